@@ -1,0 +1,31 @@
+"""The one rule for who may see black cards."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from accounts.requests import Visitor
+
+SESSION_KEY = "adult"
+
+
+def offered() -> bool:
+    return settings.PARLOUR_ADULT
+
+
+def account_sees_black(user: Visitor) -> bool:
+    return offered() and user.is_authenticated and user.is_adult
+
+
+def sees_black(request: HttpRequest) -> bool:
+    """An account's own setting decides. A guest's confirmation lasts for their session."""
+    if request.user.is_authenticated:
+        return account_sees_black(request.user)
+    return offered() and bool(request.session.get(SESSION_KEY))
+
+
+def confirm(request: HttpRequest, *, adult: bool) -> None:
+    if request.user.is_authenticated:
+        request.user.is_adult = adult
+        request.user.save(update_fields=["is_adult"])
+    else:
+        request.session[SESSION_KEY] = adult

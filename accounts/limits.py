@@ -1,0 +1,36 @@
+"""Rate limits by name, counted in the cache so that all processes share them."""
+
+import time
+from functools import cache as memoize
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest
+
+PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
+
+
+def address(request: HttpRequest) -> str:
+    """The server has already replaced a trusted proxy's address with its client's, so no header is read here."""
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+@memoize
+def parse(rate: str) -> tuple[int, int]:
+    count, _, period = rate.partition("/")
+    return int(count), PERIODS[period]
+
+
+def wait(name: str, who: str, *, spend: bool = True) -> int:
+    """Count one use, and give the seconds until `who` may try again: 0 while they are within the limit.
+
+    With `spend=False` nothing is counted, for limits on failures, which are checked before it is known if one follows.
+    """
+    if not settings.PARLOUR_RATE_LIMITS:
+        return 0
+    allowed, period = parse(settings.PARLOUR_RATES[name])
+    window, into = divmod(int(time.time()), period)
+    key = f"rate:{name}:{who}:{window}"
+    cache.add(key, 0, period + 1)
+    used = cache.incr(key) if spend else cache.get(key, 0) + 1
+    return period - into if used > allowed else 0

@@ -1,0 +1,4 @@
+from accounts.models.notice import Notice
+from accounts.models.user import User
+
+__all__ = ["Notice", "User"]

@@ -1,0 +1,218 @@
+"""Every setting, read from the environment. The defaults are safe to expose."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from config.datadir import data_folder, secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+
+def choice(name: str, default: str, *others: str) -> str:
+    value: str = env.str(name, "").strip().lower() or default
+    if value not in (default, *others):
+        raise ImproperlyConfigured(f"{name} is {value!r}, but must be {' or '.join((default, *others))}.")
+    return value
+
+
+# A wheel keeps the templates and static files inside this package; a checkout keeps them beside it.
+PACKAGE = Path(__file__).resolve().parent
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+# Parlour
+
+PARLOUR_DATA = data_folder()
+PARLOUR_URL: str = env.str("PARLOUR_URL", "").rstrip("/")
+PARLOUR_LAN_URLS: list[str] = env.list("PARLOUR_LAN_URLS", default=[])  # set by `parlour serve --lan`
+PARLOUR_SIGNUP_OPEN = choice("PARLOUR_SIGNUP", "open", "closed") == "open"
+PARLOUR_ADULT = choice("PARLOUR_ADULT", "on", "off") == "on"
+PARLOUR_RATE_LIMITS = choice("PARLOUR_RATE_LIMITS", "on", "off") == "on"
+PARLOUR_RATES: dict[str, str] = {
+    name: env.str(f"PARLOUR_RATE_{name.upper()}", default)
+    for name, default in {
+        "api_anonymous": "600/minute",
+        "api_token": "6000/minute",
+        "wrong_codes": "60/minute",
+        "signups": "60/hour",
+        "guests": "300/hour",
+        "rooms": "120/hour",
+        "moves": "20/second",
+        "reports": "20/hour",
+        "suggestions": "300/hour",
+        "prints": "30/minute",
+    }.items()
+}
+PARLOUR_METRICS_TOKEN: str = env.str("PARLOUR_METRICS_TOKEN", "")
+REDIS_URL: str = env.str("REDIS_URL", "")
+
+# Modules of the higher apps that hold something about a person. Each has `download(user)` and `forget(user)`.
+PERSONAL_DATA_PROVIDERS: list[str] = []
+
+# Security
+
+DEBUG = choice("PARLOUR_DEBUG", "off", "on") == "on"
+SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(PARLOUR_DATA)
+
+PUBLIC = urlsplit(PARLOUR_URL)
+if PARLOUR_URL and (PUBLIC.scheme not in ("http", "https") or not PUBLIC.hostname or PUBLIC.path):
+    raise ImproperlyConfigured(f"PARLOUR_URL is {PARLOUR_URL!r}, but must look like https://parlour.example.org.")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += [host for url in (PARLOUR_URL, *PARLOUR_LAN_URLS) if (host := urlsplit(url).hostname)]
+CSRF_TRUSTED_ORIGINS = [PARLOUR_URL] if PARLOUR_URL else []
+
+HTTPS = PUBLIC.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+# Browsers ignore this header over plain HTTP on a house's network, and log an error for it.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+CORS_URLS_REGEX = r"^/api/v1/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
+CORS_ALLOW_HEADERS = ["accept", "authorization", "if-none-match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Retry-After"]
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # a tick on every card of the largest deck
+
+# Django
+
+INSTALLED_APPS = [
+    "accounts",
+    "decks",
+    "play",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "corsheaders",
+    "csp",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "template_partials",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "config.forms.Renderer"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_AUTOREFRESH = DEBUG
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # A refused request is the visitor's business, and its path may hold a one-time link.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}
+
+# Storage and messaging
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(url)
+    if (url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": PARLOUR_DATA / "parlour.sqlite3"}
+}
+match DATABASES["default"].get("ENGINE"):
+    case "django.db.backends.sqlite3":
+        DATABASES["default"]["OPTIONS"] = {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+        }
+    case "django.db.backends.postgresql":
+        DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 5}
+        DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    case _:
+        raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/parlour.")
+
+if REDIS_URL:
+    CACHES: dict[str, dict[str, Any]] = {
+        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    }
+    CHANNEL_LAYERS = {
+        "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+    }
+else:
+    CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 5000}}}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+
+# The API
+
+REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}

@@ -1,0 +1,149 @@
+"""Who may see or change what. Nothing reads cards for a visitor except through here.
+
+A deck that the caller may not see is a 404, like one that does not exist. Black cards are left out unless asked for.
+"""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, ExpressionWrapper, F, Max, Q, QuerySet, fields
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from accounts import adult as adults
+from accounts.models import User
+from accounts.requests import Visitor
+from decks import pack
+from decks.models import Card, Deck, FrozenCard, Version, Visibility
+from decks.models.collaboration import CoAuthor
+from decks.models.columns import Sides
+from decks.models.moderation import CardRuling
+
+Row = TypeVar("Row", bound=Sides)
+
+# Decks
+
+STANDING = Q(binned_at=None, taken_down=False) & (Q(owner=None) | Q(owner__is_active=True))
+LISTED = STANDING & Q(visibility=Visibility.PUBLIC, approved__isnull=False)
+SHARED = STANDING & Q(visibility=Visibility.LINK, latest__isnull=False)
+
+
+def listed_decks() -> QuerySet[Deck]:
+    """The library. Show each by its `approved` version."""
+    return Deck.objects.filter(LISTED)
+
+
+def written_by(user: Visitor) -> Q:
+    if not user.is_authenticated:
+        return Q(pk__in=[])
+    shared = CoAuthor.objects.filter(user=user, accepted_at__isnull=False).values("deck")
+    return Q(binned_at=None) & (Q(owner=user) | Q(pk__in=shared))
+
+
+def authored_decks(user: Visitor) -> QuerySet[Deck]:
+    return Deck.objects.filter(written_by(user))
+
+
+def readable_decks(user: Visitor) -> QuerySet[Deck]:
+    """Never list these: a deck shared by link is readable only by those who bring its id."""
+    return Deck.objects.filter(LISTED | SHARED | written_by(user)).select_related("owner", "latest", "approved")
+
+
+def is_author(user: Visitor, deck: Deck) -> bool:
+    return user.is_authenticated and (deck.owner_id == user.pk or authored_decks(user).filter(pk=deck.pk).exists())
+
+
+def readable_deck(user: Visitor, deck_id: str) -> Deck:
+    return get_object_or_404(readable_decks(user), slug=deck_id)
+
+
+def editable_deck(user: Visitor, deck_id: str) -> Deck:
+    deck = readable_deck(user, deck_id)
+    if not is_author(user, deck):
+        raise PermissionDenied
+    return deck
+
+
+def owned_deck(user: Visitor, deck_id: str) -> Deck:
+    deck = readable_deck(user, deck_id)
+    if not user.is_authenticated or deck.owner_id != user.pk:
+        raise PermissionDenied
+    return deck
+
+
+def binned_decks(user: User) -> QuerySet[Deck]:
+    return Deck.objects.filter(owner=user, binned_at__isnull=False)
+
+
+# Versions
+
+
+def shown_version(user: Visitor, deck: Deck) -> Version | None:
+    """What a readable deck looks like to this person. Only an author can meet one that has no version."""
+    if deck.visibility == Visibility.PUBLIC and not is_author(user, deck):
+        return deck.approved
+    return deck.latest
+
+
+def readable_versions(user: Visitor, deck: Deck) -> QuerySet[Version]:
+    versions = deck.versions.filter(number__isnull=False).order_by("-number")
+    if deck.visibility == Visibility.PUBLIC and not is_author(user, deck):
+        return versions.filter(approved_at__isnull=False)
+    return versions
+
+
+def readable_version(user: Visitor, deck: Deck, number: int | None = None) -> Version:
+    if number is not None:
+        return get_object_or_404(readable_versions(user, deck), number=number)
+    if version := shown_version(user, deck):
+        return version
+    raise Http404
+
+
+# Cards
+
+
+def ruled(action: CardRuling.Action) -> Q:
+    keys = CardRuling.objects.filter(action=action, lifted_at=None).values("key")
+    return Q(standard_key__in=keys) | Q(extended_key__in=keys)
+
+
+def visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
+    """Leaves out what is taken down, and black cards unless `adult`. Each row gets `black`, with rulings applied."""
+    black = Q(adult=True) | ruled(CardRuling.Action.BLACK)
+    cards = cards.exclude(ruled(CardRuling.Action.DOWN))
+    if not (adult and adults.offered()):
+        cards = cards.exclude(black)
+    marked: QuerySet[Row] = cards.annotate(black=ExpressionWrapper(black, output_field=fields.BooleanField()))
+    return marked
+
+
+def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCard]:
+    placed = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
+    return visible(placed, adult=adult).order_by("position")
+
+
+def black_count(version: Version) -> int:
+    """How many black cards an adult would see: none on a site that has them off."""
+    return version_cards(version, adult=True).filter(Q(black=True)).count()
+
+
+def as_cards(rows: Iterable[Any]) -> tuple[pack.Card, ...]:
+    """Rows that came through `visible`, as values."""
+    return tuple(row.as_card(black=row.black) for row in rows)
+
+
+def pack_of(version: Version, *, adult: bool = False) -> pack.Pack:
+    cards = as_cards(version_cards(version, adult=adult))
+    return version.as_pack(cards, authors=tuple(version.authors), version=version.number)
+
+
+def playtest_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
+    return visible(Card.objects.filter(deck=deck).kept(), adult=adult)
+
+
+def rulings_stamp() -> str:
+    """Changes whenever the same version could show other cards. It belongs in every cache key and ETag."""
+    found = CardRuling.objects.aggregate(made=Max("id"), lifted=Count("lifted_at"))
+    return f"{found['made'] or 0}.{found['lifted']}.{int(adults.offered())}"

@@ -1,0 +1,16 @@
+from django.utils.translation import gettext
+
+from decks.pack import PackError
+
+
+class Refused(Exception):
+    """A verb turned a request down and changed nothing. The message is translated, and fit to show."""
+
+    def __init__(self, message: str, *, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def explain(error: PackError | Refused) -> str:
+    """The reason, in the reader's language."""
+    return gettext(error.message) % error.params if isinstance(error, PackError) else str(error)

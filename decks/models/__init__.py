@@ -1,0 +1,17 @@
+from decks.models import changes, collaboration, library, moderation, uploads
+from decks.models.deck import Card, Deck, Visibility
+from decks.models.version import FrozenCard, Version, VersionCard
+
+__all__ = [
+    "Card",
+    "Deck",
+    "FrozenCard",
+    "Version",
+    "VersionCard",
+    "Visibility",
+    "changes",
+    "collaboration",
+    "library",
+    "moderation",
+    "uploads",
+]

@@ -1,0 +1,88 @@
+"""The columns that a working copy and its versions have in common."""
+
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from decks import pack
+
+KINDS = {pack.Kind.PERSONAL.value: _("In Your Head"), pack.Kind.NUMBER.value: _("By the Numbers")}
+LICENSES = {
+    pack.License.RESERVED.value: _("All rights reserved"),
+    pack.License.BY_SA.value: _("CC BY-SA 4.0"),
+    pack.License.BY.value: _("CC BY 4.0"),
+    pack.License.CC0.value: _("CC0"),
+}
+
+
+class Details(models.Model):
+    kind = models.CharField(_("game"), max_length=10, choices=KINDS)
+    title = models.CharField(_("title"), max_length=pack.MAX_TITLE)
+    description = models.TextField(_("description"), max_length=pack.MAX_DESCRIPTION, blank=True)
+    language = models.CharField(_("language"), max_length=30, default="en")
+    tags = models.JSONField(_("tags"), default=list, blank=True)
+    license = models.CharField(_("licence"), max_length=30, choices=LICENSES, default=pack.License.RESERVED.value)
+
+    class Meta:
+        abstract = True
+
+    def as_pack(self, cards: tuple[pack.Card, ...] = (), **rest: Any) -> pack.Pack:
+        return pack.Pack(
+            title=self.title,
+            kind=pack.Kind(self.kind),
+            cards=cards,
+            language=self.language,
+            description=self.description,
+            tags=tuple(self.tags),
+            license=pack.License(self.license),
+            **rest,
+        )
+
+
+def detail_columns(source: pack.Pack) -> dict[str, Any]:
+    return {
+        "kind": source.kind.value,
+        "title": source.title,
+        "description": source.description,
+        "language": source.language,
+        "tags": list(source.tags),
+        "license": source.license.value,
+    }
+
+
+class Sides(models.Model):
+    """A card's two sides. `extended` is empty where there is no such side."""
+
+    uid = models.CharField(max_length=40)
+    adult = models.BooleanField(default=False)
+    standard = models.CharField(max_length=pack.MAX_TEXT)
+    standard_choices = models.JSONField(null=True, blank=True)
+    standard_range = models.JSONField(null=True, blank=True)
+    standard_key = models.CharField(max_length=24)
+    extended = models.CharField(max_length=pack.MAX_TEXT, blank=True)
+    extended_choices = models.JSONField(null=True, blank=True)
+    extended_range = models.JSONField(null=True, blank=True)
+    extended_key = models.CharField(max_length=24, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.uid
+
+    def as_card(self, *, black: bool = False) -> pack.Card:
+        """With `black`, a black card whatever its author marked it."""
+        standard = pack.Side(self.standard, self.standard_choices or (), self.standard_range)
+        extended = pack.Side(self.extended, self.extended_choices or (), self.extended_range) if self.extended else None
+        return pack.Card(standard, extended, self.adult or black, self.uid)
+
+
+def card_columns(card: pack.Card) -> dict[str, Any]:
+    columns: dict[str, Any] = {"uid": card.id, "adult": card.adult}
+    for name, side in (("standard", card.standard), ("extended", card.extended)):
+        columns[name] = side.text if side else ""
+        columns[f"{name}_key"] = side.key if side else ""
+        columns[f"{name}_choices"] = list(side.choices) if side and side.choices else None
+        columns[f"{name}_range"] = list(side.range) if side and side.range else None
+    return columns

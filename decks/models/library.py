@@ -1,0 +1,1 @@
+"""What the library is searched and sorted by."""

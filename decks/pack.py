@@ -1,0 +1,169 @@
+"""Packs, cards and sides: frozen values that are tidy and within their limits once made."""
+
+import hashlib
+import math
+import re
+import secrets
+import unicodedata
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+MAX_TEXT = 300
+MAX_CHOICES = 6
+MAX_CHOICE = 80
+MAX_CARDS = 10_000
+MAX_DECK_BYTES = 8 * 1024 * 1024
+MAX_TITLE = 100
+MAX_DESCRIPTION = 2_000
+MAX_TAGS = 10
+MAX_TAG = 40
+MAX_NUMBER = 10**12
+
+CARD_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
+LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
+ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogue. Pages translate it, since this module cannot."""
+    return message
+
+
+class PackError(ValueError):
+    """Input that cannot be a pack. `message` is untranslated, with `%(name)s` for each of `params`."""
+
+    def __init__(self, message: str, *, field: str = "", **params: object) -> None:
+        super().__init__(message % params)
+        self.message, self.field, self.params = message, field, params
+
+
+class Kind(StrEnum):
+    PERSONAL = "personal"
+    NUMBER = "number"
+
+
+class License(StrEnum):
+    CC0 = "CC0-1.0"
+    BY = "CC-BY-4.0"
+    BY_SA = "CC-BY-SA-4.0"
+    RESERVED = "all-rights-reserved"
+
+
+def tidy(text: str) -> str:
+    """Trimmed, in NFC, with single spaces and no control characters. Joiners and direction marks stay."""
+    return unicodedata.normalize("NFC", " ".join(UNPRINTABLE.sub("", text).split()))
+
+
+def fold(text: str) -> str:
+    """What two spellings of one text have in common."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().replace("’", "'")
+
+
+def new_id(length: int = 8) -> str:
+    """Starts with a letter that no spreadsheet reads as a number or a date."""
+    return secrets.choice("kqxz") + "".join(secrets.choice(ID_LETTERS + "23456789") for _ in range(length - 1))
+
+
+def limited(text: str, limit: int, field: str) -> str:
+    text = tidy(text)
+    if len(text) > limit:
+        message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
+        raise PackError(message, field=field, length=len(text), limit=limit)
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    text: str
+    choices: tuple[str, ...] = ()
+    range: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", limited(self.text, MAX_TEXT, "text"))
+        if not self.text:
+            raise PackError(gettext_noop("A side needs a question."), field="text")
+        choices = tuple(tidied for choice in self.choices if (tidied := limited(choice, MAX_CHOICE, "choices")))
+        if len(choices) > MAX_CHOICES:
+            message = gettext_noop("There are %(count)d choices, and the limit is %(limit)d.")
+            raise PackError(message, field="choices", count=len(choices), limit=MAX_CHOICES)
+        object.__setattr__(self, "choices", choices)
+        if self.range is not None:
+            if not all(0 <= end < MAX_NUMBER and math.isfinite(end) for end in self.range):
+                raise PackError(gettext_noop("A range’s ends are zero or more, with up to 12 digits."), field="range")
+            low, high = (int(end) if end == int(end) else end for end in self.range)
+            if low > high:
+                raise PackError(gettext_noop("A range goes from its lower number to its higher one."), field="range")
+            object.__setattr__(self, "range", (low, high))
+
+    @property
+    def key(self) -> str:
+        """Names this wording wherever it stands, whatever the deck, version or letter case."""
+        return hashlib.blake2b(fold(self.text).encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    standard: Side
+    extended: Side | None = None
+    adult: bool = False
+    id: str = field(default_factory=new_id)
+
+    def __post_init__(self) -> None:
+        if not CARD_ID.fullmatch(self.id):
+            raise PackError(gettext_noop("A card’s id is 1 to 40 letters, digits, dashes or underscores."), field="id")
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.standard, self.extended) if self.extended else (self.standard,)
+
+    @property
+    def size(self) -> int:
+        """The bytes of text that count towards a deck's limit."""
+        return sum(len(text.encode()) for side in self.sides for text in (side.text, *side.choices))
+
+    def check_kind(self, kind: Kind) -> None:
+        if kind == Kind.NUMBER and any(side.choices for side in self.sides):
+            raise PackError(gettext_noop("A card for By the Numbers cannot have choices."), field="choices")
+        if kind == Kind.PERSONAL and any(side.range for side in self.sides):
+            raise PackError(gettext_noop("A card for In Your Head cannot have a range."), field="range")
+
+
+def check_deck_size(cards: int, size: int) -> None:
+    if cards > MAX_CARDS:
+        raise PackError(gettext_noop("A deck holds at most 10,000 cards."), field="cards")
+    if size > MAX_DECK_BYTES:
+        raise PackError(gettext_noop("A deck holds at most 8 MB of text."), field="cards")
+
+
+@dataclass(frozen=True, slots=True)
+class Pack:
+    title: str
+    kind: Kind
+    cards: tuple[Card, ...] = ()
+    language: str = "en"
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    license: License = License.RESERVED
+    authors: tuple[str, ...] = ()
+    version: int | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", limited(self.title, MAX_TITLE, "title"))
+        if not self.title:
+            raise PackError(gettext_noop("A deck needs a title."), field="title")
+        object.__setattr__(self, "description", limited(self.description, MAX_DESCRIPTION, "description"))
+        if not LANGUAGE.fullmatch(self.language):
+            raise PackError(gettext_noop("A language is a code such as en, fr or pt-BR."), field="language")
+        tags = tuple(dict.fromkeys(tidied for tag in self.tags if (tidied := limited(tag.lower(), MAX_TAG, "tags"))))
+        if len(tags) > MAX_TAGS:
+            raise PackError(gettext_noop("A deck has at most 10 tags."), field="tags")
+        object.__setattr__(self, "tags", tags)
+        object.__setattr__(self, "authors", tuple(filter(None, (limited(a, 150, "authors") for a in self.authors))))
+        check_deck_size(len(self.cards), sum(card.size for card in self.cards))
+        seen = set()
+        for card in self.cards:
+            card.check_kind(self.kind)
+            if card.id in seen:
+                raise PackError(gettext_noop("Two cards have the id %(id)s."), field="id", id=card.id)
+            seen.add(card.id)

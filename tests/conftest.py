@@ -1,0 +1,139 @@
+import os
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from playwright.sync_api import expect, sync_playwright
+
+from decks import authoring, publishing
+from decks.models import Visibility
+from decks.pack import Card, Kind, Pack, Side
+from tests.support import browsing, programs
+from tests.support.server import PASSWORD, Server
+
+ON_POSTGRES = os.environ.get("PARLOUR_TEST_DATABASE") == "postgres"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Under CI a skip is a failure: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    cache.clear()
+
+
+# Programs
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    started = programs.Postgres()
+    yield started
+    started.remove()
+
+
+@pytest.fixture
+def redis():
+    started = programs.Redis()
+    yield started
+    started.stop()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if ON_POSTGRES:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture(scope="session")
+def new_server(request, tmp_path_factory):
+    """Makes servers, not yet started, each with empty data on the database that this run is for."""
+
+    def make(*args, **env):
+        if ON_POSTGRES and "DATABASE_URL" not in env:
+            env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        return Server(tmp_path_factory.mktemp("data"), *args, **env)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def server(new_server):
+    """One server for all the tests that need no special settings."""
+    started = new_server().start()
+    yield started
+    started.stop()
+    assert "Traceback" not in started.log.read_text(), started.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    # Playwright runs an event loop in this thread, and Django refuses queries beside one. So it ends with the module.
+    with sync_playwright() as playwright:
+        program = programs.find("chromium", "chromium-browser", "google-chrome")
+        expect.set_options(timeout=15_000)
+        yield playwright.chromium.launch(executable_path=program, args=browsing.FLAGS)
+
+
+@pytest.fixture
+def new_page(chromium, server):
+    """Opens pages in separate browser contexts. A script error or a breach of the content policy fails the test."""
+    contexts, errors = [], []
+
+    def make(device=browsing.DESKTOP, **options):
+        contexts.append(chromium.new_context(**{"base_url": server.url, "reduced_motion": "reduce"} | device | options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+# The cast
+
+
+@pytest.fixture
+def make_user(django_user_model):
+    return lambda name, **fields: django_user_model.objects.create_user(name, password=PASSWORD, **fields)
+
+
+@pytest.fixture
+def owner(make_user):
+    return make_user("owner", is_adult=True)
+
+
+@pytest.fixture
+def stranger(make_user):
+    return make_user("stranger")
+
+
+@pytest.fixture
+def moderator(make_user):
+    return make_user("moderator", is_moderator=True, is_adult=True)
+
+
+@pytest.fixture
+def make_deck(owner, moderator):
+    """A deck of `cards`, or of that many made-up ones. A public deck comes approved."""
+
+    def make(cards=3, *, visibility="link", published=True, by=owner, title="Road trip", kind="personal", **details):
+        if isinstance(cards, int):
+            cards = [Card(Side(f"Standard question {n}?"), Side(f"Extended question {n}?")) for n in range(cards)]
+        deck = authoring.create_deck(owner=by, pack=Pack(title, Kind(kind), tuple(cards), **details))
+        if published:
+            publishing.publish(deck=deck, by=by)
+        publishing.set_visibility(deck=deck, by=moderator, visibility=Visibility(visibility))
+        deck.refresh_from_db()
+        return deck
+
+    return make

@@ -1,0 +1,94 @@
+"""Real programs that the tests start, on loopback."""
+
+import os
+import pwd
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import psycopg
+import pytest
+
+
+def find(*names):
+    """The first of these programs that is installed. Without one the test skips, which under CI is a failure."""
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
+    path = os.pathsep.join([*map(str, debian), os.environ["PATH"], "/usr/sbin"])
+    for name in names:
+        if found := shutil.which(name, path=path):
+            return found
+    return pytest.skip(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process, seconds=90):
+    deadline = time.monotonic() + seconds
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return True
+        time.sleep(0.05)
+    return False
+
+
+class Postgres:
+    def __init__(self):
+        self.bin = Path(find("initdb")).resolve().parent
+        self.port = free_port()
+        self.folder = Path(tempfile.mkdtemp(prefix="parlour-postgres-"))
+        # PostgreSQL refuses to run as root.
+        self.user = pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else None
+        if self.user:
+            os.chown(self.folder, self.user, -1)
+        self.run("initdb", "-U", "parlour", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
+        self.start()
+
+    def run(self, program, *args):
+        command = [self.bin / program, "-D", self.folder / "data", *args]
+        subprocess.run(command, check=True, user=self.user, cwd=self.folder, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off -c max_connections=200"
+        self.run("pg_ctl", "start", "-w", "-o", options, "-l", self.folder / "log")
+
+    def stop(self):
+        self.run("pg_ctl", "stop", "-w", "-m", "immediate")
+
+    def remove(self):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def url(self, name):
+        return f"postgres://parlour@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        name = f"parlour_{uuid.uuid4().hex}"
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
+
+class Redis:
+    def __init__(self):
+        self.program = find("redis-server", "valkey-server")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        command = [self.program, "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
+        assert wait_for_port(self.port, self.process)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
