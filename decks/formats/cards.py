@@ -1,0 +1,271 @@
+"""From rows to cards: roles applied, bad rows set aside, repeats merged, and all that is left out reported."""
+
+import re
+from collections import Counter, defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from decks.formats import values
+from decks.formats.results import GROUP, Adjustments, BadRow, ColumnUse, Facet, Fields, Reading
+from decks.formats.source import Cell, Place, Role, Row, Source, quoted, short, some
+from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
+
+MAX_FACET = 40
+SIDES = ("standard", "extended")
+RANGE_ROLES = frozenset(role for role in Role if role.endswith(("_min", "_max", "_range")))
+FLAGS = frozenset({Role.ADULT, Role.SAFE, Role.AGE, Role.RATING})
+HOW_MANY = re.compile(
+    r"\bhow (many|much|old|long|often|far|tall)\b|\bcombien\b|\bquel âge\b|\bwie ?(viele?|oft|alt|lange)\b"
+    r"|\bcuánt[oa]s?\b|いくつ|いくら|何[回人本個歳冊枚分時歩年日度台]",
+    re.IGNORECASE,
+)
+
+Parts = dict[str, list[str]]  # a row's texts by role
+
+
+def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adjustments) -> Reading:
+    """`title` is for a file that has none of its own, whereas `kind` overrides the file's."""
+    roles = chosen_roles(source, adjustments)
+    marked = {(key, fold(value)) for name, value in adjustments.black for key in keys_named(source, name) or [name]}
+    ends = [
+        text
+        for row in source.rows
+        for key, cell in row.cells.items()
+        if roles[key] in RANGE_ROLES
+        for text in as_list(cell)
+    ]
+    numbers = values.Numbers(source.decimal_mark)
+    numbers.learn(ends)
+    stated = kind or source.details.get("kind")
+    kind = stated or (Kind.NUMBER if ends else Kind.PERSONAL)
+
+    kept, bad_rows, plain_rows = Kept(), [], []
+    for index, row in enumerate(source.rows):
+        mend = adjustments.mends.get(index)
+        parts = parts_of(row, source, roles) if mend is None else parts_of_fields(mend)
+        black = is_marked(row, marked)
+        try:
+            if row.problem and mend is None:
+                raise row.problem
+            card = card_of(parts, numbers, black=black)
+            card.check_kind(kind)
+            kept.add(card, row.place, identified=Role.ID in parts)
+        except PackError as error:
+            with suppress(PackError):
+                black = black or is_black(parts)
+            bad_rows.append(BadRow(index, row.place, error.with_traceback(None), fields_of(parts, black), black))
+        else:
+            if not card.adult:
+                plain_rows.append(row)
+        if len(kept.cards) > MAX_CARDS:
+            check_deck_size(len(kept.cards), 0)
+
+    report(source, roles, kept, numbers)
+    counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
+    suggest = not stated and counting * 2 > len(kept.cards) and not any(c.standard.choices for c in kept.cards)
+    return Reading(
+        pack=Pack(**{"title": title, **source.details, "kind": kind, "cards": tuple(kept.cards)}),
+        bad_rows=tuple(bad_rows),
+        notices=tuple(source.notes),
+        form=source.form,
+        places=tuple(kept.places),
+        columns=() if source.is_pack else column_uses(source, roles, plain_rows),
+        facets=facets(source, roles),
+        suggested_kind=Kind.NUMBER if suggest else None,
+        is_pack=source.is_pack,
+    )
+
+
+def keys_named(source: Source, name: str) -> list[str]:
+    return [key for key, column in source.columns.items() if name == key or fold(name) == fold(column.name)]
+
+
+def chosen_roles(source: Source, adjustments: Adjustments) -> dict[str, Role]:
+    for name in (*adjustments.roles, *(name for name, _ in adjustments.black if name != GROUP)):
+        if not keys_named(source, name):
+            message = gettext_noop("No column is called “%(name)s”. The columns are %(names)s.")
+            raise PackError(message, name=short(name), names=quoted(column.name for column in source.columns.values()))
+    chosen = {key: role for name, role in adjustments.roles.items() for key in keys_named(source, name)}
+    # Naming a side's column displaces the one that was guessed for it.
+    taken = {Role.STANDARD, Role.EXTENDED} & set(chosen.values())
+    return {key: Role.IGNORED if col.role in taken else col.role for key, col in source.columns.items()} | chosen
+
+
+def as_list(cell: Cell) -> list[str]:
+    return [cell] if isinstance(cell, str) else list(cell)
+
+
+def is_marked(row: Row, marked: set[tuple[str, str]]) -> bool:
+    if not marked:
+        return False
+    cells = {**row.cells, GROUP: row.group}
+    return any((key, fold(text)) in marked for key, cell in cells.items() for text in as_list(cell))
+
+
+def parts_of(row: Row, source: Source, roles: dict[str, Role]) -> Parts:
+    parts: Parts = {}
+    for key, cell in row.cells.items():
+        if (role := roles[key]) == Role.IGNORED:
+            continue
+        if isinstance(cell, str) and role.endswith("_choices") and not source.columns[key].single:
+            cell = tuple(values.split_choices(cell))
+        parts.setdefault(role, []).extend(as_list(cell))
+    return parts
+
+
+def parts_of_fields(fields: Fields) -> Parts:
+    return {
+        name: values.split_choices(text) if name.endswith("_choices") else [text]
+        for name, text in fields.items()
+        if text.strip()
+    }
+
+
+def fields_of(parts: Parts, black: bool) -> Fields:
+    fields = {name: " ".join(texts) for name, texts in parts.items() if name not in FLAGS}
+    for side in SIDES:
+        if choices := parts.get(f"{side}_choices"):
+            fields[f"{side}_choices"] = values.join_choices(choices)
+        if fields.pop(f"{side}_range", None):
+            span = parts[f"{side}_range"]
+            fields[f"{side}_min"], fields[f"{side}_max"] = span[0], " ".join(span[1:])
+    # An unclear flag stays empty, so that the person has to choose.
+    with suppress(PackError):
+        fields["adult"] = "yes" if black or is_black(parts) else "no"
+    return fields
+
+
+def is_black(parts: Parts) -> bool:
+    verdicts = [values.is_yes(text) for text in parts.get(Role.ADULT, ())]
+    verdicts += [not values.is_yes(text) for text in parts.get(Role.SAFE, ())]
+    verdicts += [values.is_adult_age(text) for text in parts.get(Role.AGE, ())]
+    verdicts += [values.is_adult_rating(text) for text in parts.get(Role.RATING, ())]
+    return any(verdicts)
+
+
+def card_of(parts: Parts, numbers: values.Numbers, *, black: bool) -> Card:
+    standard, extended = (side_of(name, parts, numbers) for name in SIDES)
+    if standard is None:
+        raise PackError(gettext_noop("There is no question here."), field="standard.text")
+    adult = black or is_black(parts)
+    return (
+        Card(standard, extended, adult, parts[Role.ID][0].strip())
+        if Role.ID in parts
+        else Card(standard, extended, adult)
+    )
+
+
+def side_of(name: str, parts: Parts, numbers: values.Numbers) -> Side | None:
+    texts, choices = parts.get(name, []), parts.get(f"{name}_choices", [])
+    ends = parts.get(f"{name}_range") or parts.get(f"{name}_min", []) + parts.get(f"{name}_max", [])
+    if not (texts or choices or ends):
+        return None
+    try:
+        if len(texts) > 1:
+            raise PackError(gettext_noop("Several columns hold a text for the same side."), field="text")
+        if len(ends) == 1 and f"{name}_range" in parts:
+            ends = list(values.split_range(ends[0]))
+        span = [numbers.read(end) for end in ends]
+        if len(span) not in (0, 2):
+            raise PackError(gettext_noop("A range needs one lowest number and one highest."), field="range")
+        text = texts[0] if texts else ""
+        if len(text) > 100 * MAX_TEXT:  # tidying it would take a word's worth of memory for every two bytes
+            message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
+            raise PackError(message, field="text", length=len(text), limit=MAX_TEXT)
+        return Side(text, tuple(choices), (span[0], span[1]) if span else None)
+    except PackError as error:
+        error.field = f"{name}.{error.field}"
+        raise
+
+
+@dataclass
+class Kept:
+    """The cards so far, each once."""
+
+    cards: list[Card] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    repeats: list[str] = field(default_factory=list)
+    variants: list[str] = field(default_factory=list)
+    by_id: dict[str, int] = field(default_factory=dict)
+    by_text: dict[str, int] = field(default_factory=dict)
+    by_content: dict[object, int] = field(default_factory=dict)
+
+    def add(self, card: Card, place: Place, *, identified: bool) -> None:
+        text, content = fold(card.standard.text), content_of(card)
+        bare = not (card.extended or card.standard.choices or card.standard.range)
+        first = self.by_text.get(text) if bare else self.by_content.get(content)
+        if identified and card.id in self.by_id:
+            first = self.by_id[card.id]
+            if content_of(self.cards[first]) != content:
+                message = gettext_noop("An earlier card has the id %(id)s too. Remove the id to make this a new card.")
+                raise PackError(message, field="id", id=card.id)
+        elif identified and first is not None and self.cards[first].id in self.by_id:
+            first = None
+
+        if first is None:
+            first = len(self.cards)
+            if text in self.by_text and not identified:
+                self.variants.append(numbered(place))
+            self.by_text.setdefault(text, first)
+            self.by_content.setdefault(content, first)
+            self.cards.append(card)
+            self.places.append(place)
+        else:
+            original = self.cards[first]
+            adult = original.adult or card.adult
+            self.cards[first] = replace(original, adult=adult, id=card.id if identified else original.id)
+            self.repeats.append(f"{numbered(place)} (= {numbered(self.places[first])})")
+        if identified:
+            self.by_id[card.id] = first
+
+
+def content_of(card: Card) -> object:
+    return tuple((fold(side.text), tuple(map(fold, side.choices)), side.range) for side in card.sides)
+
+
+def numbered(place: Place) -> str:
+    return f"{short(place.part, 30)} {place.number}".strip()
+
+
+def report(source: Source, roles: dict[str, Role], kept: Kept, numbers: values.Numbers) -> None:
+    if ignored := [source.columns[key].name for key, role in roles.items() if role == Role.IGNORED]:
+        source.tell(gettext_noop("Columns and keys that were ignored: %(names)s."), names=quoted(ignored, 30))
+    if numbers.guessed:
+        text, number = numbers.guessed
+        source.tell(gettext_noop("Numbers such as %(text)s were read as %(number)d."), text=text, number=number)
+    if kept.repeats:
+        source.tell(gettext_noop("Repeats of earlier cards were left out, at: %(rows)s."), rows=some(kept.repeats))
+    if kept.variants:
+        message = gettext_noop("Cards that repeat a question but differ otherwise were kept, at: %(rows)s.")
+        source.tell(message, rows=some(kept.variants))
+
+
+def column_uses(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -> tuple[ColumnUse, ...]:
+    examples: dict[str, Cell] = {}
+    for row in reversed(plain_rows[:200]):
+        examples |= row.cells
+    return tuple(
+        ColumnUse(key, column.name, roles[key], short(", ".join(as_list(examples.get(key, "")))))
+        for key, column in source.columns.items()
+    )
+
+
+def facets(source: Source, roles: dict[str, Role]) -> tuple[Facet, ...]:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for row in source.rows:
+        if row.group:
+            counts[GROUP][row.group] += 1
+        for key, cell in row.cells.items():
+            if roles[key] in (Role.IGNORED, Role.RATING) and len(counts[key]) <= MAX_FACET:
+                counts[key].update(set(as_list(cell)))
+    return tuple(
+        Facet(key, "" if key == GROUP else source.columns[key].name, dict(found))
+        for key, found in counts.items()
+        if (len(found) <= 5 * MAX_FACET if key == GROUP else is_category(found))
+    )
+
+
+def is_category(found: Counter[str]) -> bool:
+    """Whether a column sorts its rows into a few kinds, rather than numbering or describing each."""
+    serial = len(found) == found.total() and all(value.isdigit() for value in found)
+    return 0 < len(found) <= MAX_FACET and not serial and all(len(value) <= 40 for value in found)

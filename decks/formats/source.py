@@ -1,0 +1,171 @@
+"""What every format is first read into: rows of cells under named columns, each column with its likely role."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import islice
+from typing import Any
+
+from decks.pack import PackError, gettext_noop, tidy
+
+MAX_BYTES = 16 * 1024 * 1024
+# More than a deck's cards, since repeats and bad rows do not count towards those.
+MAX_ROWS = 30_000
+MAX_COLUMNS = 200
+MAX_CELLS = 600_000
+MAX_DEPTH = 20
+
+
+class Role(StrEnum):
+    """What a column becomes."""
+
+    IGNORED = "ignored"
+    STANDARD = "standard"
+    STANDARD_CHOICES = "standard_choices"
+    STANDARD_MIN = "standard_min"
+    STANDARD_MAX = "standard_max"
+    STANDARD_RANGE = "standard_range"
+    EXTENDED = "extended"
+    EXTENDED_CHOICES = "extended_choices"
+    EXTENDED_MIN = "extended_min"
+    EXTENDED_MAX = "extended_max"
+    EXTENDED_RANGE = "extended_range"
+    ADULT = "adult"
+    SAFE = "safe"  # the opposite flag: a no makes the card black
+    AGE = "age"
+    RATING = "rating"
+    ID = "id"
+
+
+class Typed(str):
+    """A number that the file held as one, so that its full stop is surely a decimal point."""
+
+    __slots__ = ()
+
+
+Cell = str | tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something to tell the person. Like a `PackError`'s, `message` is untranslated, with `%(name)s` for `params`."""
+
+    message: str
+    params: dict[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.message % self.params
+
+
+def note(message: str, **params: object) -> Note:
+    return Note(message, params)
+
+
+class Unit(StrEnum):
+    ROW = "row"
+    LINE = "line"
+    ITEM = "item"
+    CARD = "card"
+
+
+PLACES = {
+    Unit.ROW: (gettext_noop("Row %(number)d"), gettext_noop("Row %(number)d of “%(part)s”")),
+    Unit.LINE: (gettext_noop("Line %(number)d"), gettext_noop("Line %(number)d of “%(part)s”")),
+    Unit.ITEM: (gettext_noop("Item %(number)d"), gettext_noop("Item %(number)d of “%(part)s”")),
+    Unit.CARD: (gettext_noop("Card %(number)d"), gettext_noop("Card %(number)d of “%(part)s”")),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where its owner would look for a row. `part` is a sheet or a list, where the file has several."""
+
+    unit: Unit
+    number: int
+    part: str = ""
+
+    @property
+    def note(self) -> Note:
+        return note(PLACES[self.unit][bool(self.part)], number=self.number, part=short(self.part))
+
+    def __str__(self) -> str:
+        return str(self.note)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    role: Role
+    single: bool = False  # it holds one choice, so a bar in it separates nothing
+
+    @property
+    def key(self) -> str:
+        """Sheets whose columns have one name and one likely role share a key, and are changed together."""
+        return f"{self.role}:{self.name}"
+
+
+@dataclass(slots=True)
+class Row:
+    place: Place
+    cells: dict[str, Cell]  # by column key, without the empty ones
+    group: str = ""
+    problem: PackError | None = None
+
+
+@dataclass(slots=True)
+class Source:
+    form: Note  # what kind of file it turned out to be
+    columns: dict[str, Column] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)  # a `Pack`'s arguments
+    notes: list[Note] = field(default_factory=list)
+    is_pack: bool = False
+    decimal_mark: str = ""  # the one that this kind of file usually has, if any
+
+    def column(self, name: str, role: Role, *, single: bool = False) -> str:
+        column = Column(name, role, single)
+        self.columns.setdefault(column.key, column)
+        if len(self.columns) > MAX_COLUMNS:
+            raise too_wide()
+        return column.key
+
+    def add(self, row: Row) -> None:
+        if len(self.rows) >= MAX_ROWS:
+            raise too_long()
+        self.rows.append(row)
+
+    def tell(self, message: str, **params: object) -> None:
+        if (told := Note(message, params)) not in self.notes:
+            self.notes.append(told)
+
+
+def too_long() -> PackError:
+    return PackError(gettext_noop("This file has far too many rows. A deck holds at most 10,000 cards."), field="cards")
+
+
+def too_wide() -> PackError:
+    message = gettext_noop("This file has more than %(limit)d columns or keys. Remove those that cards do not need.")
+    return PackError(message, limit=MAX_COLUMNS)
+
+
+def too_big() -> PackError:
+    return PackError(gettext_noop("This file is larger than 16 MB, which is the limit."), field="file")
+
+
+def too_much() -> PackError:
+    return PackError(gettext_noop("This file holds far more values than a deck of 10,000 cards needs."))
+
+
+def short(text: str, limit: int = 60) -> str:
+    """For quoting in a message."""
+    text = tidy(text[: limit * 4])
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def some(items: Collection[object], limit: int = 12) -> str:
+    """A list that fits in a message, however many there are."""
+    return ", ".join(map(str, islice(items, limit))) + (f", … (+{len(items) - limit})" if len(items) > limit else "")
+
+
+def quoted(names: Iterable[str], limit: int = 12) -> str:
+    return some([f"“{short(name, 40)}”" for name in dict.fromkeys(names)], limit)

@@ -1,0 +1,130 @@
+"""Yes and no, ages, numbers and choices, as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from decks.formats.source import Typed, short
+from decks.pack import PackError, fold, gettext_noop
+
+YES = frozenset(
+    "yes y true t 1 1.0 x on oui o vrai ja j wahr sí si s verdadero はい 真 ○ ◯ 〇 あり 有 ✓ ✔ ☑ ✅ 🔞 "  # noqa: SIM905
+    "18+ +18 adult adults nsfw black checked".split()
+)
+NO = frozenset(
+    "no n false f 0 0.0 off non faux nein falsch falso いいえ 偽 なし 無 - – — ☐ sfw unchecked".split()  # noqa: SIM905
+)
+ADULT_RATINGS = frozenset(
+    {"r", "x", "xxx", "nc17", "r18", "adult", "adults", "adultsonly", "nsfw", "explicit", "mature", "adulte", "adulto"}
+)
+AGE = re.compile(
+    r"(?:ages?|ab|dès|from|over|>=?|\+)? ?(\d{1,2})(?:[.,]0+)? ?(?:\+|ans|años|jahren?|years?|歳(?:以上)?)?"
+)
+ANY_AGE = frozenset({"all", "all ages", "any", "everyone", "none", "tous", "alle", "todos", "全年齢", "-"})
+
+
+def is_yes(text: str) -> bool:
+    word = fold(text[:100]).rstrip(".!\ufe0f")
+    if word not in YES and word not in NO and text.strip():
+        message = gettext_noop("“%(value)s” does not say whether this is a black card. Write yes or no.")
+        raise PackError(message, field="adult", value=short(text))
+    return word in YES
+
+
+def is_adult_age(text: str) -> bool:
+    word = fold(text[:100])
+    if found := AGE.fullmatch(word):
+        return int(found[1]) >= 18
+    if word in ANY_AGE or word in ADULT_RATINGS:
+        return word in ADULT_RATINGS
+    message = gettext_noop("“%(value)s” is not an age, so it does not say whether this is a black card.")
+    raise PackError(message, field="adult", value=short(text))
+
+
+def is_adult_rating(text: str) -> bool:
+    word = fold(text[:100])
+    return re.sub(r"[ -]", "", word) in ADULT_RATINGS or word in ("18+", "+18", "18", "21+")
+
+
+def split_choices(text: str) -> list[str]:
+    """Splits at bars. Backslashes pair up before a bar, and an odd one makes the bar literal."""
+    choices = [""]
+    for index, part in enumerate(re.split(r"(?<!\\)(\\*\|)", text)):
+        if index % 2 == 0:
+            choices[-1] += part
+            continue
+        pairs, escaped = divmod(len(part) - 1, 2)
+        choices[-1] += "\\" * pairs + "|" * escaped
+        if not escaped:
+            choices.append("")
+    return choices
+
+
+def join_choices(choices: Iterable[str]) -> str:
+    return " | ".join(re.sub(r"(?<!\\)(\\*)\|", r"\1\1\\|", choice) for choice in choices)
+
+
+PLAIN = re.compile(r"-?\d{1,40}(\.\d{1,40})?([eE][-+]?\d{1,3})?")
+SPACED = re.compile(r"\d{1,3}([ '’_]\d{3})+([.,]\d+)?")
+# 1,234 and 1.234 are each a thousand times more in one country than in another.
+TWO_WAYS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+WRITTEN = {
+    ".": re.compile(r"-?(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d+)?([eE][-+]?\d{1,3})?"),
+    ",": re.compile(r"-?(\d{1,3}(\.\d{3})+|\d*)(,\d+)?([eE][-+]?\d{1,3})?"),
+}
+SPAN = re.compile(r"[\[(]? ?(.+?) ?(?:(?<![eE])-|–|—|\.{2,3}|~|〜|\bto\b|\bà\b|\bbis\b|\ba\b|;|\||, ) ?(.+?) ?[\])]?")
+
+
+def digits(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text[:100]).strip().removeprefix("+").replace("−", "-")
+    return re.sub("[ '’_]", "", text) if SPACED.fullmatch(text) else text
+
+
+def marks_of(text: str) -> list[str]:
+    """The decimal marks with which this is a number."""
+    return [mark for mark, form in WRITTEN.items() if form.fullmatch(text) and re.match(r"-?[.,]?\d", text)]
+
+
+def split_range(text: str) -> tuple[str, str]:
+    if not (found := SPAN.fullmatch(unicodedata.normalize("NFKC", text[:100]).strip())):
+        raise PackError(gettext_noop("“%(value)s” is not a range such as 1-15."), field="range", value=short(text))
+    return found[1], found[2]
+
+
+@dataclass(slots=True)
+class Numbers:
+    """Reads one file's numbers, and keeps those that it had to take one way or the other."""
+
+    usual_mark: str = ""
+    proven_mark: str = ""
+    guessed: tuple[str, float] | None = None
+
+    def learn(self, texts: Iterable[str]) -> None:
+        written = [digits(text) for text in set(texts) if not isinstance(text, Typed) and not text.isdigit()]
+        proofs = {marks[0] for text in written if len(marks := marks_of(text)) == 1}
+        self.proven_mark = proofs.pop() if len(proofs) == 1 else ""
+
+    def read(self, cell: str) -> float:
+        if (isinstance(cell, Typed) or cell.isdigit()) and PLAIN.fullmatch(cell):
+            return float(cell)
+        text = digits(cell)
+        if len(cell) > 100 or not (marks := marks_of(text)):
+            raise PackError(gettext_noop("“%(value)s” is not a number."), field="range", value=short(cell))
+        mark = marks[0]
+        if found := TWO_WAYS.fullmatch(text):
+            mark = self.proven_mark or self.guess(text, found[1])
+        return float(text.replace("," if mark == "." else ".", "").replace(",", "."))
+
+    def guess(self, text: str, separator: str) -> str:
+        if separator == self.usual_mark == "." and not text.endswith("0"):
+            return "."
+        thousands = text.replace(separator, "")
+        if text.endswith("000") or (separator == "," and self.usual_mark != ","):
+            self.guessed = self.guessed or (text, int(thousands))
+            return "." if separator == "," else ","
+        message = gettext_noop(
+            "“%(value)s” could be %(large)s or a number with decimals. Write %(large)s or %(small)s."
+        )
+        small = text.rstrip("0") if text.endswith("0") else text + "0"
+        raise PackError(message, field="range", value=text, large=thousands, small=small)
