@@ -1,3 +1,12 @@
 from django.urls import include, path
 
-urlpatterns = [path("accounts/", include("allauth.urls"))]
+from accounts.views import adult
+
+ours = [
+    path("adult/", adult.confirm, name="adult"),
+]
+
+urlpatterns = [
+    path("accounts/", include((ours, "accounts"))),
+    path("accounts/", include("allauth.urls")),
+]

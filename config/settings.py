@@ -22,6 +22,13 @@ def choice(name: str, default: str, *others: str) -> str:
     return value
 
 
+def number(name: str, default: int) -> int:
+    value: str = env.str(name, "").strip() or str(default)
+    if not (value.isdecimal() and len(value) < 10):
+        raise ImproperlyConfigured(f"{name} is {value!r}, but must be a whole number, such as {default}.")
+    return int(value)
+
+
 # A wheel keeps the templates and static files inside this package; a checkout keeps them beside it.
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -49,11 +56,18 @@ PARLOUR_RATES: dict[str, str] = {
         "prints": "30/minute",
     }.items()
 }
+PARLOUR_QUOTA_DECKS = number("PARLOUR_QUOTA_DECKS", 500)
+PARLOUR_QUOTA_MEGABYTES = number("PARLOUR_QUOTA_MEGABYTES", 200)
+PARLOUR_QUOTA_REVIEWS = number("PARLOUR_QUOTA_REVIEWS", 10)
 PARLOUR_METRICS_TOKEN: str = env.str("PARLOUR_METRICS_TOKEN", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
 
 # Modules of the higher apps that hold something about a person. Each has `download(user)` and `forget(user)`.
 PERSONAL_DATA_PROVIDERS: list[str] = []
+# The module through which the lower apps reach rooms.
+ROOM_PROVIDER = "play.oversight"
+# Functions that delete what has had its time. The server calls each every few minutes.
+SWEEPERS: list[str] = []
 
 # Security
 
@@ -161,6 +175,7 @@ SERVESTATIC_AUTOREFRESH = DEBUG
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
 LOGGING = {
@@ -210,6 +225,14 @@ AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
+ACCOUNT_USERNAME_VALIDATORS = "accounts.names.USERNAME_VALIDATORS"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS = {} if PARLOUR_RATE_LIMITS else False
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 

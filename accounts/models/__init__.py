@@ -1,4 +1,6 @@
+from accounts.models.invitation import Invitation
 from accounts.models.notice import Notice
+from accounts.models.token import Token
 from accounts.models.user import User
 
-__all__ = ["Notice", "User"]
+__all__ = ["Invitation", "Notice", "Token", "User"]

@@ -1,7 +1,10 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
+
+NAME_LENGTH = 24
 
 
 class User(AbstractUser):
@@ -9,20 +12,29 @@ class User(AbstractUser):
 
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
-    display_name = models.CharField(_("display name"), max_length=24, blank=True)
+    display_name = models.CharField(_("display name"), max_length=NAME_LENGTH, blank=True)
     is_adult = models.BooleanField(_("I am 18 or over"), default=False)
     is_moderator = models.BooleanField(default=False)
+    mail_notices = models.BooleanField(_("Send me my notices by email"), default=True)
+    language = models.CharField(max_length=12, blank=True)  # the one they last signed in with, for writing to them
+    session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]
 
     @property
     def name(self) -> str:
-        return self.display_name or self.username
+        """What to call them. It always fits a seat at a table."""
+        return self.display_name or self.username[:NAME_LENGTH]
 
     @property
     def moderates(self) -> bool:
         return self.is_active and (self.is_moderator or self.is_superuser)
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac(
+            f"epoch {self.session_epoch}", super().get_session_auth_hash(), algorithm="sha256"
+        ).hexdigest()
 
     def get_full_name(self) -> str:
         return self.name

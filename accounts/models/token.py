@@ -1,0 +1,28 @@
+import hashlib
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models.user import User
+
+
+def digest_of(secret: str) -> str:
+    """Our secrets are long and random, so a fast hash keeps them as safe as a slow one would."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+class Token(models.Model):
+    """A key to the API. Only its digest is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(_("name"), max_length=60)
+    writes = models.BooleanField(default=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,28 @@
+"""Keys to the API."""
+
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from accounts.models import Token, User
+from accounts.models.token import digest_of
+
+PREFIX = "parlour_"  # so that a secret scanner, or a person, can tell what a leaked one is
+# Noting every use would make each read of the API a write.
+USE_PRECISION = timedelta(minutes=1)
+
+
+def issue(*, user: User, name: str, writes: bool) -> tuple[Token, str]:
+    """A new token, and its secret, which cannot be had again."""
+    secret = PREFIX + secrets.token_hex(24)
+    return Token.objects.create(user=user, name=name, writes=writes, digest=digest_of(secret)), secret
+
+
+def authenticate(secret: str) -> Token | None:
+    token = Token.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
+    now = timezone.now()
+    if token and (token.last_used_at is None or now - token.last_used_at > USE_PRECISION):
+        token.last_used_at = now
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
