@@ -7,14 +7,16 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, ExpressionWrapper, F, Max, Q, QuerySet, fields
+from django.db.models import Count, Exists, ExpressionWrapper, F, Max, OuterRef, Q, QuerySet, fields
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from accounts.models import User
 from accounts.requests import Visitor
 from decks import pack
+from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
@@ -72,6 +74,24 @@ def owned_deck(user: Visitor, deck_id: str) -> Deck:
     return deck
 
 
+def playable_decks(user: Visitor) -> QuerySet[Deck]:
+    """What this person may put before others, in a room. Like `readable_decks`, never to be listed whole."""
+    return readable_decks(user).filter(STANDING)
+
+
+def playable_deck(user: Visitor, deck_id: str) -> Deck:
+    """Raises `Refused` for an author whose deck is taken down, since they can still read it."""
+    deck = readable_deck(user, deck_id)
+    check_standing(deck)
+    return deck
+
+
+def check_standing(deck: Deck) -> None:
+    """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
+    if Deck.objects.filter(Q(taken_down=True) | Q(owner__is_active=False), pk=deck.pk).exists():
+        raise Refused(_("A moderator has taken this deck down, so it cannot be published, shared, copied or played."))
+
+
 def binned_decks(user: User) -> QuerySet[Deck]:
     return Deck.objects.filter(owner=user, binned_at__isnull=False)
 
@@ -105,17 +125,34 @@ def readable_version(user: Visitor, deck: Deck, number: int | None = None) -> Ve
 
 
 def ruled(action: CardRuling.Action) -> Q:
-    keys = CardRuling.objects.filter(action=action, lifted_at=None).values("key")
-    return Q(standard_key__in=keys) | Q(extended_key__in=keys)
+    # A probe per side, where `IN` would have SQLite read every ruling on the site for each query.
+    in_force = CardRuling.objects.filter(action=action, lifted_at=None)
+    return Q(Exists(in_force.filter(key=OuterRef("standard_key")))) | Q(
+        Exists(in_force.filter(key=OuterRef("extended_key")))
+    )
+
+
+def flag(condition: Q) -> ExpressionWrapper[Q]:
+    return ExpressionWrapper(condition, output_field=fields.BooleanField())
+
+
+def of_age(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
+    """Leaves out black cards unless `adult`. Each row gets `black`, with rulings applied."""
+    black = Q(adult=True) | ruled(CardRuling.Action.BLACK)
+    if not (adult and adults.offered()):
+        cards = cards.exclude(black)
+    marked: QuerySet[Row] = cards.annotate(black=flag(black))
+    return marked
 
 
 def visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Leaves out what is taken down, and black cards unless `adult`. Each row gets `black`, with rulings applied."""
-    black = Q(adult=True) | ruled(CardRuling.Action.BLACK)
-    cards = cards.exclude(ruled(CardRuling.Action.DOWN))
-    if not (adult and adults.offered()):
-        cards = cards.exclude(black)
-    marked: QuerySet[Row] = cards.annotate(black=ExpressionWrapper(black, output_field=fields.BooleanField()))
+    return of_age(cards.exclude(ruled(CardRuling.Action.DOWN)), adult=adult)
+
+
+def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
+    """For an author's working copy and a moderator's desk: what is taken down stays, and each row also gets `down`."""
+    marked: QuerySet[Row] = of_age(cards, adult=adult).annotate(down=flag(ruled(CardRuling.Action.DOWN)))
     return marked
 
 
@@ -141,6 +178,11 @@ def pack_of(version: Version, *, adult: bool = False) -> pack.Pack:
 
 def playtest_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
     return visible(Card.objects.filter(deck=deck).kept(), adult=adult)
+
+
+def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
+    """The working copy as its authors see it."""
+    return with_taken_down(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
 def rulings_stamp() -> str:

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("report/", RedirectView.as_view(url="/"), name="report"),
+    path("moderate/", RedirectView.as_view(url="/"), name="queue"),
+]
