@@ -6,7 +6,7 @@ from importlib import resources
 
 from django.db import transaction
 
-from decks import authoring, publishing
+from decks import authoring, listing, publishing
 from decks.models import Card, Deck, Visibility
 from decks.models.columns import card_columns, detail_columns
 from decks.pack import Card as PackCard
@@ -39,3 +39,4 @@ def load() -> None:
             continue
         deck.refresh_from_db()
         publishing.publish(deck=deck, by=None)
+    listing.catch_up()

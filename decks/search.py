@@ -1,0 +1,137 @@
+"""Finding listed decks in the index that `listing` keeps.
+
+The work is bounded by starting from the right end. If one of the wanted terms is rare, its few decks are fetched and
+ranked. If all are common, the database walks an index that is already in the wanted order, and stops at a full page.
+"""
+
+import operator
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Lower
+
+from accounts import adult as adults
+from accounts.models import User
+from decks import pack, words
+from decks.models import Deck
+from decks.models.library import Passage, Term
+
+COMMON = 300  # a term that this many decks have
+SHORTEST_PREFIX = 3
+MAX_QUERY = 200
+MAX_WORDS = 10
+
+
+@dataclass(frozen=True)
+class Need:
+    """A term that a deck must have."""
+
+    word: str
+    adult: bool
+    prefix: bool = False
+
+    def condition(self, path: str = "") -> Q:
+        word = self.word.encode()
+        lookups: dict[str, object] = {"word__gte": word, "word__lt": word + b"\xff"} if self.prefix else {"word": word}
+        if not self.adult:
+            lookups["weight__gt"] = 0
+        return Q(**{path + lookup: value for lookup, value in lookups.items()})
+
+    def terms(self) -> QuerySet[Term]:
+        return Term.objects.filter(self.condition())
+
+    def weight(self) -> Subquery:
+        """For the outer query's deck; null if it lacks the term. A whole word counts for twice a longer one."""
+        found = self.terms().filter(listing=OuterRef("pk"))
+        worth = Case(
+            When(word=self.word.encode(), then=F("weight") * 2), default=F("weight"), output_field=IntegerField()
+        )
+        return Subquery(found.annotate(worth=worth).order_by("-worth").values("worth")[:1])
+
+    def sample(self) -> list[int]:
+        return list(self.terms().values_list("listing", flat=True)[:COMMON])
+
+
+def folded(query: str) -> str:
+    return words.plain(pack.tidy(query[:MAX_QUERY]))
+
+
+def needs_of(query: str, *, adult: bool) -> list[Need]:
+    text = folded(query)
+    needs = [Need(word, adult, prefix=len(word) >= SHORTEST_PREFIX) for word in words.spaced(text)]
+    needs += [Need(pair, adult) for run in words.runs(text) for pair in words.pairs(run) or [run]]
+    return list(dict.fromkeys(needs))[:MAX_WORDS]
+
+
+def find(
+    decks: QuerySet[Deck],
+    *,
+    query: str = "",
+    kind: str = "",
+    language: str = "",
+    tag: str = "",
+    author: str = "",
+    adult: bool = False,
+) -> QuerySet[Deck]:
+    """The listed decks among these that have every word of the query, each with a `relevance`, higher for better."""
+    adult = adult and adults.offered()
+    decks = decks.filter(listing__isnull=False)
+    if author:
+        named = User.objects.alias(lower=Lower("username")).filter(lower=Lower(Value(pack.tidy(author))))
+        decks = decks.filter(owner__in=named)
+    wanted = needs_of(query, adult=adult)
+    if pack.tidy(query) and not wanted:
+        return ranked(decks.none(), [])
+    for run in words.runs(folded(query)):
+        if len(run) > 2:
+            passages = Passage.objects.filter(listing=OuterRef("pk"), text__contains=run)
+            decks = decks.filter(Exists(passages if adult else passages.filter(black=False)))
+    filters = {"kind": kind, "language": language, "tag": tag}
+    facets = [Need(words.facet(name, value[:MAX_QUERY]), adult) for name, value in filters.items() if value]
+    return narrowed(decks, wanted, facets)
+
+
+def narrowed(decks: QuerySet[Deck], wanted: list[Need], facets: list[Need]) -> QuerySet[Deck]:
+    samples = {}
+    for need in wanted + facets:
+        sample = need.sample()
+        # A word that is common in its own right is taken as finished.
+        if need.prefix and len(sample) == COMMON and len((whole := replace(need, prefix=False)).sample()) == COMMON:
+            wanted = [whole if other == need else other for other in wanted]
+            need = whole
+        samples[need] = sample
+    rare = [set(sample) for sample in samples.values() if len(sample) < COMMON]
+    if rare:
+        decks = decks.filter(pk__in=set.intersection(*rare))
+    for need, sample in samples.items():
+        if len(sample) == COMMON:
+            decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
+    return ranked(decks, wanted)
+
+
+def ranked(decks: QuerySet[Deck], wanted: list[Need]) -> QuerySet[Deck]:
+    relevance = reduce(operator.add, [need.weight() for need in wanted]) if wanted else Value(0)
+    found: QuerySet[Deck] = decks.annotate(relevance=relevance)
+    return found
+
+
+def find_own(
+    decks: QuerySet[Deck], *, query: str = "", kind: str = "", language: str = "", tag: str = ""
+) -> QuerySet[Deck]:
+    """An author's own decks, by their working copies' details. A quota keeps them few, and the index has no drafts."""
+    text = folded(query)
+    wanted = [*words.spaced(text), *words.runs(text)] or [text]
+
+    def matches(deck: Deck) -> bool:
+        details = words.plain(" ".join([deck.title, deck.description, *deck.tags]))
+        return (
+            all(word in details for word in wanted)
+            and kind in ("", deck.kind)
+            and language.lower() in ("", deck.language.lower(), words.base_language(deck.language))
+            and (not tag or folded(tag) in map(words.plain, deck.tags))
+        )
+
+    if query or kind or language or tag:
+        decks = decks.filter(pk__in=[deck.pk for deck in decks.all() if matches(deck)])
+    return ranked(decks, [])

@@ -1,0 +1,14 @@
+from django import template
+from django.utils.text import capfirst
+from django.utils.translation import get_language_info
+
+register = template.Library()
+
+
+@register.filter
+def language_label(code: str) -> str:
+    """A language's name for itself, or its code where Django knows none: a deck may be in any language."""
+    try:
+        return str(capfirst(get_language_info({"zh": "zh-hans"}.get(code, code).lower())["name_local"]))
+    except KeyError:
+        return code

@@ -1,0 +1,99 @@
+"""The pages that list decks."""
+
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Q, Sum
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import push_url, replace_url
+
+from accounts import adult
+from accounts.links import public_url
+from accounts.models import User
+from accounts.requests import HtmxRequest, SignedInRequest
+from decks import access, favourites, pack, search, shelves
+from decks.models.collaboration import CoAuthor
+from decks.models.columns import KINDS
+
+SORTS = {"": _("Best first"), "newest": _("Newest"), "liked": _("Most liked"), "played": _("Most played")}
+
+
+class Filters(forms.Form):
+    """The library's address. A part that makes no sense is left out, so that an old or mangled link still opens."""
+
+    q = forms.CharField(required=False)
+    kind = forms.ChoiceField(choices=KINDS, required=False)
+    language = forms.RegexField(f"^{pack.LANGUAGE.pattern}$", required=False)
+    tag = forms.CharField(max_length=pack.MAX_TAG, required=False)
+    sort = forms.ChoiceField(choices=SORTS, required=False)
+    page = forms.IntegerField(min_value=1, max_value=100_000, required=False)
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> dict[str, Any]:
+        form = cls({name: pack.tidy(request.GET.get(name, "")[: search.MAX_QUERY]) for name in cls.base_fields})
+        form.is_valid()
+        return {name: form.cleaned_data.get(name) or "" for name in form.fields}
+
+
+def search_box(chosen: dict[str, Any]) -> dict[str, Any]:
+    languages = sorted({*shelves.languages(), chosen["language"]} - {""})
+    return {"chosen": chosen, "kinds": KINDS, "languages": languages, "sorts": SORTS}
+
+
+def page_number(request: HttpRequest) -> int:
+    return Filters.of(request)["page"] or 1
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    shelf = shelves.shelf(access.listed_decks().order_by(*shelves.ORDERS["featured"]), size=8)
+    context = {"shelf": shelf, "address": public_url(request, "/"), **search_box(Filters.of(request))}
+    return render(request, "library/home.html", context)
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def library(request: HtmxRequest) -> HttpResponse:
+    chosen = Filters.of(request)
+    query, sees_black = chosen["q"], adult.sees_black(request)
+    filters = {name: chosen[name] for name in ("kind", "language", "tag")}
+    found = search.find(access.listed_decks(), query=query, adult=sees_black, **filters)
+    order = shelves.ORDERS[chosen["sort"] or ("relevance" if query else "featured")]
+    shelf = shelves.shelf(found.order_by(*order), number=chosen["page"] or 1, query=query, adult=sees_black)
+    context = {"shelf": shelf, "filtered": bool(query or any(filters.values())), "chosen": chosen}
+    if not request.htmx:
+        return render(request, "library/library.html", context | search_box(chosen))
+    response = render(request, "library/library.html#results", context)
+    address = f"{request.path}?{urlencode({name: value for name, value in chosen.items() if value})}".rstrip("?")
+    # Back undoes a search, not each of its letters.
+    before = QueryDict(urlsplit(request.htmx.current_url_abs_path or "").query).get("q", "")
+    typing = before and before != query and (query.startswith(before) or before.startswith(query))
+    return replace_url(response, address) if typing else push_url(response, address)
+
+
+@require_safe
+def author(request: HttpRequest, name: str) -> HttpResponse:
+    person = get_object_or_404(User, username__iexact=pack.tidy(name), is_active=True)
+    shared = CoAuthor.objects.filter(user=person, accepted_at__isnull=False).values("deck")
+    decks = access.listed_decks().filter(Q(owner=person) | Q(pk__in=shared))
+    totals = decks.aggregate(decks=Count("pk"), likes=Sum("likes"), plays=Sum("plays"))
+    shelf = shelves.shelf(decks.order_by(*shelves.ORDERS["liked"]), number=page_number(request))
+    return render(request, "library/author.html", {"person": person, "shelf": shelf, "totals": totals})
+
+
+@require_safe
+@login_required
+def favourite_decks(request: SignedInRequest) -> HttpResponse:
+    shelf = shelves.shelf(favourites.of(request.user), number=page_number(request))
+    return render(request, "library/favourites.html", {"shelf": shelf})
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    return render(request, "library/robots.txt", content_type="text/plain")
