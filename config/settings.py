@@ -67,7 +67,9 @@ PERSONAL_DATA_PROVIDERS: list[str] = []
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
 # Functions that delete what has had its time. The server calls each every few minutes.
-SWEEPERS: list[str] = []
+SWEEPERS: list[str] = [
+    "decks.authoring.sweep",
+]
 
 # Security
 

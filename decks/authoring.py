@@ -1,20 +1,61 @@
-"""Changing a working copy."""
+"""Making, rewriting and removing decks. Each verb is all or nothing, and brings the `deck` it is given up to date.
+
+Call them outside any transaction: a large write commits batch by batch.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from accounts import adult as adults
 from accounts.models import User
-from decks.models import Card, Deck
-from decks.models.columns import card_columns, detail_columns
-from decks.pack import Pack
+from decks import access, licensing, listing, quotas, staging
+from decks import pack as packs
+from decks.errors import Refused, Stale
+from decks.models import Card, Deck, FrozenCard, VersionCard
+from decks.models.columns import detail_columns
+from decks.pack import Kind, License, Pack
+
+BIN_TIME = timedelta(days=30)
+STAGING_TIME = timedelta(hours=1)
+
+Cards = Sequence[packs.Card]
+Columns = Callable[[Deck], dict[str, Any]]
 
 
-@transaction.atomic
-def create_deck(*, owner: User | None, pack: Pack) -> Deck:
+def create_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
     """A private deck whose working copy is the pack."""
-    credits = [name for name in pack.authors if not owner or name != owner.username]
-    deck = Deck.objects.create(owner=owner, credits=credits, **detail_columns(pack))
-    rows = [Card(deck=deck, position=place, **card_columns(card)) for place, card in enumerate(pack.cards)]
-    Card.objects.bulk_create(rows, batch_size=500)
+    size = sum(card.size for card in pack.cards)
+
+    def check_quotas() -> None:
+        quotas.check_decks(owner)
+        quotas.check_storage(owner, size)
+
+    # Nobody sees a deck in nobody's bin, so it waits there until it is whole.
+    with transaction.atomic():
+        check_quotas()
+        deck = Deck.objects.create(
+            binned_at=timezone.now(), draft_cards=len(pack.cards), draft_bytes=size, **detail_columns(pack)
+        )
+    try:
+        for batch in staging.batches([staging.new_row(deck, card, at) for at, card in enumerate(pack.cards)]):
+            Card.objects.bulk_create(batch)
+        deck.owner = owner
+        with transaction.atomic():
+            check_quotas()
+            credits = licensing.credits_with(deck, pack.authors)
+            Deck.objects.filter(pk=deck.pk).update(owner=owner, binned_at=None, credits=credits, **columns)
+    except BaseException:
+        destroy_deck(deck=deck)
+        raise
+    deck.refresh_from_db()
     return deck
 
 
@@ -22,3 +63,169 @@ def draft_of(deck: Deck) -> Pack:
     """The whole working copy, black cards included."""
     cards = tuple(row.as_card() for row in Card.objects.filter(deck=deck).kept())
     return deck.as_pack(cards, authors=tuple(deck.credits))
+
+
+def black_ids(deck: Deck) -> set[str]:
+    kept = Card.objects.filter(deck=deck).kept()
+    return set(kept.exclude(pk__in=access.working_cards(deck).values("pk")).values_list("uid", flat=True))
+
+
+def out_of_reach(deck: Deck, cards: Cards, keep_black: bool) -> set[str]:
+    """The cards that a writer cannot see, but for any that they evidently have, since they send it as a black card."""
+    if keep_black or not adults.offered():
+        return black_ids(deck) - {card.id for card in cards if card.adult}
+    return set()
+
+
+def replace_draft(*, deck: Deck, pack: Pack, revision: int | None = None, keep_black: bool = False) -> None:
+    """Make the pack the working copy. The cards that it lacks join the deleted ones, which can be brought back.
+
+    `keep_black` is for a writer who cannot see black cards: those stay as they are.
+    """
+
+    def arrange(old: Cards) -> Cards:
+        hidden = out_of_reach(deck, pack.cards, keep_black)
+        stay = {card.id: card for card in old if card.id in hidden}
+        return [*(stay.pop(card.id, card) for card in pack.cards), *stay.values()]
+
+    def columns(deck: Deck) -> dict[str, Any]:
+        license = pack.license if pack.license in licensing.allowed(deck.borrowed_license) else License(deck.license)
+        return detail_columns(pack) | {"license": license.value, "credits": licensing.credits_with(deck, pack.authors)}
+
+    rewrite(deck, arrange, columns, revision)
+
+
+def merge_cards(
+    *, deck: Deck, cards: Cards, keep_black: bool = False, columns: Columns = lambda deck: {}
+) -> tuple[int, int]:
+    """Update the cards whose ids the deck has, and add the rest at its end. Gives how many were added and updated.
+
+    `columns` gives what else changes about the deck in the same commit.
+    """
+    deck.as_pack(tuple(cards))
+    hidden = out_of_reach(deck, cards, keep_black)
+    sent = {card.id: card for card in cards if card.id not in hidden}
+    if len(sent) <= staging.BATCH:
+        return merge_in_place(deck, sent, columns)
+    counts = (0, 0)
+
+    def arrange(old: Cards) -> Cards:
+        nonlocal counts
+        merged = {card.id: card for card in old} | sent
+        counts = (len(merged) - len(old), sum(merged[card.id] != card for card in old))
+        return list(merged.values())
+
+    rewrite(deck, arrange, columns)
+    return counts
+
+
+def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) -> tuple[int, int]:
+    with staging.locked(deck):
+        known = {row.uid: row for row in staging.rows_of(deck).filter(uid__in=sent) if not row.deleted_at}
+        changed = [card for card in sent.values() if card.id not in known or known[card.id].as_card() != card]
+        end = staging.end_of(deck)
+        rows = []
+        for at, card in enumerate(changed):
+            card.check_kind(Kind(deck.kind))
+            rows.append(staging.new_row(deck, card, known[card.id].position if card.id in known else end + at))
+        replaced = [known[card.id] for card in changed if card.id in known]
+        if rows:
+            size = sum(row.size for row in rows) - sum(row.size for row in replaced)
+            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, **columns(deck))
+            staging.upsert(rows)
+    return len(rows) - len(replaced), len(replaced)
+
+
+def rewrite(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns, revision: int | None = None) -> None:
+    """Stage `arrange(the cards)` as the next working copy. It starts again if somebody saves meanwhile."""
+    for _attempt in range(staging.ATTEMPTS - 1 if revision is None else 0):
+        with suppress(Stale):
+            return rewrite_once(deck, arrange, columns, revision)
+    return rewrite_once(deck, arrange, columns, revision)
+
+
+def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns, revision: int | None) -> None:
+    with staging.locked(deck):
+        started, kind = deck.revision, Kind(columns(deck).get("kind", deck.kind))
+    if revision not in (None, started):
+        raise Stale
+    old = list(staging.rows_of(deck).order_by("position", "id"))
+    cards = tuple(arrange([row.as_card() for row in old if not row.deleted_at]))
+    Pack(deck.title, kind, cards)
+    rows = [staging.new_row(deck, card, at) for at, card in enumerate(cards)]
+    growth = sum(row.size for row in rows) - deck.draft_bytes
+    with transaction.atomic():
+        quotas.check_storage(deck.owner, growth)
+    with staging.staged(deck, rows + left_over(old, cards)) as generation, staging.locked(deck):
+        if deck.revision != started:
+            raise Stale
+        more = len(rows) - deck.draft_cards
+        staging.record_edit(deck, cards=more, size=growth, generation=generation, **columns(deck))
+
+
+def left_over(old: Sequence[Card], cards: Cards) -> list[Card]:
+    """The old rows that `cards` has no place for, as deleted cards. A file without ids brings wordings back anew."""
+    now = timezone.now()
+    ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
+    rows = [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
+    for row in rows:
+        row.deleted_at = row.deleted_at or now
+    return sorted(rows, key=lambda row: row.deleted_at or now, reverse=True)[: packs.MAX_CARDS]
+
+
+def update_details(*, deck: Deck, **fields: Any) -> None:
+    """Change any of the working copy's title, kind, language, description, tags and licence."""
+    for name, choices in (("kind", Kind), ("license", License)):
+        if name in fields:
+            if fields[name] not in list(choices):
+                raise Refused(_("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, field=name)
+            fields[name] = choices(fields[name])
+    with staging.locked(deck):
+        before = deck.as_pack()
+        after = replace(before, **fields)
+        licensing.check(after.license, deck.borrowed_license)
+        if after.kind != before.kind and Card.objects.filter(deck=deck).kept().unfit_for(after.kind).exists():
+            message = _("Some cards have choices or ranges, which the other game cannot use. Remove those first.")
+            raise Refused(message, field="kind")
+        if after != before:
+            staging.record_edit(deck, **detail_columns(after))
+
+
+def bin_deck(*, deck: Deck) -> None:
+    """Hide the deck from everybody. Its owner has 30 days to take it out again."""
+    with staging.locked(deck):
+        deck.binned_at = deck.binned_at or timezone.now()
+        deck.save(update_fields=["binned_at"])
+        listing.refresh(deck)
+
+
+def unbin_deck(*, deck: Deck) -> None:
+    with staging.locked(deck):
+        if deck.binned_at:
+            quotas.check_decks(deck.owner)
+            deck.binned_at = None
+            deck.save(update_fields=["binned_at"])
+            listing.refresh(deck)
+
+
+def destroy_deck(*, deck: Deck) -> None:
+    """Remove a deck for good. Its forks have cards of their own. If this is cut short, `sweep` finishes it."""
+    with staging.locked(deck):
+        deck.owner, deck.binned_at = None, timezone.now()
+        deck.save(update_fields=["owner", "binned_at"])
+        listing.refresh(deck)
+    staging.delete_in_batches(VersionCard.objects.filter(version__deck=deck))
+    staging.delete_in_batches(FrozenCard.objects.filter(deck=deck))
+    staging.delete_in_batches(Card.objects.filter(deck=deck))
+    Deck.objects.filter(pk=deck.pk).delete()
+
+
+def sweep() -> None:
+    """Remove decks and cards that were deleted 30 days ago, and writes that were never finished."""
+    now = timezone.now()
+    expired = Q(binned_at__lt=now - BIN_TIME) | Q(owner=None, binned_at__lt=now - STAGING_TIME)
+    for deck in Deck.objects.filter(expired):
+        with suppress(Refused):  # another process got there first
+            destroy_deck(deck=deck)
+    staging.delete_in_batches(Card.objects.filter(deleted_at__lt=now - BIN_TIME))
+    staging.sweep(now - STAGING_TIME)

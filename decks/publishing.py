@@ -1,49 +1,128 @@
-"""Freezing a working copy as a version, and choosing who sees it."""
+"""Freezing a working copy as a version, going back to one, and choosing who sees the deck."""
 
 import hashlib
 import json
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from decks import authoring, listing, review
-from decks.errors import Refused
-from decks.models import Deck, FrozenCard, Version, VersionCard, Visibility
-from decks.models.columns import card_columns, detail_columns
+from decks import access, authoring, licensing, listing, pack, quotas, review, staging
+from decks.errors import Refused, Stale
+from decks.models import Card, Deck, FrozenCard, Version, VersionCard, Visibility
+from decks.models.columns import CARD_COLUMNS, detail_columns
+from decks.models.deck import new_slug
+from decks.models.moderation import CardRuling
+
+MAX_NOTE = 300
+PLACE_BYTES = 16  # what a version's hold on one card counts for in the storage quota
 
 
-@transaction.atomic
-def publish(*, deck: Deck, by: User | None, note: str = "") -> Version:
-    """Freeze the working copy. A public deck shows its last approved version until this one passes review."""
-    Deck.objects.select_for_update().get(pk=deck.pk)
-    draft = authoring.draft_of(deck)
-    if not draft.cards:
-        raise Refused(_("Add a card before you publish."))
-    number = (deck.versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    authors = [deck.owner.username, *draft.authors] if deck.owner else list(draft.authors)
-    version = Version.objects.create(
-        deck=deck, number=number, note=note, authors=authors, published_by=by, **detail_columns(draft)
-    )
-    wordings = {
-        hashlib.blake2b(json.dumps(columns).encode(), digest_size=16).hexdigest(): columns
-        for columns in map(card_columns, draft.cards)
-    }
-    rows = [FrozenCard(deck=deck, digest=digest, **columns) for digest, columns in wordings.items()]
-    FrozenCard.objects.bulk_create(rows, batch_size=500, ignore_conflicts=True)
-    ids = dict(FrozenCard.objects.filter(deck=deck).values_list("digest", "id"))
-    places = [VersionCard(version=version, card_id=ids[digest], position=at) for at, digest in enumerate(wordings)]
-    VersionCard.objects.bulk_create(places, batch_size=500)
-    deck.latest = version
-    deck.save(update_fields=["latest"])
-    review.reconsider(deck=deck, by=by)
-    return version
+def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibility | None = None) -> Version:
+    """Freeze the working copy. A public deck shows its last approved version until this one passes review.
+
+    A `visibility` takes effect in the same commit, so that no older version is ever shown under it.
+    """
+    note = pack.limited(note, MAX_NOTE, "note")
+    for _attempt in range(staging.ATTEMPTS):
+        with staging.locked(deck):
+            access.check_standing(deck)
+            if not deck.draft_cards:
+                raise Refused(_("Add a card before you publish."))
+            authors = list(dict.fromkeys([*licensing.writers(deck), *deck.credits]))
+            details = detail_columns(deck.as_pack())
+            version = Version.objects.create(
+                deck=deck, revision=deck.revision, note=note, authors=authors, published_by=by, **details
+            )
+        try:
+            size = freeze_cards(version)
+            if size is not None and make_latest(version, size, by, visibility):
+                return version
+        except BaseException:
+            staging.discard_version(version)
+            raise
+        staging.discard_version(version)
+    raise Stale
 
 
-@transaction.atomic
+def digest(columns: dict[str, Any]) -> str:
+    return hashlib.blake2b(json.dumps(columns, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+def freeze_cards(version: Version) -> int | None:
+    """Give the version the working copy's cards. Gives the bytes this adds, or nothing if they no longer fit it."""
+    deck = version.deck
+    # One query, so the cards are those of one moment even while somebody types.
+    rows = list(Card.objects.filter(deck=deck, deck__kind=version.kind).kept().values("size", *CARD_COLUMNS))
+    if not rows:
+        return None
+    sizes: list[int] = [row.pop("size") for row in rows]
+    wordings = {digest(row): (row, size) for row, size in zip(rows, sizes, strict=True)}
+    frozen = FrozenCard.objects.filter(deck=deck).values_list("digest", "id")
+    ids: dict[str, int] = {}
+    for batch in staging.batches(list(wordings)):
+        ids.update(frozen.filter(digest__in=batch))
+    # In one order for every publisher, or two could each wait for a row of the other's.
+    new = sorted(wordings.keys() - ids.keys())
+    size = PLACE_BYTES * len(rows) + sum(wordings[key][1] for key in new)
+    with transaction.atomic():
+        quotas.check_storage(deck.owner, size)
+    for batch in staging.batches(new):
+        cards = [FrozenCard(deck=deck, digest=key, **wordings[key][0]) for key in batch]
+        FrozenCard.objects.bulk_create(cards, ignore_conflicts=True)
+        ids.update(frozen.filter(digest__in=batch))
+    places = [VersionCard(version=version, card_id=ids[key], position=at) for at, key in enumerate(wordings)]
+    for some in staging.batches(places):
+        VersionCard.objects.bulk_create(some)
+    return size
+
+
+def make_latest(version: Version, size: int, by: User | None, visibility: Visibility | None) -> bool:
+    """The one short commit. It declines if a later working copy was published while this one was being staged."""
+    deck = version.deck
+    with staging.locked(deck):
+        if deck.latest and deck.latest.revision > version.revision:
+            return False
+        access.check_standing(deck)
+        quotas.check_storage(deck.owner, size)
+        version.number = (deck.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+        version.published_at = timezone.now()
+        version.save(update_fields=["number", "published_at"])
+        deck.latest, deck.visibility = version, visibility or deck.visibility
+        deck.frozen_bytes += size
+        deck.save(update_fields=["latest", "visibility", "frozen_bytes"])
+        review.reconsider(deck=deck, by=by)
+        if visibility:
+            listing.refresh(deck)
+    return True
+
+
+def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
+    """Make a version the working copy again, less what has been taken down. No version changes."""
+    hidden = authoring.black_ids(deck) if keep_black else set()
+    rows = FrozenCard.objects.filter(places__version=version).order_by("places__position")
+    cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
+    authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), keep_black=keep_black)
+
+
 def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> None:
-    deck.visibility = visibility
-    deck.save(update_fields=["visibility"])
-    review.reconsider(deck=deck, by=by)
-    listing.refresh(deck)
+    with staging.locked(deck):
+        if visibility != Visibility.PRIVATE:
+            access.check_standing(deck)
+        deck.visibility = visibility
+        deck.save(update_fields=["visibility"])
+        review.reconsider(deck=deck, by=by)
+        listing.refresh(deck)
+
+
+def replace_link(*, deck: Deck) -> None:
+    """Give the deck a new id, so that the old address stops working."""
+    with staging.locked(deck):
+        if deck.visibility == Visibility.PUBLIC:
+            raise Refused(_("Anyone can find a public deck. Share it by link first, then replace the link."))
+        deck.slug = new_slug()
+        deck.save(update_fields=["slug"])
+        listing.refresh(deck)

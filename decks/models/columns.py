@@ -86,3 +86,6 @@ def card_columns(card: pack.Card) -> dict[str, Any]:
         columns[f"{name}_choices"] = list(side.choices) if side and side.choices else None
         columns[f"{name}_range"] = list(side.range) if side and side.range else None
     return columns
+
+
+CARD_COLUMNS = tuple(field.name for field in Sides._meta.fields)

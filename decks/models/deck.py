@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from decks.models.columns import Details, Sides
-from decks.pack import new_id
+from decks.pack import Kind, new_id
 
 
 def new_slug() -> str:
@@ -27,6 +27,11 @@ class Deck(Details):
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
     credits = models.JSONField(default=list, blank=True)  # authors from before it came here, by name
     revision = models.PositiveIntegerField(default=1)  # rises with any change to the working copy
+    generation = models.BigIntegerField(default=0)  # which of its card rows are the working copy: see staging.py
+    draft_cards = models.PositiveIntegerField(default=0)  # running totals, so that no save has to count the deck
+    draft_bytes = models.PositiveIntegerField(default=0)
+    frozen_bytes = models.PositiveBigIntegerField(default=0)
+    borrowed_license = models.CharField(max_length=30, blank=True)  # the strictest among cards copied from others
     latest = models.ForeignKey("decks.Version", models.SET_NULL, null=True, blank=True, related_name="+")
     approved = models.ForeignKey("decks.Version", models.SET_NULL, null=True, blank=True, related_name="+")
     forked_from = models.ForeignKey("decks.Version", models.SET_NULL, null=True, blank=True, related_name="forks")
@@ -47,18 +52,31 @@ class Deck(Details):
 
 
 class CardQuerySet(models.QuerySet["Card"]):
+    def current(self) -> "CardQuerySet":
+        """Without the rows of a large write that is still being staged, or of the working copy that it replaced."""
+        return self.filter(generation=models.F("deck__generation"))
+
     def kept(self) -> "CardQuerySet":
-        return self.filter(deleted_at=None).order_by("position", "id")
+        return self.current().filter(deleted_at=None).order_by("position", "id")
+
+    def deleted(self) -> "CardQuerySet":
+        return self.current().filter(deleted_at__isnull=False).order_by("-deleted_at", "position")
+
+    def unfit_for(self, kind: Kind) -> "CardQuerySet":
+        if kind == Kind.NUMBER:
+            return self.exclude(standard_choices__isnull=True, extended_choices__isnull=True)
+        return self.exclude(standard_range__isnull=True, extended_range__isnull=True)
 
 
 class Card(Sides):
-    deck = models.ForeignKey(Deck, models.CASCADE, related_name="cards")
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="cards", db_index=False)
+    generation = models.BigIntegerField(default=0)
     position = models.FloatField()
-    revision = models.PositiveIntegerField(default=1)  # a save that names an older one is stale
+    size = models.PositiveIntegerField(default=0)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     objects = CardQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["deck", "uid"], name="one_card_per_id")]
-        indexes = [models.Index(fields=["deck", "position"])]
+        constraints = [models.UniqueConstraint(fields=["deck", "generation", "uid"], name="one_card_per_id")]
+        indexes = [models.Index(fields=["deck", "generation", "position"])]

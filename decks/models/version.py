@@ -10,6 +10,7 @@ from decks.models.deck import Deck
 class Version(Details):
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="versions")
     number = models.PositiveIntegerField(null=True)  # none while its cards are still being written
+    revision = models.PositiveIntegerField(default=0)  # of the working copy that it froze
     note = models.CharField(max_length=300, blank=True)
     authors = models.JSONField(default=list)
     published_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

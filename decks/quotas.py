@@ -1,0 +1,48 @@
+"""How many decks, and how much text, one account may own."""
+
+from django.conf import settings
+from django.db.models import F, Sum
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import User
+from decks.errors import Refused
+from decks.models import Deck
+
+MEGABYTE = 1024 * 1024
+
+
+def hold(owner: User) -> None:
+    """Makes one account's writes take turns, so that two cannot both have the last of a quota."""
+    User.objects.select_for_update(no_key=True).filter(pk=owner.pk).exists()
+
+
+def bytes_used(owner: User) -> int:
+    """Working copies and versions, those in the bin too."""
+    return Deck.objects.filter(owner=owner).aggregate(used=Sum(F("draft_bytes") + F("frozen_bytes")))["used"] or 0
+
+
+def check_decks(owner: User | None) -> None:
+    """In a transaction: refuse one more deck."""
+    if owner is None:
+        return
+    hold(owner)
+    limit = settings.PARLOUR_QUOTA_DECKS
+    if Deck.objects.filter(owner=owner, binned_at=None).count() >= limit:
+        message = ngettext(
+            "An account here may own %(limit)d deck. Delete one to make room.",
+            "An account here may own %(limit)d decks. Delete one to make room.",
+            limit,
+        )
+        raise Refused(message % {"limit": limit})
+
+
+def check_storage(owner: User | None, more: int) -> None:
+    """In a transaction: refuse so many more bytes. Shrinking is always allowed."""
+    if owner is None or more <= 0:
+        return
+    hold(owner)
+    limit = settings.PARLOUR_QUOTA_MEGABYTES
+    if bytes_used(owner) + more > limit * MEGABYTE:
+        message = _("An account here may store %(limit)s MB of cards. Delete a deck and empty the bin to make room.")
+        raise Refused(message % {"limit": limit})
