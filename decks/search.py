@@ -21,6 +21,13 @@ COMMON = 300  # a term that this many decks have
 SHORTEST_PREFIX = 3
 MAX_QUERY = 200
 MAX_WORDS = 10
+ORDERS = {
+    "relevance": ("-relevance", "-pk"),
+    "featured": ("-featured", "-likes", "-pk"),
+    "newest": ("-listing__listed_at", "-listing__deck_id"),
+    "liked": ("-likes", "-pk"),
+    "played": ("-plays", "-pk"),
+}
 
 
 @dataclass(frozen=True)
@@ -73,8 +80,12 @@ def find(
     tag: str = "",
     author: str = "",
     adult: bool = False,
+    order: str = "",
 ) -> QuerySet[Deck]:
-    """The listed decks among these that have every word of the query, each with a `relevance`, higher for better."""
+    """The listed decks among these that have every word of the query, each with a `relevance`, higher for better.
+
+    Naming one of `ORDERS` is quicker than ordering the result afterwards.
+    """
     adult = adult and adults.offered()
     decks = decks.filter(listing__isnull=False)
     if author:
@@ -89,25 +100,36 @@ def find(
             decks = decks.filter(Exists(passages if adult else passages.filter(black=False)))
     filters = {"kind": kind, "language": language, "tag": tag}
     facets = [Need(words.facet(name, value[:MAX_QUERY]), adult) for name, value in filters.items() if value]
-    return narrowed(decks, wanted, facets)
+    return narrowed(decks, wanted + facets, order)
 
 
-def narrowed(decks: QuerySet[Deck], wanted: list[Need], facets: list[Need]) -> QuerySet[Deck]:
-    samples = {}
-    for need in wanted + facets:
-        sample = need.sample()
-        # A word that is common in its own right is taken as finished.
-        if need.prefix and len(sample) == COMMON and len((whole := replace(need, prefix=False)).sample()) == COMMON:
-            wanted = [whole if other == need else other for other in wanted]
-            need = whole
-        samples[need] = sample
+def narrowed(decks: QuerySet[Deck], needs: list[Need], order: str) -> QuerySet[Deck]:
+    samples = dict(map(settled, needs))
+    common = [need for need, sample in samples.items() if len(sample) == COMMON]
     rare = [set(sample) for sample in samples.values() if len(sample) < COMMON]
+    wanted = [need for need in samples if not words.is_facet(need.word)]
+    whole = [need for need in wanted if not need.prefix]
+    for need in common:
+        decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
     if rare:
         decks = decks.filter(pk__in=set.intersection(*rare))
-    for need, sample in samples.items():
-        if len(sample) == COMMON:
-            decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
-    return ranked(decks, wanted)
+    elif order == "relevance" and whole:
+        # Adding up every word's weight would read every match. The longest word's index is in order already.
+        lead = max(whole, key=lambda need: len(need.word))
+        walked: QuerySet[Deck] = decks.filter(lead.condition("listing__terms__")).annotate(
+            relevance=F("listing__terms__weight"), place=F("listing__terms__listing")
+        )
+        return walked.order_by("-relevance", "-place")
+    decks = ranked(decks, wanted)
+    return decks.order_by(*ORDERS[order]) if order else decks
+
+
+def settled(need: Need) -> tuple[Need, list[int]]:
+    """With a sample of its decks. A word that is common in its own right is taken as finished."""
+    sample = need.sample()
+    if need.prefix and len(sample) == COMMON and len((whole := replace(need, prefix=False)).sample()) == COMMON:
+        return whole, sample
+    return need, sample
 
 
 def ranked(decks: QuerySet[Deck], wanted: list[Need]) -> QuerySet[Deck]:

@@ -11,13 +11,6 @@ from decks.models import Deck, FrozenCard
 from decks.models.library import Listing
 
 PAGE = 24
-ORDERS = {
-    "relevance": ("-relevance", "-pk"),
-    "featured": ("-featured", "-likes", "-pk"),
-    "newest": ("-listing__listed_at", "-listing__deck_id"),
-    "liked": ("-likes", "-pk"),
-    "played": ("-plays", "-pk"),
-}
 
 
 @dataclass(frozen=True)

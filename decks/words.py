@@ -64,3 +64,7 @@ def base_language(code: str) -> str:
 def facet(name: str, value: str) -> str:
     """A filter as a term. No word has a colon."""
     return f":{name}:{plain(pack.tidy(value))}"
+
+
+def is_facet(term: str) -> bool:
+    return term.startswith(":")

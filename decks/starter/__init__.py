@@ -6,13 +6,24 @@ from importlib import resources
 
 from django.db import transaction
 
-from decks import authoring, listing, publishing
+from decks import authoring, listing, publishing, words
 from decks.models import Card, Deck, Visibility
 from decks.models.columns import card_columns, detail_columns
 from decks.pack import Card as PackCard
 from decks.pack import Kind, License, Pack, Side
 
 SLUGS = {Kind.PERSONAL: "in-your-head", Kind.NUMBER: "by-the-numbers"}
+TRANSLATIONS: tuple[str, ...] = ()
+
+
+def slug_for(kind: Kind | str, language: str | None) -> str:
+    """The id of a game's starter deck in this language, or of the English one."""
+    base = words.base_language(language or "")
+    return f"{SLUGS[Kind(kind)]}-{base}" if base in TRANSLATIONS else SLUGS[Kind(kind)]
+
+
+def slugs() -> list[str]:
+    return [slug_for(kind, language) for language in ("en", *TRANSLATIONS) for kind in Kind]
 
 
 def read(slug: str) -> Pack:
@@ -25,7 +36,7 @@ def read(slug: str) -> Pack:
 @transaction.atomic
 def load() -> None:
     """Publish each starter deck that is missing, or that this release has changed."""
-    for slug in SLUGS.values():
+    for slug in slugs():
         pack = read(slug)
         deck = Deck.objects.filter(slug=slug).first()
         if deck is None:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from decks.views import deck, library
+from decks.views import deck, draw, library
 
 urlpatterns = [
     path("", library.home, name="home"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("decks/", library.library, name="library"),
     path("decks/favourites/", library.favourite_decks, name="favourites"),
     path("decks/<slug:deck_id>/", deck.deck_page, name="deck"),
+    path("decks/<slug:deck_id>/draw/", draw.draw_page, name="draw"),
     path("decks/<slug:deck_id>/favourite/", deck.favourite, name="favourite"),
     path("decks/<slug:deck_id>/feature/", deck.feature, name="feature"),
 ]

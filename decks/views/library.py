@@ -52,7 +52,7 @@ def page_number(request: HttpRequest) -> int:
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    shelf = shelves.shelf(access.listed_decks().order_by(*shelves.ORDERS["featured"]), size=8)
+    shelf = shelves.shelf(access.listed_decks().order_by(*search.ORDERS["featured"]), size=8)
     context = {"shelf": shelf, "address": public_url(request, "/"), **search_box(Filters.of(request))}
     return render(request, "library/home.html", context)
 
@@ -63,9 +63,9 @@ def library(request: HtmxRequest) -> HttpResponse:
     chosen = Filters.of(request)
     query, sees_black = chosen["q"], adult.sees_black(request)
     filters = {name: chosen[name] for name in ("kind", "language", "tag")}
-    found = search.find(access.listed_decks(), query=query, adult=sees_black, **filters)
-    order = shelves.ORDERS[chosen["sort"] or ("relevance" if query else "featured")]
-    shelf = shelves.shelf(found.order_by(*order), number=chosen["page"] or 1, query=query, adult=sees_black)
+    order = chosen["sort"] or ("relevance" if query else "featured")
+    found = search.find(access.listed_decks(), query=query, adult=sees_black, order=order, **filters)
+    shelf = shelves.shelf(found, number=chosen["page"] or 1, query=query, adult=sees_black)
     context = {"shelf": shelf, "filtered": bool(query or any(filters.values())), "chosen": chosen}
     if not request.htmx:
         return render(request, "library/library.html", context | search_box(chosen))
@@ -83,7 +83,7 @@ def author(request: HttpRequest, name: str) -> HttpResponse:
     shared = CoAuthor.objects.filter(user=person, accepted_at__isnull=False).values("deck")
     decks = access.listed_decks().filter(Q(owner=person) | Q(pk__in=shared))
     totals = decks.aggregate(decks=Count("pk"), likes=Sum("likes"), plays=Sum("plays"))
-    shelf = shelves.shelf(decks.order_by(*shelves.ORDERS["liked"]), number=page_number(request))
+    shelf = shelves.shelf(decks.order_by(*search.ORDERS["liked"]), number=page_number(request))
     return render(request, "library/author.html", {"person": person, "shelf": shelf, "totals": totals})
 
 
