@@ -1,23 +1,102 @@
 from typing import Any
 
 from allauth.account import forms as allauth
-from django.utils.translation import gettext as _
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from accounts import adult, names
+from accounts.models import User
 
 
 class LoginForm(allauth.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["login"].widget.attrs |= {"autofocus": True, "autocapitalize": "none"}
+        self.fields["login"].label = _("Username or email address") if settings.PARLOUR_MAIL else _("Username")
         self.fields["password"].help_text = ""
-        for field in self.fields.values():
-            field.widget.attrs.pop("placeholder", None)
 
 
 class SignupForm(allauth.SignupForm):  # type: ignore[misc]
+    field_order = ["username", "email", "password1"]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].widget.attrs |= {"autofocus": True, "autocapitalize": "none"}
         self.fields["username"].help_text = _("Your decks are credited to this name.")
         self.fields["password1"].help_text = _("At least 8 characters. A few unrelated words make a good one.")
-        for field in self.fields.values():
-            field.widget.attrs.pop("placeholder", None)
+
+
+class ProfileForm(forms.ModelForm[User]):
+    class Meta:
+        model = User
+        fields = ["display_name", "is_adult", "mail_notices"]
+        widgets = {"display_name": forms.TextInput({"dir": "auto", "autocomplete": "nickname"})}
+        help_texts = {
+            "display_name": _("What you are called at the table. Leave it empty to go by your username."),
+            "is_adult": _("Shows black cards, which are for adults, in decks and downloads."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not adult.offered():
+            del self.fields["is_adult"]
+        if not settings.PARLOUR_MAIL:
+            del self.fields["mail_notices"]
+
+    def clean_display_name(self) -> str:
+        return names.tidy(self.cleaned_data["display_name"])
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=60,
+        help_text=_("What will use it, so that you know which one to revoke."),
+        widget=forms.TextInput({"dir": "auto", "autocomplete": "off"}),
+    )
+    access = forms.ChoiceField(
+        label=_("Access"),
+        choices=[("read", _("Read my decks, private ones too")), ("write", _("Read and change my decks"))],
+        initial="read",
+        widget=forms.RadioSelect,
+    )
+
+
+class InvitationForm(forms.Form):
+    note = forms.CharField(
+        label=_("Who it is for"),
+        max_length=60,
+        required=False,
+        help_text=_("Only admins see this."),
+        widget=forms.TextInput({"dir": "auto", "autocomplete": "off"}),
+    )
+    places = forms.IntegerField(label=_("How many people may use it"), min_value=1, max_value=1000, initial=1)
+    days = forms.IntegerField(label=_("For how many days"), min_value=1, max_value=365, initial=7)
+
+
+class DeletionForm(forms.Form):
+    """Asks for the username of the account to delete, and for the password of whoever deletes it, if they have one."""
+
+    username = forms.CharField(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "none"}))
+    password = forms.CharField(
+        label=_("Your password"), widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, *args: Any, person: User, by: User) -> None:
+        super().__init__(*args)
+        self.person, self.by = person, by
+        self.fields["username"].label = _("Type “%(username)s” to confirm") % {"username": person.username}
+        if not by.has_usable_password():
+            del self.fields["password"]
+
+    def clean_username(self) -> str:
+        if self.cleaned_data["username"].lower() != self.person.username.lower():
+            raise forms.ValidationError(_("That is not this account’s username."))
+        return self.person.username
+
+    def clean_password(self) -> str:
+        if not get_adapter().reauthenticate(self.by, self.cleaned_data["password"]):
+            raise forms.ValidationError(_("That is not your password."))
+        return ""

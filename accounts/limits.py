@@ -1,18 +1,29 @@
 """Rate limits by name, counted in the cache so that all processes share them."""
 
+import ipaddress
 import time
 from functools import cache as memoize
 
 from django.conf import settings
 from django.core.cache import cache
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 PERIODS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
 def address(request: HttpRequest) -> str:
     """The server has already replaced a trusted proxy's address with its client's, so no header is read here."""
-    return str(request.META.get("REMOTE_ADDR", ""))
+    return household(str(request.META.get("REMOTE_ADDR", "")))
+
+
+def household(client: str) -> str:
+    """An IPv6 subscriber has a whole /64 to choose addresses from, so that is what gets counted."""
+    try:
+        six = ipaddress.IPv6Address(client)
+    except ValueError:
+        return client
+    return str(six.ipv4_mapped or ipaddress.IPv6Address(int(six) >> 64 << 64))
 
 
 @memoize
@@ -32,5 +43,14 @@ def wait(name: str, who: str, *, spend: bool = True) -> int:
     window, into = divmod(int(time.time()), period)
     key = f"rate:{name}:{who}:{window}"
     cache.add(key, 0, period + 1)
-    used = cache.incr(key) if spend else cache.get(key, 0) + 1
+    try:
+        used = cache.incr(key) if spend else cache.get(key, 0) + 1
+    except ValueError:
+        return 0  # the cache lost the count between the two calls
     return period - into if used > allowed else 0
+
+
+def too_many(request: HttpRequest, seconds: int) -> HttpResponse:
+    response = render(request, "429.html", {"minutes": -(-seconds // 60)}, status=429)
+    response["Retry-After"] = str(seconds)
+    return response

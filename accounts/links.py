@@ -11,3 +11,8 @@ def public_url(request: HttpRequest, path: str) -> str:
     if settings.PARLOUR_LAN_URLS and request.get_host().startswith(LOOPBACK):
         return settings.PARLOUR_LAN_URLS[0] + path
     return request.build_absolute_uri(path)
+
+
+def site_url() -> str:
+    """The server's address, where there is no request to take it from."""
+    return settings.PARLOUR_URL or next(iter(settings.PARLOUR_LAN_URLS), "http://127.0.0.1:8000")

@@ -1,6 +1,40 @@
+"""Telling people what happened while they were away."""
+
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.text import Truncator
+
+from accounts import links, mail
 from accounts.models import Notice, User
+
+KEPT_ONCE_READ = timedelta(days=180)
 
 
 def notify(*, user: User, message: str, url: str = "", **params: str | int) -> Notice:
     """Tell someone. Mark `message` with `gettext_noop`, and put no card's text in it: the page at `url` shows that."""
-    return Notice.objects.create(user=user, message=message, params=params, url=url)
+    notice = Notice.objects.create(user=user, message=message, params=params, url=url)
+    if settings.PARLOUR_MAIL and user.mail_notices:
+        address = EmailAddress.objects.filter(user=user, primary=True, verified=True).first()
+        if address:
+            mail.post(as_mail(notice, address.email))
+    return notice
+
+
+def as_mail(notice: Notice, address: str) -> EmailMessage:
+    with translation.override(notice.user.language or settings.LANGUAGE_CODE):
+        subject = settings.EMAIL_SUBJECT_PREFIX + Truncator(" ".join(str(notice).split())).chars(70)
+        body = render_to_string("accounts/notice_mail.txt", {"notice": notice, "site": links.site_url()})
+    return EmailMessage(subject, body, to=[address], headers={"Auto-Submitted": "auto-generated"})
+
+
+def unread(user: User) -> int:
+    return user.notices.filter(read_at=None).count()
+
+
+def sweep() -> None:
+    Notice.objects.filter(read_at__lt=timezone.now() - KEPT_ONCE_READ).delete()

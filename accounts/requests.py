@@ -1,7 +1,7 @@
-"""What views know about a request, for the type checker."""
+"""What views know about a request."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
@@ -15,3 +15,8 @@ class HtmxRequest(HttpRequest):
 
 class SignedInRequest(HtmxRequest):
     user: User
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. Unlike `request.POST or None`, it takes a post with every box unticked for a post."""
+    return request.POST if request.method == "POST" else None

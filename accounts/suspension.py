@@ -1,14 +1,9 @@
 """Shutting somebody out, and letting them back in."""
 
 from django.db import transaction
-from django.db.models import F
 
-from accounts.models import User
-
-
-def end_sessions(*, user: User) -> None:
-    User.objects.filter(pk=user.pk).update(session_epoch=F("session_epoch") + 1)
-    user.refresh_from_db(fields=["session_epoch"])
+from accounts import sessions
+from accounts.models import Invitation, User
 
 
 @transaction.atomic
@@ -17,7 +12,8 @@ def suspend(*, user: User) -> None:
     user.is_active = False
     user.save(update_fields=["is_active"])
     user.tokens.all().delete()
-    end_sessions(user=user)
+    Invitation.objects.filter(made_by=user).delete()
+    sessions.end_all(user=user)
 
 
 def reinstate(*, user: User) -> None:

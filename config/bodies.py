@@ -45,7 +45,7 @@ async def refuse(scope: Message, send: Send) -> None:
     text = f"The request is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MB, so nothing was saved."
     kind, body = b"text/plain; charset=utf-8", text.encode()
     if scope["path"].startswith("/api/"):
-        kind, body = b"application/json", json.dumps({"detail": text}).encode()
+        kind, body = b"application/json", json.dumps({"code": "too_large", "detail": text, "errors": []}).encode()
     headers = [(b"content-type", kind), (b"content-length", b"%d" % len(body))]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
     await send({"type": "http.response.body", "body": body})

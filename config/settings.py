@@ -54,6 +54,7 @@ PARLOUR_RATES: dict[str, str] = {
         "reports": "20/hour",
         "suggestions": "300/hour",
         "prints": "30/minute",
+        "downloads": "10/hour",
     }.items()
 }
 PARLOUR_QUOTA_DECKS = number("PARLOUR_QUOTA_DECKS", 500)
@@ -67,8 +68,11 @@ PERSONAL_DATA_PROVIDERS: list[str] = []
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
 # Functions that delete what has had its time. The server calls each every few minutes.
-SWEEPERS: list[str] = [
+SWEEPERS = [
     "decks.authoring.sweep",
+    "accounts.invitations.sweep",
+    "accounts.notices.sweep",
+    "accounts.sessions.sweep",
 ]
 
 # Security
@@ -107,7 +111,7 @@ CORS_URLS_REGEX = r"^/api/v1/"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
 CORS_ALLOW_HEADERS = ["accept", "authorization", "if-none-match"]
-CORS_EXPOSE_HEADERS = ["ETag", "Retry-After"]
+CORS_EXPOSE_HEADERS = ["Content-Disposition", "ETag", "Parlour-Missing-Characters", "Retry-After"]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # a tick on every card of the largest deck
@@ -128,11 +132,12 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "corsheaders",
     "csp",
     "django_htmx",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
     "rest_framework",
     "template_partials",
 ]
@@ -231,12 +236,60 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+SESSION_COOKIE_AGE = 30 * 24 * 3600
+ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
 ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.USERNAME_VALIDATORS"
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS = {} if PARLOUR_RATE_LIMITS else False
-ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+# A class shares one address, so the tight limit is the one per account.
+ACCOUNT_RATE_LIMITS = PARLOUR_RATE_LIMITS and {
+    "login": "120/m/ip",
+    "login_failed": "30/m/ip,5/5m/key",
+    "signup": "120/m/ip",
+}
+MFA_TOTP_ISSUER = "Parlour"
+MFA_TOTP_TOLERANCE = 1
+
+PARLOUR_MAIL = bool(mail_url := env.str("EMAIL_URL", ""))
+if PARLOUR_MAIL:
+    try:
+        globals().update(env.email_url_config(mail_url))
+    except (ImproperlyConfigured, ValueError):
+        raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://user:password@host:587.") from None
+EMAIL_TIMEOUT = 10
+EMAIL_SUBJECT_PREFIX = ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Parlour] "
+DEFAULT_FROM_EMAIL = env.str("PARLOUR_MAIL_FROM", "") or f"Parlour <parlour@{PUBLIC.hostname or 'localhost'}>"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"] if PARLOUR_MAIL else ["username*", "password1*"]
+ACCOUNT_LOGIN_METHODS = {"username", "email"} if PARLOUR_MAIL else {"username"}
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if PARLOUR_MAIL else "none"
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa", "code"] if PARLOUR_MAIL else ["password", "mfa"]
+ACCOUNT_CHANGE_EMAIL = ACCOUNT_EMAIL_NOTIFICATIONS = ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+MFA_ALLOW_UNVERIFIED_EMAIL = not PARLOUR_MAIL
+
+PARLOUR_OIDC_URL: str = env.str("PARLOUR_OIDC_URL", "").rstrip("/")
+PARLOUR_OIDC_NAME: str = env.str("PARLOUR_OIDC_NAME", "") or "OpenID Connect"
+PARLOUR_OIDC_SIGNUP_OPEN = choice("PARLOUR_OIDC_SIGNUP", "same", "open") == "open"
+PARLOUR_OIDC_CLIENT_ID: str = env.str("PARLOUR_OIDC_CLIENT_ID", "")
+PARLOUR_OIDC_CLIENT_SECRET: str = env.str("PARLOUR_OIDC_CLIENT_SECRET", "")
+SOCIALACCOUNT_ADAPTER = "accounts.adapters.ProviderAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # a username is public, so its owner chooses it
+if PARLOUR_OIDC_URL:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.openid_connect")
+    SOCIALACCOUNT_PROVIDERS = {
+        "openid_connect": {
+            "OAUTH_PKCE_ENABLED": True,
+            "SCOPE": ["openid", "profile", "email"] if PARLOUR_MAIL else ["openid", "profile"],
+            "APP": {
+                "provider_id": "sso",
+                "name": PARLOUR_OIDC_NAME,
+                "client_id": PARLOUR_OIDC_CLIENT_ID,
+                "secret": PARLOUR_OIDC_CLIENT_SECRET,
+                "settings": {"server_url": PARLOUR_OIDC_URL},
+            },
+        }
+    }
 
 # The API
 

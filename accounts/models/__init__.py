@@ -1,6 +1,6 @@
 from accounts.models.invitation import Invitation
 from accounts.models.notice import Notice
 from accounts.models.token import Token
-from accounts.models.user import User
+from accounts.models.user import Role, User
 
-__all__ = ["Invitation", "Notice", "Token", "User"]
+__all__ = ["Invitation", "Notice", "Role", "Token", "User"]

@@ -7,6 +7,12 @@ from django.utils.translation import gettext_lazy as _
 NAME_LENGTH = 24
 
 
+class Role(models.TextChoices):
+    MEMBER = "member", _("Member")
+    MODERATOR = "moderator", _("Moderator")
+    ADMIN = "admin", _("Admin")
+
+
 class User(AbstractUser):
     """An account. A suspended one is not active; an admin is a superuser."""
 
@@ -26,6 +32,10 @@ class User(AbstractUser):
     def name(self) -> str:
         """What to call them. It always fits a seat at a table."""
         return self.display_name or self.username[:NAME_LENGTH]
+
+    @property
+    def role(self) -> Role:
+        return Role.ADMIN if self.is_superuser else Role.MODERATOR if self.is_moderator else Role.MEMBER
 
     @property
     def moderates(self) -> bool:

@@ -22,22 +22,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from django.conf import settings
     from django.contrib.auth.password_validation import validate_password
     from django.core.exceptions import ValidationError
 
-    from accounts import people, tokens
+    from accounts import links, people, tokens
+    from accounts.models import Role
 
     password = piped_password() if args.password_stdin else typed_password()
+    role = Role.ADMIN if args.admin else Role.MODERATOR if args.moderator else Role.MEMBER
     try:
-        user = people.add(
-            name=args.name, password=password, admin=args.admin, moderator=args.moderator, adult=args.adult
-        )
+        user = people.add(name=args.name, password=password, role=role, adult=args.adult)
     except ValidationError as error:
         raise Refusal(f"{args.name!r} cannot be a username. {' '.join(error.messages)}") from error
     print(f"Made the account {user.username}.")
     if password is None:
-        print(f"Choose its password at {settings.PARLOUR_URL or 'http://127.0.0.1:8000'}{people.reset_path(user)}")
+        print(f"Choose its password at {links.site_url()}{people.reset_path(user)}")
     else:
         try:
             validate_password(password, user)

@@ -1,0 +1,107 @@
+"""Where allauth asks how this site does things."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.stages import EmailVerificationStage
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.conf import settings
+from django.contrib import messages
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts import adult, invitations, limits, links, mail, people
+from accounts.models import Role, User
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    # Signing up
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.PARLOUR_SIGNUP_OPEN or invitations.held(request) is not None
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        if seconds := limits.wait("signups", limits.address(request)):
+            raise ImmediateHttpResponse(limits.too_many(request, seconds))
+        # Hashing the password takes a while, so it is done before the transaction holds up other writers.
+        super().save_user(request, user, form, commit=False)
+        user.is_adult = adult.sees_black(request)
+        vouched_for = hasattr(form, "sociallogin") and settings.PARLOUR_OIDC_SIGNUP_OPEN
+        try:
+            self.admit(request, user, uninvited=settings.PARLOUR_SIGNUP_OPEN or vouched_for)
+        except IntegrityError as error:
+            messages.error(request, _("That username was taken a moment ago. If that was you, sign in."))
+            raise ImmediateHttpResponse(redirect("account_login")) from error
+        return user
+
+    @transaction.atomic
+    def admit(self, request: HttpRequest, user: User, *, uninvited: bool) -> None:
+        invitation = invitations.held(request)
+        if invitation and not invitations.spend(invitation):
+            invitation = None
+        if not (invitation or uninvited):
+            raise ImmediateHttpResponse(render(request, "account/signup_closed.html", status=403))
+        user.save()
+        if invitation and invitation.makes_admin:
+            people.set_role(user=user, role=Role.ADMIN)
+        request.session.pop(invitations.SESSION_KEY, None)
+
+    # Signing in
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        return limits.address(request)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # allauth's key holds the Host header, so each port number written there would earn a fresh set of guesses.
+        return (credentials.get("email") or credentials.get("username", "")).lower()
+
+    def get_login_stages(self) -> list[str]:
+        ours = {"allauth.account.stages.EmailVerificationStage": "accounts.adapters.NewcomerVerificationStage"}
+        return [ours.get(stage, stage) for stage in super().get_login_stages()]
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        User.objects.filter(pk=user.pk).update(language=get_language())
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        """They gave the right password, and have no other way to read the notice that says why."""
+        return render(request, "account/account_inactive.html", {"notice": user.notices.first()}, status=403)
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Somebody who only ever came through the identity provider has nothing that we could ask for."""
+        return bool(
+            super().is_reauthentication_required(**kwargs) and self.get_reauthentication_methods(self.request.user)
+        )
+
+    # Mail
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if settings.PARLOUR_MAIL:
+            site = {"name": "Parlour", "domain": urlsplit(links.public_url(self.request, "/")).netloc}
+            mail.post(self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site}))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return links.public_url(self.request, urlsplit(super().get_reset_password_from_key_url(key)).path)
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return links.public_url(request, urlsplit(super().get_email_confirmation_url(request, emailconfirmation)).path)
+
+
+class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
+    """Only a first sign-in waits for its address to be confirmed, so setting up mail locks no account out."""
+
+    def handle(self) -> Any:
+        user = self.login.user
+        if user and (user.last_login or not user.email or user.is_superuser):
+            return None, True
+        return super().handle()
+
+
+class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest, sociallogin: Any) -> bool:
+        return settings.PARLOUR_OIDC_SIGNUP_OPEN or bool(super().is_open_for_signup(request, sociallogin))

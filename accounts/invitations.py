@@ -1,0 +1,66 @@
+"""Links that let people sign up while sign-up is closed, and the one that makes a new server's first admin."""
+
+import secrets
+from datetime import timedelta
+
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import Invitation, User
+from accounts.models.token import digest_of
+
+SESSION_KEY = "invitation"
+
+
+def invite(*, by: User | None, note: str = "", places: int = 1, days: int = 7, makes_admin: bool = False) -> str:
+    """The path of a new invitation, which cannot be had again."""
+    secret = secrets.token_hex(16)
+    Invitation.objects.create(
+        digest=digest_of(secret),
+        made_by=by,
+        note=note,
+        places=places,
+        makes_admin=makes_admin,
+        expires_at=timezone.now() + timedelta(days=days),
+    )
+    return reverse("accounts:invitation", args=[secret])
+
+
+def invite_first_admin() -> str | None:
+    """Nothing once there is an admin. Each call cancels the link before it, which may be lying in a log."""
+    Invitation.objects.filter(makes_admin=True).delete()
+    return None if admin_exists() else invite(by=None, makes_admin=True)
+
+
+def admin_exists() -> bool:
+    return User.objects.filter(is_superuser=True, is_active=True).exists()
+
+
+def usable() -> QuerySet[Invitation]:
+    found = Invitation.objects.filter(places__gt=0, expires_at__gt=timezone.now())
+    return found.filter(makes_admin=False) if admin_exists() else found
+
+
+def find(secret: str) -> Invitation | None:
+    return usable().filter(digest=digest_of(secret)).first()
+
+
+def hold(request: HttpRequest, invitation: Invitation) -> None:
+    """Following a link spends nothing, since a chat program's preview follows it too."""
+    request.session[SESSION_KEY] = invitation.digest
+
+
+def held(request: HttpRequest) -> Invitation | None:
+    digest = request.session.get(SESSION_KEY)
+    return usable().filter(digest=digest).first() if digest else None
+
+
+def spend(invitation: Invitation) -> bool:
+    """False if somebody else has just taken the last place."""
+    return bool(Invitation.objects.filter(pk=invitation.pk, places__gt=0).update(places=F("places") - 1))
+
+
+def sweep() -> None:
+    Invitation.objects.exclude(pk__in=usable()).delete()
