@@ -42,7 +42,8 @@ class UserAdmin(MadeElsewhere):
 
 @admin.register(Token)
 class TokenAdmin(MadeElsewhere):
-    list_display = readonly_fields = ["name", "user", "writes", "created_at", "last_used_at"]
+    list_display = ["name", "user", "writes", "created_at", "last_used_at"]
+    readonly_fields = ["name", "user", "writes", "last_used_at"]
     search_fields = ["name", "user__username"]
 
 

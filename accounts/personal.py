@@ -15,6 +15,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import transaction
 
+from accounts import sessions
 from accounts.models import Invitation, User
 
 PROFILE = ("username", "display_name", "role", "is_adult", "language", "mail_notices", "date_joined", "last_login")
@@ -54,6 +55,7 @@ def is_needed(user: User) -> bool:
 
 @transaction.atomic
 def erase(*, user: User) -> None:
+    sessions.end_all(user=user)
     for provider in providers():
         provider.forget(user)
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()

@@ -1,5 +1,5 @@
 from django.conf import settings
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from accounts.views import adult, entrance, own, people, tokens
 
@@ -19,7 +19,7 @@ ours = [
     path("invitations/<int:pk>/withdraw/", people.withdraw, name="withdraw_invitation"),
     path("invitation/<slug:secret>/", entrance.invitation, name="invitation"),
 ]
-in_front_of_allauth = [
+in_front_of_allauth: list[URLPattern | URLResolver] = [
     path("password/reset/", entrance.reset_password),
     path("email/", entrance.email),
     path("oidc/sso/", include("accounts.views.provider" if settings.PARLOUR_OIDC_URL else [])),

@@ -1,0 +1,35 @@
+import sys
+from types import SimpleNamespace
+
+import pytest
+from django.test import Client
+
+from accounts import people
+from accounts.models import Role
+from tests.support.server import PASSWORD
+
+
+@pytest.fixture
+def admin(db):
+    return people.add(name="admin", password=PASSWORD, role=Role.ADMIN)
+
+
+@pytest.fixture
+def browser_of(db):
+    """A new browser, signed in through the form."""
+
+    def make(user):
+        client = Client()
+        assert client.post("/accounts/login/", {"login": user.username, "password": PASSWORD}).status_code == 302
+        return client
+
+    return make
+
+
+@pytest.fixture
+def dropped(settings, monkeypatch):
+    """The ids of the accounts whose sockets the rooms were told to drop."""
+    ids = []
+    monkeypatch.setitem(sys.modules, "rooms", SimpleNamespace(drop_sockets=lambda user: ids.append(user.pk)))
+    settings.ROOM_PROVIDER = "rooms"
+    return ids
