@@ -16,8 +16,8 @@ run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 test: $(VENV)/.dev ## Run the tests on SQLite; the browser tests need Chromium
 	$(BIN)/pytest -n auto --dist loadfile -m "not packaging" $(ARGS)
 
-test-postgres: $(VENV)/.dev ## Run the same tests on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile -m "not packaging" $(ARGS)
+test-postgres: $(VENV)/.dev ## Run all but the browser tests on a PostgreSQL that they start
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile -m "not packaging and not browser" $(ARGS)
 
 test-package: $(VENV)/.dev ## Install from a wheel and from git, and serve from another folder
 	$(BIN)/pytest -m packaging $(ARGS)

@@ -1,26 +1,89 @@
-"""Bringing Django and the database up for a command."""
+"""Bringing Django and the database up for a command, and keeping commands out of each other's way."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from config.commands import Refusal
 
+SERVER_NAME = "parlour serve"  # what a server's connections call themselves to PostgreSQL
+SET_UP_LOCK = int.from_bytes(b"parlour")
+PATIENCE = 3600
+
 
 @contextmanager
-def prepared() -> Iterator[None]:
+def prepared(*, migrate: bool = True) -> Iterator[None]:
     try:
         django.setup()
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+        if migrate and is_behind():
+            with setting_up():
+                call_command("migrate", verbosity=0, interactive=False)
         yield
     except ImproperlyConfigured as error:
         raise Refusal(str(error)) from error
-    except OperationalError as error:
-        raise Refusal(f"The database cannot be used: {error}") from error
+    except (DatabaseError, sqlite3.Error) as error:
+        # SQLite reports a damaged file with the base class. The other kinds are faults in our code.
+        if type(error) is DatabaseError or isinstance(error, OperationalError | sqlite3.Error):
+            raise Refusal(f"The database cannot be used: {error}") from error
+        raise
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def disconnect() -> None:
+    connection.close()
+    if connection.vendor == "postgresql":
+        connection.close_pool()  # type: ignore[attr-defined]
+
+
+@contextmanager
+def setting_up() -> Iterator[None]:
+    """Processes that start together take turns to migrate and to load the starter decks."""
+    if connection.vendor == "sqlite":
+        with lock_file("set-up", PATIENCE) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+        return
+    # A connection of its own keeps the lock while Django's is closed and reopened.
+    with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [SET_UP_LOCK])
+        yield
+
+
+@contextmanager
+def serving() -> Iterator[None]:
+    """Lets `is_served` see this server, for as long as it lives."""
+    with lock_file("serving", PATIENCE) as lock:
+        lock.execute("BEGIN")
+        lock.execute("SELECT * FROM sqlite_master").fetchall()
+        yield
+
+
+def is_served() -> bool:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+            cursor.execute(query, [SERVER_NAME])
+            return cursor.fetchone() is not None
+    with lock_file("serving", 0) as lock:
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorname == "SQLITE_BUSY"
+    return False
+
+
+def lock_file(name: str, seconds: float) -> AbstractContextManager[sqlite3.Connection]:
+    """An empty SQLite file is a shared or exclusive lock that works on every system, and ends with its process."""
+    lock = sqlite3.connect(settings.PARLOUR_DATA / f".{name}.lock", timeout=seconds, isolation_level=None)
+    return closing(lock)

@@ -1,5 +1,6 @@
 """What a visitor gets when a request cannot be served."""
 
+import errno
 import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
@@ -23,18 +24,20 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
-    if not isinstance(error, OperationalError | InterfaceError):
-        return answer(request, "500.html", _("The fault is the server’s, and it is in the server’s log."), 500)
-    if is_full_disk(error):
+    if error and is_full_disk(error):
         cause = _("The server’s disk is full, so that was not saved. Everything saved before is safe.")
-    else:
+    elif isinstance(error, OperationalError | InterfaceError):
         cause = _("The server cannot use its database just now. Try again in a moment.")
+    else:
+        return answer(request, "500.html", _("The fault is the server’s, and it is in the server’s log."), 500)
     response = answer(request, "500.html", cause, 503)
     response["Retry-After"] = "10"
     return response
 
 
-def is_full_disk(error: Exception) -> bool:
+def is_full_disk(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
     cause = error.__cause__
     return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
 

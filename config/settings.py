@@ -12,7 +12,16 @@ from django.core.exceptions import ImproperlyConfigured
 from config.datadir import data_folder, secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
+VARIABLES = {"PARLOUR_DATA"}  # every name that is read, by which a check recognises a misspelt one
+
+
+class Environment(environ.Env):  # type: ignore[misc]
+    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+        VARIABLES.add(var)
+        return super().get_value(var, *args, **kwargs)
+
+
+env = Environment()
 
 
 def choice(name: str, default: str, *others: str) -> str:
@@ -62,6 +71,8 @@ PARLOUR_QUOTA_MEGABYTES = number("PARLOUR_QUOTA_MEGABYTES", 200)
 PARLOUR_QUOTA_REVIEWS = number("PARLOUR_QUOTA_REVIEWS", 10)
 PARLOUR_METRICS_TOKEN: str = env.str("PARLOUR_METRICS_TOKEN", "")
 REDIS_URL: str = env.str("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+    raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
 
 # Modules of the higher apps that hold something about a person. Each has `download(user)` and `forget(user)`.
 PERSONAL_DATA_PROVIDERS: list[str] = []
@@ -88,6 +99,9 @@ ALLOWED_HOSTS += [host for url in (PARLOUR_URL, *PARLOUR_LAN_URLS) if (host := u
 CSRF_TRUSTED_ORIGINS = [PARLOUR_URL] if PARLOUR_URL else []
 
 HTTPS = PUBLIC.scheme == "https"
+# Who is believed about a visitor's address and scheme. A public address implies a proxy on this machine.
+PARLOUR_PROXIES_NAMED: list[str] = env.str("PARLOUR_PROXIES", "").replace(",", " ").split()
+PARLOUR_PROXIES = PARLOUR_PROXIES_NAMED or (["127.0.0.1", "::1"] if PARLOUR_URL else [])
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
@@ -122,6 +136,7 @@ INSTALLED_APPS = [
     "accounts",
     "decks",
     "play",
+    "config",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -185,10 +200,17 @@ LANGUAGES = [("en", "English")]
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 
+FULL_LOG = choice("PARLOUR_LOG", "discreet", "full") == "full"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "logging.Formatter" if DEBUG or FULL_LOG else "config.logs.Discreet",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is the visitor's business, and its path may hold a one-time link.
@@ -198,10 +220,14 @@ LOGGING = {
 # Storage and messaging
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": PARLOUR_DATA / "parlour.sqlite3"}
+    "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": PARLOUR_DATA / "parlour.sqlite3"}
 }
+if url := env.str("DATABASE_URL", ""):
+    try:
+        DATABASES["default"] = env.db_url_config(url)
+    except ValueError:
+        DATABASES["default"] = {}
+ON_SQLITE = DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3"
 match DATABASES["default"].get("ENGINE"):
     case "django.db.backends.sqlite3":
         DATABASES["default"]["OPTIONS"] = {
@@ -216,9 +242,7 @@ match DATABASES["default"].get("ENGINE"):
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/parlour.")
 
 if REDIS_URL:
-    CACHES: dict[str, dict[str, Any]] = {
-        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
-    }
+    CACHES: dict[str, dict[str, Any]] = {"default": {"BACKEND": "config.cache.SharedCache", "LOCATION": REDIS_URL}}
     CHANNEL_LAYERS = {
         "default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
     }

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
 
-FIRST_AFTER = 10
+FIRST_AFTER = 5
 EVERY = 5 * 60
 
 log = logging.getLogger(__name__)

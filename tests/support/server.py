@@ -30,7 +30,7 @@ def environment(extra):
 class Server:
     def __init__(self, folder, *args, **env):
         self.folder, self.args = Path(folder), args
-        self.env = {"PARLOUR_DATA": str(folder), "PARLOUR_RATE_LIMITS": "off"} | env
+        self.env = {"PARLOUR_DATA": str(folder), "PARLOUR_RATE_LIMITS": "off", "PARLOUR_LOG": "full"} | env
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"server-{self.port}.log"

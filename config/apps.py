@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.core.checks import register
+
+
+class ParlourConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        from config import checks
+
+        register(checks.set_up, "parlour")
