@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from decks.formats.writers import lines, pack_json, tables
+from decks.formats.writers import lines, pack_json, pdf, tables
 from decks.pack import Pack
 
 
@@ -20,6 +20,7 @@ FORMATS = {
     "tsv": Format("text/tab-separated-values; charset=utf-8", tables.write_tsv),
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", tables.write_xlsx),
     "txt": Format("text/plain; charset=utf-8", lines.write),
+    "pdf": Format("application/pdf", pdf.write),
 }
 
 

@@ -1,0 +1,14 @@
+// What every template works from.
+#let job = json(bytes(sys.inputs.job))
+#let words = job.words
+
+#let ink = rgb("#1e1b2e")
+#let soft = rgb("#5f5a70")
+#let faint = rgb("#b9b4c2")
+#let red = rgb("#b8282e")
+#let night = rgb("#131118")
+#let felt = rgb("#14413b")
+#let gold = rgb("#ffc94a")
+#let accent = if job.kind == "number" { rgb("#e0703a") } else { rgb("#7c6ad6") }
+
+#let eyebrow(label, size: 6.5pt, ..style) = text(size: size, weight: "bold", tracking: 0.09em, ..style, upper(label))
