@@ -84,6 +84,7 @@ SWEEPERS = [
     "accounts.invitations.sweep",
     "accounts.notices.sweep",
     "accounts.sessions.sweep",
+    "decks.changes.catch_up",
 ]
 
 # Security
@@ -317,4 +318,19 @@ if PARLOUR_OIDC_URL:
 
 # The API
 
-REST_FRAMEWORK = {"DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema"}
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "decks.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Parlour",
+    "DESCRIPTION": "Decks of questions: find them, take them away, write them and mirror them.",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_PATCH": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "POSTPROCESSING_HOOKS": ["decks.api.operations.add_pack"],
+    "SORT_OPERATION_PARAMETERS": False,
+    "SORT_OPERATIONS": False,
+}

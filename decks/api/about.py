@@ -1,0 +1,68 @@
+"""What the API says of itself."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiYamlRenderer
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.links import public_url
+from decks.api import operations, pack_schema
+from decks.api.base import Route
+from decks.api.errors import Failure
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    document: dict[str, Any] = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+    return document
+
+
+@cache
+def openapi_yaml() -> bytes:
+    return bytes(OpenApiYamlRenderer().render(openapi()))  # type: ignore[no-untyped-call]
+
+
+@extend_schema(exclude=True)
+class Index(Route):
+    def get(self, request: Request) -> Response:
+        names = ("decks", "changes", "schema", "pack_schema", "docs")
+        return Response({name: public_url(request, reverse(f"api:{name}")) for name in names})
+
+
+@extend_schema(exclude=True)
+class Schema(Route):
+    def get(self, request: Request) -> HttpResponse:
+        if request.query_params.get("format") == "yaml":
+            return HttpResponse(openapi_yaml(), content_type="application/yaml")
+        return Response(openapi())
+
+
+@extend_schema_view(get=operations.get_pack_schema)
+class PackSchema(Route):
+    def get(self, request: Request) -> Response:
+        return Response(pack_schema.document())
+
+
+@extend_schema(exclude=True)
+class Nowhere(Route):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        raise Failure(404, _("There is no such route. They are listed at /api/v1/docs/."))
+
+
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    routes = [
+        {"method": method.upper(), "path": path} | operation
+        for path, methods in openapi()["paths"].items()
+        for method, operation in methods.items()
+    ]
+    return render(request, "api/docs.html", {"routes": routes, "root": public_url(request, reverse("api:index"))})

@@ -1,0 +1,113 @@
+"""What every route shares: tokens, throttles, and JSON in and out."""
+
+from collections.abc import Iterable, Mapping
+from typing import IO, Any
+
+from django.utils.cache import patch_vary_headers
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, serializers
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.parsers import BaseParser
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.renderers import BaseRenderer, JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
+from rest_framework.views import APIView
+
+from accounts import limits, tokens
+from accounts.models import Token, User
+from decks.api.errors import Failure
+from decks.formats.strict import parse_json
+
+SMALL_BODY = 64 * 1024
+
+
+class BearerToken(BaseAuthentication):
+    """Cookies are never read, which is what makes it safe to answer any origin."""
+
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        scheme, _space, secret = request.headers.get("Authorization", "").strip().partition(" ")
+        # A proxy in front may have its own use for Basic.
+        if scheme.lower() in ("", "basic"):
+            return None
+        if scheme.lower() == "bearer" and (token := tokens.authenticate(secret.strip())):
+            return token.user, token
+        if seconds := limits.wait("api_anonymous", limits.address(request)):
+            raise exceptions.Throttled(seconds)
+        raise Failure(401, _("This token is wrong or has been revoked. Send it as “Authorization: Bearer TOKEN”."))
+
+
+def account(request: Request) -> User:
+    if not request.user.is_authenticated:
+        raise Failure(401, _("This needs a token. Send it as “Authorization: Bearer TOKEN”."))
+    return request.user
+
+
+class WritesNeedAWriteToken(BasePermission):
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        if request.method in SAFE_METHODS or request.method not in view.allowed_methods:
+            return True
+        account(request)
+        self.message = _("This token can only read.")
+        return isinstance(request.auth, Token) and request.auth.writes
+
+
+class Rates(BaseThrottle):
+    """DRF's own throttles keep a list of every request's time, and rewrite it on each."""
+
+    def allow_request(self, request: Request, view: APIView) -> bool:
+        if request.user.is_authenticated:
+            self.seconds = limits.wait("api_token", str(request.user.pk))
+        else:
+            self.seconds = limits.wait("api_anonymous", limits.address(request))
+        return not self.seconds
+
+    def wait(self) -> int:
+        return self.seconds
+
+
+class SmallJSONParser(BaseParser):
+    """For bodies that hold no cards."""
+
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        data = stream.read(SMALL_BODY + 1)
+        if len(data) > SMALL_BODY:
+            raise Failure(413, _("This route takes a body of up to 64 KB."))
+        return parse_json(data)
+
+
+class OneRepresentation(DefaultContentNegotiation):
+    """The address says what comes back, so `Accept` cannot make a request fail."""
+
+    def select_renderer(
+        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
+    ) -> tuple[BaseRenderer, str]:
+        renderer = next(iter(renderers))
+        return renderer, renderer.media_type
+
+
+class Route(APIView):
+    authentication_classes = [BearerToken]
+    permission_classes = [WritesNeedAWriteToken]
+    throttle_classes = [Rates]
+    parser_classes = [SmallJSONParser]
+    renderer_classes = [JSONRenderer]
+    content_negotiation_class = OneRepresentation
+
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        response.setdefault("Cache-Control", "private, no-cache")
+        patch_vary_headers(response, ["Authorization"])
+        return response
+
+
+def checked(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    form = serializer(data=data)
+    form.is_valid(raise_exception=True)
+    return dict(form.validated_data)

@@ -1,0 +1,88 @@
+"""The one shape of every error: `{"code": …, "detail": …, "errors": [{"field": …, "row": …, "detail": …}]}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from decks.errors import Refused, Stale, explain
+from decks.exporting import TooManyPrints
+from decks.pack import PackError
+
+Problem = dict[str, Any]
+
+CODES = {
+    400: "invalid",
+    401: "unauthenticated",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    410: "gone",
+    412: "stale",
+    413: "too_large",
+    415: "unsupported_media_type",
+    429: "throttled",
+}
+
+
+class Failure(exceptions.APIException):
+    def __init__(self, status: int, detail: str, problems: list[Problem] | None = None) -> None:
+        super().__init__(detail)
+        self.status_code, self.problems = status, problems or []
+
+
+def problem(detail: str, *, field: str = "", row: int | None = None) -> Problem:
+    return {"field": field or None, "row": row, "detail": detail}
+
+
+def flatten(detail: Any, field: str = "") -> Iterator[Problem]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from flatten(inner, field or ("" if name == api_settings.NON_FIELD_ERRORS_KEY else name))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from flatten(inner, field)
+    else:
+        yield problem(str(detail), field=field)
+
+
+def invalid(problems: list[Problem]) -> Failure:
+    first = problems[0]
+    return Failure(400, f"{first['field']}: {first['detail']}" if first["field"] else first["detail"], problems)
+
+
+def as_api_error(error: Exception) -> Exception:
+    match error:
+        case Stale():
+            return Failure(412, str(error))
+        case Refused() | PackError():
+            return invalid([problem(explain(error), field=error.field)])
+        case exceptions.ValidationError():
+            return invalid(list(flatten(error.detail)))
+        case TooManyPrints():
+            return exceptions.Throttled(error.seconds)
+        case RequestDataTooBig():
+            return Failure(413, _("The request is larger than 16 MB, so nothing was saved."))
+        case Http404():
+            return Failure(404, _("There is no such deck or version, or you may not see it."))
+        case PermissionDenied():
+            return Failure(403, _("This account may not do that to this deck."))
+    return error
+
+
+def handle(error: Exception, context: object) -> Response | None:
+    error = as_api_error(error)
+    if not isinstance(error, exceptions.APIException):
+        return None
+    headers = {}
+    if error.status_code == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if wait := getattr(error, "wait", None):
+        headers["Retry-After"] = str(wait)
+    body = {"code": CODES[error.status_code], "detail": str(error.detail), "errors": getattr(error, "problems", [])}
+    return Response(body, status=error.status_code, headers=headers)

@@ -1,0 +1,75 @@
+"""The JSON Schema of a pack. The OpenAPI document has the same definitions."""
+
+from typing import Any
+
+from decks import pack
+from decks.formats.writers.pack_json import FORMAT, FORMAT_VERSION
+
+Schema = dict[str, Any]
+
+
+def string(most: int, least: int = 0, **more: Any) -> Schema:
+    return {"type": "string", "maxLength": most, **({"minLength": least} if least else {}), **more}
+
+
+def definitions(base: str) -> dict[str, Schema]:
+    """`base` is where a reference finds the others."""
+    side = {
+        "type": "object",
+        "required": ["text"],
+        "properties": {
+            "text": string(pack.MAX_TEXT, 1),
+            "choices": {
+                "description": "Only in a personal pack.",
+                "type": "array",
+                "items": string(pack.MAX_CHOICE),
+                "maxItems": pack.MAX_CHOICES,
+            },
+            "range": {
+                "description": "Only in a number pack: the span of usual answers, the lower end first.",
+                "type": "array",
+                "items": {"type": "number", "minimum": 0, "exclusiveMaximum": pack.MAX_NUMBER},
+                "minItems": 2,
+                "maxItems": 2,
+            },
+        },
+    }
+    card = {
+        "type": "object",
+        "required": ["standard"],
+        "properties": {
+            "id": {
+                "description": "Unique in its pack, and kept through edits, versions, forks and round trips.",
+                "type": "string",
+                "pattern": f"^{pack.CARD_ID.pattern}$",
+            },
+            "adult": {"description": "Marks a black card. It covers both sides.", "type": "boolean"},
+            "standard": {"$ref": f"{base}Side"},
+            "extended": {"$ref": f"{base}Side"},
+        },
+    }
+    whole = {
+        "type": "object",
+        "required": ["title", "kind", "cards"],
+        "properties": {
+            "format": {"type": "string", "const": FORMAT},
+            "format_version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
+            "title": string(pack.MAX_TITLE, 1),
+            "kind": {"type": "string", "enum": [kind.value for kind in pack.Kind]},
+            "language": {"type": "string", "pattern": f"^{pack.LANGUAGE.pattern}$"},
+            "description": string(pack.MAX_DESCRIPTION),
+            "tags": {"type": "array", "items": string(pack.MAX_TAG), "maxItems": pack.MAX_TAGS},
+            "license": {"type": "string", "enum": [license.value for license in pack.License]},
+            "authors": {"type": "array", "items": string(150)},
+            "version": {"type": "integer", "minimum": 1},
+            "omitted_adult": {"description": "How many black cards were left out.", "type": "integer", "minimum": 0},
+            "cards": {"type": "array", "items": {"$ref": f"{base}Card"}, "maxItems": pack.MAX_CARDS},
+        },
+    }
+    return {"Pack": whole, "Card": card, "Side": side}
+
+
+def document() -> Schema:
+    parts = definitions("#/$defs/")
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "Parlour pack"}
+    return head | parts.pop("Pack") | {"$defs": parts}

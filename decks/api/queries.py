@@ -1,0 +1,156 @@
+"""What routes take, in their query strings and small bodies."""
+
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts import adult as adults
+from decks import access, pack
+from decks.api.errors import Failure
+from decks.api.paging import ORDERINGS
+from decks.exporting import Selection
+from decks.formats.writers.pdf import layout
+from decks.models import Deck, Version, Visibility
+from decks.publishing import MAX_NOTE
+
+Query = serializers.Serializer[Any]
+KINDS = [kind.value for kind in pack.Kind]
+LICENSES = [license.value for license in pack.License]
+MAX_NUMBER = 2**31 - 1
+
+
+def text(help: str, limit: int = 200) -> serializers.CharField:
+    return serializers.CharField(default="", allow_blank=True, max_length=limit, help_text=help)
+
+
+class Moment(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        """A `+` that nobody escaped arrives as a space."""
+        head, _space, offset = value.rpartition(" ")
+        return super().to_internal_value(f"{head}+{offset}" if ":" in head else value)
+
+
+class PageQuery(Query):
+    cursor = text("Where the page starts. Follow `next` instead of making one.", 2000)
+    page_size = serializers.IntegerField(default=50, min_value=1, max_value=200)
+
+
+class DecksQuery(PageQuery):
+    search = text("Words that the deck’s details or cards must all have.")
+    kind = serializers.ChoiceField(KINDS, required=False)
+    language = text("`pt` also finds `pt-BR`.")
+    tag = text("One tag, whole.")
+    author = text("The owner’s username.")
+    updated_since = Moment(required=False, help_text="An ISO 8601 date or time. Without an offset it is UTC.")
+    mine = serializers.BooleanField(default=False, help_text="The decks that you write, in place of the library.")
+    ordering = serializers.ChoiceField(
+        ORDERINGS, required=False, help_text="The default is `-relevance` for a search, and otherwise `-created_at`."
+    )
+
+
+class ChangesQuery(Query):
+    cursor = text("The `cursor` of the last reply. Without one, the feed starts from the beginning.")
+
+
+class CardsQuery(Query):
+    version = serializers.IntegerField(
+        required=False, min_value=1, max_value=MAX_NUMBER, help_text="The default is the newest that you may see."
+    )
+    side = serializers.ChoiceField(
+        ["both", "standard", "extended"],
+        default="both",
+        help_text="Keeps one side, which is then each card’s `standard`. Cards that lack it are left out.",
+    )
+    adult = serializers.ChoiceField(
+        ["exclude", "include", "only"],
+        default="exclude",
+        help_text="Black cards. They need the token of an account that has confirmed being 18 or over.",
+    )
+
+
+class DrawQuery(CardsQuery):
+    count = serializers.IntegerField(default=1, min_value=1, max_value=1000)
+    seed = text("One seed is one order. Without one, the reply says which was picked.")
+    offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_NUMBER, help_text="Cards to pass over.")
+
+
+class ExportQuery(CardsQuery):
+    cards = text("Keeps only the cards with these ids, separated by commas.", 50_000)
+
+
+class PrintQuery(ExportQuery):
+    paper = serializers.ChoiceField(list(layout.PAPERS), default="a4")
+    width = serializers.FloatField(
+        default=layout.POKER_WIDTH, min_value=layout.MIN_SIZE, max_value=layout.MAX_WIDTH, help_text="Of a card, in mm."
+    )
+    height = serializers.FloatField(
+        default=layout.POKER_HEIGHT, min_value=layout.MIN_SIZE, max_value=layout.MAX_HEIGHT, help_text="Likewise."
+    )
+    save_ink = serializers.BooleanField(default=False, help_text="Gives black cards a black frame, not a black face.")
+    box = serializers.BooleanField(default=False, help_text="Adds the game’s other cards, a score pad and the rules.")
+
+
+class DraftQuery(Query):
+    adult = serializers.ChoiceField(
+        ["exclude", "include"],
+        required=False,
+        help_text="Black cards. The default is `include` if the account has confirmed being 18 or over.",
+    )
+
+
+class ReadingQuery(Query):
+    skip_bad = serializers.BooleanField(default=False, help_text="Goes on without the rows that cannot be cards.")
+
+
+class Upload(ReadingQuery):
+    file = serializers.FileField(help_text="Any file that the import page reads.")
+    kind = serializers.ChoiceField(KINDS, required=False, help_text="For a file that does not say.")
+    title = serializers.CharField(required=False, max_length=pack.MAX_TITLE, help_text="In place of the file’s.")
+
+
+class Strict(Query):
+    """A misspelt key would otherwise look like a change that was made."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+            message = _("This cannot be set here. These can: %(names)s.") % {"names": ", ".join(self.fields)}
+            raise ValidationError({pack.tidy(name)[:60]: message for name in unknown[:20]})
+        return attrs
+
+
+class DeckChange(Strict):
+    title = serializers.CharField(required=False, max_length=pack.MAX_TITLE)
+    kind = serializers.ChoiceField(KINDS, required=False)
+    language = serializers.CharField(required=False, max_length=30)
+    description = serializers.CharField(required=False, allow_blank=True, max_length=pack.MAX_DESCRIPTION)
+    tags = serializers.ListField(
+        required=False, child=serializers.CharField(max_length=pack.MAX_TAG), max_length=pack.MAX_TAGS
+    )
+    license = serializers.ChoiceField(LICENSES, required=False)
+    visibility = serializers.ChoiceField(Visibility.values, required=False, help_text="Only the owner may change it.")
+
+
+class NewVersion(Strict):
+    note = text("What has changed.", MAX_NOTE)
+
+
+def check_adult(request: Request) -> None:
+    if not adults.offered():
+        raise Failure(403, _("This site has black cards turned off."))
+    if not adults.account_sees_black(request.user):
+        raise Failure(403, _("Black cards need the token of an account that has confirmed being 18 or over."))
+
+
+def chosen(request: Request, deck: Deck, query: dict[str, Any]) -> tuple[Version, Selection]:
+    """What a `CardsQuery` asks for, if this caller may have it."""
+    if query["adult"] != "exclude":
+        check_adult(request)
+    if deck.latest is None:
+        raise Failure(404, _("This deck has no version yet. Publish one with POST versions/, or read draft/."))
+    version = access.readable_version(request.user, deck, query.get("version"))
+    ids = tuple(sorted({uid.strip() for uid in query.get("cards", "").split(",")} - {""}))
+    return version, Selection(query["side"], query["adult"], ids)

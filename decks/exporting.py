@@ -1,0 +1,184 @@
+"""A version as a file, for the API, the download page and `parlour export`."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from importlib import metadata
+from typing import Literal
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
+from accounts import adult as adults
+from accounts import limits
+from decks import access, apart, listing
+from decks.errors import Refused
+from decks.formats import writers
+from decks.formats.writers import pack_json, pdf
+from decks.formats.writers.pdf.layout import Layout
+from decks.models import FrozenCard, Version
+from decks.pack import Card, Pack
+
+RELEASE = metadata.version("parlour")
+CACHE_BYTES = 64 << 20
+PRINT_SECONDS = 120
+# A longer workbook would keep the interpreter from the games for a noticeable time.
+XLSX_IN_PROCESS = 500
+
+Sides = Literal["both", "standard", "extended"]
+Adult = Literal["exclude", "include", "only"]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Which of a version's cards. The caller has checked that whoever asks for black cards may see them."""
+
+    side: Sides = "both"
+    adult: Adult = "exclude"
+    ids: tuple[str, ...] = ()  # none: all
+
+    def rows(self, version: Version) -> QuerySet[FrozenCard]:
+        rows = access.version_cards(version, adult=self.adult != "exclude")
+        if self.adult == "only":
+            rows = rows.filter(Q(black=True))
+        if self.side == "extended":
+            rows = rows.exclude(extended="")
+        return rows.filter(uid__in=self.ids) if self.ids else rows
+
+    def cut(self, card: Card) -> Card:
+        """A card with one side has it as `standard`, so that the file is still a pack."""
+        if self.side == "both":
+            return card
+        return Card(card.sides[-1 if self.side == "extended" else 0], None, card.adult, card.id)
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    data: bytes
+    missing: str = ""  # characters that a PDF could not print
+
+
+class TooManyPrints(Exception):
+    def __init__(self, seconds: int) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    version: Version
+    format: str = "json"
+    selection: Selection = field(default_factory=Selection)
+    layout: Layout = field(default_factory=Layout)
+
+    def tag(self) -> str:
+        """Names the bytes without making them. Deleting an account takes its name out of a version's authors."""
+        printing = (self.layout, get_language()) if self.format == "pdf" else ()
+        parts = (RELEASE, listing.stamp(self.version), self.version.authors, self.format, self.selection, printing)
+        return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
+
+    @property
+    def filename(self) -> str:
+        return f"{slugify(self.version.title, allow_unicode=True)[:60] or 'deck'}-v{self.version.number}.{self.format}"
+
+    def pack(self) -> Pack:
+        cards = access.as_cards(self.selection.rows(self.version))
+        if absent := sorted(set(self.selection.ids) - {card.id for card in cards}):
+            message = _("These are not among the cards to export: %(ids)s.")
+            raise Refused(message % {"ids": ", ".join(absent[:10])}, field="cards")
+        return self.version.as_pack(cards, authors=tuple(self.version.authors), version=self.version.number)
+
+    def make(self) -> File:
+        pack = self.pack()
+        if self.format == "pdf":
+            if not (pack.cards or self.layout.box):
+                raise Refused(_("There are no such cards to print."))
+            printed = apart.run(pdf.typeset, self.job(pack), seconds=PRINT_SECONDS)
+            return File(printed.data, printed.missing)
+        if self.selection.side != "both":
+            pack = replace(pack, cards=tuple(map(self.selection.cut, pack.cards)))
+        if self.format == "json" and self.selection.adult == "exclude" and adults.offered():
+            return File(pack_json.write(pack, omitted_adult=self.omitted()))
+        if self.format == "xlsx" and len(pack.cards) > XLSX_IN_PROCESS:
+            return File(apart.run(writers.write, pack, "xlsx"))
+        return File(writers.write(pack, self.format))
+
+    def omitted(self) -> int:
+        return replace(self.selection, adult="only").rows(self.version).count()
+
+    def job(self, pack: Pack) -> pdf.Job:
+        layout = replace(self.layout, side=self.selection.side)
+        return pdf.prepare(pack, layout, translate=_, language=get_language() or "en")
+
+
+class Recent:
+    """The files last asked for. Django's caches count entries, and one of ours may be a few bytes or 16 MB."""
+
+    def __init__(self, room: int) -> None:
+        self.room, self.used = room, 0
+        self.files: OrderedDict[str, File] = OrderedDict()
+        self.making: dict[str, threading.Lock] = {}
+        self.lock = threading.Lock()
+
+    def get(self, key: str, make: Callable[[], File]) -> File:
+        """Those who ask for one file at once wait for the first of them to make it."""
+        with self.lock:
+            turn = self.making.setdefault(key, threading.Lock())
+        try:
+            with turn:
+                file = self.files.get(key) or make()
+                self.keep(key, file)
+                return file
+        finally:
+            with self.lock:
+                self.making.pop(key, None)
+
+    def keep(self, key: str, file: File) -> None:
+        with self.lock:
+            if key not in self.files:
+                self.files[key] = file
+                self.used += self.cost(file)
+            self.files.move_to_end(key)
+            while self.used > self.room:
+                self.used -= self.cost(self.files.popitem(last=False)[1])
+
+    @staticmethod
+    def cost(file: File) -> int:
+        return len(file.data) + 512  # with its key and its wrapping
+
+
+recent = Recent(CACHE_BYTES)
+
+
+def spend_print(request: HttpRequest) -> None:
+    if seconds := limits.wait("prints", limits.address(request)):
+        raise TooManyPrints(seconds)
+
+
+def respond(request: HttpRequest, export: Export, *, attachment: bool) -> HttpResponseBase:
+    """The file, or 304. Only a PDF that has to be typeset counts towards the limit on prints."""
+
+    def make() -> File:
+        if export.format == "pdf":
+            spend_print(request)
+        return export.make()
+
+    tag = export.tag()
+    response = get_conditional_response(request, etag=f'"{tag}"')
+    if response is None:
+        file = recent.get(tag, make)
+        response = HttpResponse(file.data, content_type=writers.FORMATS[export.format].media_type)
+        response["Content-Disposition"] = content_disposition_header(attachment, export.filename) or ""
+        if file.missing:
+            response["Parlour-Missing-Characters"] = ", ".join(f"U+{ord(c):04X}" for c in file.missing[:100])
+    response["ETag"] = f'"{tag}"'
+    # A takedown must hold at once, so every use of a stored copy is checked with us.
+    response["Cache-Control"] = "private, no-cache"
+    return response
