@@ -1,19 +1,19 @@
 """The decks that every Parlour starts with."""
 
 import json
-from dataclasses import replace
+from contextlib import suppress
 from importlib import resources
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from decks import authoring, listing, publishing, words
-from decks.models import Card, Deck, Visibility
-from decks.models.columns import card_columns, detail_columns
-from decks.pack import Card as PackCard
-from decks.pack import Kind, License, Pack, Side
+from decks.errors import Refused
+from decks.models import Deck, Visibility
+from decks.models.columns import detail_columns
+from decks.pack import Card, Kind, License, Pack, Side
 
 SLUGS = {Kind.PERSONAL: "in-your-head", Kind.NUMBER: "by-the-numbers"}
-TRANSLATIONS: tuple[str, ...] = ()
+TRANSLATIONS = ("fr", "ja")
 
 
 def slug_for(kind: Kind | str, language: str | None) -> str:
@@ -28,26 +28,30 @@ def slugs() -> list[str]:
 
 def read(slug: str) -> Pack:
     data = json.loads(resources.files(__name__).joinpath(f"{slug}.json").read_bytes())
-    cards = tuple(PackCard(Side(**c["standard"]), Side(**c["extended"]), c["adult"], c["id"]) for c in data["cards"])
+    cards = tuple(Card(Side(**c["standard"]), Side(**c["extended"]), c["adult"], c["id"]) for c in data["cards"])
     details = {name: data[name] for name in ("title", "language", "description", "tags", "authors")}
     return Pack(kind=Kind(data["kind"]), license=License(data["license"]), cards=cards, **details)
 
 
-@transaction.atomic
 def load() -> None:
     """Publish each starter deck that is missing, or that this release has changed."""
-    for slug in slugs():
-        pack = read(slug)
-        deck = Deck.objects.filter(slug=slug).first()
-        if deck is None:
-            deck = authoring.create_deck(owner=None, pack=pack)
-            Deck.objects.filter(pk=deck.pk).update(slug=slug, visibility=Visibility.PUBLIC, featured=True)
-        elif authoring.draft_of(deck) != replace(pack, version=None):
-            Deck.objects.filter(pk=deck.pk).update(**detail_columns(pack))
-            deck.cards.all().delete()
-            Card.objects.bulk_create(Card(deck=deck, position=i, **card_columns(c)) for i, c in enumerate(pack.cards))
-        else:
-            continue
-        deck.refresh_from_db()
-        publishing.publish(deck=deck, by=None)
+    # Among equals the library puts the newest first.
+    for slug in reversed(slugs()):
+        # Another host may be starting too, and a moderator may have taken the deck down.
+        with suppress(IntegrityError, Refused), transaction.atomic():
+            load_deck(slug)
     listing.catch_up()
+
+
+def load_deck(slug: str) -> None:
+    pack = read(slug)
+    deck = Deck.objects.select_for_update(no_key=True).filter(slug=slug).first()
+    if deck is None:
+        deck = authoring.create_deck(owner=None, pack=pack, slug=slug, visibility=Visibility.PUBLIC, featured=True)
+    elif authoring.draft_of(deck) != pack:
+        authoring.rewrite(
+            deck, lambda old: pack.cards, lambda deck: detail_columns(pack) | {"credits": [*pack.authors]}
+        )
+    else:
+        return
+    publishing.publish(deck=deck, by=None)
