@@ -1,7 +1,9 @@
 """A page of listed decks, each with the card that stands for it, in the same few queries however many there are."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from django.db.models import QuerySet
 
@@ -37,10 +39,31 @@ class Shelf:
         return [tag for tag, _ in used.most_common(10)]
 
 
-def shelf(decks: QuerySet[Deck], *, number: int = 1, size: int = PAGE, query: str = "", adult: bool = False) -> Shelf:
+def language_first(language: str, *, kind: str = "", tag: str = "") -> Iterator[QuerySet[Deck]]:
+    """The library's best in two parts, since one query that sorted by language could not follow an index."""
+    best = partial(search.find, access.listed_decks(), kind=kind, tag=tag, order="featured")
+    base = words.base_language(language)
+    yield best(language=base)
+    yield best().exclude(listing__language=base)
+
+
+def stretch(parts: Iterable[QuerySet[Deck]], start: int, length: int) -> list[int]:
+    """A slice of the parts' ids, laid end to end."""
+    ids: list[int] = []
+    for part in parts:
+        found = list(part.values_list("pk", flat=True)[start : start + length - len(ids)])
+        ids += found
+        if len(ids) == length:
+            break
+        start = start - part.count() if start and not found else 0
+    return ids
+
+
+def shelf(
+    parts: Iterable[QuerySet[Deck]], *, number: int = 1, size: int = PAGE, query: str = "", adult: bool = False
+) -> Shelf:
     """One page of listed decks that are already in order. After a search, each shows a card that matched."""
-    start = (number - 1) * size
-    ids = list(decks.values_list("pk", flat=True)[start : start + size + 1])
+    ids = stretch(parts, (number - 1) * size, size + 1)
     rows = Deck.objects.select_related("approved", "listing", "owner").in_bulk(ids[:size])
     # A deck may have left the library between the two queries.
     page = [rows[pk] for pk in ids[:size] if pk in rows and hasattr(rows[pk], "listing")]

@@ -1,8 +1,18 @@
+import re
+
 from django import template
 from django.utils.text import capfirst
 from django.utils.translation import get_language_info
 
 register = template.Library()
+
+LOOSE = re.compile(r" (?=[?!:;»])|(?<=«) ")
+
+
+@register.filter
+def unbroken(text: str) -> str:
+    """French sets a space before ? and inside « ». Packs keep only plain spaces, at which a line could break."""
+    return LOOSE.sub("\N{NO-BREAK SPACE}", text)
 
 
 @register.filter

@@ -1,13 +1,15 @@
 """The pages that list decks."""
 
+from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django import forms
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -18,6 +20,7 @@ from accounts.links import public_url
 from accounts.models import User
 from accounts.requests import HtmxRequest, SignedInRequest
 from decks import access, favourites, pack, search, shelves
+from decks.models import Deck
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import KINDS
 
@@ -52,7 +55,7 @@ def page_number(request: HttpRequest) -> int:
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    shelf = shelves.shelf(access.listed_decks().order_by(*search.ORDERS["featured"]), size=8)
+    shelf = shelves.shelf(shelves.language_first(get_language()), size=8)
     context = {"shelf": shelf, "address": public_url(request, "/"), **search_box(Filters.of(request))}
     return render(request, "library/home.html", context)
 
@@ -63,8 +66,12 @@ def library(request: HtmxRequest) -> HttpResponse:
     chosen = Filters.of(request)
     query, sees_black = chosen["q"], adult.sees_black(request)
     filters = {name: chosen[name] for name in ("kind", "language", "tag")}
-    order = chosen["sort"] or ("relevance" if query else "featured")
-    found = search.find(access.listed_decks(), query=query, adult=sees_black, order=order, **filters)
+    found: Iterable[QuerySet[Deck]]
+    if query or chosen["sort"] or chosen["language"]:
+        order = chosen["sort"] or ("relevance" if query else "featured")
+        found = [search.find(access.listed_decks(), query=query, adult=sees_black, order=order, **filters)]
+    else:
+        found = shelves.language_first(get_language(), kind=chosen["kind"], tag=chosen["tag"])
     shelf = shelves.shelf(found, number=chosen["page"] or 1, query=query, adult=sees_black)
     context = {"shelf": shelf, "filtered": bool(query or any(filters.values())), "chosen": chosen}
     if not request.htmx:
@@ -83,14 +90,14 @@ def author(request: HttpRequest, name: str) -> HttpResponse:
     shared = CoAuthor.objects.filter(user=person, accepted_at__isnull=False).values("deck")
     decks = access.listed_decks().filter(Q(owner=person) | Q(pk__in=shared))
     totals = decks.aggregate(decks=Count("pk"), likes=Sum("likes"), plays=Sum("plays"))
-    shelf = shelves.shelf(decks.order_by(*search.ORDERS["liked"]), number=page_number(request))
+    shelf = shelves.shelf([decks.order_by(*search.ORDERS["liked"])], number=page_number(request))
     return render(request, "library/author.html", {"person": person, "shelf": shelf, "totals": totals})
 
 
 @require_safe
 @login_required
 def favourite_decks(request: SignedInRequest) -> HttpResponse:
-    shelf = shelves.shelf(favourites.of(request.user), number=page_number(request))
+    shelf = shelves.shelf([favourites.of(request.user)], number=page_number(request))
     return render(request, "library/favourites.html", {"shelf": shelf})
 
 
