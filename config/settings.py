@@ -75,7 +75,10 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
 
 # Modules of the higher apps that hold something about a person. Each has `download(user)` and `forget(user)`.
-PERSONAL_DATA_PROVIDERS: list[str] = ["decks.favourites"]
+PERSONAL_DATA_PROVIDERS: list[str] = [
+    "decks.favourites",
+    "decks.moderation_records",
+]
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
 # Functions that delete what has had its time. The server calls each every few minutes.
@@ -85,6 +88,7 @@ SWEEPERS = [
     "accounts.notices.sweep",
     "accounts.sessions.sweep",
     "decks.changes.catch_up",
+    "decks.moderation_records.sweep",
 ]
 
 # Security

@@ -20,7 +20,7 @@ from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
-from decks.models.moderation import CardRuling
+from decks.models.moderation import Appeal, CardRuling, Case, Decision, Review
 
 Row = TypeVar("Row", bound=Sides)
 
@@ -132,6 +132,10 @@ def ruled(action: CardRuling.Action) -> Q:
     )
 
 
+def any_ruling() -> Q:
+    return ruled(CardRuling.Action.BLACK) | ruled(CardRuling.Action.DOWN)
+
+
 def flag(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 
@@ -156,14 +160,24 @@ def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Ro
     return marked
 
 
+def placed(version: Version) -> QuerySet[FrozenCard]:
+    """All of a version's cards, in order. Not to be shown until they have been through one of the filters above."""
+    cards = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
+    return cards.order_by("position")
+
+
 def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCard]:
-    placed = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
-    return visible(placed, adult=adult).order_by("position")
+    return visible(placed(version), adult=adult)
 
 
 def black_count(version: Version) -> int:
     """How many black cards an adult would see: none on a site that has them off."""
     return version_cards(version, adult=True).filter(Q(black=True)).count()
+
+
+def switched_off_count(version: Version) -> int:
+    """How many cards nobody can see while the site has black cards off."""
+    return 0 if adults.offered() else version.places.count() - of_age(placed(version)).count()
 
 
 def as_cards(rows: Iterable[Any]) -> tuple[pack.Card, ...]:
@@ -187,5 +201,42 @@ def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
 
 def rulings_stamp() -> str:
     """Changes whenever the same version could show other cards. It belongs in every cache key and ETag."""
-    found = CardRuling.objects.aggregate(made=Max("id"), lifted=Count("lifted_at"))
-    return f"{found['made'] or 0}.{found['lifted']}.{int(adults.offered())}"
+    found = CardRuling.objects.aggregate(made=Count("id"), last=Max("id"), lifted=Count("lifted_at"))
+    return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.offered())}"
+
+
+# Moderation
+
+
+def moderators() -> QuerySet[User]:
+    return User.objects.filter(Q(is_moderator=True) | Q(is_superuser=True), is_active=True)
+
+
+def may_suspend(by: User, person: User) -> bool:
+    """Nobody can suspend an admin or themselves, and only an admin can suspend a moderator."""
+    return by.moderates and person != by and not person.is_superuser and (by.is_superuser or not person.is_moderator)
+
+
+def recused(user: User) -> Q:
+    """What a moderator must leave to the others: anything about themselves. One who works alone has to see it all."""
+    if not moderators().exclude(pk=user.pk).exists():
+        return Q(pk__in=[])
+    return Q(person=user) | Q(deck__in=Deck.objects.filter(Q(owner=user) | written_by(user)))
+
+
+def cases_for(user: User) -> QuerySet[Case]:
+    return Case.objects.exclude(recused(user)) if user.moderates else Case.objects.none()
+
+
+def decisions_for(user: User) -> QuerySet[Decision]:
+    if not user.moderates:
+        return Decision.objects.none()
+    return Decision.objects.exclude(recused(user) & ~Q(by=user, case=None))
+
+
+def waiting_reviews() -> QuerySet[Review]:
+    return Review.objects.filter(state=Review.State.WAITING, deck__in=Deck.objects.filter(STANDING))
+
+
+def waiting_appeals(user: User) -> QuerySet[Appeal]:
+    return Appeal.objects.filter(state=Appeal.State.WAITING, decision__in=decisions_for(user))

@@ -1,7 +1,14 @@
 from django.urls import path
-from django.views.generic import RedirectView
+
+from decks.views.moderation import authors, cases, decisions, desk, reports, reviews
 
 urlpatterns = [
-    path("report/", RedirectView.as_view(url="/"), name="report"),
-    path("moderate/", RedirectView.as_view(url="/"), name="queue"),
+    path("report/", reports.report_page, name="report"),
+    path("report/sent/", reports.reported_page, name="reported"),
+    path("decks/<slug:deck_id>/standing/", authors.standing_page, name="standing"),
+    path("moderate/", desk.queue_page, name="queue"),
+    path("moderate/log/", desk.log_page, name="log"),
+    path("moderate/reviews/<int:review_id>/", reviews.review_page, name="review"),
+    path("moderate/reports/<int:case_id>/", cases.case_page, name="case"),
+    path("moderate/decisions/<int:decision_id>/", decisions.decision_page, name="decision"),
 ]

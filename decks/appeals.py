@@ -1,0 +1,36 @@
+"""An author's one answer to a decision. Granting it is `moderation.undo`."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts.models import User
+from decks import audit, standing
+from decks.errors import Refused
+from decks.models import Deck
+from decks.models.moderation import Action, Appeal, Decision
+from decks.telling import call_moderators, tell_authors
+
+
+@transaction.atomic
+def lodge(*, decision_id: int, deck: Deck, by: User, text: str) -> Appeal:
+    # Locked, so that it cannot be undone between this check and the appeal, which would then wait for ever.
+    decision = Decision.objects.select_for_update().filter(pk=decision_id).first()
+    if not standing.against(deck).filter(pk=decision_id).exists():
+        raise Refused(_("This decision no longer stands against your deck."))
+    said = {"by": by, "text": audit.stated(text)}
+    appeal, new = Appeal.objects.get_or_create(decision=decision, deck=deck, defaults=said)
+    if not new:
+        raise Refused(_("A decision can be appealed once, and this one has been."))
+    call_moderators()
+    return appeal
+
+
+@transaction.atomic
+def decline(*, appeal: Appeal, by: User, reason: str) -> None:
+    reason = audit.stated(reason)
+    waiting = Appeal.objects.filter(pk=appeal.pk, state=Appeal.State.WAITING)
+    if not waiting.update(state=Appeal.State.DECLINED, answer=reason):
+        raise Refused(_("Another moderator has just answered this appeal."))
+    audit.record(action=Action.UPHOLD, by=by, reason=reason, decision=appeal.decision)
+    tell_authors(appeal.deck, gettext_noop("Your appeal about “%(title)s” was declined. See why."))

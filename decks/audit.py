@@ -1,0 +1,41 @@
+"""Making a decision, and writing it in the log."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from decks.errors import Refused
+from decks.models.moderation import Action, AuditEntry, Decision
+from decks.pack import tidy
+
+
+def stated(reason: str) -> str:
+    if not (reason := tidy(reason)):
+        raise Refused(_("Give a reason."), field="reason")
+    return reason
+
+
+def decide(*, action: Action, by: User, reason: str, **about: Any) -> Decision:
+    decision = Decision(action=action, by=by, reason=reason, **about)
+    if decision.person is None and decision.deck:
+        decision.person = decision.deck.owner
+    decision.save()
+    record(action=action, by=by, reason=reason, decision=decision)
+    return decision
+
+
+def record(*, action: Action, by: User, reason: str, decision: Decision) -> None:
+    """Every act of moderation passes through here, inside its transaction. So this is where the right to it is held."""
+    if not by.moderates:
+        raise PermissionDenied
+    titled = decision.version or decision.deck
+    AuditEntry.objects.create(
+        moderator=by.username,
+        action=action,
+        reason=reason,
+        subject=titled.title if titled else decision.case.room_code if decision.case else "",
+        decision_number=decision.pk,
+        person_number=decision.person_id,
+    )

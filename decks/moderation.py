@@ -1,0 +1,163 @@
+"""What a moderator can do about a report, and how it is undone."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts import suspension
+from accounts.models import User
+from accounts.notices import notify
+from decks import access, audit, listing, reporting, review, rulings
+from decks.errors import Refused
+from decks.models import Deck
+from decks.models.moderation import Action, Appeal, CardRuling, Case, Decision
+from decks.telling import BLACKENED, tell_authors
+
+CARD_DOWN = gettext_noop("A moderator has taken down a card in “%(title)s”. See why.")
+
+
+def answer(case: Case, action: Action, *, by: User, reason: str, **about: Any) -> Decision:
+    """Decide the case as it stood when `case` was read. Only one of two moderators gets past this."""
+    reason = audit.stated(reason)
+    if not Case.objects.filter(pk=case.pk, turn=case.turn).update(turn=F("turn") + 1, waiting_since=None):
+        raise Refused(_("Another moderator has just decided this."))
+    about = {"deck": case.deck, "version": case.version, "card": case.card, "person": case.answerable} | about
+    decision = audit.decide(action=action, by=by, reason=reason, case=case, **about)
+    case.reports.filter(answer=None).update(answer=decision)
+    if action == Action.DISMISS:
+        message = gettext_noop("A moderator has looked into your report, and found nothing to act on.")
+    else:
+        message = gettext_noop("A moderator has acted on your report. Thank you.")
+    for reporter in User.objects.filter(pk__in=decision.reports.values("reporter")).exclude(pk=by.pk):
+        notify(user=reporter, message=message)
+    case.refresh_from_db()
+    return decision
+
+
+@transaction.atomic
+def dismiss(*, case: Case, by: User, reason: str) -> Decision:
+    return answer(case, Action.DISMISS, by=by, reason=reason)
+
+
+def rule(case: Case, action: Action, *, by: User, reason: str, keys: Collection[str] | None) -> Decision:
+    ruled = [key for key in rulings.keys_of(case.card) if keys is None or key in keys] if case.card else []
+    if not ruled:
+        raise Refused(_("Choose the side that is at fault."), field="sides")
+    decision = answer(case, action, by=by, reason=reason)
+    black = action == Action.BLACKEN
+    rulings.lay(decision=decision, action=CardRuling.Action.BLACK if black else CardRuling.Action.DOWN, keys=ruled)
+    # A card that was reported from a play-test is in no version.
+    for deck in {*rulings.reached(decision), *filter(None, [case.deck])}:
+        listing.refresh(deck)
+        tell_authors(deck, BLACKENED if black else CARD_DOWN)
+    return decision
+
+
+@transaction.atomic
+def mark_black(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
+    """`keys` names the sides at fault: both, unless given."""
+    return rule(case, Action.BLACKEN, by=by, reason=reason, keys=keys)
+
+
+@transaction.atomic
+def take_down_card(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
+    """`keys` names the sides at fault: both, unless given."""
+    return rule(case, Action.CARD_DOWN, by=by, reason=reason, keys=keys)
+
+
+@transaction.atomic
+def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) -> Decision:
+    """With `copies`, the deck's own cards also go from its forks, and from any deck that they are copied to later."""
+    if case.deck is None:
+        raise Refused(_("This deck has been deleted."))
+    decision = answer(case, Action.DECK_DOWN, by=by, reason=reason, card=None)
+    if not Deck.objects.filter(pk=case.deck.pk, taken_down=False).update(taken_down=True):
+        raise Refused(_("This deck is already taken down."))
+    deck = Deck.objects.get(pk=case.deck.pk)
+    if copies:
+        rulings.lay(decision=decision, action=CardRuling.Action.DOWN, keys=rulings.own_wordings(deck))
+    listing.refresh(deck)
+    tell_authors(deck, gettext_noop("A moderator has taken down “%(title)s”. See why."))
+    for fork in rulings.reached(decision).exclude(pk=deck.pk):
+        listing.refresh(fork)
+        tell_authors(fork, CARD_DOWN)
+    return decision
+
+
+@transaction.atomic
+def close_room(*, case: Case, by: User, reason: str) -> Decision:
+    if not case.room_code:
+        raise Refused(_("This report is not about a room."))
+    decision = answer(case, Action.CLOSE_ROOM, by=by, reason=reason)
+    if case.person:
+        message = gettext_noop("A moderator has closed your room %(code)s: %(reason)s")
+        notify(user=case.person, message=message, code=case.room_code, reason=decision.reason)
+    # The room's writer has a connection of its own, which would wait for this transaction.
+    transaction.on_commit(partial(reporting.rooms().close, case.room_code))
+    return decision
+
+
+@transaction.atomic
+def suspend(*, case: Case, by: User, reason: str, person: User | None = None) -> Decision:
+    """Suspends whoever is answerable, or `person`, one of a reported room's members. All their decks go from sight."""
+    person = person or case.answerable
+    if person is None or not access.may_suspend(by, person):
+        raise Refused(_("You cannot suspend this account."))
+    decision = answer(case, Action.SUSPEND, by=by, reason=reason, person=person, card=None)
+    if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
+        raise Refused(_("This account is already suspended."))
+    # They can no longer sign in to read a page, so the reason travels with the notice.
+    message = gettext_noop("A moderator has suspended your account: %(reason)s")
+    notify(user=person, message=message, reason=decision.reason)
+    suspension.suspend(user=person)
+    rulings.refresh(Deck.objects.filter(owner=person))
+    return decision
+
+
+@transaction.atomic
+def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -> None:
+    """Any appeal that waits on the decision is thereby granted. With `appealed`, one must still be waiting."""
+    reason = audit.stated(reason)
+    if decision.action == Action.CLOSE_ROOM:
+        raise Refused(_("A room that is closed cannot be opened again."))
+    if not Decision.objects.filter(pk=decision.pk, undone_at=None).update(undone_at=timezone.now()):
+        raise Refused(_("This decision has already been undone."))
+    granted = decision.appeals.filter(state=Appeal.State.WAITING).update(state=Appeal.State.GRANTED, answer=reason)
+    if appealed and not granted:
+        raise Refused(_("Another moderator has just answered this appeal."))
+    audit.record(action=Action.GRANT if granted else Action.UNDO, by=by, reason=reason, decision=decision)
+    if decision.action == Action.DISMISS:
+        reopen(decision)
+    elif decision.action == Action.SUSPEND:
+        reinstate(decision.person)
+    else:
+        restore(decision)
+
+
+def reopen(dismissal: Decision) -> None:
+    if first := dismissal.reports.order_by("made_at").first():
+        Case.objects.filter(pk=first.case_id).update(waiting_since=first.made_at, turn=F("turn") + 1)
+        dismissal.reports.update(answer=None)
+
+
+def reinstate(person: User | None) -> None:
+    if person:
+        suspension.reinstate(user=person)
+        rulings.refresh(Deck.objects.filter(owner=person))
+        notify(user=person, message=gettext_noop("Your account is no longer suspended."))
+
+
+def restore(decision: Decision) -> None:
+    review.reopen(decision)
+    if decision.action == Action.DECK_DOWN:
+        Deck.objects.filter(decisions=decision).update(taken_down=False)
+    decision.rulings.update(lifted_at=timezone.now())
+    for deck in {*rulings.reached(decision), *Deck.objects.filter(decisions=decision)}:
+        listing.refresh(deck)
+        tell_authors(deck, gettext_noop("A moderator has undone a decision about “%(title)s”."))

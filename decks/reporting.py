@@ -1,0 +1,106 @@
+"""Finding what a visitor means to report, and filing the report."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.adult import sees_black
+from accounts.models import User
+from decks import access, rulings
+from decks.models import Card, Deck, FrozenCard, Version
+from decks.models.moderation import Case
+from decks.pack import tidy
+from decks.telling import call_moderators
+
+
+@dataclass(frozen=True)
+class Target:
+    """With `room_code`, the reporter met it in a game and may know nothing of `deck`."""
+
+    kind: Case.Kind
+    subject: str
+    deck: Deck | None = None
+    version: Version | None = None
+    card: Card | FrozenCard | None = None
+    side_key: str = ""
+    person: User | None = None
+    room_code: str = ""
+    room: dict[str, Any] | None = None
+
+
+def rooms() -> ModuleType:
+    return import_module(settings.ROOM_PROVIDER)
+
+
+def card_target(card: Card | FrozenCard, **rest: Any) -> Target:
+    return Target(Case.Kind.CARD, f"card:{card.standard_key}:{card.extended_key}", deck=card.deck, card=card, **rest)
+
+
+def in_deck(request: HttpRequest, deck_id: str, *, card_id: str = "", number: int | None = None) -> Target:
+    deck = access.readable_deck(request.user, deck_id)
+    version = access.readable_version(request.user, deck, number)
+    if not card_id:
+        return Target(Case.Kind.DECK, f"deck:{deck.pk}", deck=deck, version=version)
+    card = get_object_or_404(access.version_cards(version, adult=sees_black(request)), uid=card_id)
+    return card_target(card, version=version)
+
+
+def author(username: str) -> Target:
+    person = get_object_or_404(User, username__iexact=username, is_active=True)
+    return Target(Case.Kind.AUTHOR, f"author:{person.pk}", person=person)
+
+
+def in_room(request: HttpRequest, code: str, *, side_key: str = "") -> Target:
+    if not (room := rooms().describe(request, code)):
+        raise Http404
+    if not side_key:
+        host = User.objects.filter(username=room["host"]).first()
+        seen = {name: room.get(name, []) for name in ("players", "accounts", "chat")}
+        return Target(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=seen)
+    wanted = rulings.worded([side_key])
+    published = FrozenCard.objects.filter(wanted, deck__in=room["decks"]).order_by("-pk").first()
+    card = published or Card.objects.filter(wanted, deck__in=room["decks"]).first()
+    if card is None:
+        raise Http404
+    version = Version.objects.filter(places__card=published).order_by("-pk").first() if published else None
+    return card_target(card, version=version, side_key=side_key, room_code=room["code"])
+
+
+@transaction.atomic
+def file(*, target: Target, ground: str, text: str = "", reporter: User | None = None, source: str) -> Case:
+    """`source` tells reporters apart. One who reports a thing again before it is answered restates their report."""
+    case, _ = Case.objects.select_for_update().get_or_create(subject=target.subject, defaults={"kind": target.kind})
+    if case.waiting_since is None:
+        # While it waits, the evidence stays as it was first reported, whatever its author has published since.
+        case.waiting_since = timezone.now()
+        case.deck, case.version = target.deck, target.version
+        case.person = target.deck.owner if target.deck else target.person
+        case.card = rulings.cite(target.card) if target.card else None
+        case.room_code = target.room_code if target.kind == Case.Kind.ROOM else ""
+        case.save()
+        if not (reporter and reporter.moderates):
+            call_moderators()
+    said = {"ground": ground, "text": tidy(text), "side_key": target.side_key, "room": target.room}
+    earlier = case.reports.filter(source=source, answer=None).last()
+    # A room's chat moves on, and then a second report of it is new evidence.
+    if earlier and earlier.room == target.room:
+        case.reports.filter(pk=earlier.pk).update(**said)
+    else:
+        case.reports.create(source=source, reporter=reporter, **said)
+    return case
+
+
+def accounts_in(case: Case) -> list[User]:
+    """Those whom a moderator could suspend over this."""
+    rooms_seen = [room for room in case.reports.filter(room__isnull=False).values_list("room", flat=True) if room]
+    names = {name for room in rooms_seen for name in room["accounts"]}
+    names |= {line.get("account", "") for room in rooms_seen for line in room["chat"]}
+    first = [case.answerable] if case.answerable else []
+    return first + [user for user in User.objects.filter(username__in=names).order_by("username") if user not in first]

@@ -1,0 +1,74 @@
+"""Rulings on wordings, which follow a text into every deck that has it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from decks import listing
+from decks.models import Deck, FrozenCard
+from decks.models.columns import Sides, card_columns
+from decks.models.moderation import CardRuling, CitedCard, Decision
+
+
+def keys_of(card: Sides) -> list[str]:
+    return [key for key in (card.standard_key, card.extended_key) if key]
+
+
+def worded(keys: Any) -> Q:
+    """Cards with a side among `keys`, a list or a subquery."""
+    return Q(standard_key__in=keys) | Q(extended_key__in=keys)
+
+
+def cite(card: Sides) -> CitedCard:
+    return CitedCard.objects.create(**card_columns(card.as_card()))
+
+
+def carrying(keys: Any) -> QuerySet[Deck]:
+    """The decks that have one of these wordings in any version."""
+    return Deck.objects.filter(pk__in=FrozenCard.objects.filter(worded(keys)).values("deck"))
+
+
+def reached(decision: Decision) -> QuerySet[Deck]:
+    """The decks whose newest or listed version the decision's rulings change."""
+    keys = decision.rulings.values("key")
+    cards = FrozenCard.objects.filter(worded(keys))
+    shown = cards.filter(places__version=OuterRef("latest")), cards.filter(places__version=OuterRef("approved"))
+    return carrying(keys).filter(Exists(shown[0]) | Exists(shown[1]))
+
+
+def lay(*, decision: Decision, action: CardRuling.Action, keys: Iterable[str]) -> None:
+    """The caller then refreshes the library."""
+    rulings = [CardRuling(decision=decision, action=action, key=key) for key in sorted(set(keys))]
+    CardRuling.objects.bulk_create(rulings, batch_size=500)
+
+
+def refresh(decks: Iterable[Deck]) -> None:
+    for deck in decks:
+        listing.refresh(deck)
+
+
+def descendants(deck: Deck) -> set[int]:
+    found: set[int] = set()
+    parents = {deck.pk}
+    while parents := set(Deck.objects.filter(forked_from__deck__in=parents).values_list("pk", flat=True)) - found:
+        found |= parents
+    return found
+
+
+def own_wordings(deck: Deck) -> set[str]:
+    """What the deck has published and no deck outside its line has.
+
+    Taking these down reaches its forks and any later copy, and spares a question that it only borrowed.
+    """
+    ours = FrozenCard.objects.filter(deck=deck)
+    others = FrozenCard.objects.exclude(deck__in=[deck.pk, *descendants(deck)]).exclude(deck__taken_down=True)
+    keys: set[str] = set()
+    for side in ("standard_key", "extended_key"):
+        as_standard, as_extended = (
+            others.filter(standard_key=OuterRef(side)),
+            others.filter(extended_key=OuterRef(side)),
+        )
+        own = ours.exclude(**{side: ""}).filter(~Exists(as_standard), ~Exists(as_extended))
+        keys.update(own.values_list(side, flat=True))
+    return keys

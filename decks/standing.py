@@ -1,0 +1,163 @@
+"""Where a deck stands with the moderators and why, as its authors are told."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.core.cache import cache
+from django.db.models import Q, QuerySet
+
+from decks import access, hints, pack, rulings
+from decks.models import Card, Deck, FrozenCard, Visibility
+from decks.models.moderation import Action, Appeal, CardRuling, Decision, Review
+
+SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Hinted:
+    card: pack.Card
+    hints: tuple[hints.Hint, ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A decision in force, with the first of the working copy's cards that it falls on."""
+
+    decision: Decision
+    whole: bool  # the deck itself is taken down
+    keys: set[str]
+    cards: list[Card]
+    more: int
+    appeal: Appeal | None
+
+
+def rulings_on(deck: Deck) -> QuerySet[CardRuling]:
+    shown = FrozenCard.objects.filter(places__version__in=[pk for pk in (deck.latest_id, deck.approved_id) if pk])
+    held = Q()
+    for cards in (Card.objects.filter(deck=deck, deleted_at=None), shown):
+        held |= Q(key__in=cards.values("standard_key")) | Q(key__in=cards.values("extended_key"))
+    return CardRuling.objects.filter(held, lifted_at=None)
+
+
+def against(deck: Deck) -> QuerySet[Decision]:
+    """The decisions that hold the deck back, each of which can be appealed."""
+    rejected = deck.reviews.filter(version=deck.latest_id, state=Review.State.REJECTED)
+    whole = Q(deck=deck, action=Action.DECK_DOWN) | Q(pk__in=rejected.values("decision"))
+    return Decision.objects.filter(whole | Q(pk__in=rulings_on(deck).values("decision")), undone_at=None)
+
+
+def detail_hints(deck: Deck, details: pack.Pack, *more: str) -> tuple[hints.Hint, ...]:
+    """Less those on details that a moderator has already approved."""
+    passed = hints.on_details(deck.approved.as_pack(), *deck.approved.authors) if deck.approved else ()
+    return tuple(hint for hint in hints.on_details(details, *more) if hint not in passed)
+
+
+@dataclass
+class Standing:
+    """Each part is looked up when a page first asks for it."""
+
+    deck: Deck
+    adult: bool
+
+    @cached_property
+    def review(self) -> Review | None:
+        return Review.objects.filter(version=self.deck.latest_id).select_related("decision").first()
+
+    @cached_property
+    def state(self) -> str:
+        deck = self.deck
+        if deck.taken_down:
+            return "down"
+        if deck.latest_id is None:
+            return "draft"
+        if deck.visibility != Visibility.PUBLIC:
+            return deck.visibility
+        if deck.approved_id == deck.latest_id:
+            return "listed"
+        return "rejected" if self.review and self.review.state == Review.State.REJECTED else "waiting"
+
+    @property
+    def tone(self) -> str:
+        if self.state in ("down", "rejected"):
+            return "error"
+        if self.state == "waiting" or self.decisions:
+            return "warning"
+        return "success" if self.state == "listed" else ""
+
+    @cached_property
+    def ahead(self) -> int:
+        return (
+            access.waiting_reviews().filter(waiting_since__lt=self.review.waiting_since).count() if self.review else 0
+        )
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        return list(against(self.deck).order_by("-pk"))
+
+    @cached_property
+    def has_rulings(self) -> bool:
+        return any(decision.action != Action.REJECT for decision in self.decisions)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        appeals = {appeal.decision_id: appeal for appeal in self.deck.appeals.all()}
+        keys: dict[int | None, set[str]] = defaultdict(set)
+        for decision_id, key in rulings_on(self.deck).values_list("decision", "key"):
+            keys[decision_id].add(key)
+        ruled = list(access.working_cards(self.deck, adult=self.adult).filter(access.any_ruling()))
+        findings = []
+        for decision in self.decisions:
+            whole = decision.action == Action.DECK_DOWN and decision.deck_id == self.deck.pk
+            cards = [] if whole else [card for card in ruled if keys[decision.pk].intersection(rulings.keys_of(card))]
+            more = max(len(cards) - SHOWN, 0)
+            findings.append(Finding(decision, whole, keys[decision.pk], cards[:SHOWN], more, appeals.get(decision.pk)))
+        return findings
+
+    @cached_property
+    def notes(self) -> list[tuple[Any, str]]:
+        """The reviewer's notes, each with its card as submitted. A note on a hidden card is hidden with it."""
+        if not (self.review and self.review.notes):
+            return []
+        cards = access.version_cards(self.review.version, adult=self.adult).filter(uid__in=self.review.notes)
+        return [(card, self.review.notes[card.uid]) for card in cards]
+
+    @cached_property
+    def hidden_count(self) -> int:
+        """The black cards that this page is about, for the switch that shows them."""
+        noted = Q(uid__in=self.review.notes if self.review else [])
+        return access.working_cards(self.deck, adult=True).filter(access.any_ruling() | noted, Q(black=True)).count()
+
+    @cached_property
+    def granted(self) -> list[Appeal]:
+        return list(self.deck.appeals.filter(state=Appeal.State.GRANTED).order_by("-pk")[:3])
+
+    @cached_property
+    def detail_hints(self) -> tuple[hints.Hint, ...]:
+        return detail_hints(self.deck, self.deck.as_pack(), *self.deck.credits)
+
+    @cached_property
+    def hinted(self) -> list[Hinted]:
+        """As the reviewer will have them: on what has changed since the last approval."""
+        deck = self.deck
+        key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{access.rulings_stamp()}"
+        found: list[Hinted] | None = cache.get(key)
+        if found is None:
+            cards = access.as_cards(access.working_cards(deck, adult=self.adult))
+            found = [
+                Hinted(card, noticed) for card in cards if (noticed := hints.on_card(card, language=deck.language))
+            ]
+            if found and deck.approved:
+                passed = set(access.as_cards(access.version_cards(deck.approved, adult=self.adult)))
+                found = [each for each in found if each.card not in passed]
+            cache.set(key, found, 600)
+        return found
+
+    @property
+    def first_hinted(self) -> list[Hinted]:
+        return self.hinted[:SHOWN]
+
+    @property
+    def more_hinted(self) -> int:
+        return max(len(self.hinted) - SHOWN, 0)

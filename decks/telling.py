@@ -1,0 +1,28 @@
+"""Who is told of a decision. No notice holds a card's text or a reporter's name."""
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from accounts.models import Notice, User
+from accounts.notices import notify
+from decks import access
+from decks.models import Deck
+
+BLACKENED = gettext_noop("A moderator has marked a card in “%(title)s” as black, for adults only.")
+
+
+def tell_authors(deck: Deck, message: str, **params: str | int) -> None:
+    """`message` may name `%(title)s`. The reason is on the page that the notice leads to."""
+    writes = Q(pk__in=deck.coauthors.filter(accepted_at__isnull=False).values("user")) | Q(pk=deck.owner_id)
+    url = reverse("decks:standing", args=[deck.slug])
+    for user in User.objects.filter(writes):
+        notify(user=user, message=message, url=url, title=deck.title, **params)
+
+
+def call_moderators() -> None:
+    """One notice stands for all that arrives until it is read, so that a busy day sends one mail."""
+    message = gettext_noop("Something is waiting for a moderator.")
+    unread = Notice.objects.filter(message=message, read_at=None).values("user")
+    for user in access.moderators().exclude(pk__in=unread):
+        notify(user=user, message=message, url=reverse("decks:queue"))

@@ -1,0 +1,165 @@
+"""Answering the reports on one thing."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods
+
+from accounts import adult as adults
+from accounts.models import User
+from accounts.requests import SignedInRequest
+from decks import access, moderation, reporting, rulings
+from decks.errors import Refused
+from decks.models import Deck, Version
+from decks.models.moderation import Action, Case, CitedCard, Decision
+from decks.views.moderation.desk import PAGE, ReasonForm, moderators_only, onward
+
+# Each with its key.
+CHOICES = {
+    Action.DISMISS: ("d", _("Dismiss the reports")),
+    Action.BLACKEN: ("b", _("Mark the card black")),
+    Action.CARD_DOWN: ("c", _("Take down the card")),
+    Action.DECK_DOWN: ("t", _("Take down the deck")),
+    Action.CLOSE_ROOM: ("x", _("Close the room")),
+    Action.SUSPEND: ("u", _("Suspend the account and hide all its decks")),
+}
+
+
+class CaseForm(ReasonForm):
+    """Offers only what can be done about this case."""
+
+    turn = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 1)
+    action = forms.ChoiceField(label=_("Decision"), widget=forms.RadioSelect)
+    sides = forms.MultipleChoiceField(
+        label=_("Which side is at fault?"),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text=_("The ruling follows that wording into every deck, until its author rewords it."),
+    )
+    copies = forms.BooleanField(
+        label=_("Take its own cards out of forks and copies too"),
+        required=False,
+        initial=True,
+        help_text=_("A question that an unrelated deck also has is spared."),
+    )
+    person = forms.ChoiceField(label=_("Account"), required=False)
+
+    def __init__(self, data: Any, *, case: Case, by: User) -> None:
+        super().__init__(data, initial={"turn": case.turn})
+        self.people = {
+            person.username: person
+            for person in reporting.accounts_in(case)
+            if person.is_active and access.may_suspend(by, person)
+        }
+        whole_deck = case.deck and not case.deck.taken_down
+        offered = {
+            Action.DISMISS: case.waiting_since,
+            Action.BLACKEN: case.card and not case.card.adult,
+            Action.CARD_DOWN: case.card,
+            Action.DECK_DOWN: whole_deck,
+            Action.CLOSE_ROOM: case.room_code and not case.decisions.filter(action=Action.CLOSE_ROOM).exists(),
+            Action.SUSPEND: self.people,
+        }
+        keys = rulings.keys_of(case.card) if case.card else []
+        reported = set(case.reports.filter(answer=None).values_list("side_key", flat=True))
+        self.initial["sides"] = [key for key in keys if key in reported] or keys
+        self.offer("action", [(action.value, CHOICES[action][1]) for action in offered if offered[action]])
+        self.offer("sides", list(zip(keys, (_("Standard"), _("Extended")), strict=False)))
+        self.offer("person", [(name, name) for name in self.people])
+        if not whole_deck:
+            del self.fields["copies"]
+
+    @property
+    def actions(self) -> list[tuple[Any, str]]:
+        return [(radio, CHOICES[radio.data["value"]][0]) for radio in self["action"]]
+
+    def offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
+        field = self.fields[name]
+        if isinstance(field, forms.ChoiceField) and (choices or name == "action"):
+            field.choices = choices
+        else:
+            del self.fields[name]
+
+    def decide(self, case: Case, by: User) -> Decision:
+        asked = self.cleaned_data
+        case.turn = asked["turn"]
+        common: dict[str, Any] = {"case": case, "by": by, "reason": asked["reason"]}
+        match asked["action"]:
+            case Action.BLACKEN:
+                return moderation.mark_black(keys=asked["sides"], **common)
+            case Action.CARD_DOWN:
+                return moderation.take_down_card(keys=asked["sides"], **common)
+            case Action.DECK_DOWN:
+                return moderation.take_down_deck(copies=asked["copies"], **common)
+            case Action.CLOSE_ROOM:
+                return moderation.close_room(**common)
+            case Action.SUSPEND:
+                return moderation.suspend(person=self.people.get(asked["person"]), **common)
+        return moderation.dismiss(**common)
+
+
+def evidence(
+    request: SignedInRequest, card_id: int | None, version: Version | None, keys: Any = None
+) -> dict[str, Any]:
+    """One card, or else a version's cards (those with one of `keys`, if given), with what is taken down left in."""
+    if card_id:
+        cards: Any = CitedCard.objects.filter(pk=card_id)
+    elif version:
+        cards = access.placed(version) if keys is None else access.placed(version).filter(rulings.worded(keys))
+    else:
+        return {}
+    shown = access.with_taken_down(cards, adult=adults.sees_black(request))
+    return {
+        "cards": Paginator(shown.order_by("pk") if card_id else shown, PAGE).get_page(request.GET.get("page")),
+        "details": None if card_id else version,
+        "hidden_count": cards.count() - shown.count(),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@moderators_only
+def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:
+    case = get_object_or_404(access.cases_for(request.user), pk=case_id)
+    since, turn = case.waiting_since, case.turn
+    form = CaseForm(request.POST or None, case=case, by=request.user)
+    if form.is_valid():
+        try:
+            decision = form.decide(case, request.user)
+        except Refused as error:
+            form.refuse(error)
+        else:
+            messages.success(
+                request, _("%(decision)s. It is in the log.") % {"decision": decision.get_action_display()}
+            )
+            return redirect(case if "stay" in request.POST else onward(request.user, since))
+        case.refresh_from_db()
+    overtaken = form.is_bound and (request.POST.get("turn") != str(turn) or case.turn != turn)
+    if overtaken:
+        form = CaseForm(None, case=case, by=request.user)
+        form.initial["reason"] = request.POST.get("reason", "")
+
+    reports = list(case.reports.order_by("-pk")[:PAGE])
+    rooms = [report.room for report in reports if report.room]
+    context = {
+        "case": case,
+        "form": form,
+        "overtaken": overtaken,
+        "reports": reports,
+        "earlier": case.reports.count() - len(reports),
+        "readable": access.readable_decks(request.user).filter(cases=case).exists(),
+        "rooms": [room for at, room in enumerate(rooms) if room not in rooms[:at]],
+        "decisions": case.decisions.select_related("by").order_by("-pk"),
+        "carriers": rulings.carrying(rulings.keys_of(case.card)).count() if case.card else 0,
+        "decks": access.listed_decks().filter(owner=case.person).select_related("approved")[:PAGE]
+        if case.kind == Case.Kind.AUTHOR and case.person
+        else Deck.objects.none(),
+        "onward": onward(request.user, since),
+    } | evidence(request, case.card_id, case.version)
+    return render(
+        request, "decks/moderation/case.html", context, status=409 if overtaken else 400 if form.errors else 200
+    )

@@ -1,0 +1,131 @@
+"""The page on which anyone reports something."""
+
+import math
+
+from django import forms
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts import limits
+from accounts.adult import sees_black
+from decks import access, reporting
+from decks.models.moderation import Case, Report
+from decks.reporting import Target
+from decks.views.moderation.desk import prose
+
+HEADINGS = {
+    Case.Kind.DECK: _("Report this deck"),
+    Case.Kind.CARD: _("Report this card"),
+    Case.Kind.AUTHOR: _("Report this author"),
+    Case.Kind.ROOM: _("Report this room"),
+}
+
+
+class Address(forms.Form):
+    deck = forms.CharField(required=False)
+    card = forms.CharField(required=False)
+    version = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+    author = forms.CharField(required=False)
+    room = forms.CharField(required=False)
+    side = forms.CharField(required=False)
+
+
+class ReportForm(forms.Form):
+    ground = forms.ChoiceField(label=_("What is wrong?"), choices=Report.Ground, widget=forms.RadioSelect)
+    text = prose(_("Anything that would help the moderator"), required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("ground") == Report.Ground.OTHER and self.cleaned_data.get("text") == "":
+            self.add_error("text", _("Say what is wrong."))
+
+
+def target_of(request: HttpRequest) -> Target | None:
+    address = Address(request.GET)
+    if not address.is_valid():
+        raise Http404
+    asked = address.cleaned_data
+    if asked["room"]:
+        return reporting.in_room(request, asked["room"], side_key=asked["side"])
+    if asked["deck"]:
+        return reporting.in_deck(request, asked["deck"], card_id=asked["card"], number=asked["version"])
+    return reporting.author(asked["author"]) if asked["author"] else None
+
+
+def way_back(target: Target) -> str:
+    if target.room_code:
+        return f"/r/{target.room_code}/"
+    if target.person:
+        return reverse("decks:author", args=[target.person.username])
+    return target.deck.get_absolute_url() if target.deck else "/"
+
+
+def source_of(request: HttpRequest) -> str:
+    """A party shares one address, so guests are told apart by their browser's cookie."""
+    who = request.user.pk or request.META.get("CSRF_COOKIE") or limits.address(request)
+    return salted_hmac("report", str(who), algorithm="sha256").hexdigest()[:32]
+
+
+def quoted(request: HttpRequest, target: Target) -> list[str]:
+    """From a game, only the side that the player has seen."""
+    if target.card is None:
+        return []
+    card = access.visible(type(target.card).objects.filter(pk=target.card.pk), adult=sees_black(request)).first()
+    return [side.text for side in card.as_card().sides if target.side_key in ("", side.key)] if card else []
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def report_page(request: HttpRequest) -> HttpResponse:
+    target = target_of(request)
+    if target is None:
+        return render(request, "decks/moderation/report_what.html")
+    user = request.user if request.user.is_authenticated else None
+    moderates = bool(user and user.moderates)
+    form, wait = ReportForm(request.POST or None), 0
+    if form.is_valid():
+        wait = 0 if moderates else limits.wait("reports", f"user{user.pk}" if user else limits.address(request))
+        if not wait:
+            case = reporting.file(target=target, reporter=user, source=source_of(request), **form.cleaned_data)
+            # A moderator goes on to decide it, unless they are in the middle of a game.
+            if user and not target.room_code and access.cases_for(user).filter(pk=case.pk).exists():
+                return redirect(case)
+            return redirect(reverse("decks:reported", query={"back": way_back(target)}))
+        minutes = math.ceil(wait / 60)
+        message = ngettext(
+            "That is a lot of reports. Send this one again in %(minutes)d minute.",
+            "That is a lot of reports. Send this one again in %(minutes)d minutes.",
+            minutes,
+        )
+        form.add_error(None, message % {"minutes": minutes})
+    # The template is handed no deck for a report from a game, so that it cannot give one away.
+    context = {
+        "form": form,
+        "kind": target.kind,
+        "heading": HEADINGS[target.kind],
+        "back": way_back(target),
+        "room_code": target.room_code,
+        "version": None if target.room_code else target.version,
+        "author": None if target.room_code else target.person,
+        "quoted": quoted(request, target),
+    }
+    response = render(
+        request, "decks/moderation/report.html", context, status=429 if wait else 400 if form.errors else 200
+    )
+    if wait:
+        response["Retry-After"] = wait
+    return response
+
+
+@require_safe
+def reported_page(request: HttpRequest) -> HttpResponse:
+    back = request.GET.get("back", "")
+    if not (back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
+        back = "/"
+    return render(request, "decks/moderation/reported.html", {"back": back, "from_game": back.startswith("/r/")})

@@ -1,0 +1,94 @@
+"""Reviewing a version."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from accounts.adult import sees_black
+from accounts.requests import SignedInRequest
+from decks import access, review, review_sheet, standing
+from decks.errors import Refused
+from decks.models.moderation import MAX_NOTE, Action, Review
+from decks.pack import tidy
+from decks.views.moderation.desk import ReasonForm, moderators_only, onward
+
+PAGE = 200
+
+
+class ReviewForm(ReasonForm):
+    """A long review has pages. Turning one posts the form, and the marks made so far travel on as hidden fields."""
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["reason"].required = False
+        self.black: set[str] = set(data.getlist("black")) if data else set()
+        noted = (
+            (name.removeprefix("note-"), tidy(text)) for name, text in self.data.items() if name.startswith("note-")
+        )
+        self.notes = {uid: text for uid, text in noted if text}
+
+    def clean(self) -> None:
+        if any(len(note) > MAX_NOTE for note in self.notes.values()):
+            self.add_error(None, _("A note on a card has at most %(limit)d characters.") % {"limit": MAX_NOTE})
+        if self.notes and self.data.get("action") == Action.APPROVE:
+            self.add_error(None, _("Notes on cards are sent only with a rejection. Reject, or empty the notes."))
+
+
+def decide(request: SignedInRequest, item: Review, form: ReviewForm) -> bool:
+    reason, title = form.cleaned_data["reason"], {"title": item.version.title}
+    match request.POST.get("action"):
+        case Action.APPROVE:
+            review.approve(review=item, by=request.user, reason=reason, black=form.black)
+            messages.success(request, _("“%(title)s” is approved.") % title)
+        case Action.REJECT:
+            review.reject(review=item, by=request.user, reason=reason, notes=form.notes)
+            messages.success(request, _("“%(title)s” is rejected, and its authors have been told why.") % title)
+        case _:
+            return False
+    return True
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@moderators_only
+def review_page(request: SignedInRequest, review_id: int) -> HttpResponse:
+    item = get_object_or_404(Review.objects.select_related("version", "deck__owner", "deck__approved"), pk=review_id)
+    form = ReviewForm(request.POST or None)
+    waits = access.waiting_reviews().filter(pk=item.pk)
+    if form.is_valid() and waits.exists():
+        try:
+            if decide(request, item, form):
+                return redirect(onward(request.user, item.waiting_since))
+        except Refused as error:
+            form.refuse(error)
+    context: dict[str, Any] = {"item": item, "form": form, "onward": onward(request.user, item.waiting_since)}
+    if not waits.exists():
+        item.refresh_from_db()
+        context["newer"] = access.waiting_reviews().filter(deck=item.deck).first()
+        return render(request, "decks/moderation/review_gone.html", context, status=409 if form.is_bound else 200)
+
+    lines = review_sheet.lines(item, adult=sees_black(request))
+    page = Paginator(lines, PAGE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
+    here = {side.key for line in page for side in line.card.sides} | {line.card.id for line in page}
+    last = item.deck.decisions.filter(action__in=[Action.APPROVE, Action.REJECT], undone_at=None).order_by("pk").last()
+    context |= {
+        "page": page,
+        "max_note": MAX_NOTE,
+        "rows": [(line, form.notes.get(line.card.id, "")) for line in page],
+        "black_elsewhere": form.black - here,
+        "notes_elsewhere": {uid: note for uid, note in form.notes.items() if uid not in here}.items(),
+        "details": review_sheet.changed_details(item),
+        "detail_hints": standing.detail_hints(
+            item.deck, item.version.as_pack(), item.version.note, *item.version.authors
+        ),
+        "hinted": sum(bool(line.hints) for line in lines),
+        "removed": review_sheet.removed_count(item),
+        "unseen": review.unseen_count(item, request.user),
+        "switched_off": access.switched_off_count(item.version),
+        "last_rejection": last if last and last.action == Action.REJECT else None,
+    }
+    return render(request, "decks/moderation/review.html", context, status=400 if form.errors else 200)
