@@ -44,6 +44,10 @@ class Deck(Details):
     edited_at = models.DateTimeField(default=timezone.now)
     binned_at = models.DateTimeField(null=True, blank=True)
 
+    class Meta:
+        # The library's orders.
+        indexes = [models.Index(fields=[*order, "id"]) for order in (["featured", "likes"], ["likes"], ["plays"])]
+
     def __str__(self) -> str:
         return self.slug
 
