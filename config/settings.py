@@ -229,7 +229,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if url := env.str("DATABASE_URL", ""):
     try:
-        DATABASES["default"] = env.db_url_config(url)
+        DATABASES["default"] = env.db_url_config(url) if urlsplit(url).scheme in env.DB_SCHEMES else {}
     except ValueError:
         DATABASES["default"] = {}
 ON_SQLITE = DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3"

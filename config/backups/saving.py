@@ -1,0 +1,42 @@
+"""Making a backup."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.utils import timezone
+
+from config.backups import archive, tables
+from config.backups.archive import BackupError, Manifest
+
+
+def save(file: IO[bytes], *, secret_key: str | None) -> Manifest:
+    with tables.snapshot():
+        manifest = Manifest(timezone.now().isoformat(timespec="seconds"), tables.applied_migrations(), secret_key)
+        if not manifest.migrations:
+            raise BackupError("Parlour has never run on this database. Check --data, PARLOUR_DATA and DATABASE_URL.")
+        found = tables.after(manifest.migrations).items()
+        archive.write(file, manifest, ((name, list(tables.fields(table)), tables.read(table)) for name, table in found))
+    return manifest
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that only its owner can read, which takes the place of `path` once all of it is on the disk."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as pipe:
+            yield pipe
+        return
+    path = path.resolve()
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".parlour-", suffix=".part")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
