@@ -1,0 +1,123 @@
+"""Two workers on PostgreSQL and Redis, behind nginx with TLS. The tests run in order, and the last break things."""
+
+import socket
+import time
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support import programs
+from tests.support.forms import submit
+from tests.support.nginx import Nginx
+from tests.support.server import PASSWORD
+
+TOKEN = "figures-for-prometheus"
+
+
+@pytest.fixture(scope="module")
+def site(new_server, tmp_path_factory, request):
+    def kept(program, end):
+        request.addfinalizer(getattr(program, end))
+        return program
+
+    postgres, redis = kept(programs.Postgres(), "remove"), kept(programs.Redis(), "stop")
+    nginx = Nginx(tmp_path_factory.mktemp("nginx"))
+    settings = {"PARLOUR_URL": nginx.url, "DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+    settings |= {"PARLOUR_RATE_LIMITS": "on", "PARLOUR_RATE_SIGNUPS": "2/day", "PARLOUR_LOG": "discreet"}
+    server = kept(new_server("--workers", "2", PARLOUR_METRICS_TOKEN=TOKEN, **settings).start(), "stop")
+    nginx.start(server.port)
+    server.nginx, server.redis, server.postgres = kept(nginx, "stop"), redis, postgres
+    return server
+
+
+def visitor(site, address="127.0.0.2"):
+    transport = httpx.HTTPTransport(verify=site.nginx.trust, local_address=address)
+    return httpx.Client(base_url=site.nginx.url, transport=transport, timeout=60)
+
+
+def sign_up(client, name, **options):
+    return submit(client, "/accounts/signup/", username=name, password1=PASSWORD, **options)
+
+
+def figure(site, name, **labels):
+    page = httpx.get(f"{site.url}/metrics", headers={"Authorization": f"Bearer {TOKEN}"}, timeout=60)
+    samples = [sample for family in text_string_to_metric_families(page.text) for sample in family.samples]
+    return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
+
+
+def eventually(check):
+    deadline = time.monotonic() + 60
+    while not check():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_forms_work_over_tls_and_plain_http_is_sent_there(site):
+    with visitor(site, "127.0.0.9") as client:
+        response = sign_up(client, "maya")
+        assert "max-age" in response.headers["Strict-Transport-Security"]
+        assert {cookie.secure for cookie in client.cookies.jar} == {True}
+        assert "maya" in client.get("/accounts/").text
+    plain = httpx.get(f"http://127.0.0.1:{site.nginx.plain_port}/decks/")
+    assert plain.headers["Location"] == "https://parlour.example.org/decks/"
+
+
+def test_limits_count_the_real_address_whatever_a_visitor_claims(site):
+    statuses = []
+    for n in range(5):
+        with visitor(site) as client:
+            claims = dict.fromkeys(("X-Forwarded-For", "X-Real-IP"), f"192.0.2.{n}")
+            statuses.append(sign_up(client, f"claimant{n}", headers=claims).status_code)
+    assert statuses == [302, 302, 429, 429, 429]
+    with visitor(site, "127.0.0.3") as neighbour:
+        assert sign_up(neighbour, "neighbour").status_code == 302
+    with httpx.Client(transport=httpx.HTTPTransport(local_address="127.0.0.2")) as past_the_proxy:
+        assert past_the_proxy.get(site.url, headers={"X-Forwarded-Proto": "https"}).status_code == 301
+
+
+def test_metrics_need_their_token_and_add_up_the_workers(site):
+    assert httpx.get(f"{site.url}/metrics", headers={"Authorization": "Bearer wrong"}).status_code == 401
+    before = figure(site, "parlour_requests_total", area="static", status="200")
+    for _ in range(12):
+        httpx.get(f"{site.url}/static/css/site.css", headers={"X-Forwarded-Proto": "https"})
+    assert figure(site, "parlour_requests_total", area="static", status="200") == before + 12
+    assert figure(site, "parlour_decks") == 2
+
+
+def test_without_redis_people_still_sign_up_and_are_still_limited(site):
+    site.redis.stop()
+    health = httpx.get(f"{site.url}/healthz")
+    assert (health.status_code, health.json()["status"]) == (200, "degraded")
+    statuses = []
+    for n in range(5):
+        with visitor(site, "127.0.0.4") as client:
+            statuses.append(sign_up(client, f"meanwhile{n}").status_code)
+    assert statuses[:2] == [302, 302]
+    assert 429 in statuses
+    site.redis.start()
+    eventually(lambda: httpx.get(f"{site.url}/healthz").json()["status"] == "ok")
+
+
+def test_without_the_database_it_says_so_and_then_recovers(site):
+    site.postgres.stop()
+    try:
+        with visitor(site) as client:
+            page = client.get("/accounts/invitation/hunter2/")
+            assert (page.status_code, "cannot use its database" in page.text) == (503, True)
+            assert client.get("/healthz").status_code == 503
+    finally:
+        site.postgres.start()
+    eventually(lambda: httpx.get(f"{site.url}/healthz", timeout=30).status_code == 200)
+    logs = site.log.read_text() + "".join(path.read_text() for path in site.nginx.folder.glob("*.log"))
+    assert "503 for GET /accounts/invitation/" in logs
+    assert ("hunter2" in logs, PASSWORD in logs, TOKEN in logs) == (False, False, False)
+
+
+def test_the_workers_end_with_their_supervisor(site):
+    def port_is_free():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", site.port)) != 0
+
+    site.kill()
+    eventually(port_is_free)
