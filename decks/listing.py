@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from django.core.cache import cache
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count, Q
 
@@ -89,6 +90,8 @@ def relist(deck_id: int) -> None:
 
 def feature(*, deck: Deck, by: User, featured: bool) -> None:
     """Put a deck at the front of the library and the home page, or take it from there."""
+    if not by.moderates:
+        raise PermissionDenied
     Deck.objects.filter(pk=deck.pk).update(featured=featured)
 
 

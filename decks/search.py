@@ -7,6 +7,7 @@ ranked. If all are common, the database walks an index that is already in the wa
 import operator
 from dataclasses import dataclass, replace
 from functools import reduce
+from typing import Any
 
 from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Lower
@@ -24,7 +25,7 @@ MAX_WORDS = 10
 ORDERS = {
     "relevance": ("-relevance", "-pk"),
     "featured": ("-featured", "-likes", "-pk"),
-    "newest": ("-listing__listed_at", "-listing__deck_id"),
+    "newest": ("-listing__listed_at", "-pk"),
     "liked": ("-likes", "-pk"),
     "played": ("-plays", "-pk"),
 }
@@ -71,7 +72,30 @@ def needs_of(query: str, *, adult: bool) -> list[Need]:
     return list(dict.fromkeys(needs))[:MAX_WORDS]
 
 
-def find(
+@dataclass(frozen=True)
+class Matches:
+    decks: QuerySet[Deck]
+    wanted: list[Need]
+    many: bool = False  # too many to rank them all
+
+    def in_order(self, order: str) -> list[QuerySet[Deck]]:
+        """Parts to be laid end to end, in one of `ORDERS`."""
+        if order != "relevance":
+            return [self.decks.order_by(*ORDERS[order])]
+        if not (self.many and self.wanted):
+            return [ranked(self.decks, self.wanted).order_by(*ORDERS[order])]
+        lead = max(self.wanted, key=lambda need: (not need.prefix, len(need.word)))
+        if lead.prefix:
+            # No index has a half-typed word's decks in order. Those where it weighs most are ranked; the rest follow.
+            best = list(lead.terms().order_by("-weight", "-listing_id").values_list("listing", flat=True)[:COMMON])
+            first = ranked(self.decks.filter(pk__in=best), self.wanted).order_by(*ORDERS[order])
+            return [first, self.decks.exclude(pk__in=best).order_by(*ORDERS["featured"])]
+        walked = self.decks.filter(lead.condition("listing__terms__"))
+        weighed = walked.annotate(relevance=F("listing__terms__weight"), place=F("listing__terms__listing"))
+        return [weighed.order_by("-relevance", "-place")]
+
+
+def match(
     decks: QuerySet[Deck],
     *,
     query: str = "",
@@ -80,12 +104,8 @@ def find(
     tag: str = "",
     author: str = "",
     adult: bool = False,
-    order: str = "",
-) -> QuerySet[Deck]:
-    """The listed decks among these that have every word of the query, each with a `relevance`, higher for better.
-
-    Naming one of `ORDERS` is quicker than ordering the result afterwards.
-    """
+) -> Matches:
+    """The listed decks among these that pass the filters and have every word of the query."""
     adult = adult and adults.offered()
     decks = decks.filter(listing__isnull=False)
     if author:
@@ -93,35 +113,31 @@ def find(
         decks = decks.filter(owner__in=named)
     wanted = needs_of(query, adult=adult)
     if pack.tidy(query) and not wanted:
-        return ranked(decks.none(), [])
+        return Matches(decks.none(), [])
     for run in words.runs(folded(query)):
         if len(run) > 2:
             passages = Passage.objects.filter(listing=OuterRef("pk"), text__contains=run)
             decks = decks.filter(Exists(passages if adult else passages.filter(black=False)))
     filters = {"kind": kind, "language": language, "tag": tag}
     facets = [Need(words.facet(name, value[:MAX_QUERY]), adult) for name, value in filters.items() if value]
-    return narrowed(decks, wanted + facets, order)
+    return narrowed(decks, wanted + facets)
 
 
-def narrowed(decks: QuerySet[Deck], needs: list[Need], order: str) -> QuerySet[Deck]:
+def find(decks: QuerySet[Deck], **filters: Any) -> QuerySet[Deck]:
+    """What `match` finds, as one query for the caller to order. Each deck has a `relevance`, higher for better."""
+    matches = match(decks, **filters)
+    return ranked(matches.decks, matches.wanted)
+
+
+def narrowed(decks: QuerySet[Deck], needs: list[Need]) -> Matches:
     samples = dict(map(settled, needs))
-    common = [need for need, sample in samples.items() if len(sample) == COMMON]
-    rare = [set(sample) for sample in samples.values() if len(sample) < COMMON]
+    for need, sample in samples.items():
+        if len(sample) == COMMON:
+            decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
     wanted = [need for need in samples if not words.is_facet(need.word)]
-    whole = [need for need in wanted if not need.prefix]
-    for need in common:
-        decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
-    if rare:
-        decks = decks.filter(pk__in=set.intersection(*rare))
-    elif order == "relevance" and whole:
-        # Adding up every word's weight would read every match. The longest word's index is in order already.
-        lead = max(whole, key=lambda need: len(need.word))
-        walked: QuerySet[Deck] = decks.filter(lead.condition("listing__terms__")).annotate(
-            relevance=F("listing__terms__weight"), place=F("listing__terms__listing")
-        )
-        return walked.order_by("-relevance", "-place")
-    decks = ranked(decks, wanted)
-    return decks.order_by(*ORDERS[order]) if order else decks
+    if rare := [set(sample) for sample in samples.values() if len(sample) < COMMON]:
+        return Matches(decks.filter(pk__in=set.intersection(*rare)), wanted)
+    return Matches(decks, wanted, many=True)
 
 
 def settled(need: Need) -> tuple[Need, list[int]]:

@@ -41,10 +41,10 @@ class Shelf:
 
 def language_first(language: str, *, kind: str = "", tag: str = "") -> Iterator[QuerySet[Deck]]:
     """The library's best in two parts, since one query that sorted by language could not follow an index."""
-    best = partial(search.find, access.listed_decks(), kind=kind, tag=tag, order="featured")
+    matching = partial(search.match, access.listed_decks(), kind=kind, tag=tag)
     base = words.base_language(language)
-    yield best(language=base)
-    yield best().exclude(listing__language=base)
+    yield from matching(language=base).in_order("featured")
+    yield from (part.exclude(listing__language=base) for part in matching().in_order("featured"))
 
 
 def stretch(parts: Iterable[QuerySet[Deck]], start: int, length: int) -> list[int]:

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -98,8 +97,6 @@ def favourite(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @login_required
 def feature(request: SignedInRequest, deck_id: str) -> HttpResponse:
     deck = listed_deck(request, deck_id)
-    if not request.user.moderates:
-        raise PermissionDenied
     featured = request.POST.get("featured") != "off"
     listing.feature(deck=deck, by=request.user, featured=featured)
     messages.success(request, _("This deck is now featured.") if featured else _("This deck is no longer featured."))

@@ -69,7 +69,7 @@ def library(request: HtmxRequest) -> HttpResponse:
     found: Iterable[QuerySet[Deck]]
     if query or chosen["sort"] or chosen["language"]:
         order = chosen["sort"] or ("relevance" if query else "featured")
-        found = [search.find(access.listed_decks(), query=query, adult=sees_black, order=order, **filters)]
+        found = search.match(access.listed_decks(), query=query, adult=sees_black, **filters).in_order(order)
     else:
         found = shelves.language_first(get_language(), kind=chosen["kind"], tag=chosen["tag"])
     shelf = shelves.shelf(found, number=chosen["page"] or 1, query=query, adult=sees_black)

@@ -26,8 +26,8 @@ def public(make_deck):
 
 
 def found(query="", order="relevance", **filters):
-    decks = search.find(access.listed_decks(), query=query, order=order, **filters)
-    return [deck.approved.title for deck in decks]
+    parts = search.match(access.listed_decks(), query=query, **filters).in_order(order)
+    return [deck.approved.title for part in parts for deck in part]
 
 
 def test_a_word_counts_most_in_a_title_then_a_tag_a_description_and_a_card(public, either_way):
@@ -54,6 +54,14 @@ def test_texts_are_found_however_they_are_typed(public, either_way):
         public(f"Deck {number}", text)
     for number, queries in enumerate(hits.values()):
         assert {query: found(query) for query in queries} == {query: [f"Deck {number}"] for query in queries}
+
+
+def test_a_half_typed_word_finds_every_ending_once_with_the_best_first(public, either_way):
+    public("Carnival")
+    public("Both", "Carrot or carpet?")
+    public("One", "Carrot?")
+    first, *rest = found("car")
+    assert (first, sorted(rest)) == ("Carnival", ["Both", "One"])
 
 
 def test_the_extended_side_and_choices_are_searched(public):

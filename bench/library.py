@@ -1,0 +1,136 @@
+"""The library and its search at 10,000 decks and a million cards, against the same pages at 100 decks.
+
+A hundred decks are published through the real verbs and measured. Their rows are then copied 99 times, all but the
+rare words. `PARLOUR_TEST_DATABASE=postgres` measures on a PostgreSQL that it starts.
+"""
+
+import os
+import random
+import time
+from contextlib import ExitStack
+
+TARGET = 3
+DECKS, CARDS, COPIES = 100, 100, 99
+STEP = 100_000  # between the ids of one copy and the next
+RARE = ["zeppelin", "飛行船"]
+JAPANESE = ["旅行で一番大切な物は何ですか", "好きな食べ物は何ですか", "朝起きて最初に何をしますか"]
+PAGES = {
+    "home": "/",
+    "library": "/decks/",
+    "newest": "/decks/?sort=newest",
+    "most liked": "/decks/?sort=liked",
+    "most played, one game": "/decks/?sort=played&kind=number",
+    "one language": "/decks/?language=ja",
+    "one tag": "/decks/?tag=travel",
+    "rare word": "/decks/?q=zeppelin",
+    "rare word, newest": "/decks/?q=zeppelin&sort=newest",
+    "rare and common words": "/decks/?q=you+zeppelin",
+    "word in some decks": "/decks/?q=pancakes",
+    "word in every deck": "/decks/?q=you",
+    "word in every deck, most liked": "/decks/?q=you&sort=liked",
+    "four common words": "/decks/?q=how+many+have+you",
+    "common word, half typed": "/decks/?q=peop",
+    "common stem, many endings": "/decks/?q=som",
+    "rare Japanese word": "/decks/?q=飛行船",
+    "common Japanese word": "/decks/?q=旅行",
+    "common Japanese phrase": "/decks/?q=好きな食べ物",
+    "no match": "/decks/?q=xylophone",
+}
+
+
+def publish_decks() -> None:
+    from accounts.models import User
+    from decks import authoring, publishing, starter
+    from decks.models import Deck, Visibility
+    from decks.pack import Card, Kind, Pack, Side
+
+    chance = random.Random(1)
+    author = User.objects.create_user("author", is_moderator=True)
+    texts = {kind: [s.text for c in starter.read(slug).cards for s in c.sides] for kind, slug in starter.SLUGS.items()}
+    for number in range(DECKS):
+        kind, japanese = list(Kind)[number % 2], number % 10 == 0
+        # Up to a third of a starter deck's sides, so that decks differ in their words.
+        pool = chance.sample(texts[kind], 80) + JAPANESE * 10 * japanese
+        cards = [Card(Side(f"{chance.choice(pool)} {n}"), Side(chance.choice(pool)), n % 10 == 9) for n in range(CARDS)]
+        if number % 20 == 0:
+            cards[0] = Card(Side(" ".join(RARE)))
+        title = " ".join(chance.choice(pool).split()[-3:])
+        tags = tuple(chance.sample(["travel", "work", "family", "food", "party", "school"], 2))
+        pack = Pack(title, kind, tuple(cards), "ja" if japanese else "en", chance.choice(pool), tags)
+        deck = authoring.create_deck(owner=author, pack=pack)
+        publishing.publish(deck=deck, by=author)
+        publishing.set_visibility(deck=deck, by=author, visibility=Visibility.PUBLIC)
+        Deck.objects.filter(pk=deck.pk).update(likes=chance.randrange(50), plays=chance.randrange(500))
+
+
+def multiply() -> None:
+    from django.db import connection, transaction
+
+    from decks import words
+    from decks.models import Deck, FrozenCard, Version, VersionCard
+    from decks.models.library import Listing, Passage, Term
+
+    models = [Deck, Version, FrozenCard, VersionCard, Listing, Passage, Term]
+    rare = [term.encode() for term in words.terms(words.plain(" ".join(RARE))) - words.terms(" ".join(JAPANESE))]
+    quote = connection.ops.quote_name
+    with transaction.atomic(), connection.cursor() as cursor:
+        for model in models:
+            table, fields = model._meta.db_table, model._meta.concrete_fields
+            ids = [f for f in fields if f.primary_key or f.related_model in models or f.name in ("cover", "card")]
+            where, params = (f"AND word NOT IN ({', '.join(['%s'] * len(rare))})", rare) if model is Term else ("", [])
+            for copy in range(1, COPIES + 1):
+                moved = {f: f"{quote(f.column)} + {copy * STEP}" for f in ids}
+                moved[Deck._meta.get_field("slug")] = f"slug || '-{copy}'"
+                cursor.execute(
+                    f"INSERT INTO {table} ({', '.join(quote(f.column) for f in fields)}) "
+                    f"SELECT {', '.join(moved.get(f, quote(f.column)) for f in fields)} FROM {table} "
+                    f"WHERE {model._meta.pk.column} < {STEP} {where}",
+                    params,
+                )
+    print(f"{Listing.objects.count():,} decks, {FrozenCard.objects.count():,} cards, {Term.objects.count():,} terms")
+
+
+def measure() -> dict[str, float]:
+    """Each page's best time, in milliseconds, over rounds that visit every page."""
+    from django.db import connection
+    from django.test import Client
+
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")  # as autovacuum would have, by the time a library is this large
+    # SQLite works inside this process, so CPU time is the whole cost, and a busy machine disturbs it less.
+    clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
+    client = Client(headers={"host": "localhost"})
+    best = dict.fromkeys(PAGES, float("inf"))
+    for _ in range(10):
+        for name, address in PAGES.items():
+            start = clock()
+            response = client.get(address)
+            best[name] = min(best[name], (clock() - start) * 1000)
+            assert response.status_code == 200
+            assert (b'class="tile ' in response.content) == (name != "no match"), name
+    return best
+
+
+def main() -> bool:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    from django.conf import settings
+
+    from config.database import prepared
+
+    with ExitStack() as stack:
+        if os.environ.get("PARLOUR_TEST_DATABASE") == "postgres":
+            from tests.support.programs import Postgres
+
+            postgres = Postgres()
+            stack.callback(postgres.remove)
+            settings.DATABASES["default"] |= {"PORT": postgres.port, "NAME": "postgres"}
+        stack.enter_context(prepared())
+        publish_decks()
+        small = measure()
+        multiply()
+        large = measure()
+    for name in PAGES:
+        print(f"{name:32} {small[name]:6.1f} ms {large[name]:6.1f} ms {large[name] / small[name]:5.2f}x")
+    worst = max(large[name] / small[name] for name in PAGES)
+    print(f"The worst ratio is {worst:.2f}; the target is {TARGET}.")
+    return worst <= TARGET
