@@ -18,7 +18,7 @@ def waiting(user: User) -> dict[str, QuerySet[Any]]:
     return {
         "reviews": access.waiting_reviews().select_related("version", "deck__owner"),
         "reports": cases.select_related("version", "deck__owner", "person").annotate(reporters=reporters),
-        "appeals": access.waiting_appeals(user).select_related("decision", "deck__owner"),
+        "appeals": access.waiting_appeals(user).select_related("decision__version", "deck__owner"),
     }
 
 

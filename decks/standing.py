@@ -120,8 +120,8 @@ class Standing:
         """The reviewer's notes, each with its card as submitted. A note on a hidden card is hidden with it."""
         if not (self.review and self.review.notes):
             return []
-        cards = access.version_cards(self.review.version, adult=self.adult).filter(uid__in=self.review.notes)
-        return [(card, self.review.notes[card.uid]) for card in cards]
+        cards = access.with_taken_down(access.placed(self.review.version), adult=self.adult)
+        return [(card, self.review.notes[card.uid]) for card in cards.filter(uid__in=self.review.notes)]
 
     @cached_property
     def hidden_count(self) -> int:

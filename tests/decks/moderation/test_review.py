@@ -82,6 +82,11 @@ def test_the_reviewer_sees_only_what_changed_since_the_last_approval(make_deck, 
     assert "Unchanged words" not in page
 
 
+def test_the_reviewer_is_shown_a_card_that_is_no_longer_marked_black(make_deck, revise, desk):
+    item = revise(make_deck([BLACK], visibility="public"), [Card(BLACK.standard, id=BLACK.id)])
+    assert "No longer marked 18+" in desk.get(item.get_absolute_url()).text
+
+
 def test_a_rejection_needs_a_reason_and_brings_its_notes_to_the_author(submit, desk, client_of, owner):
     item = submit([TEA, NAP])
     notes = {"note-nap": "Too sleepy.", "note-unknown": "On no card."}
