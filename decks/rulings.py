@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.db import connection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from decks import listing
@@ -39,8 +40,11 @@ def reached(decision: Decision) -> QuerySet[Deck]:
 
 def lay(*, decision: Decision, action: CardRuling.Action, keys: Iterable[str]) -> None:
     """The caller then refreshes the library."""
-    rulings = [CardRuling(decision=decision, action=action, key=key) for key in sorted(set(keys))]
-    CardRuling.objects.bulk_create(rulings, batch_size=500)
+    # A deck's takedown lays up to 20,000 in one transaction, and every game would wait while models were built.
+    insert = 'INSERT INTO decks_cardruling (decision_id, "action", "key", made_at) VALUES (%s, %s, %s, %s)'
+    now = connection.ops.adapt_datetimefield_value(decision.made_at)
+    with connection.cursor() as cursor:
+        cursor.executemany(insert, [(decision.pk, action.value, key, now) for key in sorted(set(keys))])
 
 
 def refresh(decks: Iterable[Deck]) -> None:

@@ -1,6 +1,5 @@
 """Where a deck stands with the moderators and why, as its authors are told."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,11 +25,11 @@ class Finding:
     """A decision in force, with the first of the working copy's cards that it falls on."""
 
     decision: Decision
-    whole: bool  # the deck itself is taken down
-    keys: set[str]
-    cards: list[Card]
-    more: int
     appeal: Appeal | None
+    whole: bool = False  # the deck itself is taken down
+    cards: tuple[Card, ...] = ()
+    keys: frozenset[str] = frozenset()  # those of their sides that are at fault
+    more: int = 0
 
 
 def rulings_on(deck: Deck) -> QuerySet[CardRuling]:
@@ -103,17 +102,16 @@ class Standing:
     @cached_property
     def findings(self) -> list[Finding]:
         appeals = {appeal.decision_id: appeal for appeal in self.deck.appeals.all()}
-        keys: dict[int | None, set[str]] = defaultdict(set)
-        for decision_id, key in rulings_on(self.deck).values_list("decision", "key"):
-            keys[decision_id].add(key)
-        ruled = list(access.working_cards(self.deck, adult=self.adult).filter(access.any_ruling()))
-        findings = []
-        for decision in self.decisions:
-            whole = decision.action == Action.DECK_DOWN and decision.deck_id == self.deck.pk
-            cards = [] if whole else [card for card in ruled if keys[decision.pk].intersection(rulings.keys_of(card))]
-            more = max(len(cards) - SHOWN, 0)
-            findings.append(Finding(decision, whole, keys[decision.pk], cards[:SHOWN], more, appeals.get(decision.pk)))
-        return findings
+        return [self.finding(decision, appeals.get(decision.pk)) for decision in self.decisions]
+
+    def finding(self, decision: Decision, appeal: Appeal | None) -> Finding:
+        if decision.action == Action.DECK_DOWN and decision.deck_id == self.deck.pk:
+            return Finding(decision, appeal, whole=True)
+        ruled = access.working_cards(self.deck, adult=self.adult).filter(rulings.worded(decision.rulings.values("key")))
+        cards = tuple(ruled[:SHOWN])
+        at_fault = decision.rulings.filter(key__in=[key for card in cards for key in rulings.keys_of(card)])
+        keys = frozenset(at_fault.values_list("key", flat=True))
+        return Finding(decision, appeal, cards=cards, keys=keys, more=ruled.count() - len(cards))
 
     @cached_property
     def notes(self) -> list[tuple[Any, str]]:
