@@ -1,4 +1,5 @@
 import pytest
+from allauth.account.models import EmailAddress
 
 from decks import access, authoring, publishing
 from decks.errors import Refused
@@ -196,3 +197,33 @@ def test_a_granted_appeal_puts_a_rejected_version_back_in_the_queue(submit, desk
     appeal(client_of(owner), item.deck, decision)
     desk.post(decision.get_absolute_url(), {"undo": "appeal", "reason": "I misread it."})
     assert list(access.waiting_reviews()) == [item]
+
+
+@pytest.mark.parametrize("action", ["card_down", "blacken"])
+def test_a_ruling_changes_cached_exports_their_etags_and_the_feed(deck, report, decide, undo, client, action):
+    address = f"/api/v1/decks/{deck.slug}/export.json?version=1"
+    before, cursor = client.get(address), client.get("/api/v1/changes/").json()["cursor"]
+    assert client.get(address, headers={"If-None-Match": before["ETag"]}).status_code == 304
+
+    decision = decide(report(deck=deck.slug, card="bad"), action)
+
+    after = client.get(address, headers={"If-None-Match": before["ETag"]})
+    assert [card["id"] for card in after.json()["cards"]] == ["tea"]
+    assert client.get("/api/v1/changes/", {"cursor": cursor}).json()["results"] == [
+        {"id": deck.slug, "change": "changed"}
+    ]
+    undo(decision)
+    assert client.get(address, headers={"If-None-Match": after["ETag"]}).content == before.content
+
+
+def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, owner, settings, monkeypatch):
+    settings.PARLOUR_MAIL, posted = True, []
+    monkeypatch.setattr("accounts.mail.post", posted.append)
+    EmailAddress.objects.create(user=owner, email="owner@mail.example", primary=True, verified=True)
+
+    decide(report(deck=deck.slug, card="bad"), "card_down")
+
+    [mail] = posted
+    assert mail.to == ["owner@mail.example"]
+    assert f"/decks/{deck.slug}/standing/" in mail.body
+    assert "zounderkite" not in mail.subject + mail.body
