@@ -63,7 +63,7 @@ def run(
 def dumps(value: object) -> bytes:
     buffer = io.BytesIO()
     pickler = pickle.Pickler(buffer, pickle.HIGHEST_PROTOCOL)
-    pickler.dispatch_table = copyreg.dispatch_table | {PackError: rebuild}
+    pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys((PackError, *PackError.__subclasses__()), rebuild)
     pickler.dump(value)
     return buffer.getvalue()
 

@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from decks.formats import values
+from decks.formats.readers.columns import is_sentence
 from decks.formats.results import GROUP, Adjustments, BadRow, ColumnUse, Facet, Fields, Reading
-from decks.formats.source import Cell, Place, Role, Row, Source, quoted, short, some
+from decks.formats.source import Broken, Cell, Column, Place, Role, Row, Source, quoted, short, some
+from decks.formats.writers.tables import join_choices
 from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
 
 MAX_FACET = 40
@@ -44,9 +46,13 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         mend = adjustments.mends.get(index)
         parts = parts_of(row, source, roles) if mend is None else parts_of_fields(mend)
         black = is_marked(row, marked)
+        if mend is None and not source.is_pack and is_vacant(row, parts):
+            source.left_out.append(row.place)
+            continue
         try:
             if row.problem and mend is None:
                 raise row.problem
+            check_values(parts)
             card = card_of(parts, numbers, black=black)
             card.check_kind(kind)
             kept.add(card, row.place, identified=Role.ID in parts)
@@ -73,6 +79,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         facets=facets(source, roles),
         suggested_kind=Kind.NUMBER if suggest else None,
         is_pack=source.is_pack,
+        identified=frozenset(kept.by_id),
     )
 
 
@@ -102,15 +109,31 @@ def is_marked(row: Row, marked: set[tuple[str, str]]) -> bool:
     return any((key, fold(text)) in marked for key, cell in cells.items() for text in as_list(cell))
 
 
+def is_vacant(row: Row, parts: Parts) -> bool:
+    """A template's unused row, which has its number or an unticked box and nothing to ask."""
+    texts = (text for cell in row.cells.values() for text in as_list(cell))
+    return not row.problem and parts.keys() <= FLAGS and not any(map(is_sentence, texts))
+
+
+def check_values(parts: Parts) -> None:
+    for text in (text for texts in parts.values() for text in texts if isinstance(text, Broken)):
+        message = gettext_noop("Cell %(cell)s holds an error, or a formula with no saved result.")
+        raise PackError(message, cell=text.removeprefix("#"))
+
+
 def parts_of(row: Row, source: Source, roles: dict[str, Role]) -> Parts:
     parts: Parts = {}
     for key, cell in row.cells.items():
         if (role := roles[key]) == Role.IGNORED:
             continue
-        if isinstance(cell, str) and role.endswith("_choices") and not source.columns[key].single:
+        if isinstance(cell, str) and role.endswith("_choices") and not is_whole(cell, source.columns[key]):
             cell = tuple(values.split_choices(cell))
         parts.setdefault(role, []).extend(as_list(cell))
     return parts
+
+
+def is_whole(cell: str, column: Column) -> bool:
+    return column.single or isinstance(cell, Broken)
 
 
 def parts_of_fields(fields: Fields) -> Parts:
@@ -125,7 +148,7 @@ def fields_of(parts: Parts, black: bool) -> Fields:
     fields = {name: " ".join(texts) for name, texts in parts.items() if name not in FLAGS}
     for side in SIDES:
         if choices := parts.get(f"{side}_choices"):
-            fields[f"{side}_choices"] = values.join_choices(choices)
+            fields[f"{side}_choices"] = join_choices(tuple(choice.strip() for choice in choices))
         if fields.pop(f"{side}_range", None):
             span = parts[f"{side}_range"]
             fields[f"{side}_min"], fields[f"{side}_max"] = span[0], " ".join(span[1:])
@@ -192,8 +215,7 @@ class Kept:
 
     def add(self, card: Card, place: Place, *, identified: bool) -> None:
         text, content = fold(card.standard.text), content_of(card)
-        bare = not (card.extended or card.standard.choices or card.standard.range)
-        first = self.by_text.get(text) if bare else self.by_content.get(content)
+        first = self.by_text.get(text) if is_bare(card) else self.by_content.get(content)
         if identified and card.id in self.by_id:
             first = self.by_id[card.id]
             if content_of(self.cards[first]) != content:
@@ -219,6 +241,11 @@ class Kept:
             self.by_id[card.id] = first
 
 
+def is_bare(card: Card) -> bool:
+    """Such a card repeats any that asks its question. A fuller one repeats only its like."""
+    return not (card.extended or card.standard.choices or card.standard.range)
+
+
 def content_of(card: Card) -> object:
     return tuple((fold(side.text), tuple(map(fold, side.choices)), side.range) for side in card.sides)
 
@@ -227,9 +254,23 @@ def numbered(place: Place) -> str:
     return f"{short(place.part, 30)} {place.number}".strip()
 
 
+def spans(places: list[Place]) -> list[str]:
+    """Neighbours joined, as in `1–3, 7`."""
+    runs: list[tuple[Place, int]] = []
+    for place in sorted(set(places), key=lambda place: (place.part, place.number)):
+        if runs and (runs[-1][0].part, runs[-1][1] + 1) == (place.part, place.number):
+            runs[-1] = runs[-1][0], place.number
+        else:
+            runs.append((place, place.number))
+    return [numbered(first) + (f"–{last}" if last > first.number else "") for first, last in runs]
+
+
 def report(source: Source, roles: dict[str, Role], kept: Kept, numbers: values.Numbers) -> None:
     if ignored := [source.columns[key].name for key, role in roles.items() if role == Role.IGNORED]:
         source.tell(gettext_noop("Columns and keys that were ignored: %(names)s."), names=quoted(ignored, 30))
+    if source.left_out:
+        message = gettext_noop("Titles, prose and other lines without a card were left out, at: %(rows)s.")
+        source.tell(message, rows=some(spans(source.left_out)))
     if numbers.guessed:
         text, number = numbers.guessed
         source.tell(gettext_noop("Numbers such as %(text)s were read as %(number)d."), text=text, number=number)

@@ -29,7 +29,7 @@ def source_of(value: object) -> Source:
     if not isinstance(cards := value.get("cards"), list):
         raise wrong("cards", gettext_noop("“%(key)s” must be a list."))
     check_deck_size(len(cards), 0)
-    keys = {role: source.column(role, role) for role in Role if role != Role.IGNORED}
+    keys: dict[Role, str] = {role: source.column(role, role) for role in Role if role != Role.IGNORED}
     unknown = dict.fromkeys(key for key in value if key not in KEYS)
     for number, card in enumerate(cards, 1):
         cells: dict[Role, Cell] = {}

@@ -68,3 +68,4 @@ class Reading:
     facets: tuple[Facet, ...] = ()
     suggested_kind: Kind | None = None
     is_pack: bool = False
+    identified: frozenset[str] = frozenset()  # the ids that the file gave, as opposed to new ones

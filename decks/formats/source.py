@@ -43,6 +43,12 @@ class Typed(str):
     __slots__ = ()
 
 
+class Broken(str):
+    """Stands for a spreadsheet's cell that holds an error, or a formula that was never worked out."""
+
+    __slots__ = ()
+
+
 Cell = str | tuple[str, ...]
 
 
@@ -119,6 +125,7 @@ class Source:
     rows: list[Row] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)  # a `Pack`'s arguments
     notes: list[Note] = field(default_factory=list)
+    left_out: list[Place] = field(default_factory=list)  # titles, prose and the like
     is_pack: bool = False
     decimal_mark: str = ""  # the one that this kind of file usually has, if any
 

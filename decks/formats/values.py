@@ -48,21 +48,8 @@ def is_adult_rating(text: str) -> bool:
 
 
 def split_choices(text: str) -> list[str]:
-    """Splits at bars. Backslashes pair up before a bar, and an odd one makes the bar literal."""
-    choices = [""]
-    for index, part in enumerate(re.split(r"(?<!\\)(\\*\|)", text)):
-        if index % 2 == 0:
-            choices[-1] += part
-            continue
-        pairs, escaped = divmod(len(part) - 1, 2)
-        choices[-1] += "\\" * pairs + "|" * escaped
-        if not escaped:
-            choices.append("")
-    return choices
-
-
-def join_choices(choices: Iterable[str]) -> str:
-    return " | ".join(re.sub(r"(?<!\\)(\\*)\|", r"\1\1\\|", choice) for choice in choices)
+    """Splits at bars, but for those after a backslash."""
+    return [choice.replace("\\|", "|") for choice in re.split(r"(?<!\\)\|", text, maxsplit=1000)]
 
 
 PLAIN = re.compile(r"-?\d{1,40}(\.\d{1,40})?([eE][-+]?\d{1,3})?")

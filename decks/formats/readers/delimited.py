@@ -1,0 +1,158 @@
+"""CSV, TSV and their kin: whether a text is a table at all, and at what it splits."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from decks.formats.readers import columns, lines, names, tables
+from decks.formats.readers.tables import Line, Table
+from decks.formats.source import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Role, Source, note, too_long, too_much, too_wide
+from decks.formats.writers.tables import unguard
+from decks.pack import gettext_noop
+
+FORMS = {
+    "\t": gettext_noop("a table with tabs"),
+    ";": gettext_noop("a table with semicolons"),
+    ",": gettext_noop("a table with commas"),
+    "|": gettext_noop("a table with bars"),
+}
+HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+SAMPLE = 30_000
+QUOTED = "Quoted."  # stands for a quoted cell while the separator is looked for
+
+
+def split(text: str, separator: str, *, first: int = 1) -> Iterator[Line]:
+    """The rows that hold anything, numbered as a spreadsheet would show them.
+
+    A quote that does not enclose a whole cell is text. The `csv` module would drop it, or read on through later rows.
+    """
+    mark = re.escape(separator)
+    space = "" if separator == " " else " *+"
+    quoted = rf'{space}"((?:[^"]++|"")*+)"{space}|{space}"((?:[^"\\\n]++|\\.)*+)"'
+    cell = re.compile(rf"(?:{quoted}|([^{mark}\n]*+))({mark}|\n|\Z)")
+    blank = re.compile(rf"[{mark}\s]*\n")
+    at, number, rows, total = 0, first, 0, 0
+    end = len(text.rstrip(f"{separator}\n "))
+    while at < end:
+        if gap := blank.match(text, at):
+            number += text.count("\n", at, gap.end())
+            at = gap.end()
+        stop = found if (found := text.find("\n", at)) >= 0 else len(text)
+        if text.find('"', at, stop) < 0:
+            cells, at = text[at:stop].split(separator, MAX_COLUMNS), stop + 1
+            if len(cells) > MAX_COLUMNS and cells.pop().strip(f"{separator} "):
+                raise too_wide()
+        else:
+            cells, at = split_quoted(text, at, cell, blank)
+        rows, total = rows + 1, total + len(cells)
+        if rows > MAX_ROWS + tables.REACH:
+            raise too_long()
+        if total > MAX_CELLS:
+            raise too_much()
+        if any(map(str.strip, cells)):
+            yield Line(number, cells)
+        number += 1
+
+
+def split_quoted(text: str, at: int, cell: re.Pattern[str], blank: re.Pattern[str]) -> tuple[list[str], int]:
+    cells: list[str] = []
+    while found := cell.match(text, at):
+        doubled, escaped, bare, ending = found.groups()
+        if bare is None:
+            # Without its leading spaces, which elsewhere are the sign of a sentence that a comma split.
+            bare = (doubled.replace('""', '"') if escaped is None else escaped.replace('\\"', '"')).lstrip()
+        cells.append(bare)
+        at = found.end()
+        if ending in ("\n", ""):
+            break
+        if len(cells) >= MAX_COLUMNS:
+            if not (rest := blank.match(text, at)):
+                raise too_wide()
+            return cells, text.index("\n", rest.start()) + 1
+    return cells, at
+
+
+def find_separator(text: str, *, expected: bool = False) -> str:
+    """Empty for plain lines. `expected` says that the file's name promises a table."""
+    if hint := HINT.match(text):
+        return hint[1]
+    sample = text[:SAMPLE].rpartition("\n")[0] if len(text) > SAMPLE else text
+    rows = [row[:1000] for row in sample.split("\n") if row.strip() and not row.startswith("# ")][:200]
+    present = [mark for mark in FORMS if any(mark in row for row in rows)]
+    named = {mark: header_strength(rows, mark) for mark in present}
+    if named and max(named.values()):
+        return max(named, key=named.__getitem__)
+    if has_tabs(text):
+        return "\t"
+    # Quoted cells may hold anything, line ends included.
+    sample = re.sub(r'(?<![^\n,;|]) ?"(?:[^"]++|"")*+"(?![^\n,;|])', QUOTED, "\n".join(rows))
+    rows = sample.split("\n")
+    shares = {mark: sum(separates(row, mark) for row in rows) / len(rows) for mark in present if mark != "\t"}
+    best = max(shares, key=shares.__getitem__, default="")
+    return best if best and shares[best] > (0.3 if expected else 0.5) else ""
+
+
+def header_strength(rows: list[str], mark: str) -> int:
+    top = [Line(0, [cell.strip(' "') for cell in row.split(mark)[:MAX_COLUMNS]]) for row in rows[: tables.REACH]]
+    top = [line for line in top if line.filled]
+    if (at := tables.named_header(top)) is None or len(top[at].cells) < 2:
+        return 0
+    return sum(map(names.is_known, top[at].cells))
+
+
+def has_tabs(text: str) -> bool:
+    """One card in a long list may be alone in having a second side, so more than a sample counts."""
+    if "\t" not in text:
+        return False
+    rows = [lines.without_marker(row[:1000].strip()) for _, row in islice(lines.numbered(text), MAX_ROWS)]
+    tabbed = [row.partition("\t") for row in rows if "\t" in row]
+    return len(tabbed) * 2 > len(rows) or any(columns.ends(one) or not two[0].islower() for one, _, two in tabbed)
+
+
+def separates(row: str, mark: str) -> bool:
+    """Whether the mark stands anywhere that it would not in a sentence."""
+    cells = row.strip().split(mark)
+    if len(cells) > 1 and (mark == "|" or "" in cells[:-1]):
+        return True
+    if len(cells) > 1 and cells[0].isdigit() and cells[1].lstrip()[:1].isupper():
+        return True
+    return any(is_seam(before, after, row) for before, after in pairwise(cells))
+
+
+def is_seam(before: str, after: str, row: str) -> bool:
+    if after.startswith(" "):
+        # `Tea?, Coffee?`, but neither `“Tea?”, you ask` nor `At 3 a.m., who do you call?`.
+        return before.endswith(("?", "？")) or (before.endswith(QUOTED) and not after[1:2].islower())
+    if before.endswith(("?", "？", "!", ".", "。")):
+        return True
+    if not after or after[0] in "\"'”’" or (before[-1].isdigit() and re.match(r"\d{3}\b", after)):
+        return False
+    return after[0].isupper() or not columns.ends(row)
+
+
+def split_again(found: list[Line]) -> Table | None:
+    """A spreadsheet that opens a CSV with the wrong separator puts each whole row in one cell, and saves it so."""
+    if any(len(line.filled) > 1 for line in found):
+        return None
+    rows = ["".join(line.cells) for line in found]
+    top = [row[:1000] for row in rows[: tables.REACH]]
+    mark = max(FORMS, key=lambda mark: header_strength(top, mark))
+    if not header_strength(top, mark):
+        return None
+    pairs = zip(found, (row.replace("\n", " ") for row in rows), strict=True)
+    return Table([inner for line, row in pairs for inner in split(row, mark, first=line.number)], separator=mark)
+
+
+def read(text: str, separator: str, header: bool | None = None) -> Source:
+    if hint := HINT.match(text):
+        text = text[hint.end() :]
+    source = Source(note(FORMS.get(separator, gettext_noop("a table"))))
+    found = list(split(text, separator))
+    if again := split_again(found):
+        found, separator = again.lines, again.separator
+    for line in found:
+        line.cells = [unguard(cell) if cell[:1] == "'" else cell for cell in line.cells]
+    tables.add(source, Table(found, separator=separator), header)
+    is_ours = any(column.role == Role.ID for column in source.columns.values())
+    source.decimal_mark = {",": ".", ";": ",", "\t": "." if is_ours else ""}.get(separator, "")
+    return source

@@ -1,0 +1,124 @@
+"""Markdown: list items and the rows of tables are cards, and headings are their groups."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from decks.formats.readers import columns, lines, markup, tables
+from decks.formats.source import MAX_CELLS, Place, Role, Row, Source, Unit, note, too_long, too_much
+from decks.pack import MAX_CARDS, gettext_noop
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\S")
+SIGNS = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`", re.MULTILINE)
+RULE = re.compile(r"^(?=.*\|)[ |:]*+-{2,}[ |:-]*+$", re.MULTILINE)
+FRONT_MATTER = re.compile(r"---\n\w+:.*\n(?:.*\n){0,40}?---\n")
+MARKED = re.compile(r"[*_`\[<&\\~]")
+# The parser is slow, and 10,000 of the longest cards are less than this.
+LONGEST = 4_000_000
+LONGEST_ITEM = 2_000
+
+
+def is_markdown(text: str, *, expected: bool) -> bool:
+    """`expected` says that the file's name promises it. Where most questions are in no list, it is plain lines."""
+    sample = text[:30_000]
+    if RULE.search(sample):
+        return True
+    rows = [row for row in sample.split("\n") if row.strip()]
+    items = sum(bool(ITEM.match(row)) for row in rows)
+    loose = sum(columns.asks(row) and not ITEM.match(row) and row[0] not in "# \t" for row in rows)
+    return items > 0 and items >= loose and (expected or bool(SIGNS.search(sample)))
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        from markdown_it import MarkdownIt
+
+        self.source = Source(note(gettext_noop("Markdown")))
+        # Lists are often indented for their looks alone, which would make them code.
+        self.blocks = MarkdownIt().enable("table").disable(["code", "inline", "html_block", "lheading"])
+        self.inline = MarkdownIt().enable("strikethrough")
+        self.references: dict[str, Any] = {}
+        self.tokens = self.blocks.parse(text, self.references)
+        self.headings: dict[str, str] = {}
+        self.used: set[int] = set()
+
+    def words(self, text: str) -> tuple[str, bool]:
+        """The text without its markup, and whether any of it lies outside links."""
+        if len(text) > LONGEST_ITEM or not MARKED.search(text):
+            return text, not re.fullmatch(r"https?://\S+", text)
+        parts, outside, depth = [], "", 0
+        tokens = self.inline.parseInline(text, self.references)[0].children or ()
+        for token in tokens:
+            depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
+            part = self.spoken(token)
+            parts.append(part)
+            outside += "" if depth else part
+        return "".join(parts), all(token.type != "link_open" for token in tokens) or any(map(str.isalnum, outside))
+
+    def spoken(self, token: "Token") -> str:
+        if token.type == "html_inline":
+            tag = re.match(r"</?(\w*)", token.content)
+            name = tag[1].lower() if tag else ""
+            # `<your name>` is a blank to fill in.
+            return " " * (name in markup.BLOCKS) if name in markup.TAGS or not name else token.content
+        if token.type == "image":
+            self.source.tell(gettext_noop("Pictures and sounds were left out."))
+            return ""
+        return " " if token.type.endswith("break") else token.content
+
+    def read(self) -> None:
+        items: list[Row | None] = []  # the open ones, innermost last
+        table: list[tables.Line] | None = None
+        for at, token in enumerate(self.tokens):
+            first, last = token.map or (0, 0)
+            match token.type:
+                case "list_item_open":
+                    items.append(None)
+                case "list_item_close":
+                    items.pop()
+                case "table_open":
+                    table = []
+                    self.used.update(range(first + 1, last + 1))
+                case "tr_open" if table is not None:
+                    table.append(tables.Line(first + 1, []))
+                case "table_close" if table is not None:
+                    self.add_table(table)
+                    table = None
+                case "inline" if table is not None:
+                    table[-1].cells.append(self.words(token.content)[0])
+                case "inline" if items:
+                    self.add_to_item(items, token.content, first, last)
+                case "inline" if self.tokens[at - 1].type == "heading_open":
+                    level = self.tokens[at - 1].tag
+                    self.headings = {tag: name for tag, name in self.headings.items() if tag < level}
+                    self.headings[level] = self.words(token.content)[0][:100]
+
+    def add_table(self, rows: Sequence[tables.Line]) -> None:
+        table = tables.Table([row for row in rows if row.filled], Unit.LINE, groups=list(self.headings.values()))
+        tables.add(self.source, table, header=bool(rows[0].filled))
+
+    def add_to_item(self, items: list[Row | None], content: str, first: int, last: int) -> None:
+        """An item's first paragraph is its card. Any others are prose about it."""
+        words, has_own = self.words(re.sub(r"^\[[ xX]\]\s+", "", content))
+        if items[-1] is None and has_own and words.strip():
+            *within, group = ["", *self.headings.values()]
+            items[-1] = row = Row(Place(Unit.LINE, first + 1), {self.source.column("A", Role.STANDARD): words}, group)
+            columns.add_in_group(self.source, row, within)
+            self.used.update(range(first + 1, last + 1))
+
+
+def read(text: str) -> Source:
+    found = lines.listed(text)
+    if len({row.casefold() for _, row in found if ITEM.match(row)}) > 1.1 * MAX_CARDS:
+        raise too_long()
+    if len(text) > LONGEST or text.count("\n") > 100_000 or len(MARKED.findall(text)) + text.count("|") > MAX_CELLS / 3:
+        raise too_much()
+    if matter := FRONT_MATTER.match(text):
+        text = "\n" * matter[0].count("\n") + text[matter.end() :]
+    document = Document(text)
+    document.read()
+    document.source.left_out += [Place(Unit.LINE, number) for number, _ in found if number not in document.used]
+    return document.source

@@ -1,0 +1,172 @@
+"""xlsx, and the xls and ods that calamine reads as well. A workbook is measured before it is opened."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from decks.formats.readers import columns, decoding, delimited, tables
+from decks.formats.source import MAX_CELLS, MAX_ROWS, Broken, Source, Typed, note, short, too_long, too_much
+from decks.pack import PackError, gettext_noop
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+ZIP, COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MAX_UNPACKED = 100 * 1024 * 1024
+MAX_PARTS = 2_000
+# calamine holds the whole rectangle between a sheet's farthest cells.
+MAX_AREA = 4_000_000
+FILLED = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,200}>')
+# An error, or a formula that no spreadsheet has worked out. calamine gives either as an empty cell.
+VALUELESS = re.compile(
+    rb'<c r="([A-Z]{1,3})(\d{1,7})"(?:[^<>]{0,200} t="e"[^<>/]{0,200}>'
+    rb'|(?![^<>]{0,200} t="str")[^<>/]{0,200}><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)?</c>)'
+)
+
+# What `zipfile` and calamine raise, besides their own errors, for an archive that is not as it should be.
+LOW_LEVEL = (EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError)
+
+Valueless = list[tuple[int, int]]  # each such cell's row, from 1, and column, from 0
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, COMPOUND))
+
+
+@contextmanager
+def opening() -> Iterator[None]:
+    from python_calamine import CalamineError, PasswordError
+
+    damaged = gettext_noop("This spreadsheet is damaged, or is not one. Save it again as xlsx or CSV.")
+    try:
+        yield
+    except PackError:
+        raise
+    except PasswordError:
+        message = gettext_noop("This spreadsheet has a password. Save a copy without one.")
+        raise PackError(message, field="file") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, *LOW_LEVEL) as error:
+        raise PackError(damaged, field="file") from error
+    except BaseException as error:
+        # A panic in Rust arrives as a class that cannot be imported.
+        if type(error).__name__ == "PanicException":
+            raise PackError(damaged, field="file") from error
+        raise
+
+
+def read(data: bytes, header: bool | None = None) -> Source:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    source = Source(note(gettext_noop("a spreadsheet")))
+    with opening():
+        valueless = inspect(data) if data.startswith(ZIP) else {}
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        found = [(s, lines_of(source, book.get_sheet_by_name(s.name), valueless.get(s.name, []))) for s in sheets]
+    found = [(sheet, lines) for sheet, lines in found if lines]
+    for sheet, lines in found:
+        if sheet.visible != SheetVisibleEnum.Visible:
+            source.tell(gettext_noop("The hidden sheet “%(name)s” was read too."), name=short(sheet.name))
+        part = sheet.name if len(found) > 1 else ""
+        table = delimited.split_again(lines) or tables.Table(lines)
+        tables.add(source, replace(table, part=part, groups=[part]), header)
+    return source
+
+
+def inspect(data: bytes) -> dict[str, Valueless]:
+    """Refuses an archive that is too large to open, and finds each sheet's cells that have no value."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        if sum(part.file_size for part in parts) > MAX_UNPACKED or len(parts) > MAX_PARTS:
+            raise PackError(gettext_noop("This spreadsheet unpacks to more than 100 MB, which is the limit."))
+        if not any(part.filename.startswith("xl/") or part.filename == "content.xml" for part in parts):
+            raise decoding.not_text()
+        valueless, cells, rows = {}, 0, 0
+        for part in parts:
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
+            # Asking for the declared size bounds the unpacking, and a part that is really longer fails its checksum.
+            with archive.open(part) as packed:
+                content = packed.read(part.file_size + 1)
+            cells += content.count(b"</c>")
+            if cells > MAX_CELLS or content.count(b"<si>") > MAX_CELLS:
+                raise too_much()
+            if "worksheets/" in part.filename:
+                if (rows := rows + measure(content)) > MAX_ROWS + tables.REACH:
+                    raise too_long()
+                if b'"e"' in content or b"<f" in content:
+                    found = VALUELESS.findall(content)
+                    valueless[part.filename.rpartition("/")[2]] = [(int(row), position(at)) for at, row in found]
+        return {name: valueless.get(file, []) for name, file in sheet_files(archive)} if any(valueless.values()) else {}
+
+
+def measure(sheet: bytes) -> int:
+    """How many of a sheet's rows hold anything. Refuses one whose cells lie too far apart."""
+    cells = FILLED.findall(sheet)
+    rows = set(map(int, {row for _, row in cells}))
+    last = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"A")
+    if (position(last) + 1) * max(rows, default=0) > MAX_AREA:
+        message = gettext_noop("A sheet reaches as far as cell %(cell)s. Delete what lies far from the cards.")
+        raise PackError(message, cell=f"{last.decode()}{max(rows)}")
+    return len(rows)
+
+
+def position(letters: bytes) -> int:
+    return int(sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))) - 1
+
+
+def sheet_files(archive: zipfile.ZipFile) -> Iterator[tuple[str, str]]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    files = {link.get("Id"): link.get("Target", "").rpartition("/")[2] for link in links}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet"):
+        link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        yield sheet.get("name", ""), files.get(link, "")
+
+
+def lines_of(source: Source, sheet: "CalamineSheet", valueless: Valueless) -> list[tables.Line]:
+    if sheet.start is None:
+        return []
+    if sheet.height * sheet.width > MAX_AREA:
+        raise too_much()
+    top, left = sheet.start
+    lines: dict[int, tables.Line] = {}
+    for number, row in enumerate(sheet.to_python(), top + 1):
+        if row.count("") < len(row):
+            lines[number] = tables.Line(number, [""] * left + [text_of(source, value) for value in row])
+        if len(lines) > MAX_ROWS + tables.REACH:
+            raise too_long()
+    fill_merged(lines, sheet)
+    for number, at in valueless:
+        cells = lines.setdefault(number, tables.Line(number, [])).cells
+        cells += [""] * (at + 1 - len(cells))
+        cells[at] = Broken(f"#{columns.letter(at)}{number}")
+    return [lines[number] for number in sorted(lines) if lines[number].filled]
+
+
+def fill_merged(lines: dict[int, tables.Line], sheet: "CalamineSheet") -> None:
+    """A cell that is merged down several rows, such as a flag or a category, belongs to each of them."""
+    budget = MAX_CELLS
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+        if (first := lines.get(top + 1)) and left < len(first.cells):
+            if (budget := budget - max(0, bottom - top)) < 0:
+                raise too_much()
+            for line in filter(None, map(lines.get, range(top + 2, bottom + 2))):
+                line.cells[left] = first.cells[left]
+
+
+def text_of(source: Source, value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return Typed(str(value).removesuffix(".0"))
+    source.tell(gettext_noop("Some cells hold dates or times, which a spreadsheet may have made of what was typed."))
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)

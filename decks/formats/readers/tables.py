@@ -1,0 +1,182 @@
+"""A grid of cells, from a spreadsheet or from text: where its header is, and what lies under it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from decks.formats.readers import columns, names
+from decks.formats.source import MAX_COLUMNS, Cell, Place, Role, Row, Source, Unit, too_wide
+from decks.pack import PackError, gettext_noop
+
+# How far down a header is looked for.
+REACH = 40
+FOOTER = re.compile(r"(grand )?(total|sum|summe|gesamt|合計)\b[\W\d]*(rows|cards|questions)?", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Line:
+    number: int
+    cells: list[str]
+    problem: PackError | None = None
+
+    @property
+    def filled(self) -> dict[int, str]:
+        return {at: cell for at, cell in enumerate(self.cells) if cell and not cell.isspace()}
+
+
+@dataclass(slots=True)
+class Table:
+    lines: list[Line]  # without the empty ones
+    unit: Unit = Unit.ROW
+    part: str = ""
+    separator: str = ""  # in text, where a sentence may have been split at one
+    groups: Sequence[str] = field(default_factory=tuple)
+
+
+def add(source: Source, table: Table, header: bool | None = None) -> None:
+    if not table.lines:
+        return
+    at = None if header is False else find_header(table.lines)
+    if at is None and header:
+        at = 0
+    if at is None:
+        add_body(source, table, table.lines, None)
+        return
+    for line in table.lines[:at]:
+        leave_out(source, table, line)
+    head = table.lines[at]
+    if not any(names.role_of(cell) != Role.IGNORED for cell in head.cells) and not header:
+        source.tell(gettext_noop("Row %(number)d was taken for the names of the columns."), number=head.number)
+    add_body(source, table, table.lines[at + 1 :], head)
+
+
+def leave_out(source: Source, table: Table, line: Line) -> None:
+    source.left_out.append(Place(table.unit, line.number, table.part))
+
+
+def named_header(lines: Sequence[Line]) -> int | None:
+    """The line that names a column for the question. A title may do so too, so the one that names most wins."""
+    best, most = None, (0, 0)
+    widest = 0
+    for at, line in enumerate(lines[:REACH]):
+        cells = list(line.filled.values())
+        known = sum(map(names.is_known, cells))
+        titled = known > 1 or (widest < len(cells)) or (widest == 1 and at < 4)
+        named = any(names.role_of(cell) == Role.STANDARD and not (known == 1 and columns.asks(cell)) for cell in cells)
+        asking = known == 1 and any(map(columns.asks, cells))
+        if named and titled and not asking and (known, len(cells)) > most:
+            best, most = at, (known, len(cells))
+        elif any(map(columns.asks, cells)) and known < 2:
+            if best is not None:
+                break
+            widest = max(widest, 2)
+        widest = max(widest, len(cells))
+    return best
+
+
+def find_header(lines: Sequence[Line]) -> int | None:
+    at = named_header(lines)
+    if at is not None and len(lines[at].filled) > 1:
+        return at
+    # Names that we do not know still look like labels, above rows that do not.
+    for start, line in enumerate(lines[:REACH]):
+        cells = list(line.filled.values())
+        if len(cells) > 1:
+            return start if is_labels(line, lines[start + 1 : start + 1 + REACH]) else at
+        if columns.asks(cells[0]):
+            break
+    return at
+
+
+def is_labels(line: Line, below: Sequence[Line]) -> bool:
+    cells = line.filled
+    if not below or any(columns.is_sentence(cell) or re.fullmatch(r"[\d.,]+", cell.strip()) for cell in cells.values()):
+        return False
+    if sum(map(names.is_known, cells.values())) * 2 >= len(cells):
+        return True
+    under = [[other.cells[at] for other in below if other.cells[at : at + 1] not in ([], [""])] for at in cells]
+    if any(cell in texts for cell, texts in zip(cells.values(), under, strict=True)):
+        return False
+    return any(columns.share(columns.ends, texts) > 0.7 or columns.share(str.isdigit, texts) == 1 for texts in under)
+
+
+def add_body(source: Source, table: Table, lines: Sequence[Line], head: Line | None) -> None:
+    lines = without_remarks(source, table, lines, head)
+    if table.separator and lines:
+        mend_split_sentences(table.separator, lines, head)
+    records = [line.filled for line in lines]
+    width = max((max(record, default=-1) + 1 for record in (*records, head.filled if head else {})), default=0)
+    if width > MAX_COLUMNS:
+        raise too_wide()
+    if head:
+        used = sorted({at for record in records for at in record} | set(head.filled))
+        places = {at: place for place, at in enumerate(used)}
+        records = [{places[at]: cell for at, cell in record.items()} for record in records]
+        keys = columns.named(source, headings(head, used), records)
+    else:
+        keys = columns.unnamed(source, width, records)
+    for line, record in zip(lines, records, strict=True):
+        cells: dict[str, Cell] = {keys[at]: cell for at, cell in record.items()}
+        row = Row(Place(table.unit, line.number, table.part), cells, "".join(table.groups[-1:]), line.problem)
+        columns.add_in_group(source, row, table.groups[:-1])
+
+
+def headings(head: Line, used: Sequence[int]) -> list[str]:
+    found, seen = [], Counter[str]()
+    for at in used:
+        name = " ".join(head.filled.get(at, f"[{columns.letter(at)}]")[:200].split())
+        seen[name] += 1
+        found.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return found
+
+
+def without_remarks(source: Source, table: Table, lines: Sequence[Line], head: Line | None) -> list[Line]:
+    """Leaves out comments, rulers, a closing total, and the header where it comes again."""
+    kept = []
+    again = [cell.strip().lstrip("\ufeff").casefold() for cell in head.filled.values()] if head else None
+    ours = again is not None and "standard" in again
+    for line in lines:
+        cells = [cell.strip().lstrip("\ufeff").casefold() for cell in line.filled.values()]
+        comment = table.separator and line.cells[0].startswith("# ") and not columns.asks(cells[0])
+        ruler = all(re.fullmatch(r":?[-=_]{3,}:?", cell) for cell in cells)
+        total = line is lines[-1] and FOOTER.fullmatch(cells[0][:50]) and not any(map(columns.is_words, cells[1:]))
+        is_card = ours and len(cells) > 2
+        if cells == again or ((comment or ruler or total) and not is_card):
+            leave_out(source, table, line)
+        else:
+            kept.append(line)
+    return kept
+
+
+def mend_split_sentences(separator: str, lines: Sequence[Line], head: Line | None) -> None:
+    """Marks the rows in which a separator fell inside a sentence, and joins it up again for the person to confirm."""
+    usual = Counter(len(line.cells) for line in lines).most_common(1)[0][0]
+    width = len(head.cells) if head else usual
+    padded = sum(all(cell[:1] in " " for cell in line.cells[1:]) for line in lines if len(line.filled) > 1)
+    is_padded = head.cells[-1].startswith(" ") if head else padded * 2 > len(lines)
+    texts = [at for at, cell in enumerate(head.cells) if names.role_of(cell) == Role.STANDARD] if head else []
+    for line in lines:
+        cells, extra = line.cells, len(line.cells) - width
+        breaks = [at for at in range(len(cells) - 1) if separator != "\t" and runs_on(cells[at], cells[at + 1])]
+        if head and any(cell.strip() for cell in cells[width:]):
+            message = gettext_noop(
+                "This row has %(count)d cells, and the header %(width)d. Put quotes around text that has “%(mark)s”."
+            )
+            line.problem = PackError(message, count=len(cells), width=width, mark=separator.replace("\t", "⇥"))
+        elif breaks and not is_padded and (extra > 0 or not head or breaks[0] in texts):
+            if not any(columns.ends(cell) for cell in cells[breaks[0] + 1 :]) and extra <= 0:
+                continue
+            message = gettext_noop("A “%(mark)s” seems to split this row’s text. Put quotes around the text.")
+            line.problem = PackError(message, mark=separator)
+        else:
+            continue
+        start = (breaks or texts or [0])[0]
+        end = start + max(extra, 1)
+        while end in breaks:
+            end += 1
+        cells[start : end + 1] = [separator.join(cells[start : end + 1])]
+
+
+def runs_on(before: str, after: str) -> bool:
+    return after[:1] == " " and after[1:2].isalnum() and bool(before.strip()) and not columns.ends(before)

@@ -1,0 +1,141 @@
+"""Plain lines, Markdown, and the exports of Anki and Quizlet."""
+
+import pytest
+
+from tests.support.files import briefs, cards, read, told
+
+TWO = ["Tea, coffee, or neither?", "Be honest: who cuts your hair?"]
+
+
+@pytest.mark.parametrize("name", ["", "list.txt", "list.csv", "list.md", "list.yaml", "list.json"])
+@pytest.mark.parametrize(
+    "markers",
+    [("", ""), ("1. ", "2) "), ("1.", "2."), ("- ", "- "), ("* ", "+ "), ("• ", "•\t"), ("1.\t", "2.\t"),
+     ("(1) ", "(2) "), ("Q1: ", "Q2: "), ("1 - ", "2 - "), ("a) ", "b) "), ("１．", "２．"),
+     ("- [ ] ", "- [x] "), ("\t", "    "), ("1 ", "2 ")],
+)  # fmt: skip
+def test_numbers_and_bullets_are_removed_whatever_the_file_is_called(markers, name):
+    assert cards("".join(f"{marker}{text}\n" for marker, text in zip(markers, TWO, strict=True)), name) == TWO
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["3 things you would grab in a fire", "1.5 litres or a pint?", "10 - 3 or 2 + 5?", "-5 degrees or 35?"],
+        ["Tea, or coffee?", "Cats, or dogs?", "Sea, or hills?"],
+        ["Tea,coffee or milk?"],
+        ["Would you take $1,000 now?", "Could you walk 10,000 steps?"],
+        ["Plutôt mer ; plutôt montagne ?", "Sucré; salé ?"],
+        ["Be honest: who snores?", "Quick: what is in your pocket?"],
+        ["At 3 a.m., who do you call?", "Pens, inks, etc., or a laptop?"],
+        ['"Yes", or "no"?', '"Later" means when?'],
+        ["[Easy] Who snores?", "[Hard] Who lies?"],
+        ["{name}, who do you trust?", "#1 on your list?"],
+        ["Tea", "No", "Text, or call?", "What next"],
+    ],
+)
+@pytest.mark.parametrize("name", ["", "list.csv"])
+def test_punctuation_inside_a_sentence_separates_nothing(lines, name):
+    assert cards("\n".join(lines), name) == lines
+
+
+def test_a_repeat_is_reported_with_its_line():
+    found = read("Who snores?\n\nWho lies?\nWHO  snores?\n")
+    assert briefs(found) == ["Who snores?", "Who lies?"]
+    assert "4 (= 1)" in told(found)
+
+
+def test_a_numbered_lists_titles_are_groups_and_its_wrapped_lines_are_joined():
+    found = read("Party night\n\n1. Who would you call\n   from prison?\n2. Who snores?\n\nNSFW:\n3. Whose bed?\n")
+    assert briefs(found) == ["Who would you call from prison?", "Who snores?", "Whose bed? *"]
+    assert "at: 1, 7." in told(found)
+
+
+def test_one_column_saved_by_a_spreadsheet_loses_its_header_and_quotes():
+    text = 'Questions\nWho snores?\n"Tea, or ""coffee""?"\n"Who\nlies?"\nBath, or lake?\n'
+    assert cards(text, "list.csv") == ["Who snores?", 'Tea, or "coffee"?', "Who lies?", "Bath, or lake?"]
+
+
+def test_a_line_after_a_cell_of_two_lines_has_the_number_that_the_spreadsheet_shows():
+    assert [row.number for row in read('"Who\nlies?"\n' + "x" * 301, "list.csv").bad_rows] == [2]
+
+
+NOTES = """---
+tags:
+- party
+---
+# For the train
+
+Some prose. Is it a card? It is not.
+
+- [Warm](#warm)
+- <https://example.org/more>
+
+## Warm
+
+1. Who takes the **window** seat?
+2. Have you read [the timetable](https://example.org)<br>or `guessed`?
+    - And who is <your name> to you?
+3. Name a stop you slept
+   through &amp; regretted.
+
+   A remark about that one.
+
+```
+- code
+```
+
+## 18+
+
+### Late
+
+* [x] Whose berth?
+"""
+
+
+@pytest.mark.parametrize("name", ["notes.md", ""])
+def test_markdowns_list_items_are_its_cards(name):
+    found = read(NOTES, name)
+    assert briefs(found) == [
+        "Who takes the window seat?",
+        "Have you read the timetable or guessed?",
+        "And who is <your name> to you?",
+        "Name a stop you slept through & regretted.",
+        "Whose berth? *",
+    ]
+    assert "at: 1–5, 7, 9–10, 12, 20, 22–24, 26, 28." in told(found)
+    assert found.facets[0].counts == {"Warm": 4, "Late": 1}
+
+
+def test_a_markdown_table_is_read_like_any_other():
+    text = "# Quiz\n\n| Question | Back | 18+ |\n|---|:-:|---|\n| A \\| *B*? | Why? | x |\n| Who? | | |\n"
+    assert cards(text) == ["A | B? / Why? *", "Who?"]
+
+
+def test_markdown_with_no_list_is_a_question_a_line():
+    assert cards("# Mine\n\nWho snores?\n\nWho lies?\n", "mine.md") == ["Who snores?", "Who lies?"]
+
+
+def test_ankis_markup_goes_where_its_header_says_so():
+    rows = 'Fish &amp; <i>chips</i>?\tWho<br>pays?<img src="a.png">\tfood pub\n"A ""real"" meal?"\t<div>When?</div>\t\n'
+    found = read("#separator:tab\n#html:true\n#tags column:3\n" + rows)
+    assert briefs(found) == ["Fish & chips? / Who pays?", 'A "real" meal? / When?']
+    assert "Pictures and sounds" in told(found)
+    assert cards("#separator:tab\n#html:false\nIs <b> bold?\tOr &amp;?\n") == ["Is <b> bold? / Or &amp;?"]
+
+
+def test_ankis_own_columns_are_no_sides_and_its_tags_can_make_cards_black():
+    head = "#separator:Semicolon\n#html:true\n#guid column:1\n#notetype column:2\n#deck column:3\n#tags column:6\n"
+    text = head + "f8Jk;Basic;Pub;Who snores?;Who lies?;mild\nzz9P;Basic;Pub;Whose bed?;;late spicy\n"
+    assert cards(text, black={("tags", "spicy")}) == ["Who snores? / Who lies?", "Whose bed? *"]
+
+
+@pytest.mark.parametrize(("between", "after"), [("\t", "\n"), (",", "\n"), ("\t", ";"), (",", ";"), ("\t", "\n\n")])
+def test_quizlets_separators_are_worked_out(between, after):
+    text = f"Who snores?{between}Who lies?{after}first pet{between}first car{after}"
+    assert cards(text) == ["Who snores? / Who lies?", "first pet / first car"]
+
+
+def test_one_second_side_in_a_long_list_is_found():
+    lines = [f"Who is number {n}?" for n in range(3000)]
+    assert cards("\n".join([*lines, "Last one\tIts back"]))[-2:] == ["Who is number 2999?", "Last one / Its back"]
