@@ -10,7 +10,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,9 +67,13 @@ def dumps(value: object) -> bytes:
     return buffer.getvalue()
 
 
-def rebuild(error: PackError) -> tuple[Callable[..., PackError], tuple[str]]:
+def rebuild(error: PackError) -> tuple[Callable[..., PackError], tuple[object, ...]]:
     """An exception pickles as its finished text, which would lose what a page needs to translate it."""
-    return partial(PackError, field=error.field, **error.params), (error.message,)
+    return rebuilt, (error.message, error.field, error.params)
+
+
+def rebuilt(message: str, field: str, params: dict[str, object]) -> PackError:
+    return PackError(message, field=field, **params)
 
 
 def work(megabytes: int) -> None:
