@@ -78,6 +78,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
 PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.favourites",
     "decks.moderation_records",
+    "decks.personal",
 ]
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from decimal import Decimal
 
 from decks.pack import Card, Kind, PackError, Side, gettext_noop, tidy
 
@@ -20,7 +21,7 @@ BULLET = re.compile(r"^ *(?:[-*•]|\d{1,5}[.)]) +")
 
 def extra_of(side: Side) -> str:
     if side.range:
-        return " – ".join(f"{end:f}".rstrip("0").rstrip(".") for end in side.range)
+        return " – ".join(f"{Decimal(repr(end)):f}" for end in side.range)
     return " | ".join(choice.replace("|", r"\|") for choice in side.choices)
 
 
@@ -32,7 +33,7 @@ def cells_of(card: Card) -> dict[str, str]:
 
 
 def read_range(text: str) -> tuple[float, float]:
-    found = RANGE.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 60 else None
+    found = RANGE.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 700 else None
     if not found:
         raise PackError(gettext_noop("Write a range as two numbers, such as 2 – 10."), field="range")
     low, high = (
@@ -73,7 +74,7 @@ def settled(name: str, text: str, kind: Kind) -> str:
     return tidy(text)
 
 
-def read_list(text: str) -> list[dict[str, str]]:
-    """A card a line, without its bullet or number. A tab, as from a spreadsheet, starts the Extended side."""
-    lines = (BULLET.sub("", line).strip().partition("\t") for line in text.splitlines() if tidy(line))
-    return [BLANK | {"standard": standard, "extended": extended} for standard, _tab, extended in lines]
+def read_line(line: str) -> dict[str, str]:
+    """A line of a list, without its bullet or number. A tab, as from a spreadsheet, starts the Extended side."""
+    standard, _tab, extended = BULLET.sub("", line.strip()).partition("\t")
+    return BLANK | {"standard": standard, "extended": extended}

@@ -118,6 +118,11 @@ class Card:
         return (self.standard, self.extended) if self.extended else (self.standard,)
 
     @property
+    def keys(self) -> tuple[str, str]:
+        """Equal for two cards that ask the same questions."""
+        return self.standard.key, self.extended.key if self.extended else ""
+
+    @property
     def size(self) -> int:
         """The bytes of text that count towards a deck's limit."""
         return sum(len(text.encode()) for side in self.sides for text in (side.text, *side.choices))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from accounts.models import User
 from decks import access, authoring, licensing, listing, pack, quotas, review, staging
 from decks.errors import Refused, Stale
 from decks.models import Card, Deck, FrozenCard, Version, VersionCard, Visibility
-from decks.models.columns import CARD_COLUMNS, detail_columns
+from decks.models.columns import CARD_COLUMNS, card_columns, detail_columns
 from decks.models.deck import new_slug
 from decks.models.moderation import CardRuling
 
@@ -105,7 +106,20 @@ def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
     hidden = authoring.black_ids(deck) if keep_black else set()
     rows = FrozenCard.objects.filter(places__version=version).order_by("places__position")
     cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
+    set_aside(deck, cards)
     authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), keep_black=keep_black)
+
+
+def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> None:
+    """Wordings that are in no version, and are about to be overwritten, are copied to the deleted cards."""
+    frozen = set(FrozenCard.objects.filter(deck=deck).values_list("digest", flat=True))
+    ids = {card.id for card in coming}
+    rows = [row for row in Card.objects.filter(deck=deck).kept() if row.uid in ids]
+    for batch in staging.batches([row for row in rows if digest(card_columns(row.as_card())) not in frozen]):
+        with staging.locked(deck):
+            for row in batch:
+                row.pk, row.uid, row.generation, row.deleted_at = None, pack.new_id(), deck.generation, timezone.now()
+            Card.objects.bulk_create(batch)
 
 
 def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> None:

@@ -8,27 +8,13 @@ from decks.errors import Refused, Stale
 from decks.models import Card as Row
 from decks.models import Deck, FrozenCard, Version
 from decks.pack import Card, Kind, Pack, PackError, Side
+from tests.support.writing import card, cards_in, ids
 
 pytestmark = pytest.mark.django_db
 
 
-def card(uid, text=None, **rest):
-    return Card(Side(text or f"Question {uid}?"), id=uid, **rest)
-
-
 def pack(*cards):
     return Pack("Road trip", Kind.PERSONAL, cards)
-
-
-def cards_in(deck):
-    deck.refresh_from_db()
-    cards = authoring.draft_of(deck).cards
-    assert (deck.draft_cards, deck.draft_bytes) == (len(cards), sum(card.size for card in cards))
-    return cards
-
-
-def ids(deck):
-    return "".join(card.id for card in cards_in(deck))
 
 
 @pytest.fixture(params=[500, 1], ids=["in place", "staged"])

@@ -1,0 +1,208 @@
+"""Changing single cards, and selections of them, in a working copy."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Count, F, QuerySet, Sum
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts import adult as adults
+from decks import access, authoring, cells, pack, staging
+from decks.errors import Refused
+from decks.models import Card, Deck
+from decks.models.columns import CARD_COLUMNS
+from decks.pack import Kind, PackError
+
+MAX_EDITS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """New texts for some of a card's cells. An id that the deck lacks makes a card.
+
+    `was` lists what its author may have last seen in each cell. A cell that holds anything else has been changed by
+    somebody else, and is not overwritten. So an edit is safe to send twice, and edits to different cells both count.
+    """
+
+    uid: str
+    now: Mapping[str, str]
+    was: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Outcome:
+    uid: str
+    cells: dict[str, str] | None = None  # as stored, unless the card is hidden from this author
+    clashes: list[str] = field(default_factory=list)
+    error: PackError | Refused | None = None
+    revived: bool = False
+
+    @property
+    def saved(self) -> bool:
+        return not (self.clashes or self.error)
+
+
+def edited(edit: Edit, stored: dict[str, str], kind: Kind, outcome: Outcome) -> pack.Card | None:
+    """The card that the edit makes of the stored cells, or nothing if it changes none or clashes."""
+    now = {name: text for name, text in edit.now.items() if name != "adult" or adults.offered()}
+    differing = [name for name, text in now.items() if cells.settled(name, text, kind) != stored[name]]
+    outcome.clashes = [
+        name
+        for name in differing
+        if stored["standard"]
+        and stored[name] not in [cells.settled(name, text, kind) for text in edit.was.get(name, [""])]
+    ]
+    if outcome.clashes or (stored["standard"] and not differing):
+        return None
+    return cells.card_of(stored | now, kind, edit.uid)
+
+
+def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
+    """Each edit, to a different card, succeeds or fails by itself. Editing a deleted card brings it back."""
+    with staging.locked(deck):
+        kind, uids = Kind(deck.kind), [edit.uid for edit in edits]
+        named = staging.rows_of(deck).filter(uid__in=uids)
+        rows = {row.uid: row for row in named}
+        shown = access.with_taken_down(named, adult=adult).values_list("uid", flat=True)
+        hidden = rows.keys() - set(shown.all())
+        end = staging.end_of(deck)
+        outcomes = [Outcome(uid) for uid in uids]
+        writes: list[Card] = []
+        more = growth = 0
+        for edit, outcome in zip(edits, outcomes, strict=True):
+            row = rows.get(edit.uid)
+            outcome.cells = cells.cells_of(row.as_card()) if row else None
+            try:
+                card = edited(edit, outcome.cells or cells.BLANK, kind, outcome)
+                if edit.uid in hidden and (card or outcome.clashes):
+                    outcome.clashes = []
+                    raise Refused(_("This is now a black card, which is hidden from you, so you cannot change it."))
+                if card is None:
+                    continue
+                count, size = (0, card.size - row.size) if row and not row.deleted_at else (1, card.size)
+                pack.check_deck_size(deck.draft_cards + more + count, deck.draft_bytes + growth + size)
+            except (PackError, Refused) as error:
+                outcome.error = error
+                continue
+            more, growth = more + count, growth + size
+            writes.append(staging.new_row(deck, card, row.position if row else end + len(writes)))
+            outcome.cells, outcome.revived = cells.cells_of(card), bool(row and row.deleted_at)
+        if writes:
+            staging.record_edit(deck, cards=more, size=growth)
+            staging.upsert(writes)
+        visible = set(shown.all())
+    for outcome in outcomes:
+        if outcome.uid not in visible:
+            outcome.cells = None
+    return outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Added:
+    new: int
+    known: int
+    refused: list[tuple[str, PackError]]  # each with its line as typed
+
+
+def add_list(*, deck: Deck, text: str, adult: bool) -> Added:
+    """Add a card for each line. One that the deck has is passed over, so a list is safe to send twice."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    pack.check_deck_size(len(lines), 0)
+    present = set(access.working_cards(deck, adult=adult).values_list("standard_key", "extended_key"))
+    cards, refused = [], []
+    for line in lines:
+        try:
+            card = cells.card_of(cells.read_line(line), Kind(deck.kind), pack.new_id())
+        except PackError as error:
+            refused.append((line, error))
+            continue
+        if card.keys not in present:
+            present.add(card.keys)
+            cards.append(card)
+    authoring.merge_cards(deck=deck, cards=cards)
+    return Added(len(cards), len(lines) - len(cards) - len(refused), refused)
+
+
+def chosen(deck: Deck, uids: Collection[str], adult: bool) -> QuerySet[Card]:
+    """Under the lock: those of the cards that this author sees."""
+    rows = staging.rows_of(deck).filter(uid__in=uids, deleted_at=None)
+    return Card.objects.filter(pk__in=access.with_taken_down(rows, adult=adult).values("pk"))
+
+
+def totals(rows: QuerySet[Card]) -> tuple[int, int]:
+    found = rows.aggregate(count=Count("pk"), bytes=Sum("size"))
+    return found["count"], found["bytes"] or 0
+
+
+def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, datetime]:
+    """Gives how many went, and the moment by which `deleted_at_once` finds them again."""
+    now = timezone.now()
+    with staging.locked(deck):
+        rows = chosen(deck, uids, adult)
+        count, size = totals(rows)
+        staging.record_edit(deck, cards=-count, size=-size)
+        rows.update(deleted_at=now)
+    deleted = Card.objects.filter(deck=deck).deleted()
+    staging.delete_in_batches(deleted.filter(pk__in=list(deleted.values_list("pk", flat=True)[pack.MAX_CARDS :])))
+    return count, now
+
+
+def deleted_at_once(deck: Deck, moment: datetime) -> list[str]:
+    return list(Card.objects.filter(deck=deck, deleted_at=moment).deleted().values_list("uid", flat=True))
+
+
+def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
+    with staging.locked(deck):
+        named = staging.rows_of(deck).filter(uid__in=uids, deleted_at__isnull=False)
+        rows = Card.objects.filter(pk__in=access.with_taken_down(named, adult=adult).values("pk"))
+        if rows.unfit_for(Kind(deck.kind)).exists():
+            raise Refused(_("Some of these cards have choices or ranges that this deck’s game cannot use."))
+        count, size = totals(rows)
+        staging.record_edit(deck, cards=count, size=size)
+        return rows.update(deleted_at=None)
+
+
+def mark(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
+    if not adults.offered():
+        raise Refused(_("This site has no black cards."))
+    with staging.locked(deck):
+        staging.record_edit(deck)
+        return chosen(deck, uids, adult).exclude(adult=black).update(adult=black)
+
+
+def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
+    """A card with one side stays as it is."""
+    swapped: dict[str, F] = {}
+    for standard in (name for name in CARD_COLUMNS if name.startswith("standard")):
+        extended = standard.replace("standard", "extended")
+        swapped |= {standard: F(extended), extended: F(standard)}
+    with staging.locked(deck):
+        staging.record_edit(deck)
+        return chosen(deck, uids, adult).exclude(extended="").update(**swapped)
+
+
+def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor: str | None = None) -> int:
+    """Put the cards, in their order, just before or `after` another. With no anchor, before or after them all."""
+    if len(uids) > staging.BATCH:
+        raise Refused(_("Move at most %(limit)d cards at a time.") % {"limit": staging.BATCH})
+    with staging.locked(deck):
+        moving = list(chosen(deck, uids, adult).order_by("position", "id").only("position"))
+        others = staging.rows_of(deck).exclude(uid__in=uids)
+        outward = others.order_by("position" if after else "-position").values_list("position", flat=True)
+        start = outward.filter(uid=anchor).first() if anchor else outward.last()
+        if start is None or not moving:
+            return 0
+        sign = 1 if after else -1
+        beyond = outward.filter(**{"position__gt" if after else "position__lt": start})
+        neighbour = beyond.first()
+        step = 1.0 if neighbour is None else abs(neighbour - start) / (len(moving) + 1)
+        if step < 1e-6:  # halving one gap over and over would run out of digits
+            beyond.update(position=F("position") + sign * (len(moving) + 1))
+            step = 1.0
+        for distance, row in enumerate(moving if after else reversed(moving), 1):
+            row.position = start + sign * step * distance
+        Card.objects.bulk_update(moving, ["position"])
+        staging.record_edit(deck)
+    return len(moving)

@@ -1,0 +1,134 @@
+"""Saving what an author types: from the editor's script, and from plain forms."""
+
+import json
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts import adult as adults
+from accounts.requests import SignedInRequest
+from decks import access, cells, editing, pack
+from decks.errors import Refused, explain
+from decks.pack import PackError
+from decks.selection import Selection
+from decks.views import editor
+from decks.views.authoring_forms import EditCardForm, refusals_on, show_clashes
+from decks.views.workshop import as_cells, tab
+
+
+def read_edit(sent: object) -> editing.Edit:
+    match sent:
+        case {"uid": str(uid), "now": dict(now), "was": dict(was)} if (
+            pack.CARD_ID.fullmatch(uid)
+            and all(name in cells.NAMES and isinstance(text, str) for name, text in now.items())
+            and all(isinstance(texts, list) and len(texts) <= editing.MAX_EDITS for texts in was.values())
+            and all(isinstance(text, str) for texts in was.values() for text in texts)
+        ):
+            return editing.Edit(uid, now, was)
+    raise BadRequest
+
+
+def read_edits(body: bytes) -> list[editing.Edit]:
+    try:
+        sent = json.loads(body)
+    except (ValueError, RecursionError):
+        raise BadRequest from None
+    if not isinstance(sent, list) or len(sent) > editing.MAX_EDITS:
+        raise BadRequest
+    edits = [read_edit(edit) for edit in sent]
+    if len({edit.uid for edit in edits}) < len(edits):
+        raise BadRequest
+    return edits
+
+
+def told(outcome: editing.Outcome) -> dict[str, Any]:
+    error = outcome.error and {"cell": outcome.error.field, "message": explain(outcome.error)}
+    return {
+        "uid": outcome.uid,
+        "cells": outcome.cells,
+        "clashes": outcome.clashes,
+        "error": error,
+        "revived": outcome.revived,
+    }
+
+
+@require_POST
+@login_required
+def save(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    """Takes a JSON list of `editing.Edit`, and answers with what became of each."""
+    deck = access.editable_deck(request.user, deck_id)
+    try:
+        outcomes = editing.save(deck=deck, edits=read_edits(request.body), adult=adults.sees_black(request))
+    except Refused as error:
+        return JsonResponse({"message": explain(error)}, status=409)
+    return JsonResponse({"cards": [told(outcome) for outcome in outcomes]})
+
+
+def report(added: editing.Added) -> str:
+    said = [ngettext("%(n)d card added.", "%(n)d cards added.", added.new) % {"n": added.new}]
+    if added.known:
+        known = ngettext("%(n)d was already in the deck.", "%(n)d were already in the deck.", added.known)
+        said.append(known % {"n": added.known})
+    return " ".join(said)
+
+
+@require_POST
+@login_required
+def add_list(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    """Lines that cannot be cards stay in the box."""
+    deck = access.editable_deck(request.user, deck_id)
+    left, problem = request.POST.get("lines", ""), ""
+    try:
+        added = editing.add_list(deck=deck, text=left, adult=adults.sees_black(request))
+    except (PackError, Refused) as error:
+        problem = explain(error)
+    else:
+        messages.success(request, report(added))
+        left = "\n".join(line for line, _error in added.refused)
+        if added.refused:
+            reason = {"reason": explain(added.refused[0][1])}
+            problem = _("What is left in the box was not added. About its first line: %(reason)s") % reason
+    if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
+        return JsonResponse({"left": left, "problem": problem})
+    if not problem:
+        return redirect("decks:edit", deck.slug)
+    deck.refresh_from_db()
+    context = editor.sheet(request, deck, Selection())
+    return editor.editor_page(request, deck, context | {"left": left, "problem": problem})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    """One card on a page of its own, which is how it is edited with no script."""
+    deck, adult = access.editable_deck(request.user, deck_id), adults.sees_black(request)
+    uid = request.GET.get("card", "")
+    if not pack.CARD_ID.fullmatch(uid):
+        return redirect("decks:edit", deck.slug)
+    if request.method != "POST":
+        stored = cells.cells_of(get_object_or_404(access.working_cards(deck, adult=adult), uid=uid).as_card())
+        return tab(request, deck, "card", form=EditCardForm(kind=deck.kind, initial=stored | {"seen": stored}))
+    data = request.POST.copy()
+    form = EditCardForm(data, kind=deck.kind)
+    if form.is_valid():
+        with refusals_on(form):
+            seen = cells.BLANK | as_cells(form.cleaned_data["seen"])
+            now = {name: text for name, text in form.cells().items() if text != seen[name]}
+            edit = editing.Edit(uid, now, {name: [seen[name]] for name in now})
+            [outcome] = editing.save(deck=deck, edits=[edit], adult=adult)
+            if outcome.error:
+                raise outcome.error
+            if outcome.saved:
+                messages.success(request, _("The card is saved."))
+                return redirect("decks:edit", deck.slug)
+            theirs = {name: (outcome.cells or cells.BLANK)[name] for name in outcome.clashes}
+            show_clashes(form, theirs)
+            data["seen"] = json.dumps(seen | theirs)
+    return tab(request, deck, "card", form=form)

@@ -1,0 +1,77 @@
+"""Taking another deck's cards: all of them as a fork, or some into a deck of one's own."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+
+from accounts import adult as adults
+from accounts.requests import SignedInRequest
+from decks import access, copying, pack, selection
+from decks.errors import Refused
+from decks.models import Version
+from decks.models.columns import LICENSES
+from decks.views.authoring_forms import refusals_shown
+from decks.views.editor import copied
+from decks.views.workshop import page_of
+
+
+def offer(request: SignedInRequest, version: Version) -> dict[str, object]:
+    return {
+        "deck": version.deck,
+        "version": version,
+        "terms": copying.terms(request.user, version),
+        "terms_name": LICENSES.get(copying.terms(request.user, version)),
+        "black": 0 if adults.sees_black(request) else access.black_count(version),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def fork(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    deck = access.readable_deck(request.user, deck_id)
+    version = access.readable_version(request.user, deck)
+    with refusals_shown(request):
+        copying.check_allowed(request.user, version)
+        if request.method != "POST":
+            return render(request, "editor/fork.html", offer(request, version))
+        copy = copying.fork(version=version, by=request.user, adult=adults.sees_black(request))
+        messages.success(request, _("This fork is yours. It is private until you share it."))
+        return redirect("decks:edit", copy.slug)
+    return redirect(deck)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def gather(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    deck = access.readable_deck(request.user, deck_id)
+    version = access.readable_version(request.user, deck)
+    try:
+        copying.check_allowed(request.user, version)
+    except Refused as error:
+        messages.error(request, str(error))
+        return redirect(deck)
+    rows = access.version_cards(version, adult=adults.sees_black(request))
+    query = pack.tidy(request.GET.get("q", "")[: pack.MAX_TEXT])
+    found, ticked = selection.matching(rows, query), set(request.POST.getlist("card"))
+    slug = pack.tidy(request.POST.get("into", ""))
+    if request.method == "POST":
+        with refusals_shown(request):
+            uids = [uid for uid in found if uid in ticked or "all" in request.POST]
+            if not uids:
+                raise Refused(_("Tick the cards first."))
+            cards = access.as_cards(rows.filter(uid__in=uids))
+            if slug:
+                into = access.editable_deck(request.user, slug)
+                count = copying.gather(source=version, cards=cards, into=into, by=request.user)
+            else:
+                title = _("Gathered cards")
+                into, count = copying.start_with(source=version, cards=cards, title=title, by=request.user), len(cards)
+            messages.success(request, copied(count, into))
+            return redirect("decks:edit", into.slug)
+    page = page_of(request, found, 200)
+    mine = access.authored_decks(request.user).filter(kind=version.kind).exclude(pk=deck.pk).order_by("-edited_at")
+    context = {"page": page, "cards": rows.filter(uid__in=list(page)), "q": query, "ticked": ticked, "into": slug}
+    return render(request, "editor/gather.html", offer(request, version) | context | {"mine": mine})

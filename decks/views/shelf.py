@@ -1,0 +1,110 @@
+"""A person's own decks: starting one, its details, and the bin."""
+
+import json
+import re
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Count, F, OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts import adult as adults
+from accounts.requests import SignedInRequest
+from decks import access, authoring, staging, suggestions
+from decks.models import Deck
+from decks.models.columns import detail_columns
+from decks.models.moderation import Review
+from decks.pack import Kind, Pack, tidy
+from decks.views.authoring_forms import DetailsForm, NewDeckForm, refusals_on, refusals_shown, show_clashes
+from decks.views.workshop import as_cells, page_of, tab
+
+PAGE = 50
+
+
+@require_safe
+@login_required
+def my_decks(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    inbox = suggestions.waiting(adult=adults.sees_black(request)).filter(deck=OuterRef("pk")).order_by()
+    decks = access.authored_decks(user).select_related("owner", "latest").order_by("-edited_at", "-pk")
+    counted = decks.annotate(waiting=Subquery(inbox.values("deck").annotate(count=Count("pk")).values("count")))
+    reviews = Review.objects.filter(version=OuterRef("latest"))
+    counted = counted.annotate(review=Subquery(reviews.values("state")))
+    invited = user.coauthorships.filter(accepted_at=None, deck__in=Deck.objects.filter(access.STANDING))
+    context = {
+        "page": page_of(request, counted, PAGE),
+        "invitations": invited.select_related("deck__owner"),
+        "binned": access.binned_decks(user).annotate(until=F("binned_at") + authoring.BIN_TIME).order_by("-binned_at"),
+    }
+    return render(request, "editor/mine.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def new_deck(request: SignedInRequest) -> HttpResponse:
+    form = NewDeckForm(request.POST if request.method == "POST" else None, initial={"language": get_language()})
+    form.fields["title"].widget.attrs["autofocus"] = True
+    if form.is_valid():
+        with refusals_on(form):
+            typed = form.cleaned_data
+            pack = Pack(typed["title"], Kind(typed["kind"]), language=typed["language"])
+            return redirect("decks:edit", authoring.create_deck(owner=request.user, pack=pack).slug)
+    return render(request, "editor/new.html", {"form": form})
+
+
+def details_as_typed(deck: Deck) -> dict[str, str]:
+    return detail_columns(deck.as_pack()) | {"tags": ", ".join(deck.tags)}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    """Only the fields that were changed are saved, and none over a change that somebody else made meanwhile."""
+    deck = access.editable_deck(request.user, deck_id)
+    shown, data = details_as_typed(deck), request.POST.copy()
+    form = DetailsForm(data if request.method == "POST" else None, initial={**shown, "seen": shown})
+    if form.is_valid():
+        seen = shown | as_cells(form.cleaned_data["seen"])
+        typed = {name: tidy(form.cleaned_data[name]) for name in shown}
+        changed: dict[str, Any] = {name: text for name, text in typed.items() if text != seen[name]}
+        with refusals_on(form), staging.locked(deck):
+            stored = details_as_typed(deck)
+            if theirs := {name: stored[name] for name in changed if stored[name] not in (seen[name], typed[name])}:
+                show_clashes(form, theirs)
+                data["seen"] = json.dumps(seen | theirs)
+            else:
+                if "tags" in changed:
+                    changed["tags"] = re.split("[,、，]", changed["tags"])
+                authoring.update_details(deck=deck, **changed)
+                messages.success(request, _("The details are saved. Others see them once you publish."))
+                return redirect("decks:edit", deck.slug)
+    return tab(request, deck, "details", form=form)
+
+
+@require_POST
+@login_required
+def delete_deck(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    deck = access.owned_deck(request.user, deck_id)
+    with refusals_shown(request):
+        authoring.bin_deck(deck=deck)
+        messages.success(request, _("“%(title)s” is in the bin, where it waits for 30 days.") % {"title": deck.title})
+    return redirect("decks:mine")
+
+
+@require_POST
+@login_required
+def empty_or_restore(request: SignedInRequest) -> HttpResponse:
+    deck = get_object_or_404(access.binned_decks(request.user), slug=tidy(request.POST.get("deck", "")))
+    with refusals_shown(request):
+        if request.POST.get("action") == "destroy":
+            authoring.destroy_deck(deck=deck)
+            messages.success(request, _("“%(title)s” is deleted for good.") % {"title": deck.title})
+        else:
+            authoring.unbin_deck(deck=deck)
+            messages.success(request, _("“%(title)s” is back.") % {"title": deck.title})
+    return redirect("decks:mine")

@@ -1,0 +1,64 @@
+// The editor's page: the state of the save, the health panel, and leaving.
+
+import "./keys.js";
+import * as outbox from "./outbox.js";
+import * as rows from "./rows.js";
+import { editor, freshToken, showTrouble } from "./server.js";
+
+const state = document.getElementById("save-state");
+const health = document.getElementById("health");
+
+outbox.events.addEventListener("change", () => {
+  const concern = outbox.concern();
+  const name = concern ? "unsaved" : outbox.entries.size ? "saving" : "saved";
+  state.dataset.state = name;
+  state.textContent = state.dataset[name];
+  showTrouble(concern);
+});
+
+editor.querySelector("[data-find-stuck]").addEventListener("click", () => {
+  editor.querySelector(".stuck :is([data-keep], [aria-invalid=true])")?.focus();
+  editor.querySelector(".stuck")?.scrollIntoView({ block: "center" });
+});
+
+async function examine() {
+  const response = await fetch(editor.dataset.health, { headers: { "HX-Request": "true" }, redirect: "manual" }).catch(() => null);
+  if (response?.ok) htmx.swap(health, await response.text(), { swapStyle: "innerHTML" });
+}
+
+// Examining reads every card, so a larger deck waits for a longer pause in the typing.
+let pause;
+function examineSoon() {
+  clearTimeout(pause);
+  pause = setTimeout(examine, 400 + Number(health.querySelector("[data-cards]")?.dataset.cards ?? 0));
+}
+outbox.events.addEventListener("saved", examineSoon);
+outbox.events.addEventListener("acted", examineSoon);
+if (!health.querySelector("[data-cards]")) examine();
+
+// Publish, Play-test and every other way out wait for the last words to be saved.
+let leaving = false;
+async function leave(event, go) {
+  if (event.defaultPrevented || leaving || !outbox.entries.size) return;
+  event.preventDefault();
+  await outbox.flush();
+  leaving = !outbox.entries.size || confirm(editor.dataset.leave);
+  if (leaving) go();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([target], [href^='#'])");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) leave(event, () => link.click());
+});
+document.addEventListener("submit", (event) => {
+  freshToken();
+  // A form cannot be submitted again from within its own event.
+  leave(event, () => setTimeout(() => event.target.requestSubmit(event.submitter)));
+});
+addEventListener("beforeunload", (event) => {
+  if (outbox.entries.size && !leaving) event.preventDefault();
+});
+
+outbox.recover();
+rows.adopt();
+outbox.flush();

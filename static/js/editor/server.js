@@ -1,0 +1,48 @@
+// Talking to the server, and saying what is wrong when that fails.
+
+export const editor = document.getElementById("editor");
+
+export class Trouble extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+export function showTrouble(trouble) {
+  for (const notice of editor.querySelectorAll("[data-trouble]")) {
+    const shown = notice.dataset.trouble === trouble?.kind;
+    if (shown && trouble.message) notice.textContent = trouble.message;
+    notice.hidden = !shown;
+  }
+}
+
+// Signing in again, in another tab, changes the token under this page.
+export function freshToken() {
+  const fields = [...document.querySelectorAll("[name=csrfmiddlewaretoken]")];
+  const start = `${editor.dataset.csrfCookie}=`;
+  const cookie = document.cookie.split("; ").find((pair) => pair.startsWith(start));
+  if (cookie) for (const field of fields) field.value = cookie.slice(start.length);
+  return fields[0].value;
+}
+
+export async function post(address, body) {
+  let response, answer;
+  try {
+    response = await fetch(address, {
+      method: "POST",
+      body,
+      headers: { "X-CSRFToken": freshToken(), Accept: "application/json" },
+      redirect: "manual",
+      keepalive: document.hidden && body.length < 15_000,
+      signal: AbortSignal.timeout(30_000),
+    });
+    if (response.ok || response.status === 409) answer = await response.json();
+  } catch {
+    throw new Trouble("offline");
+  }
+  if (response.ok) return answer;
+  if (answer) throw new Trouble("refused", answer.message);
+  if (response.type === "opaqueredirect" || response.status === 403) throw new Trouble("signed-out");
+  throw new Trouble(response.status === 404 ? "gone" : "offline");
+}

@@ -1,0 +1,153 @@
+// What has the server draw the sheet again: searching, acting on ticked cards, and moving a card.
+
+import * as outbox from "./outbox.js";
+import * as rows from "./rows.js";
+import { editor, freshToken, showTrouble } from "./server.js";
+
+const sheet = document.getElementById("sheet");
+const filter = document.getElementById("filter");
+const form = () => document.getElementById("selected");
+const ticks = () => [...sheet.querySelectorAll("[name=card]")];
+const ticked = () => ticks().filter((tick) => tick.checked).map((tick) => tick.value);
+let queue = Promise.resolve();
+
+// Requests take turns, and each waits for the outbox, so that none draws older texts than those on the page.
+function inTurn(work) {
+  queue = queue.then(outbox.flush).then(work).catch(() => showTrouble(outbox.trouble ?? { kind: "failed" }));
+  return queue;
+}
+
+async function draw(address, body) {
+  const saves = [];
+  const listening = new AbortController();
+  outbox.events.addEventListener("outcome", ({ detail }) => saves.push(detail), listening);
+  try {
+    const headers = { "HX-Request": "true", "X-CSRFToken": freshToken() };
+    const response = await fetch(address, { method: body ? "POST" : "GET", body, headers });
+    const shown = new URL(response.url);
+    if (!response.ok || shown.pathname !== editor.dataset.edit) throw new Error(response.statusText);
+    swap(await response.text(), saves);
+    shown.searchParams.delete("undo");
+    history.replaceState(null, "", shown);
+    showTrouble(outbox.concern());
+  } finally {
+    listening.abort();
+  }
+}
+
+function swap(html, saves) {
+  const [field, kept] = [document.activeElement, new Set(ticked())];
+  const [within, uid] = [sheet.contains(field), field.closest("tr")?.dataset.uid];
+  const at = [...rows.body().children].indexOf(field.closest("tr"));
+  sheet.innerHTML = html;
+  rows.adopt(saves);
+  for (const tick of ticks()) tick.checked = kept.has(tick.value);
+  count();
+  if (!within) return;
+  const same = uid && rows.fieldOf(rows.rowOf(uid), field.dataset.cell);
+  const near = rows.body().children[at]?.querySelector("[name=delete]");
+  (same || near || sheet.querySelector("[name=undo], [name=card]:checked"))?.focus({ preventScroll: true });
+  if (same?.type !== "textarea") return;
+  // Saving trims a text, and its author may be between two words.
+  if (field.value.trim() === same.value) same.value = field.value;
+  same.setSelectionRange(field.selectionStart, field.selectionEnd);
+}
+
+export function search() {
+  const query = new URLSearchParams([...new FormData(filter)].filter(([, text]) => text));
+  return inTurn(() => draw(`${editor.dataset.edit}?${query}`));
+}
+
+export function showAll() {
+  filter.elements.q.value = filter.elements.show.value = "";
+  return search();
+}
+
+function act(fields) {
+  const address = form().getAttribute("action");
+  return inTurn(async () => {
+    const gone = fields.get("action") === "delete" ? fields.getAll("card") : fields.getAll("delete");
+    if (outbox.trouble && outbox.trouble.kind !== "refused") throw outbox.trouble;
+    outbox.discard(gone);
+    await draw(address, fields);
+    outbox.events.dispatchEvent(new Event("acted"));
+  });
+}
+
+let typing;
+filter.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(search, 250);
+});
+filter.addEventListener("submit", (event) => {
+  event.preventDefault();
+  search();
+});
+
+sheet.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const fields = new URLSearchParams(new FormData(event.target));
+  fields.append(event.submitter.name, event.submitter.value);
+  act(fields);
+});
+
+// Ticking
+
+function count() {
+  const [label, picked] = [document.getElementById("picked"), ticked().length];
+  label.textContent = label.dataset.label.replace("{count}", form().elements.all?.checked ? label.dataset.total : picked);
+  const all = sheet.querySelector("[data-pick-page]");
+  all.checked = picked > 0 && picked === ticks().length;
+  all.indeterminate = picked > 0 && !all.checked;
+}
+
+let lastTick;
+sheet.addEventListener("click", ({ target, shiftKey }) => {
+  if (target.matches("[data-dismiss]")) target.closest(".toast").remove();
+  if (!target.matches("[name=card], [name=all], [data-pick-page]")) return;
+  const [from, to] = [ticks().indexOf(lastTick), ticks().indexOf(target)];
+  let run = ticks();
+  if (to >= 0) run = shiftKey && from >= 0 ? run.slice(Math.min(from, to), Math.max(from, to) + 1) : [];
+  for (const tick of run) tick.checked = target.checked;
+  if (!target.checked && form().elements.all) form().elements.all.checked = false;
+  lastTick = target;
+  count();
+});
+
+// Enter in a tick box would press the form's first button, which deletes a card.
+sheet.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
+});
+
+// Moving
+
+function place(row, where, anchor) {
+  return act(new URLSearchParams({ action: where, card: row.dataset.uid, ...(anchor && { anchor: anchor.dataset.uid }) }));
+}
+
+export const nudge = (row, downward) => place(row, downward ? "down" : "up");
+
+sheet.addEventListener("pointerdown", (start) => {
+  if (!start.target.matches(".grip")) return;
+  start.preventDefault();
+  const row = start.target.closest("tr");
+  const [before, dragging] = [row.nextElementSibling, new AbortController()];
+  const follow = ({ clientY }) => {
+    const middle = (other) => other.getBoundingClientRect().top + other.offsetHeight / 2;
+    // The neighbours move and the row stays in the document, or a touch would lose its hold on it.
+    while (row.previousElementSibling && clientY < middle(row.previousElementSibling)) row.after(row.previousElementSibling);
+    while (row.nextElementSibling && clientY > middle(row.nextElementSibling)) row.before(row.nextElementSibling);
+    if (clientY < 60 || clientY > innerHeight - 60) scrollBy(0, clientY < 60 ? -20 : 20);
+  };
+  const drop = () => {
+    dragging.abort();
+    row.classList.remove("dragged");
+    if (row.nextElementSibling === before) return;
+    if (row.nextElementSibling) place(row, "above", row.nextElementSibling);
+    else place(row, "below", row.previousElementSibling);
+  };
+  row.classList.add("dragged");
+  addEventListener("pointermove", follow, dragging);
+  addEventListener("pointerup", drop, dragging);
+  addEventListener("pointercancel", drop, dragging);
+});

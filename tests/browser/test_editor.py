@@ -1,0 +1,201 @@
+"""The editor in a real browser. One author's session serves all the tests, each of which has a deck of its own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import DESKTOP, PHONE, assert_accessible, sign_in, sign_up
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def session(chromium, server):
+    context = chromium.new_context(base_url=server.url)
+    sign_up(context.new_page(), "deckwriter")
+    state = context.storage_state()
+    context.close()
+    return state
+
+
+@pytest.fixture
+def open_editor(new_page, session):
+    def make(*questions, device=DESKTOP, **options):
+        page = new_page(device, storage_state=session, **options)
+        page.goto("/decks/new/")
+        page.get_by_label("Title").fill("Road trip")
+        page.get_by_role("button", name="Start writing").click()
+        page.wait_for_url("**/edit/")
+        if questions:
+            page.fill("#lines", "\n".join(questions))
+            page.get_by_role("button", name="Add", exact=True).click()
+            expect(cells(page)).to_have_count(len(questions))
+        return page
+
+    return make
+
+
+def cells(page, name="standard"):
+    return page.locator(f"#rows [data-cell={name}]")
+
+
+def expect_state(page, state):
+    expect(page.locator("#save-state")).to_have_attribute("data-state", state)
+
+
+def stored(page, name="standard"):
+    """What the server has, in the deck's order, whatever the page shows."""
+    other = page.context.new_page()
+    other.add_init_script("Object.defineProperty(window, 'localStorage', {})")  # so that it sends nothing itself
+    other.goto(page.url.partition("?")[0] + "?order=deck")
+    texts = cells(other, name).evaluate_all("fields => fields.map((field) => field.defaultValue)")
+    other.close()
+    return texts
+
+
+def hold_saves(page):
+    held = []
+    page.route("**/save/", lambda route: held.append(route))
+    return held
+
+
+def test_fast_typing_loses_and_reorders_nothing_however_slow_the_server(open_editor):
+    page, questions = open_editor(), [f"Q{n} <b>é?" for n in range(20)]
+    held = hold_saves(page)
+    with page.expect_request("**/save/"):
+        page.keyboard.type("".join(f"{text}\n" for text in questions[:10]))
+    page.keyboard.type("".join(f"{text}\n" for text in questions[10:]) + "Seat?")
+    page.keyboard.press("Control+Enter")
+    page.keyboard.type("Window|Aisle")
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.type("Which ")
+    expect_state(page, "saving")
+    held[0].continue_()
+    page.unroute("**/save/")
+    expect_state(page, "saved")
+    page.keyboard.type("deck?\nLast?\n")
+    page.get_by_role("link", name="Publish").click()
+    expect(page.get_by_text("22 cards: enough for 7 players")).to_be_visible()
+    page.get_by_role("link", name="Cards", exact=True).click()
+    assert stored(page) == [*questions, "Seat?", "Last?"]
+    assert (stored(page, "standard_extra")[20], stored(page, "extended")[20]) == ("Window | Aisle", "Which deck?")
+
+
+def test_the_later_of_two_tabs_sees_both_texts_and_chooses(open_editor):
+    first = open_editor("One?", "Two?")
+    second = first.context.new_page()
+    second.goto(first.url)
+    for at, keep in enumerate(["Keep mine", "Use theirs"]):
+        cells(first).nth(at).fill(f"First {at}?")
+        expect_state(first, "saved")
+        cells(second).nth(at).fill(f"Second {at}?")
+        expect(second.locator(".clash")).to_contain_text(f"First {at}?")
+        expect(cells(second).nth(at)).to_have_value(f"Second {at}?")
+        expect_state(second, "unsaved")
+        if not at:
+            assert_accessible(second)
+        second.get_by_role("button", name=keep).click()
+        expect_state(second, "saved")
+    expect(cells(second).nth(1)).to_have_value("First 1?")
+    assert stored(first) == ["First 1?", "Second 0?"]
+
+
+def test_a_failed_save_keeps_the_text_and_tries_again(open_editor):
+    page = open_editor()
+    page.context.set_offline(True)
+    page.keyboard.type("Offline?\n")
+    expect(page.get_by_text("The server cannot be reached")).to_be_visible()
+    page.context.set_offline(False)
+    expect_state(page, "saved")
+
+    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=1)  # saved, but the answer is lost
+    cells(page).fill("Half")
+    expect_state(page, "unsaved")
+    cells(page).fill("Half and whole?")
+    expect_state(page, "saved")
+
+    page.route("**/save/", lambda route: route.abort())
+    page.fill("#lines", "Before the tab closed?")
+    page.keyboard.type("\nStill in the box")
+    expect_state(page, "unsaved")
+    address, context = page.url, page.context
+    page.close()
+    page = context.new_page()
+    page.goto(address)
+    expect(page.locator("#lines")).to_have_value("Still in the box")
+    expect_state(page, "saved")
+
+    context.clear_cookies()
+    page.fill("#lines", "Signed out?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("You are signed out")).to_be_visible()
+    sign_in(context.new_page(), "deckwriter")
+    expect_state(page, "saved")
+    assert stored(page) == ["Half and whole?", "Before the tab closed?", "Signed out?"]
+
+
+def test_cards_are_moved_found_deleted_and_brought_back(open_editor):
+    page = open_editor("A?", "B?", "C?", "Déjà vu?")
+    cells(page).nth(0).press("Alt+ArrowDown")
+    expect(cells(page).nth(0)).to_have_value("C?")
+    expect(cells(page).nth(1)).to_be_focused()
+    with page.expect_response("**/edit/*"):
+        page.locator("#rows .grip").nth(3).drag_to(cells(page).nth(0), target_position={"x": 5, "y": 1})
+    assert stored(page) == ["B?", "Déjà vu?", "C?", "A?"]
+    ticks = page.locator("#rows [name=card]")
+    ticks.nth(0).click()
+    ticks.nth(2).click(modifiers=["Shift"])
+    assert_accessible(page)
+    page.get_by_role("button", name="Delete", exact=True).click()
+    expect(cells(page)).to_have_count(1)
+    page.get_by_role("button", name="Undo").click()
+    expect(cells(page)).to_have_count(4)
+    page.get_by_role("searchbox").fill("deja")
+    page.wait_for_url("**/?q=deja")
+    cells(page).fill("x" * 301)
+    expect(page.get_by_text("the limit is 300")).to_be_visible()
+    page.get_by_role("button", name="Delete this card").click()
+    expect_state(page, "saved")
+
+
+def test_a_deck_is_written_and_published_with_no_script(open_editor):
+    page = open_editor("One?", "Two?", java_script_enabled=False)
+    page.get_by_role("link", name="Edit").first.click()
+    page.get_by_label("Extended side", exact=True).fill("Back?")
+    page.get_by_role("button", name="Save").click()
+    page.locator("#rows [name=card]").first.check()
+    page.get_by_role("button", name="Swap sides").click()
+    page.get_by_role("link", name="Publish").click()
+    page.get_by_role("button", name="Publish").click()
+    expect(page.locator(".card.front").last).to_contain_text("Back?")
+
+
+def test_every_page_is_accessible_and_fits_a_phone(open_editor):
+    page = open_editor("One?\tBack?", "Two?", device=PHONE, color_scheme="dark")
+    deck, card = page.url.removesuffix("edit/"), page.locator("#rows tr").first.get_attribute("data-uid")
+
+    def check(address):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"], address
+        assert_accessible(page)
+
+    check(f"{deck}publish/")
+    page.get_by_label("Anyone with the link").check()
+    page.get_by_role("button", name="Publish").click()
+    page.wait_for_url(deck)
+    page.goto(f"{deck}sharing/")
+    page.get_by_label("What are you looking for?").fill("Anything")
+    page.get_by_role("button", name="Make the link").click()
+    check(page.get_by_label("The Collect cards link").input_value())
+    page.get_by_label("Question").fill("Three?")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Send").click()
+    for part in ("edit", "edit/health", "details", "sharing", "history", "inbox", "suggest", "fork", "gather"):
+        check(f"{deck}{part}/")
+    for address in (f"{deck}edit/card/?card={card}", "/decks/new/", "/decks/mine/"):
+        check(address)
+    page.goto(f"{deck}sharing/")
+    page.get_by_role("button", name="Make an invitation link").click()
+    invitation = page.get_by_label("The invitation link").input_value()
+    page.context.clear_cookies()
+    sign_up(page, "deckguest")
+    check(invitation)

@@ -1,0 +1,221 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from decks import authoring, editing, health, suggestions
+from decks.models import Deck
+from decks.models.moderation import CardRuling
+from decks.pack import Card, Kind, Side
+from tests.support.writing import at, card, cards_in, filled, ids, said, select, texts
+
+pytestmark = pytest.mark.django_db
+
+
+def save(client, deck, uid, was=None, **now):
+    edit = {"uid": uid, "now": now, "was": {name: [text] for name, text in (was or {}).items()}}
+    return client.post(at("save", deck), [edit], content_type="application/json").json()["cards"][0]
+
+
+def shown(client, deck, query=""):
+    return "".join(tick.get("value") for tick in select(client.get(at("edit", deck, query)), "#selected [name=card]"))
+
+
+def act(client, deck, action, uids, query="", **more):
+    return client.post(at("selected", deck, query), {"action": action, "card": list(uids)} | more, follow=True)
+
+
+def test_a_new_deck_is_written_and_published_by_link(author, client):
+    author.post("/decks/new/", {"title": "Sums", "kind": "number", "language": "fr"})
+    deck = Deck.objects.get()
+    save(author, deck, "a", standard="Keys?", standard_extra="1 to 9", extended="Exes?", adult="on")
+    save(author, deck, "b", standard="Mugs?")
+    assert cards_in(deck)[0] == Card(Side("Keys?", range=(1, 9)), Side("Exes?"), True, "a")
+    assert client.get(deck.get_absolute_url()).status_code == 404
+    assert "Version 1 is published" in said(author.post(at("publish", deck), {"visibility": "link"}, follow=True))
+    page = said(client.get(deck.get_absolute_url()))
+    assert ("Mugs?" in page, "Keys?" in page) == (True, False)
+
+
+def test_the_later_of_two_edits_to_one_cell_is_shown_the_other(author, deck):
+    save(author, deck, "a", {"standard": "Question a?"}, standard="First?")
+    later = save(author, deck, "a", {"standard": "Question a?"}, standard="Second?")
+    assert (later["clashes"], later["cells"]["standard"], texts(deck)[0]) == (["standard"], "First?", "First?")
+
+
+def test_edits_to_different_cells_both_count_and_a_repeat_changes_nothing(author, deck):
+    save(author, deck, "a", {"standard": "Question a?"}, standard="Front? ")
+    save(author, deck, "a", extended="Back?")
+    assert cards_in(deck)[0] == card("a", "Front?", "Back?")
+    revision = deck.revision
+    assert save(author, deck, "a", {"standard": "Question a?"}, standard="Front? ")["clashes"] == []
+    assert Deck.objects.get().revision == revision
+
+
+def test_editing_a_card_that_somebody_deleted_brings_it_back(author, deck):
+    act(author, deck, "delete", "b")
+    assert save(author, deck, "b", extended="Back?")["revived"]
+    assert ids(deck) == "abc"
+
+
+def test_a_refused_card_names_its_cell_and_the_others_are_saved(author, deck, monkeypatch):
+    monkeypatch.setattr("decks.pack.MAX_CARDS", 4)
+    edits = [{"uid": uid, "now": {"standard": "Why?"}, "was": {}} for uid in "def"]
+    edits[0]["now"]["extended"] = "x" * 301
+    outcomes = author.post(at("save", deck), edits, content_type="application/json").json()["cards"]
+    assert [each["error"] and each["error"]["cell"] for each in outcomes] == ["extended", None, "cards"]
+    assert ids(deck) == "abce"
+
+
+def test_a_full_account_is_told_why_its_card_is_not_saved(author, deck, settings):
+    settings.PARLOUR_QUOTA_MEGABYTES = 0
+    edit = {"uid": "d", "now": {"standard": "Why?"}, "was": {}}
+    response = author.post(at("save", deck), [edit], content_type="application/json")
+    assert (response.status_code, "may store" in response.json()["message"]) == (409, True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        "{}",
+        "[1]",
+        "[" * 100_000,
+        '[{"uid": "a b", "now": {}, "was": {}}]',
+        '[{"uid": "a", "now": {"x": ""}, "was": {}}]',
+    ],
+    ids=range(6),
+)
+def test_a_malformed_save_is_a_bad_request(author, deck, body):
+    assert author.post(at("save", deck), body, content_type="application/json").status_code == 400
+
+
+def test_a_pasted_list_adds_its_good_lines_once_and_hands_back_the_rest(author, deck):
+    lines = f"1. Tea?\r\n\r\n- Cake?\tPie?\r\n{'x' * 301}\r\nquestion A?\r\n1.5 litres?"
+    author.post(at("add", deck), {"lines": lines})
+    again = author.post(at("add", deck), {"lines": lines})
+    assert texts(deck)[3:] == ["Tea?", "Cake?", "1.5 litres?"]
+    assert cards_in(deck)[4].extended == Side("Pie?")
+    assert said(again, "#lines") == "x" * 301
+    assert "limit is 300" in said(again, "#add-problem")
+
+
+def test_with_no_script_a_conflict_shows_both_texts_and_a_second_save_decides(author, deck):
+    address = at("edit_card", deck, "card=a")
+    mine = filled(author.get(address), standard="Mine?")
+    save(author, deck, "a", {"standard": "Question a?"}, standard="Theirs?", extended="Their back?")
+    conflict = author.post(address, mine)
+    assert ("Theirs?" in said(conflict, ".errorlist"), said(conflict, "[name=standard]")) == (True, "Mine?")
+    author.post(address, filled(conflict))
+    assert cards_in(deck)[0] == card("a", "Mine?", "Their back?")
+
+
+def test_a_deletion_can_be_undone_at_once_or_later(author, deck):
+    act(author, deck, "delete", "b")
+    [undo] = select(act(author, deck, "delete", "ac"), "[name=undo]")
+    assert ids(deck) == ""
+    author.post(at("selected", deck), {"undo": undo.get("value")})
+    assert (ids(deck), shown(author, deck, "show=deleted")) == ("ac", "b")
+    author.post(at("selected", deck), {"undelete": "b"})
+    assert ids(deck) == "abc"
+
+
+def test_selected_cards_are_marked_swapped_and_copied(author, make_deck):
+    deck, other = make_deck([card("a", "Front?", "Back?"), card("b"), card("c")]), make_deck([card("a")])
+    act(author, deck, "swap", "ab")
+    act(author, deck, "black", "bc")
+    act(author, deck, "white", "c")
+    assert cards_in(deck) == (card("a", "Back?", "Front?"), card("b", adult=True), card("c"))
+    act(author, deck, "", "ab", into=other.slug)
+    assert "already has" in said(act(author, deck, "", "ab", into=other.slug))
+    assert texts(other) == ["Question a?", "Back?", "Question b?"]
+
+
+def test_selecting_all_reaches_every_page_of_what_is_found(author, make_deck):
+    deck = make_deck([card(f"n{n}", f"Café {n}?") for n in range(120)] + [card("z")], published=False)
+    assert shown(author, deck, "q=CAFE+119") == "n119"
+    act(author, deck, "delete", ["n0"], "q=cafe", all="on")
+    assert ids(deck) == "z"
+
+
+@pytest.mark.parametrize("order", ["order=deck", ""])
+def test_cards_move_the_way_that_the_sheet_shows_them(author, make_deck, order):
+    deck = make_deck([card(uid) for uid in ("abcde" if order else "edcba")], published=False)
+    steps = [("up", "c", "acbde"), ("down", "ab", "cdabe"), ("top", "be", "becda"), ("bottom", "e", "bcdae")]
+    for action, uids, expected in [*steps, ("up", "b", "bcdae"), ("above", "e", "becda"), ("below", "b", "ecbda")]:
+        act(author, deck, action, uids, order, anchor="c")
+        assert shown(author, deck, order) == expected
+
+
+def test_a_gap_can_be_halved_for_ever(deck):
+    for uid in "bc" * 35:
+        editing.move(deck=deck, uids=[uid], adult=True, after=True, anchor="a")
+    assert ids(deck) == "acb"
+
+
+def test_an_author_under_18_neither_sees_nor_changes_black_cards(as_user, coauthor, deck):
+    authoring.merge_cards(deck=deck, cards=[card("x", "Secret?", adult=True), card("y", "Secret?")])
+    CardRuling.objects.create(key=Side("Secret?").key, action="black")
+    young = as_user(coauthor)
+    assert save(young, deck, "x", standard="Guess?")["cells"] is None
+    act(young, deck, "white", "xy")
+    act(young, deck, "delete", "xy")
+    assert cards_in(deck)[3:] == (card("x", "Secret?", adult=True), card("y", "Secret?"))
+    for query in ("", "q=secret", "show=black", "show=duplicates", "card=x"):
+        assert "Secret?" not in young.get(at("edit", deck, query)).text
+    for route in ("publish", "history", "health"):
+        assert "Secret?" not in young.get(at(route, deck)).text
+    assert young.get(at("edit_card", deck, "card=x")).status_code == 404
+    assert "2 black cards, for adults, are hidden" in said(young.get(at("edit", deck)))
+
+
+@pytest.mark.parametrize("compare_all", [1000, 1])
+def test_each_finding_leads_to_its_cards(author, make_deck, monkeypatch, compare_all):
+    monkeypatch.setattr(health, "COMPARE_ALL", compare_all)
+    deck = make_deck(
+        [
+            card("a", "Café or tea?", "What is your favourite season?"),
+            card("b", "Who taught you to swim?", "cafe or TEA"),
+            card("c", "What is your favorite season?", "Which knot can you tie?"),
+            card("d", "Where do you hide things?"),
+        ]
+    )
+    CardRuling.objects.create(key=Side("Which knot can you tie?").key, action="down")
+    links = select(author.get(at("edit", deck)), ".findings a[href*='show=']")
+    assert {link.text_content(): shown(author, deck, link.get("href").partition("?")[2]) for link in links} == {
+        "1 taken down": "c",
+        "2 duplicates": "ab",
+        "2 near-duplicates": "ac",
+        "1 with no Extended side": "d",
+    }
+
+
+def test_a_deck_seats_as_many_as_the_rules_allow():
+    assert [health.seats(Kind.PERSONAL, cards) for cards in (8, 9, 53, 54, 500)] == [0, 3, 17, 18, 18]
+    assert [health.seats(Kind.NUMBER, cards) for cards in (11, 12, 15, 18, 21, 22)] == [0, 3, 4, 5, 5, 6]
+
+
+def test_the_heading_counts_the_changes_since_the_last_version(author, deck):
+    assert said(author.get(at("edit", deck)), "#progress") == "Published as version 1"
+    save(author, deck, "a", extended="Back?")
+    act(author, deck, "delete", "b")
+    assert said(author.get(at("edit", deck)), "#progress") == "Draft · 2 changes since version 1"
+
+
+def test_every_page_runs_as_many_queries_for_200_cards_as_for_2(author, make_deck, stranger):
+    def count(size):
+        deck = make_deck(size)
+        authoring.merge_cards(deck=deck, cards=[card(f"n{n}") for n in range(size)])
+        for old in cards_in(deck)[: size // 4 + 1]:
+            suggestions.suggest(deck=deck, card=card(old.id, "Better?"), sender=stranger, rewords=old)
+        routes = ("edit", "health", "publish", "history", "inbox", "sharing", "suggest", "gather", "fork")
+        requests = {route: lambda route=route: author.get(at(route, deck)) for route in routes}
+        requests["save"] = lambda: save(author, deck, "n0", extended="Back?")
+        requests["swap"] = lambda: act(author, deck, "swap", [f"n{n}" for n in range(size)])
+        counts = {}
+        for name, request in requests.items():
+            with CaptureQueriesContext(connection) as queries:
+                request()
+            counts[name] = len(queries)
+        return counts
+
+    assert count(2) == count(200)

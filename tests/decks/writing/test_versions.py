@@ -1,0 +1,107 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from decks import access, authoring, publishing
+from decks.models import Card, Deck
+from tests.support.writing import at, card, cards_in, filled, said, select
+
+pytestmark = pytest.mark.django_db
+
+
+def revise(deck, by, *cards):
+    authoring.merge_cards(deck=deck, cards=cards)
+    return publishing.publish(deck=deck, by=by)
+
+
+def test_history_shows_any_two_versions_word_by_word(client, deck, owner):
+    revise(deck, owner, card("a", "Question one?"))
+    revise(deck, owner, card("d"))
+    assert said(client.get(at("history", deck)), "ins") == "Question d?"
+    both = client.get(at("history", deck, "from=1&to=3"))
+    assert (said(both, "del"), said(both, "ins")) == ("a", "one Question d?")
+
+
+def test_a_visitor_s_history_has_no_draft_no_unapproved_version_and_no_black_card(client, make_deck, owner):
+    deck = make_deck([card("a"), card("x", "Hidden black?", adult=True)], visibility="public")
+    authoring.update_details(deck=deck, title="Hidden title")
+    revise(deck, owner, card("b", "Hidden unapproved?"))
+    authoring.merge_cards(deck=deck, cards=[card("c", "Hidden draft?")])
+    page = client.get(at("history", deck))
+    assert ("Question a?" in said(page), "Hidden " in page.text) == (True, False)
+    for query in ("to=2", "from=2", "to=draft", "from=draft", "from=source", "to=²"):
+        assert client.get(at("history", deck, query)).status_code == 404
+
+
+def test_restoring_a_version_loses_no_unpublished_text(author, deck, owner):
+    revise(deck, owner, card("b", "Published?"))
+    authoring.merge_cards(deck=deck, cards=[card("a", "Reworded?"), card("d", "New?")])
+    author.post(at("restore", deck), {"version": 1})
+    assert cards_in(deck) == (card("a"), card("b"), card("c"))
+    assert {row.standard for row in Card.objects.deleted()} == {"Reworded?", "New?"}
+    assert access.pack_of(deck.latest).cards[1] == card("b", "Published?")
+
+
+def test_a_public_deck_waits_for_review_and_an_unchanged_one_gets_no_new_version(author, deck):
+    page = author.post(at("publish", deck), {"visibility": "public"}, follow=True)
+    deck.refresh_from_db()
+    assert (deck.latest.number, deck.visibility, deck.approved) == (1, "public", None)
+    assert "once a moderator approves" in said(page)
+    assert "Waiting for review" in said(author.get("/decks/mine/"))
+
+
+def test_nobody_publishes_a_change_that_they_were_not_shown(author, deck):
+    authoring.merge_cards(deck=deck, cards=[card("d")])
+    form = filled(author.get(at("publish", deck)), "form.panel", note="More")
+    authoring.merge_cards(deck=deck, cards=[card("e", "Slipped in?")])
+    page = author.post(at("publish", deck), form)
+    assert ("Slipped in?" in said(page, "ins"), deck.versions.count()) == (True, 1)
+    author.post(at("publish", deck), filled(page, "form.panel"))
+    assert Deck.objects.get().latest.note == "More"
+
+
+def test_a_coauthor_publishes_but_does_not_choose_who_sees_the_deck(as_user, coauthor, deck):
+    client = as_user(coauthor)
+    client.post(at("details", deck), filled(client.get(at("details", deck)), title="Ours", license="CC0-1.0"))
+    client.post(at("publish", deck), {"visibility": "public"})
+    deck.refresh_from_db()
+    assert (deck.visibility, deck.latest.license, deck.latest.title) == ("link", "CC0-1.0", "Ours")
+    assert deck.latest.authors == ["owner", "coauthor"]
+
+
+def test_two_people_changing_the_details_overwrite_nothing_silently(author, deck):
+    page = author.get(at("details", deck))
+    author.post(at("details", deck), filled(page, title="Theirs", tags="Travel, food"))
+    conflict = author.post(at("details", deck), filled(page, title="Mine", description="For the car"))
+    assert "“Theirs”" in said(conflict, ".errorlist")
+    author.post(at("details", deck), filled(conflict))
+    deck.refresh_from_db()
+    assert (deck.title, deck.tags, deck.description) == ("Mine", ["travel", "food"], "For the car")
+
+
+def test_a_replaced_link_stops_working(author, client, deck):
+    old = deck.get_absolute_url()
+    page = author.post(at("sharing", deck), {"action": "replace_link"}, follow=True)
+    assert client.get(old).status_code == 404
+    assert client.get(select(page, "input.address")[0].value).status_code == 200
+
+
+def test_a_deleted_deck_waits_in_its_owner_s_bin(author, client, as_user, stranger, deck):
+    assert "Kept until" in said(author.post(at("delete", deck), follow=True))
+    assert client.get(deck.get_absolute_url()).status_code == 404
+    assert as_user(stranger).post("/decks/mine/bin/", {"deck": deck.slug}).status_code == 404
+    author.post("/decks/mine/bin/", {"deck": deck.slug, "action": "restore"})
+    assert client.get(deck.get_absolute_url()).status_code == 200
+    author.post(at("delete", deck))
+    author.post("/decks/mine/bin/", {"deck": deck.slug, "action": "destroy"})
+    assert not Deck.objects.exists()
+
+
+def test_my_decks_runs_as_many_queries_for_200_decks_as_for_2(author, deck, owner):
+    def count(more):
+        Deck.objects.bulk_create(Deck(owner=owner, kind="number", title="T", latest=deck.latest) for _ in range(more))
+        with CaptureQueriesContext(connection) as queries:
+            assert select(author.get("/decks/mine/"), ".own-deck")
+        return len(queries)
+
+    assert count(1) == count(198)
