@@ -28,11 +28,18 @@ def providers() -> list[ModuleType]:
 def archive(user: User) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as files:
-        files.writestr("account.json", json.dumps(account(user), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2))
+        files.writestr("account.json", as_json(account(user)))
         for provider in providers():
             for name, content in provider.download(user).items():
-                files.writestr(name, content)
+                if isinstance(content, bytes):
+                    files.writestr(name, content)
+                else:
+                    files.writestr(f"{name}.json", as_json(content))
     return packed.getvalue()
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
 
 
 def account(user: User) -> dict[str, object]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
@@ -21,7 +22,8 @@ PATIENCE = 3600
 @contextmanager
 def prepared(*, migrate: bool = True) -> Iterator[None]:
     try:
-        django.setup()
+        if not apps.ready:
+            django.setup()
         if migrate and is_behind():
             with setting_up():
                 call_command("migrate", verbosity=0, interactive=False)

@@ -74,7 +74,8 @@ REDIS_URL: str = env.str("REDIS_URL", "")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
 
-# Modules of the higher apps that hold something about a person. Each has `download(user)` and `forget(user)`.
+# Modules of the higher apps that hold something about a person. Each has `forget(user)` and `download(user)`,
+# which maps a file's name to its bytes, or a bare name to a value that is to be written as JSON.
 PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.favourites",
     "decks.moderation_records",
@@ -259,7 +260,7 @@ else:
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+PASSWORD_HASHERS = ["accounts.hashers.Argon2"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 AUTH_PASSWORD_VALIDATORS = [

@@ -23,7 +23,7 @@ def mine(owner, browser_of):
 
 @pytest.fixture
 def provider(settings, monkeypatch):
-    module = SimpleNamespace(forgotten=[], download=lambda user: {"games.json": b"[1]"})
+    module = SimpleNamespace(forgotten=[], download=lambda user: {"a.txt": b"[1]", "b": [2]})
     module.forget = lambda user: module.forgotten.append(user.username)
     monkeypatch.setitem(sys.modules, "provider", module)
     settings.PERSONAL_DATA_PROVIDERS = [*settings.PERSONAL_DATA_PROVIDERS, "provider"]
@@ -76,25 +76,30 @@ def test_notices_are_counted_until_read_and_swept_long_after(mine, owner, strang
     assert Notice.objects.get().user == stranger
 
 
-def test_the_download_holds_what_every_app_knows_and_no_secret(mine, owner, provider):
+def test_the_download_holds_what_every_app_knows_and_no_secret(mine, owner, provider, make_deck):
+    deck = make_deck()
     token, _ = tokens.issue(user=owner, name="bot", writes=True)
     files = zipfile.ZipFile(io.BytesIO(mine.get("/accounts/data/download/").content))
     account = files.read("account.json").decode()
     assert json.loads(account)["tokens"][0]["name"] == "bot"
-    assert files.read("games.json") == b"[1]"
+    assert (files.read("a.txt"), json.loads(files.read("b.json"))) == (b"[1]", [2])
+    assert b"Standard question 0?" in files.read(f"decks/{deck.slug}/working-copy.json")
     assert token.digest not in account
     assert owner.password not in account
 
 
 def test_deleting_an_account_takes_its_name_and_password(
-    mine, owner, provider, dropped, django_capture_on_commit_callbacks
+    mine, owner, provider, dropped, make_deck, django_capture_on_commit_callbacks
 ):
+    deck = make_deck(visibility="public")
     for wrong in ({"username": "other", "password": PASSWORD}, {"username": "owner", "password": "wrong"}):
         assert mine.post("/accounts/data/", wrong).context["form"].errors
     assert provider.forgotten == []
     with django_capture_on_commit_callbacks(execute=True):
         mine.post("/accounts/data/", {"username": "owner", "password": PASSWORD})
-    assert (User.objects.count(), provider.forgotten, set(dropped)) == (0, ["owner"], {owner.pk})
+    assert (provider.forgotten, set(dropped)) == (["owner"], {owner.pk})
+    assert not User.objects.filter(pk=owner.pk).exists()
+    assert mine.get(deck.get_absolute_url()).status_code == 404
 
 
 def test_the_only_admin_must_appoint_another_before_leaving(admin, owner, browser_of):

@@ -11,12 +11,13 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import pytest
-from django.db import connection, models
+from django.db import IntegrityError, connection, models
 from django.test.utils import isolate_apps
 
 from accounts.models import Notice, User
 from config import cli
 from config.backups import archive, restoring, saving, tables
+from decks.models.moderation import AuditEntry
 from tests.support.server import Server, environment
 
 in_process = pytest.mark.django_db(transaction=True)
@@ -133,6 +134,17 @@ def test_data_is_replaced_only_with_force(owner, make_user, tmp_path, capsys):
     assert User.objects.count() == 2
     assert cli.main(["restore", "--force", str(tmp_path / "backup")]) == 0
     assert User.objects.get() == owner
+
+
+@in_process
+def test_the_audit_log_is_restored_and_is_as_locked_as_before():
+    AuditEntry.objects.create(moderator="first", action="dismiss", decision_number=1)
+    backup = archive.Backup(saved())
+    AuditEntry.objects.create(moderator="second", action="dismiss", decision_number=2)
+    restoring.restore(backup)
+    assert AuditEntry.objects.get().moderator == "first"
+    with pytest.raises(IntegrityError), connection.cursor() as cursor:
+        cursor.execute("DELETE FROM decks_auditentry")
 
 
 @in_process
