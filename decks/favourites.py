@@ -1,5 +1,7 @@
 """The listed decks that a person keeps. Each counts as one like."""
 
+import json
+
 from django.db import transaction
 from django.db.models import F, QuerySet
 
@@ -26,9 +28,10 @@ def remove(*, user: User, deck: Deck) -> None:
         Deck.objects.filter(pk=deck.pk).update(likes=F("likes") - 1)
 
 
-def download(user: User) -> dict[str, object]:
+def download(user: User) -> dict[str, bytes]:
     rows = of(user).values_list("slug", "approved__title")
-    return {"favourites": [{"id": slug, "title": title} for slug, title in rows]}
+    kept = [{"id": slug, "title": title} for slug, title in rows]
+    return {"favourites.json": json.dumps(kept, ensure_ascii=False, indent=2).encode()}
 
 
 @transaction.atomic

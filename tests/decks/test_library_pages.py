@@ -1,9 +1,14 @@
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from lxml import html
 
+from accounts import personal
 from decks import access, authoring, favourites, publishing, shelves
 from decks.models import Deck, Visibility
 from decks.models.collaboration import CoAuthor
@@ -27,6 +32,10 @@ def queries(client, address):
     with CaptureQueriesContext(connection) as captured:
         assert client.get(address).status_code == 200
     return len(captured)
+
+
+def downloaded(user):
+    return json.loads(ZipFile(BytesIO(personal.archive(user))).read("favourites.json"))
 
 
 @pytest.fixture
@@ -110,20 +119,19 @@ def test_a_favourite_is_one_like_however_often_it_is_sent(client, public, strang
 def test_a_favourite_never_gives_away_a_new_link(client, public, owner, stranger):
     deck = public()
     favourites.add(user=stranger, deck=deck)
-    assert favourites.download(stranger) == {"favourites": [{"id": deck.slug, "title": "Road trip"}]}
+    assert downloaded(stranger) == [{"id": deck.slug, "title": "Road trip"}]
     publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
     publishing.replace_link(deck=deck)
     client.force_login(stranger)
-    assert (titles(client, "/decks/favourites/"), favourites.download(stranger)) == ([], {"favourites": []})
+    assert (titles(client, "/decks/favourites/"), downloaded(stranger)) == ([], [])
 
 
-def test_a_deleted_account_takes_its_likes_back(public, stranger, owner, settings):
+def test_a_deleted_account_takes_its_likes_back(public, stranger, owner):
     deck = public()
     for user in (stranger, owner):
         favourites.add(user=user, deck=deck)
-    favourites.forget(stranger)
+    personal.erase(user=stranger)
     assert Deck.objects.get().likes == 1
-    assert favourites.__name__ in settings.PERSONAL_DATA_PROVIDERS
 
 
 def test_a_moderator_features_a_deck(client, public, moderator):
