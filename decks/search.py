@@ -5,12 +5,15 @@ ranked. If all are common, the database walks an index that is already in the wa
 """
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
-from django.db.models import Case, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Lower
+from django.db.models.lookups import IsNull
 
 from accounts import adult as adults
 from accounts.models import User
@@ -39,9 +42,9 @@ class Need:
     adult: bool
     prefix: bool = False
 
-    def condition(self, path: str = "") -> Q:
-        word = self.word.encode()
-        lookups: dict[str, object] = {"word__gte": word, "word__lt": word + b"\xff"} if self.prefix else {"word": word}
+    def condition(self, path: str = "", value: Callable[[bytes], object] = bytes) -> Q:
+        word, end = value(self.word.encode()), value(self.word.encode() + b"\xff")
+        lookups = {"word__gte": word, "word__lt": end} if self.prefix else {"word": word}
         if not self.adult:
             lookups["weight__gt"] = 0
         return Q(**{path + lookup: value for lookup, value in lookups.items()})
@@ -49,16 +52,29 @@ class Need:
     def terms(self) -> QuerySet[Term]:
         return Term.objects.filter(self.condition())
 
+    def probe(self, **decks: object) -> QuerySet[Term]:
+        """Its terms in a few decks.
+
+        PostgreSQL takes a narrow range for a row or two, and would read all of it for each deck. With the bounds out of
+        its sight, it starts from the decks.
+        """
+        return Term.objects.filter(self.condition(value=lambda word: RawSQL("SELECT %s", [word])), **decks)
+
     def weight(self) -> Subquery:
         """For the outer query's deck; null if it lacks the term. A whole word counts for twice a longer one."""
-        found = self.terms().filter(listing=OuterRef("pk"))
         worth = Case(
             When(word=self.word.encode(), then=F("weight") * 2), default=F("weight"), output_field=IntegerField()
         )
+        found = self.probe(listing=OuterRef("pk"))
         return Subquery(found.annotate(worth=worth).order_by("-worth").values("worth")[:1])
 
     def sample(self) -> list[int]:
         return list(self.terms().values_list("listing", flat=True)[:COMMON])
+
+
+def has(rows: QuerySet[Any]) -> IsNull:
+    """Like `Exists`, which PostgreSQL makes a join: ordering six of those took it far longer than the search."""
+    return IsNull(Subquery(rows.values("listing")[:1]), False)
 
 
 def folded(query: str) -> str:
@@ -117,7 +133,7 @@ def match(
     for run in words.runs(folded(query)):
         if len(run) > 2:
             passages = Passage.objects.filter(listing=OuterRef("pk"), text__contains=run)
-            decks = decks.filter(Exists(passages if adult else passages.filter(black=False)))
+            decks = decks.filter(has(passages if adult else passages.filter(black=False)))
     filters = {"kind": kind, "language": language, "tag": tag}
     facets = [Need(words.facet(name, value[:MAX_QUERY]), adult) for name, value in filters.items() if value]
     return narrowed(decks, wanted + facets)
@@ -133,7 +149,7 @@ def narrowed(decks: QuerySet[Deck], needs: list[Need]) -> Matches:
     samples = dict(map(settled, needs))
     for need, sample in samples.items():
         if len(sample) == COMMON:
-            decks = decks.filter(Exists(need.terms().filter(listing=OuterRef("pk"))))
+            decks = decks.filter(has(need.probe(listing=OuterRef("pk"))))
     wanted = [need for need in samples if not words.is_facet(need.word)]
     if rare := [set(sample) for sample in samples.values() if len(sample) < COMMON]:
         return Matches(decks.filter(pk__in=set.intersection(*rare)), wanted)

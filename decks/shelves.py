@@ -81,7 +81,7 @@ def matching_cards(deck_ids: list[int], needs: list[search.Need]) -> dict[int, i
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for need in needs:
         # A longer word says more about what is being looked for.
-        for deck, card in need.terms().filter(listing__in=deck_ids).values_list("listing", "card"):
+        for deck, card in need.probe(listing__in=deck_ids).values_list("listing", "card"):
             if card:
                 votes[deck][card] += len(need.word)
     return {deck: cards.most_common(1)[0][0] for deck, cards in votes.items()}
