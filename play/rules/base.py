@@ -1,0 +1,111 @@
+"""The words that the room and every game share."""
+
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogue. It is translated when it is shown, in each reader's language."""
+    return message
+
+
+class Refused(Exception):
+    """A move that changes nothing. `message` is untranslated, with `%(name)s` for each of `params`."""
+
+    def __init__(self, message: str, **params: object) -> None:
+        super().__init__(message % params)
+        self.message, self.params = message, params
+
+
+def stale() -> Refused:
+    return Refused(gettext_noop("The game has moved on, so that did not count."))
+
+
+class Move(NamedTuple):
+    """What a form sends: `verb:prompt:choice` in its `move` field, and whatever was typed."""
+
+    verb: str
+    prompt: str = ""
+    choice: str = ""
+    text: str = ""
+
+    def expect(self, prompt: str) -> None:
+        if self.prompt != prompt:
+            raise stale()
+
+    def among(self, count: int) -> int:
+        """The choice, as a place among `count` options."""
+        if self.choice not in map(str, range(count)):
+            raise stale()
+        return int(self.choice)
+
+
+class Face(NamedTuple):
+    """One side of a card of the pool. `side` counts only the sides in play, so the first may be an Extended one."""
+
+    card: int
+    side: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """All that the rules know of a pool: its cards are numbered from 0, and the first `double` have two sides."""
+
+    size: int
+    double: int = 0
+
+    def faces(self, card: int) -> tuple[Face, ...]:
+        return (Face(card, 0), Face(card, 1)) if card < self.double else (Face(card, 0),)
+
+
+class Pace(Enum):
+    ACT = auto()
+    BRIEF = auto()
+    REVEAL = auto()  # the room asks everyone whether they are ready
+    FIXED = auto()  # runs whatever the room's timers are set to
+
+
+class Wait(NamedTuple):
+    """What a game is waiting for. The room keeps the time, and starts a new clock whenever `key` changes."""
+
+    key: str
+    seats: tuple[int, ...] = ()
+    pace: Pace = Pace.ACT
+    millis: int = 0  # for a fixed pace
+    optional: bool = False  # letting it pass is no default, and brings nobody nearer to being away
+    interrupts: bool = False  # the clock before it stops, and goes on afterwards
+    secret: bool = False  # the awaited see something that a neighbour must not
+    privy: tuple[int, ...] | None = None  # who may see its clock and who is awaited; none means all
+    final: bool = False  # no round follows, so the game needs no quorum
+
+
+class Option(NamedTuple):
+    """One of a game's settings, for the lobby's form: a whole number, a yes or no, or text that fits a pattern."""
+
+    name: str
+    label: str
+    help: str = ""
+    between: tuple[int, int] = (0, 0)
+    pattern: str = ""
+
+
+def tidy(text: str) -> str:
+    kept = "".join(c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cs"))
+    return unicodedata.normalize("NFC", kept).strip()
+
+
+def fold(name: str) -> str:
+    """What two names that look alike have in common. Invisible characters tell nobody apart."""
+    seen = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
+    return " ".join(seen.casefold().replace("\u1160", "").replace("\u2800", "").replace("\ufe0f", "").split())
+
+
+def typed(text: str, limit: int) -> str:
+    text = tidy(text)
+    if not fold(text):
+        raise Refused(gettext_noop("Type something first."))
+    if len(text) > limit:
+        raise Refused(gettext_noop("That is too long: the limit is %(limit)d characters."), limit=limit)
+    return text

@@ -1,0 +1,58 @@
+"""What the room asks of a game. To add one, write a package like these, and its templates."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from play.rules import head, numbers
+from play.rules.base import Face, Move, Option, Shape, Wait
+from play.rules.chance import Dice
+from play.rules.match import Match, Record
+from play.rules.parts import Marks, People, View
+
+Ranges = Callable[[Face], tuple[float, float]]
+
+
+class Rules(Protocol):
+    """A game's state is a frozen dataclass of its own, with a `match` that the room may replace."""
+
+    TITLE: str
+    SEATS: tuple[int, int]
+    SIDES: str  # the default
+    ABSENT_TARGETS: bool
+    OPTIONS: tuple[Option, ...]
+
+    @property
+    def Options(self) -> type[Any]:
+        """A frozen dataclass with a default for each of `OPTIONS`, `turns` among them."""
+
+    @property
+    def decide(self) -> Callable[[View, Ranges, Dice], Move | None] | None:
+        """A computer player, where the game can have one."""
+
+    def cards_needed(self, options: Any, players: int) -> int: ...
+    def round_seconds(self, options: Any, players: int) -> int: ...
+    def start(self, options: Any, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Any: ...
+    def apply(self, game: Any, seat: int, move: Move) -> Any: ...
+    def waiting(self, game: Any) -> Wait: ...
+
+    def default(self, game: Any, seat: int, present: bool) -> Any:
+        """Go on without this seat, which has let its time run out, or has left."""
+
+    def expire(self, game: Any) -> Any:
+        """End an optional wait."""
+
+    def record(self, game: Any) -> Record | None:
+        """The round, while it is being revealed."""
+
+    def silent(self, game: Any) -> bool: ...
+    def marks(self, game: Any) -> Marks: ...
+
+    def common_view(self, game: Any, people: People) -> View:
+        """What the least informed player knows."""
+
+    def seat_view(self, game: Any, people: People, seat: int, common: View) -> View:
+        """The common view, with what this seat knows and may do."""
+
+
+# By the kind of deck that each is played with.
+GAMES: Mapping[str, Rules] = {"personal": head, "number": numbers}

@@ -1,0 +1,34 @@
+"""In Your Head: one player answers as somebody else would, and the rest race to say who."""
+
+from play.rules.base import gettext_noop
+from play.rules.head.moves import apply, default, expire, record, start, waiting
+from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_needed, round_seconds
+from play.rules.head.view import common_view, marks, seat_view
+
+__all__ = [
+    "OPTIONS",
+    "Options",
+    "apply",
+    "cards_needed",
+    "common_view",
+    "default",
+    "expire",
+    "marks",
+    "record",
+    "round_seconds",
+    "seat_view",
+    "start",
+    "waiting",
+]
+
+TITLE = gettext_noop("In Your Head")
+SEATS = (3, MOST_NAMES)
+SIDES = "mixed"
+ABSENT_TARGETS = True
+
+# A computer knows nobody at the table.
+decide = None
+
+
+def silent(game: Game) -> bool:
+    return False

@@ -1,0 +1,127 @@
+from dataclasses import dataclass
+
+from play.rules.base import Face, Option, Shape, gettext_noop
+from play.rules.match import Asked, Guess, Match
+
+MOST_NAMES = 18
+WINNING_SCORE = 10
+MAX_ANSWER = 80
+
+Target = int | str  # a seat, or an absent person's name
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    turns: int = 2
+    hand: int = 3
+    questions: int = 3
+    share_ties: bool = False
+
+
+OPTIONS = (
+    Option("turns", gettext_noop("Turns each"), between=(1, 5)),
+    Option("hand", gettext_noop("Cards in a hand"), between=(1, 6)),
+    Option("questions", gettext_noop("Questions each in a round"), between=(1, 6)),
+    Option("share_ties", gettext_noop("Share a tied win, with no duel")),
+)
+
+
+def cards_needed(options: Options, players: int) -> int:
+    return players * max(options.hand, options.questions)
+
+
+def round_seconds(options: Options, players: int) -> int:
+    """A guess for the lobby: a Target is mostly found within seven questions, at 20 seconds each."""
+    return 30 + 20 * min(7, (players - 1) * options.questions)
+
+
+@dataclass(frozen=True, slots=True)
+class Asking:
+    asker: int
+    again: bool = False  # their last card was refused
+
+
+@dataclass(frozen=True, slots=True)
+class Answering:
+    asker: int
+    face: Face
+
+
+@dataclass(frozen=True, slots=True)
+class LastChance:
+    given_up: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    outcome: str
+    points: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Duel:
+    tied: tuple[int, ...]
+    counter: int | None
+    delay: int  # between "two" and "three"
+    run: int = 1
+    count: int = 0
+    out: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    target: Target
+    phase: Asking | Answering | LastChance | Reveal | Duel
+    step: int = 0  # places gone round the table
+    holder: int | None = None  # of the pawn, which questions and answers do not wait for
+    grabs: int = 0
+    asked: tuple[Asked, ...] = ()
+    guesses: tuple[Guess, ...] = ()
+    refused: tuple[Face, ...] = ()
+    offered: tuple[tuple[Face, bool], ...] = ()
+
+    def asks(self, seat: int) -> bool:
+        return isinstance(self.phase, Asking) and self.phase.asker == seat
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        return tuple(guess.seat for guess in self.guesses if not guess.right)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    options: Options
+    match: Match
+    pool: Shape
+    seed: str
+    absent: tuple[str, ...]
+    round: Round
+    rolls: int = 0
+    hands: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    discards: tuple[int, ...] = ()
+
+    @property
+    def pad(self) -> tuple[Target, ...]:
+        return (*(player.seat for player in self.match.players), *self.absent)
+
+    def hand(self, seat: int) -> tuple[int, ...]:
+        return dict(self.hands).get(seat, ())
+
+    def faces(self, seat: int) -> tuple[Face, ...]:
+        return tuple(face for card in self.hand(seat) for face in self.pool.faces(card))
+
+    @property
+    def still_in(self) -> tuple[int, ...]:
+        """The askers who may yet guess."""
+        out = self.round.out + (self.round.phase.given_up if isinstance(self.round.phase, LastChance) else ())
+        return tuple(
+            p.seat for p in self.match.players if p.active and p.seat != self.match.chair and p.seat not in out
+        )
+
+    @property
+    def question_prompt(self) -> str:
+        return self.match.prompt(self.round.step, len(self.round.refused))
+
+    @property
+    def pawn_prompt(self) -> str:
+        return self.match.prompt("pawn", self.round.grabs)

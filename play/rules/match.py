@@ -1,0 +1,160 @@
+"""What every game keeps: who plays, the scores, and whose turn it is in the chair."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from play.rules.base import Face
+
+QUORUM = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    seat: int
+    won: int = 0
+    lost: int = 0
+    turns: int = 0
+    misses: int = 0  # defaults in a row
+    gone: bool = False
+
+    @property
+    def score(self) -> int:
+        return self.won - self.lost
+
+    @property
+    def away(self) -> bool:
+        return self.misses >= 2
+
+    @property
+    def active(self) -> bool:
+        return not self.gone and self.misses < 2
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The chair is the questioned player's, or the Answerer's. Whoever leaves stays in `players` for the round."""
+
+    number: int  # among the room's games
+    players: tuple[Player, ...]  # clockwise
+    turns: int
+    capacity: int
+    limit: int = 0  # of rounds, if any
+    latecomers: tuple[int, ...] = ()
+    round: int = 0
+    chair: int = 0
+    winners: tuple[int, ...] | None = None  # none while the game goes on
+
+    def prompt(self, *steps: object) -> str:
+        return ".".join(map(str, (self.number, self.round, *steps)))
+
+    def player(self, seat: int | None) -> Player | None:
+        for player in self.players:
+            if player.seat == seat:
+                return player
+        return None
+
+    def is_active(self, seat: int) -> bool:
+        player = self.player(seat)
+        return player is not None and player.active
+
+    def with_player(self, seat: int, **changes: Any) -> "Match":
+        return replace(self, players=tuple(replace(p, **changes) if p.seat == seat else p for p in self.players))
+
+    def scored(self, points: Mapping[int, int]) -> "Match":
+        players = tuple(
+            replace(p, won=p.won + max(got, 0), lost=p.lost - min(got, 0)) if (got := points.get(p.seat)) else p
+            for p in self.players
+        )
+        return replace(self, players=players)
+
+    def left_of(self, seat: int) -> tuple[int, ...]:
+        """Everyone else, clockwise from this seat."""
+        seats = [player.seat for player in self.players]
+        at = seats.index(seat)
+        return (*seats[at + 1 :], *seats[:at])
+
+    @property
+    def quorate(self) -> bool:
+        staying = [player for player in self.players if not player.gone]
+        arriving = min(len(self.latecomers), self.capacity - len(staying))
+        return sum(player.active for player in staying) + arriving >= QUORUM
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the game will have had, if nobody else comes or goes."""
+        owed = self.round + sum(self.turns - player.turns for player in self.players if player.active)
+        return min(owed, self.limit) if self.limit else owed
+
+    def last_round(self) -> "Match":
+        return replace(self, limit=self.round)
+
+    def first_round(self, chair: int) -> "Match":
+        return replace(self.with_player(chair, turns=1), round=1, chair=chair)
+
+    def next_round(self) -> "Match":
+        """Seat latecomers, clear leavers and move the chair. Call it only while `round < rounds`."""
+        staying = [player for player in self.players if not player.gone]
+        free = self.capacity - len(staying)
+        lap = min(player.turns for player in staying if player.active)
+        players = (*staying, *(Player(seat, turns=lap) for seat in self.latecomers[:free]))
+        order = [player.seat for player in self.players] + list(self.latecomers[:free])
+        at = order.index(self.chair) + 1
+        match = replace(self, players=players, latecomers=self.latecomers[free:], round=self.round + 1)
+        for seat in order[at:] + order[:at]:
+            player = match.player(seat)
+            if player and player.turns < self.turns:
+                # Someone who is away loses the turn, so that the game does not grow longer for their absence.
+                match = match.with_player(seat, turns=player.turns + 1)
+                if player.active:
+                    break
+        return replace(match, chair=seat)
+
+    @property
+    def leaders(self) -> tuple[int, ...]:
+        staying = [player for player in self.players if not player.gone]
+        best = max((player.score for player in staying), default=0)
+        return tuple(player.seat for player in staying if player.score == best)
+
+    def ended(self, winners: tuple[int, ...] | None = None) -> "Match":
+        return replace(self, winners=self.leaders if winners is None else winners)
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question, and its answers by seat: text in one game, hundredths in the other, none if said aloud or missed."""
+
+    face: Face
+    by: int | None
+    answers: tuple[tuple[int, str | int | None], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    seat: int
+    name: int | str | None  # a seat, an absent Target, or nobody in time
+    right: bool
+    after: int  # questions answered
+
+
+@dataclass(frozen=True, slots=True)
+class Dummy:
+    face: Face
+    owner: int | None  # none: the deck's
+    picked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A finished round, for recaps and statistics. Each game fills in the parts that it has."""
+
+    round: int
+    chair: int
+    outcome: str  # found, failed or void
+    points: tuple[tuple[int, int], ...]
+    asked: tuple[Asked, ...]
+    refused: tuple[Face, ...]  # or replaced
+    offered: tuple[tuple[Face, bool], ...] = ()  # each side in a hand when a player chose, and whether it was chosen
+    target: int | str | None = None
+    guesses: tuple[Guess, ...] = ()
+    dummies: tuple[Dummy, ...] = ()

@@ -1,0 +1,30 @@
+"""By the Numbers: everyone answers with a number, and the Answerer must find the question among dummies."""
+
+from play.rules.base import gettext_noop
+from play.rules.numbers.computer import decide
+from play.rules.numbers.moves import apply, default, expire, record, silent, start, waiting
+from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_needed, round_seconds
+from play.rules.numbers.view import common_view, marks, seat_view
+
+__all__ = [
+    "OPTIONS",
+    "Options",
+    "apply",
+    "cards_needed",
+    "common_view",
+    "decide",
+    "default",
+    "expire",
+    "marks",
+    "record",
+    "round_seconds",
+    "seat_view",
+    "silent",
+    "start",
+    "waiting",
+]
+
+TITLE = gettext_noop("By the Numbers")
+SEATS = (3, MOST_PLAYERS)
+SIDES = "standard"
+ABSENT_TARGETS = False

@@ -1,0 +1,198 @@
+"""A round of By the Numbers, from the draw of the correct card to its reveal."""
+
+from dataclasses import replace
+from typing import Any
+
+from play.rules.base import Face, Move, Pace, Refused, Shape, Wait, gettext_noop, stale, typed
+from play.rules.chance import Dice
+from play.rules.match import Asked, Dummy, Match, Record
+from play.rules.numbers.spelling import hundredths
+from play.rules.numbers.state import (
+    DUMMY_POINTS,
+    MAX_NOTE,
+    MOST_PLAYERS,
+    NOTES_KEPT,
+    Choosing,
+    Game,
+    Guessing,
+    Options,
+    Reveal,
+    Round,
+    Siding,
+    Writing,
+    cards_for_round,
+    deck_dummies,
+)
+
+
+def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Game:
+    dice = Dice(seed)
+    capacity = max(n for n in range(1, MOST_PLAYERS + 1) if cards_for_round(n) <= pool.size)
+    match = replace(match, capacity=capacity).first_round(dice.pick(match.players).seat)
+    return new_round(Game(options, match, pool, seed, Round((), Face(0), Writing()), dice.count))
+
+
+def new_round(game: Game) -> Game:
+    writers = tuple(filter(game.match.is_active, game.match.left_of(game.match.chair)))
+    return draw_correct(replace(game, round=Round(writers, Face(0), Writing())))
+
+
+def with_round(game: Game, **changes: Any) -> Game:
+    return replace(game, round=replace(game.round, **changes))
+
+
+def draw_correct(game: Game) -> Game:
+    writers = game.round.writers
+    lacking = max(0, cards_for_round(len(writers) + 1) + len(game.played) + len(game.spurned) - game.pool.size)
+    played, spurned = game.played[lacking:], game.spurned[max(0, lacking - len(game.played)) :]
+    dice = Dice(game.seed, game.rolls)
+    card = dice.draw(game.pool.size, played + spurned)
+    phase = Siding(writers[0]) if card < game.pool.double else Writing()
+    game = replace(game, played=played, spurned=spurned, rolls=dice.count)
+    return with_round(game, correct=Face(card), phase=phase, numbers=(), notes=())
+
+
+def apply(game: Game, seat: int, move: Move) -> Game:
+    round = game.round
+    match round.phase, move.verb:
+        case Siding(chooser=chooser), "side" if seat == chooser:
+            move.expect(game.card_prompt)
+            return turn_to(game, move.among(2))
+        case Writing(), "write" if seat in round.unwritten:
+            move.expect(game.card_prompt)
+            return write(game, seat, hundredths(move.text))
+        case Writing(), "replace" if seat in round.writers:
+            move.expect(game.card_prompt)
+            if seat in dict(round.replaced):
+                raise Refused(gettext_noop("You have had a card replaced this round already."))
+            game = with_round(game, replaced=(*round.replaced, (seat, round.correct)))
+            return draw_correct(replace(game, spurned=(*game.spurned, round.correct.card)))
+        case Choosing() as choosing, "dummy" if seat in choosing.awaited:
+            move.expect(game.card_prompt)
+            faces = game.options_of(choosing, seat)
+            return choose(game, choosing, Dummy(faces[move.among(len(faces))], seat))
+        case Guessing(), "pick" if seat == game.match.chair:
+            move.expect(game.pick_prompt)
+            if (place := move.among(len(round.lineup))) not in round.picks:
+                return pick(game, place)
+        case Siding() | Writing() | Choosing() | Guessing(), "note" if seat in round.writers:
+            move.expect(game.match.prompt())
+            return with_round(game, notes=(*round.notes, (seat, typed(move.text, MAX_NOTE)))[-NOTES_KEPT:])
+    raise stale()
+
+
+def turn_to(game: Game, side: int) -> Game:
+    return with_round(game, correct=Face(game.round.correct.card, side), phase=Writing())
+
+
+def write(game: Game, seat: int, number: int | None) -> Game:
+    game = with_round(game, numbers=(*game.round.numbers, (seat, number)))
+    round = game.round
+    if round.unwritten:
+        return game
+    # Seat order, so that nothing shows who wrote first.
+    numbers = tuple((writer, dict(round.numbers)[writer]) for writer in round.writers)
+    answered = [writer for writer, written in numbers if written is not None]
+    if len(answered) < 2:
+        return with_round(game, numbers=numbers, phase=Reveal("void"))
+    dice, taken = Dice(game.seed, game.rolls), [*game.played, *game.spurned, round.correct.card]
+    options = []
+    for writer in answered:
+        for _ in range(2):
+            taken.append(dice.draw(game.pool.size, taken))
+        options.append((writer, tuple(taken[-2:])))
+    return with_round(replace(game, rolls=dice.count), numbers=numbers, phase=Choosing(tuple(options)))
+
+
+def choose(game: Game, choosing: Choosing, dummy: Dummy) -> Game:
+    choosing = replace(choosing, chosen=(*choosing.chosen, dummy))
+    if choosing.awaited:
+        return with_round(game, phase=choosing)
+    round, dice = game.round, Dice(game.seed, game.rolls)
+    taken = [*game.played, *game.spurned, round.correct.card, *(c for _, pair in choosing.options for c in pair)]
+    lineup = [Dummy(round.correct, None), *choosing.chosen]
+    for _ in range(deck_dummies(len(round.writers) + 1) + len(round.writers) - len(choosing.chosen)):
+        taken.append(dice.draw(game.pool.size, taken))
+        lineup.append(Dummy(dice.pick(game.pool.faces(taken[-1])), None))
+    shuffled = dice.shuffled(lineup)
+    return with_round(replace(game, rolls=dice.count), lineup=shuffled, phase=Guessing())
+
+
+def pick(game: Game, place: int) -> Game:
+    round = game.round
+    card, picks = round.lineup[place], (*round.picks, place)
+    game = with_round(game, picks=picks)
+    if card.face == round.correct:
+        return with_round(paid(game, game.match.chair, game.options.worth(len(picks))), phase=Reveal("found"))
+    if card.owner is not None:
+        game = paid(game, card.owner, DUMMY_POINTS)
+    return with_round(game, phase=Reveal("failed")) if len(picks) == len(round.lineup) - 1 else game
+
+
+def paid(game: Game, seat: int, points: int) -> Game:
+    return with_round(
+        replace(game, match=game.match.scored({seat: points})), points=(*game.round.points, (seat, points))
+    )
+
+
+def waiting(game: Game) -> Wait:
+    match, round = game.match, game.round
+    match round.phase:
+        case Siding(chooser=chooser):
+            return Wait(f"{game.card_prompt}.side", (chooser,), secret=True, privy=round.writers)
+        case Writing():
+            return Wait(f"{game.card_prompt}.write", round.unwritten, secret=True, privy=round.writers)
+        case Choosing() as choosing:
+            return Wait(f"{game.card_prompt}.dummy", choosing.awaited, secret=True, privy=round.writers)
+        case Guessing():
+            return Wait(game.pick_prompt, (match.chair,))
+        case Reveal():
+            return Wait(match.prompt("reveal"), pace=Pace.REVEAL, optional=True, final=match.round >= match.rounds)
+
+
+def default(game: Game, seat: int, present: bool) -> Game:
+    round, dice = game.round, Dice(game.seed, game.rolls)
+    match round.phase:
+        case Reveal():
+            return game
+        case phase if seat == game.match.chair:
+            return with_round(game, phase=Reveal("failed" if isinstance(phase, Guessing) else "void"))
+        case Siding(chooser=chooser) if seat == chooser:
+            side = dice.roll(2)
+            return turn_to(replace(game, rolls=dice.count), side)
+        case Writing() if seat in round.unwritten:
+            return write(game, seat, None)
+        case Choosing() as choosing if seat in choosing.awaited:
+            dummy = Dummy(dice.pick(game.options_of(choosing, seat)), seat)
+            return choose(replace(game, rolls=dice.count), choosing, dummy)
+    return game
+
+
+def expire(game: Game) -> Game:
+    if game.match.round >= game.match.rounds:
+        return replace(game, match=game.match.ended())
+    return new_round(replace(game, match=game.match.next_round(), played=(*game.played, game.round.correct.card)))
+
+
+def silent(game: Game) -> bool:
+    return not isinstance(game.round.phase, Reveal)
+
+
+def record(game: Game) -> Record | None:
+    round = game.round
+    if not isinstance(round.phase, Reveal):
+        return None
+    return Record(
+        game.match.round,
+        game.match.chair,
+        round.phase.outcome,
+        round.points,
+        # A void round's numbers were never shown, and stay unshown.
+        (Asked(round.correct, None, round.numbers if round.lineup else ()),),
+        tuple(face for _, face in round.replaced),
+        dummies=tuple(
+            replace(card, picked=place in round.picks)
+            for place, card in enumerate(round.lineup)
+            if card.face != round.correct
+        ),
+    )

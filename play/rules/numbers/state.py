@@ -1,0 +1,123 @@
+import re
+from dataclasses import dataclass
+
+from play.rules.base import Face, Option, Shape, gettext_noop
+from play.rules.match import Dummy, Match
+
+MOST_PLAYERS = 6
+DUMMY_POINTS = 2
+MAX_NOTE = 120
+NOTES_KEPT = 12
+
+Numbers = tuple[tuple[int, int | None], ...]  # by seat, in hundredths; none is "No answer"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    turns: int = 1
+    scores: str = "4, 3, 2, 1, 0, 0"
+
+    def worth(self, attempt: int) -> int:
+        table = re.findall("[0-9]+", self.scores)
+        return int(table[attempt - 1]) if attempt <= len(table) else 0
+
+
+OPTIONS = (
+    Option("turns", gettext_noop("Turns each"), between=(1, 2)),
+    Option(
+        "scores",
+        gettext_noop("The Answerer’s points for each try"),
+        gettext_noop("Up to six numbers from 0 to 99, first try first. The last card left scores nothing."),
+        pattern=r"[0-9]{1,2}([, ]+[0-9]{1,2}){0,5}",
+    ),
+)
+
+
+def deck_dummies(players: int) -> int:
+    return max(0, 5 - players)
+
+
+def cards_for_round(players: int) -> int:
+    return 1 + 2 * (players - 1) + deck_dummies(players)
+
+
+def cards_needed(options: Options, players: int) -> int:
+    return options.turns * players - 1 + cards_for_round(players)
+
+
+def round_seconds(options: Options, players: int) -> int:
+    """A guess for the lobby."""
+    return 90 + 5 * players
+
+
+@dataclass(frozen=True, slots=True)
+class Siding:
+    chooser: int
+
+
+@dataclass(frozen=True, slots=True)
+class Writing:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Choosing:
+    options: tuple[tuple[int, tuple[int, ...]], ...]
+    chosen: tuple[Dummy, ...] = ()
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        done = [dummy.owner for dummy in self.chosen]
+        return tuple(seat for seat, _ in self.options if seat not in done)
+
+
+@dataclass(frozen=True, slots=True)
+class Guessing:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    outcome: str
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    writers: tuple[int, ...]  # from the Answerer's left
+    correct: Face
+    phase: Siding | Writing | Choosing | Guessing | Reveal
+    numbers: Numbers = ()
+    notes: tuple[tuple[int, str], ...] = ()
+    replaced: tuple[tuple[int, Face], ...] = ()
+    lineup: tuple[Dummy, ...] = ()  # the correct card stands in it like one of the deck's
+    picks: tuple[int, ...] = ()
+    points: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def unwritten(self) -> tuple[int, ...]:
+        done = dict(self.numbers)
+        return tuple(seat for seat in self.writers if seat not in done)
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    options: Options
+    match: Match
+    pool: Shape
+    seed: str
+    round: Round
+    rolls: int = 0
+    played: tuple[int, ...] = ()  # correct cards of earlier rounds, oldest first
+    spurned: tuple[int, ...] = ()  # replaced cards
+
+    @property
+    def card_prompt(self) -> str:
+        """Counts replacements, so only writers may be shown it."""
+        return self.match.prompt(len(self.round.replaced))
+
+    @property
+    def pick_prompt(self) -> str:
+        return self.match.prompt("try", len(self.round.picks))
+
+    def options_of(self, choosing: Choosing, seat: int) -> tuple[Face, ...]:
+        return tuple(face for card in dict(choosing.options)[seat] for face in self.pool.faces(card))

@@ -1,0 +1,75 @@
+"""The parts that a view is made of. Each is small, frozen and shown by the template partial that has its name."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Part = tuple[Any, ...]
+
+
+class Person(NamedTuple):
+    seat: int
+    name: str
+    bot: bool = False
+
+
+People = Mapping[int, Person]
+
+
+class Status(NamedTuple):
+    """What is happening, and what to do about it. Both messages may use `%(name)s` and `%(other)s`."""
+
+    phase: str
+    title: str
+    hint: str = ""
+    name: str = ""
+    other: str = ""
+    yours: bool = False
+
+
+class Tip(NamedTuple):
+    """Advice for the first time that a step comes up. Only a practice game shows it."""
+
+    message: str
+
+
+class Button(NamedTuple):
+    move: str
+    label: str
+    plain: bool = False
+
+
+class Pawn(NamedTuple):
+    move: str
+    label: str
+
+
+class Note(NamedTuple):
+    who: Person
+    text: str
+
+
+class View(NamedTuple):
+    """One viewer's sight of a game. Everything that moves the game on is in `prompt`, `entry`, `extra` or `pawn`.
+
+    `entry` holds the one input, and changes only with the prompt that it answers, so that typing is never lost.
+    """
+
+    status: Status
+    story: Part | None = None
+    secret: Part | None = None
+    prompt: Part | None = None
+    entry: Part | None = None
+    extra: Part | None = None
+    pawn: Pawn | None = None
+    notes: Part | None = None
+    note_entry: Part | None = None
+    tip: Tip | None = None
+
+
+class Marks(NamedTuple):
+    """What a game adds to the score pad."""
+
+    out: tuple[int, ...] = ()
+    boxes: bool = False
+    absent: tuple[str, ...] = ()
+    points: tuple[tuple[int, int], ...] = ()  # those that have landed this round
