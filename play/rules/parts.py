@@ -24,6 +24,7 @@ class Status(NamedTuple):
     name: str = ""
     other: str = ""
     yours: bool = False
+    params: tuple[tuple[str, object], ...] = ()  # any others that they use
 
 
 class Tip(NamedTuple):
@@ -60,7 +61,7 @@ class View(NamedTuple):
     prompt: Part | None = None
     entry: Part | None = None
     extra: Part | None = None
-    pawn: Pawn | None = None
+    pawn: Part | None = None
     notes: Part | None = None
     note_entry: Part | None = None
     tip: Tip | None = None

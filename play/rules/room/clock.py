@@ -1,0 +1,80 @@
+"""A table's time. A game says what it waits for, and this says until when."""
+
+from collections import Counter
+from dataclasses import replace
+
+from play.rules.base import Pace, Wait
+from play.rules.room.state import GRACE, Clock, Member, Party, Table
+
+RELAXED = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
+SPEEDS = {"relaxed": 1, "brisk": 0.5, "off": 0}
+QUORUM = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
+# After downtime, phones need a moment to find the server again.
+RECONNECTING = 5_000
+
+
+def waiting(party: Party, table: Table) -> Wait:
+    wait = party.setup.rules.waiting(table.game)
+    return wait if wait.final or table.match.quorate else QUORUM
+
+
+def seated(party: Party, table: Table) -> list[Member]:
+    """The people who play at this table."""
+    seats = {player.seat for player in table.match.players if not player.gone}
+    return [member for member in party.members if member.seat in seats and not member.bot]
+
+
+def allowance(party: Party, people: list[Member], wait: Wait) -> int:
+    if wait.pace is Pace.FIXED:
+        return wait.millis
+    millis = int(RELAXED[wait.pace] * SPEEDS[party.setup.timers])
+    devices = [member.device for member in people]
+    queues = Counter(m.device for m in people if m.seat in wait.seats and devices.count(m.device) > 1)
+    # A shared device has to be passed to each of its awaited seats in turn.
+    return millis * (1 + max(queues.values(), default=0))
+
+
+def wound(party: Party, table: Table, wait: Wait, now: int) -> Table:
+    """Start, stop or go on with the clock, as the wait and the people require."""
+    people = seated(party, table)
+    halted = party.paused or not any(member.via for member in people)
+    if halted and not table.stopped:
+        table = replace(table, stopped=now)
+    elif table.stopped and not halted:
+        table = replace(put_back(table, now - table.stopped, now), stopped=0)
+    clock, parked, moment = table.clock, table.parked, table.stopped or now
+    if clock.key != wait.key:
+        earlier = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
+        others = tuple(pair for pair in parked if pair[0].key != wait.key)
+        parked = (*others, (clock, clock.due - moment)) if wait.interrupts else ()
+        total = allowance(party, people, wait)
+        clock = earlier[0] if earlier else Clock(wait.key, total, moment + total, moment)
+    dues = [due for _, due in graces(people, clock, wait)] + [clock.due] * bool(clock.total)
+    alarm = 0 if table.stopped else min(dues, default=0)
+    if clock is table.clock and alarm == table.alarm:
+        return table
+    return replace(table, clock=clock, parked=parked, alarm=alarm)
+
+
+def graces(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, int]]:
+    """Each awaited seat that is offline, and when the game goes on without it."""
+    return [(m.seat, max(clock.woke, m.offline_since) + GRACE) for m in people if not m.via and m.seat in wait.seats]
+
+
+def put_back(table: Table, millis: int, now: int) -> Table:
+    clock = replace(table.clock, due=min(table.clock.due + millis, now + table.clock.total), woke=now)
+    return replace(table, clock=clock, ends=table.ends and table.ends + millis)
+
+
+def resumed(table: Table, start: int, end: int, now: int) -> Table:
+    lost = end - max(start, table.clock.woke)
+    if table.stopped or table.over or lost <= 0:
+        return table
+    return put_back(table, max(lost, now + RECONNECTING - table.clock.due), now)
+
+
+def stopped_since(party: Party, table: Table, since: int) -> Table:
+    """Stop the clock as of a time gone by, if nobody has been there since."""
+    if table.stopped or table.over or any(member.via for member in seated(party, table)):
+        return table
+    return replace(table, stopped=max(since, table.clock.woke))

@@ -1,0 +1,199 @@
+"""One table as each person sees it: the game's own view, and what the room adds."""
+
+from collections.abc import Sequence
+
+from play.rules.base import Pace, gettext_noop
+from play.rules.match import Match
+from play.rules.parts import Button, Marks, Pawn, People, Person, Status, View
+from play.rules.room import clock, table
+from play.rules.room.moves import REACTIONS, silent
+from play.rules.room.parts import (
+    Awaited,
+    Bar,
+    ChatBox,
+    Cover,
+    EachOf,
+    Glance,
+    Pad,
+    Place,
+    Play,
+    Podium,
+    Rating,
+    Row,
+    Timer,
+    WhoTookIt,
+)
+from play.rules.room.state import GRACE, Party, Room
+
+CHAT_BOX = ChatBox(REACTIONS)
+PAUSED = Status("paused", gettext_noop("Paused"), gettext_noop("The host has paused the game. The clocks are stopped."))
+SHORT = Status(
+    "waiting",
+    gettext_noop("Waiting for a third player"),
+    gettext_noop("If nobody comes back or joins in two minutes, the game ends on these scores."),
+)
+
+
+def bar(party: Party) -> Bar:
+    return Bar(party.setup.rules.TITLE, "" if party.code_hidden else party.code)
+
+
+def chat_box(party: Party) -> ChatBox | None:
+    return None if party.classroom or party.practice else CHAT_BOX
+
+
+def places(match: Match, people: People) -> tuple[Place, ...]:
+    winners = match.winners or ()
+    keys = {player.seat: (player.seat in winners, not player.gone, player.score) for player in match.players}
+    return tuple(
+        Place(1 + sum(other > key for other in keys.values()), people[seat], key[2], key[0])
+        for seat, key in sorted(keys.items(), key=lambda item: item[1], reverse=True)
+    )
+
+
+class Felt:
+    """Made once for each state of a table. `common` is what the least informed person sees."""
+
+    def __init__(self, room: Room, number: int, people: People, offline: frozenset[int]) -> None:
+        self.party, self.table, self.number, self.people = room.party, room.tables[number - 1], number, people
+        party, at, match = self.party, self.table, self.table.match
+        self.rules = party.setup.rules
+        self.views: dict[tuple[int, ...], Play] = {}
+        hush = silent(room, number)
+        rounds = match.round if at.over else match.rounds
+        top = bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1), silent=hush)
+        marks = self.rules.marks(at.game)
+        self.common = Play(top, self.pad(marks, offline), chat_entry=None if hush else chat_box(party))
+        self.live = False
+        if at.over:
+            self.common = self.common._replace(status=self.result(), story=Podium(places(match, people), at.key))
+            return
+        self.wait, self.view = clock.waiting(party, at), self.rules.common_view(at.game, people)
+        self.live = not party.paused and self.wait is not clock.QUORUM
+        self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
+        awaited = table.unready(party, at) if self.wait.pace is Pace.REVEAL else self.wait.seats
+        named = len(awaited) > 1 or self.wait.privy is not None or self.wait.pace is Pace.REVEAL
+        self.awaited = (
+            Awaited(tuple(people[seat].name for seat in awaited)) if awaited and named and self.live else None
+        )
+        self.record = self.rules.record(at.game) if self.wait.pace is Pace.REVEAL else None
+        self.common = self.dressed(self.view, ())
+
+    def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
+        match, rows = self.table.match, []
+        for player in match.players:
+            seat = player.seat
+            mark = "out" if seat in marks.out else ""
+            mark = "gone" if player.gone else "away" if player.away else "offline" if seat in offline else mark
+            boxes = (player.won, player.lost) if marks.boxes else None
+            points = sum(got for scorer, got in marks.points if scorer == seat)
+            rows.append(Row(self.people[seat], player.score, mark, seat == match.chair, boxes, points))
+        if self.table.over:
+            return Pad(tuple(Row(row.person, row.score, boxes=row.boxes) for row in rows))
+        return Pad(tuple(rows), marks.absent)
+
+    def result(self) -> Status:
+        names = [self.people[seat].name for seat in self.table.match.winners or ()]
+        if len(names) == 1:
+            return Status("over", gettext_noop("%(name)s wins!"), name=names[0])
+        if not names:
+            return Status("over", gettext_noop("The game is over"))
+        return Status(
+            "over", gettext_noop("%(name)s and %(other)s share the win!"), "", ", ".join(names[:-1]), names[-1]
+        )
+
+    def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
+        """A game's view, with the clock and who is awaited, for those who may know."""
+        privy = self.wait.privy is None or any(seat in self.wait.privy for seat in seats)
+        status = view.status if self.live else PAUSED if self.party.paused else SHORT
+        return Play(
+            self.common.bar,
+            self.common.pad,
+            status,
+            self.timer if privy else None,
+            view.tip if self.party.practice else None,
+            view.story,
+            view.secret,
+            view.prompt if self.live else None,
+            view.entry,  # stays through a pause, with whatever is half typed in it
+            view.extra if self.live else None,
+            view.pawn if self.live else None,
+            self.awaited if privy else None,
+            None,
+            None,
+            view.notes,
+            view.note_entry,
+            self.common.chat_entry,
+        )
+
+    def of(self, held: tuple[int, ...]) -> Play:
+        match = self.table.match
+        seats = tuple(seat for seat in held if match.player(seat))
+        key = seats or tuple(seat for seat in held if seat in match.latecomers)[:1]
+        if self.table.over or not key:
+            return self.common
+        if key not in self.views:
+            self.views[key] = self.seated(seats) if seats else self.latecomer()
+        return self.views[key]
+
+    def latecomer(self) -> Play:
+        assert isinstance(self.common.status, Status)
+        hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
+        return self.common._replace(status=self.common.status._replace(hint=hint))
+
+    def seated(self, seats: tuple[int, ...]) -> Play:
+        match = self.table.match
+        view = self.seat_view(seats[0]) if len(seats) == 1 else self.shared_view(seats)
+        play = self.dressed(view, seats)
+        if self.record and self.live:
+            thumbs = {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}
+            sides = tuple((face, thumbs.get(face)) for face in table.rated(self.record))
+            rating = Rating(match.prompt(), sides, self.party.code) if sides and not self.party.practice else None
+            label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
+            ready = None if seats[0] in self.table.ready else Button(f"ready:{match.prompt()}", label)
+            play = play._replace(extra=ready, rating=rating)
+        if all(map(match.is_active, seats)):
+            return play
+        back = Button("return", gettext_noop("I’m back"))
+        if len(seats) > 1:
+            return play._replace(skip=back)
+        assert isinstance(play.status, Status)
+        hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
+        return play._replace(status=play.status._replace(hint=hint), extra=back)
+
+    def seat_view(self, seat: int) -> View:
+        return self.rules.seat_view(self.table.game, self.people, seat, self.view)
+
+    def shared_view(self, seats: tuple[int, ...]) -> View:
+        """A device that several share shows what all may see, until one of them has it in hand."""
+        views = {seat: self.seat_view(seat) for seat in seats}
+        awaited = [seat for seat in self.wait.seats if seat in seats]
+        holder, view = table.in_hand(self.table, self.wait, seats), self.view
+        if holder and self.wait.secret:
+            view = views[holder]
+        elif awaited and self.wait.secret:
+            status = Status(view.status.phase, gettext_noop("Pass to %(name)s"), name=self.people[awaited[0]].name)
+            hint = gettext_noop("Only %(name)s may look at what comes next.")
+            cover = Cover(self.people[awaited[0]], f"uncover:{self.wait.key}::{awaited[0]}")
+            view = view._replace(status=status._replace(hint=hint, yours=True), prompt=cover)
+        elif holder and len(awaited) == 1:
+            view = views[holder]._replace(secret=None, notes=None, note_entry=None)
+        elif buttons := [(seat, extra) for seat in awaited if isinstance(extra := views[seat].extra, Button)]:
+            view = view._replace(extra=EachOf(buttons[0][1].label, self.takers(buttons)))
+        if pawns := [(seat, pawn) for seat in seats if isinstance(pawn := views[seat].pawn, Pawn)]:
+            return view._replace(pawn=WhoTookIt(pawns[0][1].label, self.takers(pawns), self.wait.final))
+        return view
+
+    def takers(self, buttons: Sequence[tuple[int, Button | Pawn]]) -> tuple[tuple[Person, str], ...]:
+        return tuple((self.people[seat], f"{button.move}::{seat}") for seat, button in buttons)
+
+    def skip(self, host: int) -> str:
+        if self.table.over or not table.may_skip(self.party, self.table, self.wait):
+            return ""
+        return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
+
+    def glance(self, host: int = 0) -> Glance:
+        match, status = self.table.match, self.common.status
+        assert isinstance(status, Status)
+        rounds, skip = 0 if self.table.over else match.rounds, self.skip(host) if host else ""
+        return Glance(self.number, status, match.round, rounds, places(match, self.people), skip)

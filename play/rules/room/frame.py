@@ -1,0 +1,184 @@
+"""What surrounds a game on the page: the invitation, the plan for the game, the chat and the menu."""
+
+from typing import NamedTuple
+
+from play.rules.parts import Person
+from play.rules.room import lobby, seating
+from play.rules.room.moves import table_of
+from play.rules.room.parts import Chat, Frame, Notice, Remark
+from play.rules.room.state import CHAT_KEPT, Member, Room
+
+SUGGEST_ABSENT_BELOW = 5
+
+
+class Me(NamedTuple):
+    name: str
+    others: int
+    host: bool
+
+
+class Invite(NamedTuple):
+    code: str  # none while it is hidden
+    address: str
+    locked: bool
+
+
+class Plan(NamedTuple):
+    host: bool
+    group: str
+    decks: tuple[str, ...]
+    cards: int
+    missing: int
+    fresh: int | None  # sides; none until some have been asked
+    repeats: bool
+    minutes: int
+    sides: str
+    timers: str
+    turns: int
+    answered: tuple[int, int] | None  # the question about black cards
+    classroom: bool
+    absent: tuple[str, ...]
+    robots: bool
+
+
+class AbsentBox(NamedTuple):
+    pass
+
+
+class Tools(NamedTuple):
+    phase: str
+    games: int
+    paused: bool
+    locked: bool
+    hidden: bool
+    crowd: bool
+    group: str
+
+
+class Guest(NamedTuple):
+    person: Person
+    plays: bool
+    online: bool
+    host: bool
+    own: bool
+    renamable: bool
+    movable: bool
+    table: int
+    tables: int
+
+
+class Roster(NamedTuple):
+    guests: tuple[Guest, ...]
+
+
+class Seat(NamedTuple):
+    person: Person
+    may_sit: bool
+    may_watch: bool
+    may_reclaim: bool
+    may_reconsider: bool
+
+
+class Seats(NamedTuple):
+    seats: tuple[Seat, ...]
+    code: str
+
+
+class CompanionBox(NamedTuple):
+    pass
+
+
+def person(member: Member) -> Person:
+    return Person(member.seat, member.name, member.bot)
+
+
+class Frames:
+    """Everyone's frame for one state of the party. What many share is worked out once."""
+
+    def __init__(self, room: Room) -> None:
+        self.room, party = room, room.party
+        self.phase, self.split = room.phase, () if room.tables else seating.tables(party)
+        self.free = len(party.players) < party.setup.capacity
+        self.public = Frame(news=party.news and Notice(*party.news))
+        if not room.tables:
+            invite = Invite(*(("", "") if party.code_hidden else (party.code, party.address)), party.locked)
+            self.public = self.public._replace(invite=invite, plan=plan(room))
+
+    def of(self, held: tuple[Member, ...], *, gated: bool) -> Frame:
+        """With no members, the shared screen's."""
+        party, number = self.room.party, table_of(self.room, held) if len(self.room.tables) > 1 else 0
+        lines = [line for line in party.chat if line.table in (0, number)][-CHAT_KEPT:]
+        chat = Chat(tuple(Remark(Person(line.seat, line.name), line.text) for line in reversed(lines)))
+        frame = self.public._replace(chat=chat if lines and not gated else None)
+        if not held:
+            return frame
+        host = next((member for member in held if member.seat == party.host), None)
+        frame = frame._replace(
+            me=Me(held[0].name, len(held) - 1, bool(host)),
+            seats=Seats(tuple(map(self.seat, held)), party.code),
+            companion_entry=CompanionBox() if self.free and not party.practice else None,
+        )
+        if host is None:
+            return frame
+        crowd = bool(party.setup.table_size)
+        tools = Tools(self.phase, party.games, party.paused, party.locked, party.code_hidden, crowd, party.group)
+        frame = frame._replace(tools=tools, roster=self.roster(host))
+        if isinstance(frame.plan, Plan):
+            absent = AbsentBox() if party.setup.rules.ABSENT_TARGETS else None
+            frame = frame._replace(plan=frame.plan._replace(host=True), absent_entry=absent)
+        return frame
+
+    def seat(self, member: Member) -> Seat:
+        party, waiting = self.room.party, not self.room.tables
+        return Seat(
+            person(member),
+            may_sit=not member.plays and self.free,
+            may_watch=member.plays and waiting,
+            may_reclaim=member.cohost and member.seat != party.host,
+            may_reconsider=waiting and party.setup.black and member.consent is not None,
+        )
+
+    def roster(self, host: Member) -> Roster:
+        party = self.room.party
+        tables = len(self.split) if party.setup.table_size else 0
+        numbers = {member.seat: number for number, seated in enumerate(self.split, 1) for member in seated}
+        return Roster(
+            tuple(
+                Guest(
+                    person(member),
+                    member.plays,
+                    member.online,
+                    host=member is host,
+                    own=member.device == host.device,
+                    renamable=party.classroom,
+                    movable=member.plays and not self.room.tables,
+                    table=numbers.get(member.seat, member.table) if party.setup.table_size else 0,
+                    tables=tables,
+                )
+                for member in party.members
+                if not member.gone
+            )
+        )
+
+
+def plan(room: Room) -> Plan:
+    party, setup, supply = room.party, room.party.setup, room.party.setup.supply
+    people = [member for member in party.players if not member.bot]
+    answered = sum(member.consent is not None for member in people), len(people)
+    return Plan(
+        host=False,
+        group=party.group,
+        decks=tuple(source.title for source in setup.sources),
+        cards=supply.cards,
+        missing=lobby.cards_missing(party),
+        fresh=supply.sides if supply.asked else None,
+        repeats=bool(supply.asked) and supply.fresh < lobby.cards_needed(party),
+        minutes=lobby.minutes(party),
+        sides=setup.sides,
+        timers=setup.timers,
+        turns=setup.options.turns,
+        answered=answered if setup.black else None,
+        classroom=party.classroom,
+        absent=setup.absent,
+        robots=bool(setup.rules.decide) and len(party.players) < setup.capacity,
+    )

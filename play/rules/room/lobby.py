@@ -1,0 +1,136 @@
+"""Getting a game ready, starting it, and coming back for another."""
+
+from dataclasses import replace
+from hashlib import blake2b
+from itertools import count
+
+from play.rules.base import Refused, fold, gettext_noop, stale
+from play.rules.match import Match, Player
+from play.rules.room import people, seating
+from play.rules.room.events import Start
+from play.rules.room.state import Member, Party, Room, Setup, Table
+
+ROBOTS = ("Abacus", "Bolt", "Cog", "Dial", "Ember", "Fuse")
+
+
+def check_open(room: Room) -> None:
+    if room.tables:
+        raise Refused(gettext_noop("That can be changed only in the lobby, before a game."))
+
+
+def cards_needed(party: Party) -> int:
+    """For the largest table, or for the smallest that could start."""
+    players = max(party.setup.seats[0], *map(len, seating.tables(party)))
+    return party.setup.rules.cards_needed(party.setup.options, players)
+
+
+def cards_missing(party: Party) -> int:
+    supply = party.setup.supply
+    return max(0, cards_needed(party) - supply.cards - (supply.black if party.setup.black else 0))
+
+
+def too_few(missing: int) -> Refused:
+    return Refused(gettext_noop("The decks are too small for this game. Cards missing: %(missing)d."), missing=missing)
+
+
+def minutes(party: Party) -> int:
+    """About how long the game will take."""
+    setup = party.setup
+    players = max(setup.seats[0], *map(len, seating.tables(party)))
+    rounds = min(players * setup.options.turns, setup.rounds or 10**6)
+    return min(max(1, round(rounds * setup.rules.round_seconds(setup.options, players) / 60)), setup.minutes or 10**6)
+
+
+def configure(room: Room, setup: Setup) -> Room:
+    check_open(room)
+    party = room.party
+    if party.classroom and setup.black:
+        raise Refused(gettext_noop("A room for a class or for work has no black cards."))
+    absent = party.setup.absent if setup.rules.ABSENT_TARGETS else ()
+    if setup.table_size != party.setup.table_size or setup.kind != party.setup.kind:
+        party = seating.unfixed(party)
+    members = tuple(member for member in party.members if setup.rules.decide or not member.bot)
+    return room.with_party(benched(replace(party, setup=replace(setup, absent=absent), members=members)))
+
+
+def benched(party: Party) -> Party:
+    """Those for whom there is no seat watch, and computer players give way to people."""
+    extra = sorted(party.players, key=lambda member: member.bot)[party.setup.capacity :]
+    members = (replace(m, plays=False, table=0) if m in extra else m for m in party.members)
+    return replace(party, members=tuple(member for member in members if member.plays or not member.bot))
+
+
+def add_absent(room: Room, text: str) -> Room:
+    check_open(room)
+    setup = room.party.setup
+    if not setup.rules.ABSENT_TARGETS:
+        raise stale()
+    if max(setup.seats[0], *map(len, seating.tables(room.party))) >= setup.seats[1]:
+        raise Refused(gettext_noop("The score pad is full."))
+    absent = (*setup.absent, people.free_name(room, text))
+    return room.with_party(replace(room.party, setup=replace(setup, absent=absent)))
+
+
+def drop_absent(room: Room, name: str) -> Room:
+    check_open(room)
+    setup = room.party.setup
+    absent = tuple(other for other in setup.absent if other != name)
+    return room.with_party(replace(room.party, setup=replace(setup, absent=absent)))
+
+
+def add_robot(room: Room, now: int) -> Room:
+    party = room.party
+    if not party.setup.rules.decide:
+        raise Refused(gettext_noop("This game has no computer players: they would know nobody."))
+    if len(party.players) >= party.setup.capacity:
+        raise Refused(gettext_noop("Every seat is taken."))
+    taken = {fold(member.name) for member in party.members}
+    names = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in ROBOTS)
+    name = next(name for name in names if fold(name) not in taken)
+    return people.admit(room, Member(0, name, f"robot-{party.seats_given + 1}", plays=True, bot=True), now)
+
+
+def reorder(room: Room, member: Member, step: int) -> Room:
+    """Swap places with the next player, or with the one before."""
+    check_open(room)
+    players = room.party.players
+    if member not in players:
+        raise stale()
+    other = players[(players.index(member) + step) % len(players)]
+    swapped = {member.seat: other, other.seat: member}
+    return room.with_party(replace(room.party, members=tuple(swapped.get(m.seat, m) for m in room.party.members)))
+
+
+def start(room: Room, event: Start, now: int) -> Room:
+    party, setup = room.party, room.party.setup
+    if room.tables or event.prompt != str(party.games) or (event.black and not party.all_agree):
+        raise stale()
+    seating.check(party)
+    if (missing := cards_needed(party) - event.shape.size) > 0:
+        raise too_few(missing)
+    party = replace(seating.fixed(party), games=party.games + 1, pool=event.pool, black=event.black, paused=False)
+    tables = []
+    for number, seated in enumerate(seating.tables(party), 1):
+        seats = [member.seat for member in seated]
+        chair = party.host if party.host in seats else seats[0]
+        match = Match(party.games, tuple(map(Player, seats)), setup.options.turns, 0, setup.rounds, chair=chair)
+        seed = f"{event.seed}/{number}"
+        game = setup.rules.start(setup.options, match, event.shape, seed, setup.absent)
+        key = blake2b(f"key/{seed}".encode(), digest_size=10).hexdigest()
+        tables.append(Table(key, game, ends=setup.minutes and now + setup.minutes * 60_000))
+    if setup.black and setup.supply.black:
+        party = party.told(
+            gettext_noop("Black cards are in this game.")
+            if event.black
+            else gettext_noop("Black cards stay out of this game.")
+        )
+    return replace(room, party=party, tables=tuple(tables))
+
+
+def again(room: Room) -> Room:
+    if room.phase != "over":
+        raise stale()
+    members = tuple(replace(member, played=False) for member in room.party.members if not member.gone)
+    party = replace(room.party, members=members, black=False, paused=False)
+    party = seating.shuffled(party, room.tables[0].key) if party.setup.table_size else seating.unfixed(party)
+    return replace(room, party=benched(party), tables=())

@@ -1,0 +1,164 @@
+"""The one way in which a room changes."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from play.rules.base import Move, Refused, gettext_noop, stale, typed
+from play.rules.room import clock, events, hosting, lobby, people, table
+from play.rules.room.state import CHAT_KEPT, MAX_CHAT, Line, Member, Room, Who
+
+REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
+NONCES_KEPT = 48
+OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
+
+
+def apply(room: Room, event: events.Event, now: int) -> Room:
+    """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
+    nonce = event.nonce if isinstance(event, events.Act) else ""
+    if nonce in room.nonces or (after := handle(room, event, now)) is room:
+        return room
+    party, untouched = after.party, room.tables if after.party is room.party else ()
+    tables = tuple(
+        at if place < len(untouched) and at is untouched[place] else table.settle(party, at, now)
+        for place, at in enumerate(after.tables)
+    )
+    return Room(party, tables, after.resumed, (*room.nonces[1 - NONCES_KEPT :], nonce) if nonce else room.nonces)
+
+
+def deadline(room: Room) -> int | None:
+    """When a `Tick` will next change something."""
+    return min(filter(None, (people.host_due(room.party), *(at.alarm for at in room.tables))), default=None)
+
+
+def handle(room: Room, event: events.Event, now: int) -> Room:
+    match event:
+        case events.Act():
+            return act(room, event, now)
+        case events.Tick():
+            return tick(room, now)
+        case events.Presence():
+            return people.presence(room, event, now)
+        case events.Lapse():
+            return people.lapse(room, event, now)
+        case events.Resume():
+            return resume(room, event, now) if event.end > room.resumed else room
+        case events.Join():
+            return people.join(room, event, now)
+        case events.Screen():
+            return people.screen(room, event)
+        case events.Claim():
+            return people.claim(room, event)
+        case events.Identify():
+            return people.identify(room, event.who)
+        case events.Expel():
+            return people.expel(room, event.user)
+        case events.Configure():
+            hosting.check_host(room, event.who)
+            return lobby.configure(room, event.setup)
+        case events.Stock():
+            return room.with_party(replace(room.party, setup=replace(room.party.setup, supply=event.supply)))
+        case events.Regroup():
+            return room.with_party(replace(room.party, group=event.name))
+        case events.Start():
+            hosting.check_host(room, event.who)
+            return lobby.start(room, event, now)
+    assert_never(event)
+
+
+def tick(room: Room, now: int) -> Room:
+    if 0 < people.host_due(room.party) <= now:
+        room = people.hand_over(room, people.heirs_of(room.party)[0])
+    for number, at in enumerate(room.tables, 1):
+        if (ticked := table.tick(room.party, at, now)) is not at:
+            room = room.with_table(number, ticked)
+    return room
+
+
+def resume(room: Room, event: events.Resume, now: int) -> Room:
+    members = tuple(m if m.online or m.gone else replace(m, offline_since=now) for m in room.party.members)
+    tables = tuple(clock.resumed(at, event.start, event.end, now) for at in room.tables)
+    return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
+
+
+def in_a_game(event: events.Event) -> bool:
+    """Whether what it does depends on a game's rules, and not only on the room's."""
+    if isinstance(event, events.Act):
+        verb = event.move.partition(":")[0]
+        return verb == "skip" or verb not in OWN_VERBS | hosting.VERBS
+    return isinstance(event, events.Tick)
+
+
+def act(room: Room, event: events.Act, now: int) -> Room:
+    verb, prompt, choice, named, *_ = (*event.move.split(":", 4), "", "", "")
+    move, held = Move(verb, prompt, choice, event.text), room.party.held_by(event.who)
+    if not held:
+        raise Refused(gettext_noop("You have no seat in this room."))
+    if verb in hosting.VERBS:
+        return hosting.act(room, hosting.check_host(room, event.who), move, now)
+    if verb in OWN_VERBS:
+        member = next((member for member in held if str(member.seat) == prompt), None) if prompt else held[0]
+        if member is None:
+            raise stale()
+        return own_act(room, member, move, now)
+    number = table_of(room, held)
+    if not number:
+        raise stale()
+    before = room.tables[number - 1]
+    after = table.act(room.party, before, held, named, move)
+    return room if after is before else room.with_table(number, after)
+
+
+def table_of(room: Room, held: tuple[Member, ...]) -> int:
+    """The number of the table that these members are at, or watch. Those who watch a crowd are at none."""
+    if len(room.tables) <= 1:
+        return len(room.tables)
+    return next((member.table for member in held if member.plays), 0)
+
+
+def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
+    party = room.party
+    match move.verb:
+        case "leave":
+            return people.remove(room, member, gettext_noop("%(name)s has left."))
+        case "sit":
+            return room if member.plays else people.sit(room, member.seat)
+        case "watch":
+            lobby.check_open(room)
+            return room.with_party(party.with_member(member.seat, plays=False, table=0))
+        case "companion":
+            if len(party.players) >= party.setup.capacity:
+                raise Refused(gettext_noop("Every seat is taken."))
+            people.check_door(party, Who(member.device), cohost=member.seat == party.host)
+            return people.admit(room, Member(0, move.text, member.device, plays=True, via=member.via), now)
+        case "consent" if party.black:
+            if member.consent:
+                return room
+            room = room.with_party(party.with_member(member.seat, consent=move.choice == "yes"))
+            return people.deal_in(room, member.seat)
+        case "consent" if party.setup.black and not room.tables:
+            return room.with_party(party.with_member(member.seat, consent={"yes": True, "no": False}.get(move.choice)))
+        case "say" | "react":
+            return say(room, member, move)
+        case "reclaim" if member.cohost:
+            return room if party.host == member.seat else people.hand_over(room, member)
+        case "transfer":
+            return room.with_party(party.with_member(member.seat, transfers=member.transfers + 1))
+    raise stale()
+
+
+def say(room: Room, member: Member, move: Move) -> Room:
+    party, number = room.party, table_of(room, (member,))
+    if party.classroom:
+        raise Refused(gettext_noop("Chat is off in this room."))
+    if party.black and not member.consent:
+        raise stale()
+    if number and silent(room, number):
+        raise Refused(gettext_noop("Silence, please, until the card is found."))
+    text = REACTIONS[move.among(len(REACTIONS))] if move.verb == "react" else typed(move.text, MAX_CHAT)
+    line = Line(member.seat, member.name, text, number if len(room.tables) > 1 else 0, member.user)
+    return room.with_party(replace(party, chat=(*party.chat, line)[-CHAT_KEPT * max(1, len(room.tables)) :]))
+
+
+def silent(room: Room, number: int) -> bool:
+    at = room.tables[number - 1]
+    return not at.over and room.party.setup.rules.silent(at.game)

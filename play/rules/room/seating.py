@@ -1,0 +1,76 @@
+"""Who plays at which table. A room that is not split has one."""
+
+from dataclasses import replace
+from math import ceil
+
+from play.rules.base import Refused, gettext_noop
+from play.rules.chance import Dice
+from play.rules.room.state import Member, Party, Room
+
+Tables = tuple[tuple[Member, ...], ...]
+
+
+def tables(party: Party) -> Tables:
+    """An even split, until the host moves somebody. Those who share a device stay together."""
+    players, setup = party.players, party.setup
+    if not setup.table_size:
+        return (players,)
+    if any(member.table for member in players):
+        numbers = sorted({member.table for member in players})
+        return tuple(tuple(member for member in players if member.table == number) for number in numbers)
+    fewest, most = setup.seats
+    count = max(1, ceil(len(players) / most), min(ceil(len(players) / setup.table_size), len(players) // fewest))
+    devices: dict[str, list[Member]] = {}
+    for member in players:
+        devices.setdefault(member.device, []).append(member)
+    split: list[list[Member]] = [[] for _ in range(count)]
+    for together in sorted(devices.values(), key=len, reverse=True):
+        min(split, key=len).extend(together)
+    return tuple(tuple(seated) for seated in split if seated) or ((),)
+
+
+def fixed(party: Party) -> Party:
+    numbers = {member.seat: number for number, seated in enumerate(tables(party), 1) for member in seated}
+    return replace(party, members=tuple(replace(m, table=numbers.get(m.seat, 0)) for m in party.members))
+
+
+def unfixed(party: Party) -> Party:
+    return replace(party, members=tuple(replace(member, table=0) for member in party.members))
+
+
+def shuffled(party: Party, seed: str) -> Party:
+    return unfixed(replace(party, members=Dice(seed).shuffled(party.members)))
+
+
+def moved(party: Party, member: Member, number: int) -> Party:
+    party = fixed(party)
+    members = tuple(replace(m, table=number) if m.plays and m.device == member.device else m for m in party.members)
+    return fixed(replace(party, members=members))
+
+
+def table_for(room: Room, member: Member) -> int:
+    """Where a newcomer sits: beside whoever shares their device, or else at the smallest table still playing."""
+    if room.tables and member.table:
+        return member.table
+    others = [other for other in room.party.players if other.table]
+    if beside := [other.table for other in others if other.device == member.device]:
+        return beside[0]
+    sizes = dict.fromkeys(range(1, len(room.tables) + 1), 0)
+    for other in others:
+        sizes[other.table] = sizes.get(other.table, 0) + 1
+    done = {number for number, table in enumerate(room.tables, 1) if table.over}
+    return min(sizes, key=lambda number: (number in done, sizes[number]), default=0)
+
+
+def check(party: Party) -> None:
+    fewest, most = party.setup.seats
+    split = tables(party)
+    if len(party.players) < fewest:
+        message = gettext_noop("This game needs at least %(fewest)d players. Here so far: %(count)d.")
+        raise Refused(message, fewest=fewest, count=len(party.players))
+    for number, seated in enumerate(split, 1):
+        if not fewest <= len(seated) <= most:
+            message = gettext_noop("A table seats %(fewest)d to %(most)d, and table %(number)d has %(count)d.")
+            raise Refused(message, fewest=fewest, most=most, number=number, count=len(seated))
+        if all(member.bot for member in seated):
+            raise Refused(gettext_noop("Every table needs a person among its computer players."))

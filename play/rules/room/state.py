@@ -1,0 +1,217 @@
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from play.rules.base import Face
+from play.rules.games import GAMES, Rules
+from play.rules.match import Match
+
+MAX_NAME = 24
+MAX_CHAT = 200
+MOST_WATCHERS = 200
+MOST_CROWD = 200
+CHAT_KEPT = 30
+GRACE = 30_000  # for someone who is offline, before the game or the hosting goes on without them
+
+
+class Who(NamedTuple):
+    """A browser, and the account that is signed in on it, if any."""
+
+    device: str
+    user: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A deck that the pool is made from. It is read with the rights of whoever chose it."""
+
+    deck: int
+    title: str
+    chooser: int = 0
+    draft: bool = False
+    filler: int = 0  # tops the pool up with only this many cards
+
+
+@dataclass(frozen=True, slots=True)
+class Supply:
+    """What the chosen decks came to when they were last counted."""
+
+    cards: int = 0
+    black: int = 0  # besides those
+    fresh: int = 0  # cards with a side that has not been asked here
+    sides: int = 0  # such sides
+    asked: int = 0  # sides that have been
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    kind: str
+    options: Any
+    sources: tuple[Source, ...]
+    sides: str
+    timers: str = "relaxed"
+    off: tuple[str, ...] = ()  # keys of cards that are switched off
+    absent: tuple[str, ...] = ()
+    minutes: int = 0
+    rounds: int = 0
+    black: bool = False  # proposed
+    table_size: int = 0  # if a crowd is to be split
+    uncounted: bool = False
+    supply: Supply = Supply()
+
+    @property
+    def rules(self) -> Rules:
+        return GAMES[self.kind]
+
+    @property
+    def seats(self) -> tuple[int, int]:
+        """The fewest and the most players at one table."""
+        fewest, most = self.rules.SEATS
+        return fewest, most - len(self.absent)
+
+    @property
+    def capacity(self) -> int:
+        return MOST_CROWD if self.table_size else self.seats[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    seat: int
+    name: str
+    device: str
+    user: int = 0
+    plays: bool = False
+    bot: bool = False
+    cohost: bool = False  # may take the hosting back
+    via: str = ""  # the process that hears from them; none while they are offline
+    offline_since: int = 0
+    gone: bool = False
+    played: bool = False  # left this game once, and stays listed for its results
+    consent: bool | None = None
+    table: int = 0  # counted from 1, once tables are fixed
+    transfers: int = 0  # rises with each link for moving the seat, so that only the newest works, and only once
+
+    @property
+    def online(self) -> bool:
+        return self.bot or bool(self.via)
+
+
+class News(NamedTuple):
+    number: int
+    message: str
+    name: str = ""
+    other: str = ""
+
+
+class Line(NamedTuple):
+    seat: int
+    name: str
+    text: str
+    table: int = 0
+    user: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    """All of a room but its games. A move in a game leaves it as it is, and so costs nothing to other tables."""
+
+    code: str
+    address: str
+    setup: Setup
+    classroom: bool = False
+    practice: bool = False
+    group: str = ""  # the name of the group that meets here
+    members: tuple[Member, ...] = ()  # clockwise
+    seats_given: int = 0
+    host: int = 0
+    locked: bool = False
+    code_hidden: bool = False
+    paused: bool = False
+    banned: tuple[Who, ...] = ()
+    screens: tuple[tuple[str, bool], ...] = ()  # each device, and whether it has agreed to black cards
+    news: News | None = None
+    chat: tuple[Line, ...] = ()
+    games: int = 0
+    pool: str = ""
+    black: bool = False  # in this game's pool
+
+    def member(self, seat: int) -> Member | None:
+        for member in self.members:
+            if member.seat == seat:
+                return member
+        return None
+
+    def held_by(self, who: Who) -> tuple[Member, ...]:
+        device, user = who
+        return tuple(m for m in self.members if (m.device == device or (user and m.user == user)) and not m.gone)
+
+    def bars(self, who: Who) -> bool:
+        return any(out.device == who.device or (who.user and out.user == who.user) for out in self.banned)
+
+    @property
+    def players(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.members if member.plays and not member.gone)
+
+    @property
+    def all_agree(self) -> bool:
+        return self.setup.black and not self.classroom and all(m.bot or m.consent for m in self.players)
+
+    def with_member(self, seat: int, **changes: Any) -> "Party":
+        return replace(self, members=tuple(replace(m, **changes) if m.seat == seat else m for m in self.members))
+
+    def told(self, message: str, name: str = "", other: str = "") -> "Party":
+        return replace(self, news=News(self.news.number + 1 if self.news else 1, message, name, other))
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    key: str = ""
+    total: int = 0  # none with timers off
+    due: int = 0
+    woke: int = 0  # when it started, or last went on
+    uncovered: tuple[int, ...] = ()  # seats on shared devices whose owner has the device in hand
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    key: str  # names the game in results and recaps
+    game: Any
+    clock: Clock = Clock()
+    parked: tuple[tuple[Clock, int], ...] = ()  # interrupted clocks, with the time that each had left
+    stopped: int = 0  # since when
+    ends: int = 0  # the round that is being played then is the last
+    alarm: int = 0  # when something will next have run out
+    ready: tuple[int, ...] = ()
+    thumbs: tuple[tuple[int, Face, bool], ...] = ()
+    skips: int = 0
+
+    @property
+    def match(self) -> Match:
+        match: Match = self.game.match
+        return match
+
+    @property
+    def over(self) -> bool:
+        return self.game.match.winners is not None
+
+    def with_match(self, match: Match) -> "Table":
+        return replace(self, game=replace(self.game, match=match))
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    party: Party
+    tables: tuple[Table, ...] = ()
+    resumed: int = 0  # downtime before this has been made up for
+    nonces: tuple[str, ...] = ()  # of the latest moves, which a browser sends again when it hears no reply
+
+    @property
+    def phase(self) -> str:
+        if not self.tables:
+            return "lobby"
+        return "over" if all(table.over for table in self.tables) else "playing"
+
+    def with_party(self, party: Party) -> "Room":
+        return self if party == self.party else replace(self, party=party)
+
+    def with_table(self, number: int, table: Table) -> "Room":
+        return replace(self, tables=(*self.tables[: number - 1], table, *self.tables[number:]))

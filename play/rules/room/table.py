@@ -1,0 +1,167 @@
+"""One game in a room: its players' moves, and what happens when they make none."""
+
+from dataclasses import replace
+
+from play.rules.base import Face, Move, Pace, Refused, Wait, gettext_noop, stale
+from play.rules.match import Record
+from play.rules.room import clock
+from play.rules.room.state import Member, Party, Table
+
+
+def settle(party: Party, table: Table, now: int) -> Table:
+    """Go on past everything that needs nobody, and set the clock for what does."""
+    rules = party.setup.rules
+    if not table.over and table.ends and (table.stopped or now) >= table.ends:
+        table = replace(table.with_match(table.match.last_round()), ends=0)
+    while not table.over:
+        wait = clock.waiting(party, table)
+        if idle := [seat for seat in wait.seats if not table.match.is_active(seat)]:
+            table = replace(table, game=rules.default(table.game, idle[0], False))
+        elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table) and not party.paused:
+            table = expired(party, table, wait)
+        else:
+            return clock.wound(party, table, wait, now)
+    return replace(table, alarm=0) if table.alarm else table
+
+
+def unready(party: Party, table: Table) -> tuple[int, ...]:
+    present = (m.seat for m in clock.seated(party, table) if m.via and table.match.is_active(m.seat))
+    return tuple(seat for seat in present if seat not in table.ready)
+
+
+def expired(party: Party, table: Table, wait: Wait) -> Table:
+    if wait is clock.QUORUM:
+        return ended(table)
+    return replace(table, game=party.setup.rules.expire(table.game), ready=(), thumbs=())
+
+
+def ended(table: Table) -> Table:
+    return table if table.over else table.with_match(table.match.ended())
+
+
+def tick(party: Party, table: Table, now: int) -> Table:
+    if not table.alarm or now < table.alarm:
+        return table
+    wait = clock.waiting(party, table)
+    if table.clock.total and now >= table.clock.due:
+        return timed_out(party, table, wait)
+    for seat, due in clock.graces(clock.seated(party, table), table.clock, wait):
+        if now >= due:
+            table = missed(party, table, wait, seat)
+    return table
+
+
+def timed_out(party: Party, table: Table, wait: Wait) -> Table:
+    if wait.optional:
+        return expired(party, table, wait)
+    for seat in wait.seats:
+        table = missed(party, table, wait, seat)
+    return table
+
+
+def missed(party: Party, table: Table, wait: Wait, seat: int) -> Table:
+    member, player = party.member(seat), table.match.player(seat)
+    assert member
+    assert player
+    # The default is applied to a player who is not yet away, even if this is the miss that makes them so.
+    table = replace(table, game=party.setup.rules.default(table.game, seat, member.online))
+    return table if wait.optional else table.with_match(table.match.with_player(seat, misses=player.misses + 1))
+
+
+def skip_prompt(table: Table, wait: Wait, seat: int) -> str:
+    """A host who may not know how far the others have got is given a prompt that does not say."""
+    step = wait.key if wait.privy is None or seat in wait.privy else table.match.prompt()
+    return f"{step}.{table.skips}"
+
+
+def may_skip(party: Party, table: Table, wait: Wait) -> bool:
+    return party.setup.timers == "off" and wait.pace is not Pace.FIXED and not party.paused and not party.practice
+
+
+def skip(party: Party, table: Table, seat: int, move: Move) -> Table:
+    wait = clock.waiting(party, table)
+    if table.over or not may_skip(party, table, wait):
+        raise stale()
+    move.expect(skip_prompt(table, wait, seat))
+    return replace(timed_out(party, table, wait), skips=table.skips + 1)
+
+
+def in_hand(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
+    """The seat that a shared device is playing just now. A seat with a secret has to lift its cover first."""
+    awaited = [seat for seat in wait.seats if seat in seats]
+    if wait.secret:
+        return next((seat for seat in awaited if seat in table.clock.uncovered), None)
+    return awaited[0] if awaited else None
+
+
+def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: Move) -> Table:
+    """A move by a device that holds these members. `named` says which of them made it, if the form asked."""
+    seats = tuple(member.seat for member in held if table.match.player(member.seat))
+    if table.over or not seats:
+        raise stale()
+    if move.verb == "return":
+        for seat in seats:
+            table = present(table, seat)
+        return table
+    if party.paused:
+        raise Refused(gettext_noop("The host has paused the game."))
+    wait = clock.waiting(party, table)
+    if wait is clock.QUORUM:
+        raise Refused(gettext_noop("The game is waiting for more players."))
+    if move.verb in ("ready", "up", "down"):
+        return at_reveal(party, table, seats, move)
+    chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named), None)
+    if move.verb == "uncover" and chosen in wait.seats:
+        move.expect(wait.key)
+        kept = (seat for seat in table.clock.uncovered if seat not in seats)
+        return replace(table, clock=replace(table.clock, uncovered=(*kept, chosen)))
+    if (chosen := chosen or in_hand(table, wait, seats)) is None:
+        raise stale()
+    return present(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
+
+
+def present(table: Table, seat: int) -> Table:
+    player = table.match.player(seat)
+    return table.with_match(table.match.with_player(seat, misses=0)) if player and player.misses else table
+
+
+def at_reveal(party: Party, table: Table, seats: tuple[int, ...], move: Move) -> Table:
+    move.expect(table.match.prompt())
+    if (record := party.setup.rules.record(table.game)) is None:
+        raise stale()
+    if move.verb == "ready":
+        fresh = tuple(seat for seat in seats if seat not in table.ready)
+        return replace(table, ready=table.ready + fresh) if fresh else table
+    faces = rated(record)
+    face = faces[move.among(len(faces))]
+    others = tuple(thumb for thumb in table.thumbs if thumb[:2] != (seats[0], face))
+    return replace(table, thumbs=(*others, (seats[0], face, move.verb == "up")))
+
+
+def rated(record: Record) -> tuple[Face, ...]:
+    """The sides that the table has seen played, and may give a thumb to."""
+    return tuple(dict.fromkeys(asked.face for asked in record.asked if asked.answers))
+
+
+def arrive(table: Table, seat: int) -> Table:
+    match = table.match
+    if match.player(seat):
+        return table.with_match(match.with_player(seat, gone=False, misses=0))
+    return table.with_match(replace(match, latecomers=(*match.latecomers, seat)))
+
+
+def depart(party: Party, table: Table, seat: int) -> Table:
+    match = table.match
+    if table.over or not match.player(seat):
+        return table.with_match(replace(match, latecomers=tuple(late for late in match.latecomers if late != seat)))
+    table = table.with_match(match.with_player(seat, gone=True))
+    table = replace(table, game=party.setup.rules.default(table.game, seat, False))
+    return table if clock.seated(party, table) else ended(table)
+
+
+def closed_round(party: Party, before: Table, after: Table) -> Record | None:
+    """The round that a move has put an end to, thumbs and all."""
+    record = None if before.over else party.setup.rules.record(before.game)
+    if record and not after.over and after.match.round == record.round and party.setup.rules.record(after.game):
+        return None
+    return record
