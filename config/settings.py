@@ -80,6 +80,7 @@ PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.favourites",
     "decks.moderation_records",
     "decks.personal",
+    "play.personal",
 ]
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
@@ -91,6 +92,7 @@ SWEEPERS = [
     "accounts.sessions.sweep",
     "decks.changes.catch_up",
     "decks.moderation_records.sweep",
+    "play.rooms.sweep",
 ]
 
 # Security

@@ -18,7 +18,7 @@ def loads(text: str) -> Any:
 
 
 def plain(value: Any) -> Any:
-    kind = type(value)
+    kind: Any = type(value)
     if kind is tuple:
         return [item if type(item) in SCALARS else plain(item) for item in value]
     if kind in SCALARS:

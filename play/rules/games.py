@@ -19,10 +19,12 @@ class Rules(Protocol):
     SEATS: tuple[int, int]
     SIDES: str  # the default
     ABSENT_TARGETS: bool
-    OPTIONS: tuple[Option, ...]
 
     @property
-    def Options(self) -> type[Any]:
+    def OPTIONS(self) -> tuple[Option, ...]: ...
+
+    @property
+    def Options(self) -> Callable[..., Any]:
         """A frozen dataclass with a default for each of `OPTIONS`, `turns` among them."""
 
     @property

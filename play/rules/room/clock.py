@@ -9,8 +9,8 @@ from play.rules.room.state import GRACE, Clock, Member, Party, Table
 RELAXED = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
 SPEEDS = {"relaxed": 1, "brisk": 0.5, "off": 0}
 QUORUM = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
-# After downtime, phones need a moment to find the server again.
-RECONNECTING = 5_000
+# A clock that goes on has at least this long left, for phones to find the server and people their place.
+RESTART = 5_000
 
 
 def waiting(party: Party, table: Table) -> Wait:
@@ -62,7 +62,8 @@ def graces(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, in
 
 
 def put_back(table: Table, millis: int, now: int) -> Table:
-    clock = replace(table.clock, due=min(table.clock.due + millis, now + table.clock.total), woke=now)
+    left = min(max(table.clock.due + millis - now, RESTART), table.clock.total)
+    clock = replace(table.clock, due=now + left, woke=now)
     return replace(table, clock=clock, ends=table.ends and table.ends + millis)
 
 
@@ -70,7 +71,7 @@ def resumed(table: Table, start: int, end: int, now: int) -> Table:
     lost = end - max(start, table.clock.woke)
     if table.stopped or table.over or lost <= 0:
         return table
-    return put_back(table, max(lost, now + RECONNECTING - table.clock.due), now)
+    return put_back(table, lost, now)
 
 
 def stopped_since(party: Party, table: Table, since: int) -> Table:

@@ -45,6 +45,7 @@ class Start(NamedTuple):
     shape: Shape
     black: bool
     seed: str
+    nonce: str = ""
 
 
 class Presence(NamedTuple):

@@ -24,6 +24,7 @@ class Invite(NamedTuple):
 
 
 class Plan(NamedTuple):
+    code: str
     host: bool
     group: str
     decks: tuple[str, ...]
@@ -46,6 +47,7 @@ class AbsentBox(NamedTuple):
 
 
 class Tools(NamedTuple):
+    code: str
     phase: str
     games: int
     paused: bool
@@ -56,6 +58,7 @@ class Tools(NamedTuple):
 
 
 class Guest(NamedTuple):
+    code: str
     person: Person
     plays: bool
     online: bool
@@ -121,7 +124,9 @@ class Frames:
         if host is None:
             return frame
         crowd = bool(party.setup.table_size)
-        tools = Tools(self.phase, party.games, party.paused, party.locked, party.code_hidden, crowd, party.group)
+        tools = Tools(
+            party.code, self.phase, party.games, party.paused, party.locked, party.code_hidden, crowd, party.group
+        )
         frame = frame._replace(tools=tools, roster=self.roster(host))
         if isinstance(frame.plan, Plan):
             absent = AbsentBox() if party.setup.rules.ABSENT_TARGETS else None
@@ -145,6 +150,7 @@ class Frames:
         return Roster(
             tuple(
                 Guest(
+                    party.code,
                     person(member),
                     member.plays,
                     member.online,
@@ -166,6 +172,7 @@ def plan(room: Room) -> Plan:
     people = [member for member in party.players if not member.bot]
     answered = sum(member.consent is not None for member in people), len(people)
     return Plan(
+        party.code,
         host=False,
         group=party.group,
         decks=tuple(source.title for source in setup.sources),

@@ -37,7 +37,7 @@ def minutes(party: Party) -> int:
     """About how long the game will take."""
     setup = party.setup
     players = max(setup.seats[0], *map(len, seating.tables(party)))
-    rounds = min(players * setup.options.turns, setup.rounds or 10**6)
+    rounds: int = min(players * setup.options.turns, setup.rounds or 10**6)
     return min(max(1, round(rounds * setup.rules.round_seconds(setup.options, players) / 60)), setup.minutes or 10**6)
 
 

@@ -14,7 +14,7 @@ OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
     """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
-    nonce = event.nonce if isinstance(event, events.Act) else ""
+    nonce = event.nonce if isinstance(event, events.Act | events.Start) else ""
     if nonce in room.nonces or (after := handle(room, event, now)) is room:
         return room
     party, untouched = after.party, room.tables if after.party is room.party else ()

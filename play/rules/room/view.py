@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from play.rules.base import Refused, gettext_noop
-from play.rules.parts import Button, Status, Tip
+from play.rules.parts import Button, People, Status, Tip
 from play.rules.room import lobby, seating
 from play.rules.room.felt import Felt, bar, chat_box
 from play.rules.room.frame import SUGGEST_ABSENT_BELOW, Frames, person
@@ -35,6 +35,8 @@ class Sights:
     frames: Frames
     standings: dict[Viewer, Standing | None]
     felts: dict[int, Felt]
+    people: People
+    offline: frozenset[int]
 
     def __init__(self, room: Room, earlier: "Sights | None" = None) -> None:
         self.room, party = room, room.party

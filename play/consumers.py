@@ -1,0 +1,162 @@
+"""A table's WebSocket: moves come in as JSON, and the regions that changed go out as HTML."""
+
+import asyncio
+import contextlib
+import io
+import json
+from collections import deque
+from importlib import import_module
+from typing import Any
+
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import auth
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.utils import translation
+
+from play import devices, moves, screens
+from play.live.hub import hub
+from play.live.keeper import Keeper
+from play.live.log import millis
+from play.live.storage import Unavailable, storage
+from play.rules.base import Refused
+from play.rules.room.view import Viewer
+
+LINGER = 4_000  # before a closed socket counts as offline, so that a reload does not
+MOST_TABS = 8
+PATIENCE = 200  # messages refused as a flood, after which the socket is closed
+GONE, RESTART, FLOODED = 4404, 1012, 1008
+
+
+def visitor(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
+    """Who is calling and in which language, or none if they may not."""
+    request = ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
+    try:
+        host = request.get_host()
+    except DisallowedHost:
+        return None
+    # A browser always names the page's origin. Any other client has no cookies but its own to misuse.
+    origin = request.headers.get("origin")
+    if origin is not None and origin != settings.PARLOUR_URL and origin.partition("://")[2] != host:
+        return None
+    sessions = import_module(settings.SESSION_ENGINE).SessionStore
+    request.session = sessions(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    request.user = auth.get_user(request)
+    return Viewer(devices.who(request), "screen" in request.GET), translation.get_language_from_request(request)
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    viewer: Viewer
+    base_send: Any
+    keeper: Keeper | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels would give each socket a channel and each message a thread hop. A room's sockets need neither."""
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                if message["type"] == "websocket.disconnect":
+                    return
+                await (self.websocket_receive(message) if self.keeper else self.connect())
+        except StopConsumer:
+            return
+        finally:
+            self.leave()
+
+    async def connect(self) -> None:
+        keeper = None
+        with contextlib.suppress(Unavailable):
+            if found := await storage.read(visitor, self.scope):
+                self.viewer, self.language = found
+                keeper = await hub.keeper(self.scope["url_route"]["kwargs"]["code"].upper())
+        if keeper is None or keeper.live.sights.standing(self.viewer) is None:
+            # No room and no seat in it are refused alike, so sockets are no way to try codes.
+            await self.close()
+            raise StopConsumer
+        self.replies: deque[str] = deque([f"<!--{millis()}-->"], maxlen=32)
+        self.woken: asyncio.Future[None] | None = None
+        self.dirty, self.floods, self.closing = True, 0, 0
+        tabs = [other for other in keeper.live.listeners if other.viewer == self.viewer]
+        if len(tabs) >= MOST_TABS:
+            tabs[0].drop()
+        self.keeper, keeper.live.listeners[self] = keeper, None
+        self.pumping = asyncio.create_task(self.pump(keeper))
+        if not self.viewer.screen:
+            keeper.live.leases.pop(self.viewer.who, None)
+            keeper.changed(True)
+
+    def leave(self) -> None:
+        if keeper := self.keeper:
+            del keeper.live.listeners[self]
+            self.pumping.cancel()
+            if not self.viewer.screen:
+                keeper.lease(self.viewer.who, LINGER)
+                keeper.wake_at(millis() + LINGER)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        assert self.keeper
+        live, refused = self.keeper.live, None
+        fits = len((text_data or "").encode(errors="replace")) <= moves.MAX_BYTES
+        fields = parse(text_data) if fits else {}
+        try:
+            moves.spend(live, self.viewer)
+            if text_data == "ping":
+                self.say(f"<!--{millis()}-->")
+            elif fits:
+                await moves.make(live, self.viewer, fields)
+            else:
+                raise moves.too_large()
+        except Refused as error:
+            refused = error
+        self.floods = self.floods + 1 if isinstance(refused, moves.Flooding) else max(0, self.floods - 1)
+        if self.floods > PATIENCE:
+            self.closing = FLOODED
+        nonce = moves.nonce_of(fields)
+        if nonce or refused:
+            self.say(screens.reply(nonce, refused, self.language))
+        # A sender that never waits would otherwise keep the loop to itself.
+        if refused:
+            await asyncio.sleep(0)
+
+    def say(self, reply: str) -> None:
+        self.replies.append(reply)
+        self.wake()
+
+    def wake(self) -> None:
+        self.dirty = True
+        if self.woken and not self.woken.done():
+            self.woken.set_result(None)
+
+    def drop(self) -> None:
+        self.closing = RESTART
+        self.wake()
+
+    async def pump(self, keeper: Keeper) -> None:
+        """Sends how the present differs from what was last sent. So a slow reader skips ahead, and nothing queues."""
+        live, loop, shown, pool = keeper.live, asyncio.get_running_loop(), None, None
+        # The server raises one of these for a socket that has closed meanwhile.
+        with contextlib.suppress(OSError, RuntimeError):
+            await self.accept()
+            while not (self.closing or live.closed) and (sight := live.sights.of(self.viewer)):
+                text = screens.changes(shown if pool is live.pool else None, sight, self.language, live.pool)
+                if self.replies:
+                    text += "".join(self.replies)
+                    self.replies.clear()
+                shown, pool, self.dirty = sight, live.pool, False
+                if text:
+                    await self.base_send({"type": "websocket.send", "text": text})
+                if not self.dirty:
+                    self.woken = loop.create_future()
+                    await self.woken
+            await self.close(self.closing or GONE)
+
+
+def parse(text: str | None) -> dict[str, Any]:
+    try:
+        fields = json.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}

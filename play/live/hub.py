@@ -1,0 +1,171 @@
+"""The rooms that this process holds. It starts and stops with the server."""
+
+import asyncio
+import contextlib
+import contextvars
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+from prometheus_client import Gauge
+
+from play import models, screens
+from play.live import log, pulse
+from play.live.hints import EVERYONE, hints
+from play.live.keeper import Keeper
+from play.live.room import LiveRoom
+from play.live.storage import Unavailable, storage
+
+T = TypeVar("T")
+CHECK_EVERY = 3  # heartbeats, after which the logs are looked at for moves and closings that no hint has told of
+ROOMS = Gauge("parlour_rooms", "Rooms held in memory", multiprocess_mode="livesum")
+
+logger = logging.getLogger(__name__)
+
+
+def find(code: str) -> int | None:
+    return models.Room.objects.filter(code=code, closed_at=None).values_list("pk", flat=True).first()
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self.keepers: dict[str, Keeper] = {}
+        self.loading: dict[str, asyncio.Task[Keeper | None]] = {}
+        self.unused: set[str] = set()
+        self.tasks: set[asyncio.Task[Any]] = set()
+        self.pulse = pulse.Pulse()
+
+    async def start(self) -> None:
+        self.loop = asyncio.get_running_loop()
+        storage.start()
+        self.spawn(self.run())
+        self.spawn(hints.run(self.hear))
+
+    async def stop(self) -> None:
+        for code in list(self.keepers):
+            self.release(code)
+        for task in self.tasks:
+            task.cancel()
+        await asyncio.gather(*self.tasks, return_exceptions=True)
+        await storage.stop()
+        self.loop = None
+
+    def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work, context=contextvars.Context())
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
+        return task
+
+    def call(self, work: Callable[..., Coroutine[Any, Any, T]], *args: Any) -> T:
+        """For code in a thread. Never call it inside a transaction, which the writer would have to wait for."""
+        if self.loop is None:
+            return async_to_sync(work)(*args)
+        return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work(*args), self.loop).result()
+
+    async def keeper(self, code: str) -> Keeper | None:
+        """Of the open room with this code, as its log now has it."""
+        if self.loop is None:
+            return await self.load(code)
+        self.unused.discard(code)
+        if keeper := self.keepers.get(code):
+            if settings.REDIS_URL:
+                await keeper.live.catch_up()
+            return keeper
+        if code not in self.loading:
+            self.loading[code] = self.spawn(self.load(code))
+            self.loading[code].add_done_callback(lambda _: self.loading.pop(code))
+        return await asyncio.shield(self.loading[code])
+
+    async def load(self, code: str) -> Keeper | None:
+        if (room := await storage.read(find, code)) is None:
+            return None
+        if self.loop and not self.pulse.steady:
+            await self.beat()
+        live = LiveRoom(room, code)
+        if not await live.read():
+            return None
+        keeper = Keeper(live, (lambda: self.pulse) if self.loop else None)
+        if self.loop:
+            self.keepers[code] = keeper
+            hints.follow(code)
+            ROOMS.inc()
+            keeper.changed(True)
+        return keeper
+
+    def release(self, code: str) -> None:
+        self.keepers.pop(code).stop()
+        self.unused.discard(code)
+        hints.follow(code, on=False)
+        ROOMS.dec()
+        if not self.keepers:
+            screens.forget()
+
+    async def close(self, code: str, *, tell: bool = True) -> None:
+        if tell:
+            hints.tell(code, closed=True)
+        if keeper := self.keepers.get(code):
+            keeper.live.close()
+            self.release(code)
+
+    async def drop_sockets(self, user: int, *, tell: bool = True) -> None:
+        if tell:
+            hints.tell(EVERYONE, user=user)
+        for keeper in self.keepers.values():
+            for listener in keeper.live.listeners:
+                if listener.viewer.who.user == user:
+                    listener.drop()
+
+    def hear(self, hint: dict[str, Any]) -> None:
+        if "user" in hint:
+            self.spawn(self.drop_sockets(hint["user"], tell=False))
+        elif "closed" in hint:
+            self.spawn(self.close(hint["group"], tell=False))
+        elif keeper := self.keepers.get(hint["group"]):
+            self.spawn(self.catch_up(keeper.live, log.Entry(*hint["entry"])))
+
+    async def catch_up(self, live: LiveRoom, hinted: log.Entry | None = None) -> None:
+        with contextlib.suppress(Unavailable):
+            await live.catch_up(hinted)
+
+    async def run(self) -> None:
+        beats = 0
+        while True:
+            await asyncio.sleep(pulse.EVERY / 1000)
+            try:
+                if self.keepers:
+                    await self.beat()
+                    if (beats := beats + 1) % CHECK_EVERY == 0:
+                        await self.check()
+            except Unavailable:
+                continue
+            except Exception:
+                logger.exception("A heartbeat failed.")
+
+    async def beat(self) -> None:
+        before, self.pulse = self.pulse, await storage.write(pulse.beat)
+        if (before.living, before.outage) != (self.pulse.living, self.pulse.outage):
+            for keeper in self.keepers.values():
+                keeper.changed(True)
+
+    async def check(self) -> None:
+        held = [keeper.live for keeper in self.keepers.values()]
+        heads = await storage.read(log.heads, [live.id for live in held])
+        for live in held:
+            if live.code not in self.keepers:
+                continue
+            if live.id not in heads:
+                await self.close(live.code, tell=False)
+            elif (heads[live.id] or 0) > live.number:
+                self.spawn(self.catch_up(live))
+            elif live.listeners or live.leases or live.turn.locked():
+                self.unused.discard(live.code)
+            elif live.code in self.unused:
+                self.release(live.code)
+            else:
+                self.unused.add(live.code)
+
+
+hub = Hub()

@@ -1,0 +1,103 @@
+"""A room's log in the database: appending to it, reading it, and replaying what was read."""
+
+import logging
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
+
+from play import models
+from play.results import Write
+from play.rules import VERSION, codec
+from play.rules.base import Refused
+from play.rules.room import clock, moves
+from play.rules.room.state import Room
+
+INSERT = (
+    "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} "
+    "ON CONFLICT DO NOTHING RETURNING room_id"
+)
+
+log = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    number: int
+    at: int
+    rules: int
+    event: str
+    snapshot: str = ""
+
+
+class Append(NamedTuple):
+    room: int
+    entry: Entry
+    writes: Sequence[Write] = ()
+
+
+def millis() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def append(batch: Sequence[Append]) -> set[int]:
+    """Commit one move for each of several rooms. Gives the rooms whose number no other process had taken."""
+    sql = INSERT.format(", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)))
+    with transaction.atomic() if any(item.writes for item in batch) else nullcontext(), connection.cursor() as cursor:
+        cursor.execute(sql, [value for item in batch for value in (item.room, *item.entry)])
+        won = {room for (room,) in cursor.fetchall()}
+        for item in batch:
+            if item.writes and item.room in won:
+                write_apart(item.writes)
+    return won
+
+
+def write_apart(writes: Sequence[Write]) -> None:
+    try:
+        with transaction.atomic():
+            for write in writes:
+                write()
+    except Exception:
+        log.exception("A game’s results could not be kept. The game goes on.")
+
+
+def since(room: int, number: int) -> list[Entry]:
+    """The entries after `number`, but none before the newest snapshot."""
+    later = models.Move.objects.filter(room=room, number__gt=number)
+    start = later.exclude(snapshot="").order_by("-number").values_list("number", flat=True).first() or 0
+    return list(map(Entry._make, later.filter(number__gte=start).order_by("number").values_list(*Entry._fields)))
+
+
+def heads(rooms: Sequence[int]) -> dict[int, int]:
+    """The newest number in each of these rooms that is still open."""
+    newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("number")[:1]
+    found = models.Room.objects.filter(pk__in=rooms, closed_at=None).annotate(head=Subquery(newest))
+    return dict(found.values_list("pk", "head"))
+
+
+def replay(room: Room | None, at: int, entries: Iterable[Entry]) -> Room:
+    """The room after these entries. Without a room to go on from, the first must have a snapshot."""
+    for entry in entries:
+        if entry.snapshot:
+            room = codec.loads(entry.snapshot)
+        assert room is not None
+        if not entry.snapshot:
+            room = step(room, at, entry)
+        at = entry.at
+    assert room is not None
+    return room
+
+
+def step(room: Room, previous: int, entry: Entry) -> Room:
+    event = codec.loads(entry.event)
+    if entry.rules == VERSION:
+        return moves.apply(room, event, entry.at)
+    # Other rules wrote this. People still come and go, but the round starts again, with the time that it had.
+    room = replace(room, tables=tuple(clock.resumed(table, previous, entry.at, entry.at) for table in room.tables))
+    try:
+        return room if moves.in_a_game(event) else moves.apply(room, event, entry.at)
+    except Refused:
+        return room

@@ -1,0 +1,4 @@
+from play.models.results import Game, RoundResult, Seat
+from play.models.rooms import Heartbeat, Member, Move, Pool, Room
+
+__all__ = ["Game", "Heartbeat", "Member", "Move", "Pool", "Room", "RoundResult", "Seat"]

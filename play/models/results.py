@@ -1,0 +1,59 @@
+"""What is kept of a game after its room has closed."""
+
+from django.db import models
+
+from accounts.models import User
+from decks.models.columns import KINDS
+from play.models.rooms import Room
+
+
+class Game(models.Model):
+    key = models.CharField(primary_key=True, max_length=20)
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="games")
+    circle = models.CharField(max_length=20, db_index=True)
+    kind = models.CharField(max_length=10, choices=KINDS)
+    decks = models.JSONField(default=list)  # the primary keys of those that gave it cards
+    black = models.BooleanField(default=False)
+    counts = models.BooleanField(default=True)  # not practice, a play-test, or a room that its host kept out
+    started_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+    def get_absolute_url(self) -> str:
+        return f"/games/{self.key}/"
+
+
+class Seat(models.Model):
+    """Someone who played in a game that has ended. A guest is known by their device."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveIntegerField()
+    name = models.CharField(max_length=24, blank=True)  # none once they have been made anonymous
+    user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
+    device = models.CharField(max_length=24, blank=True, db_index=True)
+    bot = models.BooleanField(default=False)
+    host = models.BooleanField(default=False)
+    left = models.BooleanField(default=False)
+    score = models.IntegerField(default=0)
+    won = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_seat_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.game_id}:{self.number}"
+
+
+class RoundResult(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveIntegerField()
+    asked = models.TextField(blank=True)  # the keys of the sides that were asked, with spaces between
+    data = models.JSONField(default=dict)  # as `play.results.round_data` writes it
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_result_per_round")]
+
+    def __str__(self) -> str:
+        return f"{self.game_id}:{self.number}"

@@ -1,0 +1,87 @@
+"""What a room is stored as while it is open. Times in milliseconds are those that the rules work with."""
+
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+
+# With no vowels a code spells no word, and none of these is easily taken for another.
+CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+CODE_LENGTH = 5
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def new_key() -> str:
+    return secrets.token_hex(10)
+
+
+class Pool(models.Model):
+    """A game's own copy of its cards. Rooms that play with the same cards share one."""
+
+    digest = models.CharField(primary_key=True, max_length=32)
+    cards = models.TextField()
+    used_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Room(models.Model):
+    code = models.CharField(max_length=CODE_LENGTH, unique=True, default=new_code)
+    circle = models.CharField(max_length=20, default=new_key)  # rooms of one circle avoid each other's questions
+    pool = models.ForeignKey(Pool, models.SET_NULL, null=True, blank=True, related_name="rooms")
+    opened_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return f"/r/{self.code}/"
+
+
+class Member(models.Model):
+    """Finds the rooms that an account is in. Who holds which seat is in the log."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "user"], name="one_member_per_account")]
+
+    def __str__(self) -> str:
+        return f"{self.room_id}:{self.user_id}"
+
+
+class Move(models.Model):
+    """One entry of a room's log. Of two processes that write the same number, one wins."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="moves", db_index=False)
+    number = models.PositiveIntegerField()
+    at = models.BigIntegerField()
+    rules = models.PositiveSmallIntegerField()
+    event = models.TextField()
+    snapshot = models.TextField(blank=True)  # the room after this move, at the start of each round
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "number"], name="one_move_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.room_id}:{self.number}"
+
+
+class Heartbeat(models.Model):
+    """A process that holds rooms, and the last time that it found no process had been serving."""
+
+    process = models.CharField(primary_key=True, max_length=12)
+    at = models.BigIntegerField()
+    outage_start = models.BigIntegerField(default=0)
+    outage_end = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.process

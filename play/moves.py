@@ -1,0 +1,111 @@
+"""A form's fields become a move. The page and the socket both come through here."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from django.conf import settings
+
+from accounts import limits
+from play import models, pools
+from play.live.room import LiveRoom
+from play.live.storage import storage
+from play.rules.base import Refused, gettext_noop, stale
+from play.rules.room import events, hosting, lobby, seating
+from play.rules.room.state import Party, Supply
+from play.rules.room.view import Viewer
+
+MAX_BYTES = 4 * 1024
+TYPED = ("text", "number", "name")
+
+
+class Flooding(Refused):
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("That is too many moves at once. Wait a moment."))
+
+
+def malformed() -> Refused:
+    return Refused(gettext_noop("That was not a move."))
+
+
+def too_large() -> Refused:
+    return Refused(gettext_noop("That message is larger than 4 KB, so it did not count."))
+
+
+def nonce_of(fields: Mapping[str, Any]) -> str:
+    nonce = fields.get("nonce")
+    return nonce if isinstance(nonce, str) and len(nonce) <= 24 and nonce.isascii() and nonce.isalnum() else ""
+
+
+def spend(live: LiveRoom, viewer: Viewer) -> None:
+    """A token bucket for each seat, which a shared device and a second tab draw on together."""
+    if not settings.PARLOUR_RATE_LIMITS:
+        return
+    standing = live.sights.standing(viewer)
+    key = str(standing.seats[:1]) if standing else ""
+    allowed, period = limits.parse(settings.PARLOUR_RATES["moves"])
+    now = time.monotonic()
+    left, then = live.allowances.get(key, (allowed, now))
+    left = min(allowed, left + (now - then) * allowed / period)
+    live.allowances[key] = (left - (left >= 1), now)
+    if left < 1:
+        raise Flooding
+
+
+async def make(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> None:
+    """Returns once the move is saved. Raises `Refused`."""
+    move = fields.get("move")
+    text = next((fields[name] for name in TYPED if name in fields), "")
+    if isinstance(text, int | float) and not isinstance(text, bool):
+        text = str(text)
+    if not (isinstance(move, str) and isinstance(text, str) and 0 < len(move) <= 100):
+        raise malformed()
+    if len(text) > MAX_BYTES:
+        raise too_large()
+    if viewer.screen:
+        if move != "consent:0:yes":
+            raise Refused(gettext_noop("The shared screen only watches."))
+        await live.submit(events.Screen(viewer.who, consent=True))
+    elif move.startswith("start:"):
+        await start(live, viewer, move.removeprefix("start:"), nonce_of(fields))
+    else:
+        await live.submit(events.Act(viewer.who, move, text, nonce_of(fields)))
+        if move.startswith("again:"):
+            await restock(live)
+
+
+async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") -> None:
+    room = live.state
+    if nonce in room.nonces:
+        return
+    hosting.check_host(room, viewer.who)
+    if room.tables:
+        raise stale()
+    seating.check(room.party)
+    pool = await storage.read(pool_for, live.id, room.party)
+    if live.state.party.setup != room.party.setup:
+        raise stale()
+    black, seed = room.party.all_agree, secrets.token_hex(16)
+    try:
+        await live.submit(events.Start(viewer.who, prompt, pool.digest, pool.shape, black, seed, nonce))
+    except Refused:
+        await restock(live)
+        raise
+
+
+async def restock(live: LiveRoom) -> None:
+    """Count the decks again, since a game has used some of them up, or their authors have changed them."""
+    await live.submit(events.Stock(await storage.read(supply_for, live.id, live.state.party)))
+
+
+def circle_of(room: int) -> str:
+    return models.Room.objects.get(pk=room).circle
+
+
+def pool_for(room: int, party: Party) -> pools.Pool:
+    return pools.build(party.setup, circle_of(room), black=party.all_agree, needed=lobby.cards_needed(party))
+
+
+def supply_for(room: int, party: Party) -> Supply:
+    return pools.count(party.setup, circle_of(room))

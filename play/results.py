@@ -1,0 +1,112 @@
+"""The rows that are written together with a move, and outlast the log."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.utils import timezone
+
+from accounts.models import User
+from play import models
+from play.pools import Pool
+from play.rules.base import Face
+from play.rules.match import Record
+from play.rules.room.state import Party, Room, Table
+from play.rules.room.table import closed_round
+
+Write = Callable[[], object]
+
+
+def writes(room_id: int, before: Room, after: Room, pool: Pool) -> list[Write]:
+    found: list[Write] = []
+    if after.party is not before.party and accounts(after.party) != accounts(before.party):
+        found.append(partial(list_members, room_id, accounts(after.party)))
+    if after.tables and not before.tables:
+        found.append(partial(open_games, room_id, after, pool))
+    for number, (earlier, table) in enumerate(zip(before.tables, after.tables, strict=False), 1):
+        if table.game is earlier.game:
+            continue
+        if record := closed_round(before.party, earlier, table):
+            found.append(partial(keep_round, before.party, earlier, record, pool))
+        if table.over and not earlier.over:
+            found.append(partial(end_game, after.party, table, number))
+    return found
+
+
+def accounts(party: Party) -> set[int]:
+    return {member.user for member in party.members if member.user and not member.gone}
+
+
+def existing(users: set[int]) -> set[int]:
+    """An account may be deleted while its seat is in a game."""
+    return set(User.objects.filter(pk__in=users).values_list("pk", flat=True)) if users else set()
+
+
+def list_members(room_id: int, users: set[int]) -> None:
+    models.Member.objects.filter(room=room_id).exclude(user__in=users).delete()
+    members = [models.Member(room_id=room_id, user_id=user) for user in existing(users)]
+    models.Member.objects.bulk_create(members, ignore_conflicts=True)
+
+
+def open_games(room_id: int, room: Room, pool: Pool) -> None:
+    party, setup = room.party, room.party.setup
+    row = models.Room.objects.filter(pk=room_id)
+    row.update(pool=pool.digest)
+    counts = not (party.practice or setup.uncounted or any(source.draft for source in setup.sources))
+    alike = {"room_id": room_id, "circle": row.get().circle, "kind": setup.kind, "decks": pool.decks}
+    models.Game.objects.bulk_create(
+        models.Game(table.key, black=party.black, counts=counts, **alike) for table in room.tables
+    )
+
+
+def keep_round(party: Party, table: Table, record: Record, pool: Pool) -> None:
+    asked = " ".join(pool[question.face].key for question in record.asked if question.answers)
+    data = round_data(party, table, record, pool)
+    result = models.RoundResult(game_id=table.key, number=record.round, asked=asked, data=data)
+    models.RoundResult.objects.bulk_create([result], ignore_conflicts=True)
+
+
+def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[str, Any]:
+    """People are seat numbers, and an absent Target is a name. A number is in hundredths; no answer is null."""
+
+    def side(face: Face) -> dict[str, Any]:
+        found = pool[face]
+        return {name: getattr(found, name) for name in ("text", "key", "deck", "black", "extended")}
+
+    return {
+        "chair": record.chair,
+        "outcome": record.outcome,
+        "points": record.points,
+        "target": record.target,
+        "bots": [member.seat for member in party.members if member.bot],
+        "asked": [{"side": side(asked.face), "by": asked.by, "answers": asked.answers} for asked in record.asked],
+        "refused": [side(face) for face in record.refused],
+        "offered": [{"key": pool[f].key, "deck": pool[f].deck, "chosen": chosen} for f, chosen in record.offered],
+        "guesses": [{"seat": g.seat, "name": g.name, "right": g.right, "after": g.after} for g in record.guesses],
+        "dummies": [{"side": side(d.face), "owner": d.owner, "picked": d.picked} for d in record.dummies],
+        "thumbs": [{"key": pool[face].key, "deck": pool[face].deck, "up": up} for _, face, up in table.thumbs],
+    }
+
+
+def end_game(party: Party, table: Table, number: int) -> None:
+    match = table.match
+    members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
+    users, seats = existing({member.user for member in members} - {0}), []
+    for member in members:
+        player, forgotten = match.player(member.seat), bool(member.user) and member.user not in users
+        seats.append(
+            models.Seat(
+                game_id=table.key,
+                number=member.seat,
+                name="" if forgotten else member.name,
+                user_id=member.user if member.user in users else None,
+                device="" if member.user else member.device,
+                bot=member.bot,
+                host=member.seat == party.host,
+                left=member.gone,
+                score=player.score if player else 0,
+                won=member.seat in (match.winners or ()),
+            )
+        )
+    models.Seat.objects.bulk_create(seats, ignore_conflicts=True)
+    models.Game.objects.filter(pk=table.key).update(ended_at=timezone.now())

@@ -1,0 +1,33 @@
+"""What `play` answers besides HTTP: its socket, and the server's start and end."""
+
+import gc
+from typing import Any
+
+from channels.routing import URLRouter
+from django.urls import re_path
+
+from play.consumers import TableConsumer
+from play.live.hub import hub
+
+
+async def refuse(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    await send({"type": "websocket.close"})
+
+
+async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    await hub.start()
+    # Everything imported so far stays for good, so the collector need not walk it while people wait.
+    gc.freeze()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await hub.stop()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+routes: list[Any] = [
+    re_path(r"^r/(?P<code>[A-Za-z]{5})/socket/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    re_path("", refuse),  # type: ignore[arg-type]
+]
+sockets = URLRouter(routes)

@@ -1,0 +1,63 @@
+// Tells a player that something has happened: in words for a screen reader, and by sound and buzz if they like.
+
+const announcer = document.getElementById("announcer");
+const sound = document.getElementById("sound");
+const title = document.title;
+let audio;
+let mine = document.querySelector("#status[data-yours]") !== null;
+let said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
+
+function sayings(regions) {
+  const wanted = "[data-say], .so-far > :first-child, #chat li:first-child, #status h1, #status[data-yours] p";
+  return regions.flatMap((region) => Array.from(region.querySelectorAll(wanted), (part) => part.innerText.trim()));
+}
+
+export function tell(changed) {
+  const news = sayings(changed).filter((text) => !said.has(text));
+  said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
+  if (news.length) announcer.textContent = news.join(". ").replace(/\s+/g, " ");
+  const was = mine;
+  mine = document.querySelector("#status[data-yours]") !== null;
+  document.title = mine ? `● ${title}` : title;
+  if (mine && !was) {
+    if (sound?.checked) chime();
+    if (!document.activeElement.matches("input")) document.getElementById("status").scrollIntoView({ block: "nearest" });
+  }
+}
+
+function chime() {
+  navigator.vibrate?.([80, 60, 80]);
+  if (!audio) return;
+  for (const [place, pitch] of [660, 880].entries()) {
+    const [tone, volume] = [new OscillatorNode(audio, { frequency: pitch }), new GainNode(audio, { gain: 0.15 })];
+    const start = audio.currentTime + place * 0.12;
+    volume.gain.setTargetAtTime(0, start, 0.08);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(start);
+    tone.stop(start + 0.4);
+  }
+}
+
+// Browsers allow sound only after a tap, and some refuse storage altogether.
+function listen() {
+  if (sound.checked) (audio ??= new AudioContext()).resume();
+}
+
+if (sound) {
+  try {
+    sound.checked = localStorage.getItem("sound") === "on";
+    sound.addEventListener("change", () => localStorage.setItem("sound", sound.checked ? "on" : "off"));
+  } catch {}
+  sound.addEventListener("change", () => {
+    listen();
+    if (sound.checked) chime();
+  });
+  document.addEventListener("click", listen);
+}
+
+function stayAwake() {
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+document.addEventListener("visibilitychange", stayAwake);
+stayAwake();

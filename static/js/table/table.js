@@ -1,0 +1,78 @@
+// Makes the table live. Without this script every form still posts, and the page refreshes itself.
+
+import { draw, setServerTime } from "./countdown.js";
+import { tell } from "./cues.js";
+import { Link } from "./link.js";
+import { swap } from "./regions.js";
+
+const REFUSAL_SHOWN = 6000;
+const TARGET_SHOWN = 5000;
+const { socket, now, csrf } = document.getElementById("connection").dataset;
+const offline = document.getElementById("offline");
+const replies = document.getElementById("replies");
+const pending = new Set();
+let clearing;
+
+function onHtml(html, current) {
+  const parsed = Object.assign(document.createElement("template"), { innerHTML: html }).content;
+  const sent = Array.from(parsed.children);
+  if (current) tell(swap(sent.filter((part) => part.id !== "reply")));
+  for (const node of parsed.childNodes) {
+    if (node.nodeType === Node.COMMENT_NODE) setServerTime(Number(node.data));
+  }
+  draw();
+  for (const reply of sent.filter((part) => part.id === "reply")) {
+    replies.replaceChildren(reply);
+    clearTimeout(clearing);
+    clearing = setTimeout(() => replies.replaceChildren(), REFUSAL_SHOWN);
+    link.answered(reply.dataset.nonce, !reply.hasAttribute("data-refused"));
+  }
+}
+
+function onOnline(online) {
+  const text = online ? "" : offline.dataset.text;
+  if (offline.textContent !== text) offline.textContent = text;
+}
+
+setServerTime(Number(now));
+const link = new Link({ path: socket, csrf, onHtml, onOnline });
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.elements.move) {
+    // A form that came over the socket has no token yet.
+    const token = Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken", value: csrf });
+    return form.append(token);
+  }
+  event.preventDefault();
+  const { csrfmiddlewaretoken, ...fields } = Object.fromEntries(new FormData(form));
+  const key = JSON.stringify(fields);
+  if (pending.has(key)) return;
+  if (event.submitter?.hasAttribute("data-shuts")) {
+    document.getElementById("menu").open = false;
+    document.getElementById("turn").focus({ preventScroll: true });
+  }
+  const input = form.querySelector("input[id]");
+  const typed = input?.value;
+  pending.add(key);
+  form.setAttribute("aria-busy", "true");
+  const counted = await link.send(fields);
+  pending.delete(key);
+  form.removeAttribute("aria-busy");
+  const field = input && document.getElementById(input.id);
+  if (counted && field?.value.startsWith(typed)) field.value = field.value.slice(typed.length);
+});
+
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    if (!target.hasAttribute("data-closes")) return;
+    clearTimeout(target.closing);
+    if (target.open) target.closing = setTimeout(() => (target.open = false), TARGET_SHOWN);
+  },
+  true,
+);
+
+// A page that Back brings out of the browser's memory may hold somebody else's secret.
+addEventListener("pagehide", () => document.getElementById("table").setAttribute("hidden", ""));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,0 +1,29 @@
+import pytest
+from django.test import Client
+
+from decks import starter
+from tests.support.party import Person
+
+NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo")
+
+
+@pytest.fixture
+def starters(db):
+    starter.load()
+
+
+@pytest.fixture
+def host(client, owner):
+    client.force_login(owner)
+    return Person(client, NAMES[0])
+
+
+@pytest.fixture
+def gather(host):
+    """A room with this many people in it, its host first."""
+
+    def make(deck, count=3, **settings):
+        room = host.host(getattr(deck, "slug", deck), **settings)
+        return [host, *(Person(Client(), name, room).join() for name in NAMES[1:count])]
+
+    return make
