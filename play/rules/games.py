@@ -15,10 +15,18 @@ Ranges = Callable[[Face], tuple[float, float]]
 class Rules(Protocol):
     """A game's state is a frozen dataclass of its own, with a `match` that the room may replace."""
 
-    TITLE: str
-    SEATS: tuple[int, int]
-    SIDES: str  # the default
-    ABSENT_TARGETS: bool
+    @property
+    def TITLE(self) -> str: ...
+
+    @property
+    def SEATS(self) -> tuple[int, int]: ...
+
+    @property
+    def SIDES(self) -> str:
+        """Those in play, unless the host says otherwise."""
+
+    @property
+    def ABSENT_TARGETS(self) -> bool: ...
 
     @property
     def OPTIONS(self) -> tuple[Option, ...]: ...

@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 TITLE = gettext_noop("In Your Head")
-SEATS: tuple[int, int] = (3, MOST_NAMES)
+SEATS = (3, MOST_NAMES)
 SIDES = "mixed"
 ABSENT_TARGETS = True
 

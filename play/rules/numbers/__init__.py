@@ -25,6 +25,6 @@ __all__ = [
 ]
 
 TITLE = gettext_noop("By the Numbers")
-SEATS: tuple[int, int] = (3, MOST_PLAYERS)
+SEATS = (3, MOST_PLAYERS)
 SIDES = "standard"
 ABSENT_TARGETS = False

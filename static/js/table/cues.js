@@ -1,5 +1,6 @@
 // Tells a player that something has happened: in words for a screen reader, and by sound and buzz if they like.
 
+const NEWS_SHOWN = 6000;
 const announcer = document.getElementById("announcer");
 const sound = document.getElementById("sound");
 const title = document.title;
@@ -16,6 +17,10 @@ export function tell(changed) {
   const news = sayings(changed).filter((text) => !said.has(text));
   said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
   if (news.length) announcer.textContent = news.join(". ").replace(/\s+/g, " ");
+  for (const region of changed.filter(({ id }) => id === "news")) {
+    region.classList.add("fresh");
+    setTimeout(() => region.removeAttribute("class"), NEWS_SHOWN);
+  }
   const was = mine;
   mine = document.querySelector("#status[data-yours]") !== null;
   document.title = mine ? `● ${title}` : title;
