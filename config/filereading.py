@@ -19,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a list of questions in any format, or - for standard input")
     parser.add_argument("--kind", choices=[kind.value for kind in Kind], help="the game (default: worked out)")
     parser.add_argument("--title", help="the deck's title (default: the file's own, or its name)")
+    parser.add_argument("--language", metavar="CODE", help="the cards' language (default: the file's own, or en)")
     parser.add_argument("--skip-bad", action="store_true", help="go on without the rows that cannot be read")
     group = parser.add_argument_group("when a file is misread")
     group.add_argument("--from", dest="layout", choices=LAYOUTS, default="", help="how the text is laid out")
@@ -80,11 +81,11 @@ def pack_from(args: argparse.Namespace) -> Pack:
     progress(f"Reading {len(data):,} bytes")
     try:
         reading = apart.run(read, data, name=name, kind=kind, adjustments=adjustments)
-        pack = reading.pack if args.title is None else replace(reading.pack, title=args.title)
+        details = {key: value for key in ("title", "language") if (value := getattr(args, key)) is not None}
+        pack = replace(reading.pack, **details)
     except PackError as error:
-        raise Refusal(
-            f"{error.field}: {error}" if error.field in ("title", "description", "tags") else error
-        ) from error
+        # The message for too long a text does not say which.
+        raise Refusal(f"{error.field}: {error}" if "length" in error.params else error) from error
     report = [*map(str, reading.notices), *map(str, reading.bad_rows[:LISTED])]
     if rest := reading.bad_rows[LISTED:]:
         report.append(f"More bad rows: {', '.join(str(row.number) for row in rest)}.")

@@ -63,6 +63,7 @@ PARLOUR_RATES: dict[str, str] = {
         "reports": "20/hour",
         "suggestions": "300/hour",
         "prints": "30/minute",
+        "imports": "120/minute",
         "downloads": "10/hour",
     }.items()
 }
@@ -78,6 +79,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
 # which maps a file's name to its bytes, or a bare name to a value that is to be written as JSON.
 PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.favourites",
+    "decks.uploads",
     "decks.moderation_records",
     "decks.personal",
     "play.personal",
@@ -87,6 +89,7 @@ ROOM_PROVIDER = "play.oversight"
 # Functions that delete what has had its time. The server calls each every few minutes.
 SWEEPERS = [
     "decks.authoring.sweep",
+    "decks.uploads.sweep",
     "accounts.invitations.sweep",
     "accounts.notices.sweep",
     "accounts.sessions.sweep",

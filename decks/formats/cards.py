@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from decks.formats import values
-from decks.formats.readers.columns import is_sentence
+from decks.formats.readers.columns import asks, is_sentence
 from decks.formats.results import GROUP, Adjustments, BadRow, ColumnUse, Facet, Fields, Reading
 from decks.formats.source import Broken, Cell, Column, Place, Role, Row, Source, quoted, short, some
 from decks.formats.writers.tables import join_choices
@@ -21,6 +21,7 @@ HOW_MANY = re.compile(
     r"|\bcuánt[oa]s?\b|いくつ|いくら|何[回人本個歳冊枚分時歩年日度台]",
     re.IGNORECASE,
 )
+COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # as in text that was saved from a terminal
 
 Parts = dict[str, list[str]]  # a row's texts by role
 
@@ -52,6 +53,8 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         try:
             if row.problem and mend is None:
                 raise row.problem
+            if mend is not None and Role.ADULT not in parts:
+                raise PackError(gettext_noop("Say whether this is a black card."), field="adult")
             check_values(parts)
             card = card_of(parts, numbers, black=black)
             card.check_kind(kind)
@@ -59,7 +62,10 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         except PackError as error:
             with suppress(PackError):
                 black = black or is_black(parts)
-            bad_rows.append(BadRow(index, row.place, error.with_traceback(None), fields_of(parts, black), black))
+            fields = fields_of(parts, black) if mend is None else dict(mend)
+            if row.problem and mend is None and not black and FLAGS & set(roles.values()) and FLAGS.isdisjoint(parts):
+                del fields["adult"]  # the flag may be in the part that could not be read
+            bad_rows.append(BadRow(index, row.place, error.with_traceback(None), fields, black))
         else:
             if not card.adult:
                 plain_rows.append(row)
@@ -92,10 +98,15 @@ def chosen_roles(source: Source, adjustments: Adjustments) -> dict[str, Role]:
         if not keys_named(source, name):
             message = gettext_noop("No column is called “%(name)s”. The columns are %(names)s.")
             raise PackError(message, name=short(name), names=quoted(column.name for column in source.columns.values()))
-    chosen = {key: role for name, role in adjustments.roles.items() for key in keys_named(source, name)}
-    # Naming a side's column displaces the one that was guessed for it.
-    taken = {Role.STANDARD, Role.EXTENDED} & set(chosen.values())
-    return {key: Role.IGNORED if col.role in taken else col.role for key, col in source.columns.items()} | chosen
+    roles = {key: column.role for key, column in source.columns.items()}
+    for name, role in adjustments.roles.items():
+        for key in keys_named(source, name):
+            if role in (Role.STANDARD, Role.EXTENDED):
+                # It displaces the side's earlier column, but not one of another sheet.
+                beside = {other for row in source.rows if key in row.cells for other in row.cells}
+                roles |= {other: Role.IGNORED for other in beside if roles[other] == role}
+            roles[key] = role
+    return roles
 
 
 def as_list(cell: Cell) -> list[str]:
@@ -123,7 +134,7 @@ def check_values(parts: Parts) -> None:
 
 def parts_of(row: Row, source: Source, roles: dict[str, Role]) -> Parts:
     parts: Parts = {}
-    for key, cell in row.cells.items():
+    for key, cell in sorted(row.cells.items(), key=lambda item: source.columns[item[0]].choice):
         if (role := roles[key]) == Role.IGNORED:
             continue
         if isinstance(cell, str) and role.endswith("_choices") and not is_whole(cell, source.columns[key]):
@@ -133,7 +144,7 @@ def parts_of(row: Row, source: Source, roles: dict[str, Role]) -> Parts:
 
 
 def is_whole(cell: str, column: Column) -> bool:
-    return column.single or isinstance(cell, Broken)
+    return column.choice > 0 or isinstance(cell, Broken)
 
 
 def parts_of_fields(fields: Fields) -> Parts:
@@ -191,7 +202,7 @@ def side_of(name: str, parts: Parts, numbers: values.Numbers) -> Side | None:
         span = [numbers.read(end) for end in ends]
         if len(span) not in (0, 2):
             raise PackError(gettext_noop("A range needs one lowest number and one highest."), field="range")
-        text = texts[0] if texts else ""
+        text = COLOURS.sub("", texts[0]) if texts else ""
         if len(text) > 100 * MAX_TEXT:  # tidying it would take a word's worth of memory for every two bytes
             message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
             raise PackError(message, field="text", length=len(text), limit=MAX_TEXT)
@@ -309,4 +320,4 @@ def facets(source: Source, roles: dict[str, Role]) -> tuple[Facet, ...]:
 def is_category(found: Counter[str]) -> bool:
     """Whether a column sorts its rows into a few kinds, rather than numbering or describing each."""
     serial = len(found) == found.total() and all(value.isdigit() for value in found)
-    return 0 < len(found) <= MAX_FACET and not serial and all(len(value) <= 40 for value in found)
+    return 0 < len(found) <= MAX_FACET and not serial and all(len(v) <= 40 and not asks(v) for v in found)

@@ -26,7 +26,10 @@ def read(data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: 
         source = spreadsheets.read(data, adjustments.header)
     else:
         text, notes = decoding.decode(data, adjustments.encoding)
-        source = read_text(text, path.suffix.lower(), adjustments)
+        block = markdown.sole_block(text) if adjustments.layout != "markdown" else None
+        text, suffix, around = block or (text, path.suffix.lower(), [])
+        source = read_text(text, suffix, adjustments)
+        source.left_out += around
         source.notes[:0] = notes
     if not source.rows and not source.is_pack:
         raise PackError(gettext_noop("There are no questions in this file."), field="file")

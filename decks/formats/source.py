@@ -102,7 +102,7 @@ class Place:
 class Column:
     name: str
     role: Role
-    single: bool = False  # it holds one choice, so a bar in it separates nothing
+    choice: int = 0  # which choice it holds, if only one: then a bar in it separates nothing
 
     @property
     def key(self) -> str:
@@ -129,8 +129,8 @@ class Source:
     is_pack: bool = False
     decimal_mark: str = ""  # the one that this kind of file usually has, if any
 
-    def column(self, name: str, role: Role, *, single: bool = False) -> str:
-        column = Column(name, role, single)
+    def column(self, name: str, role: Role, *, choice: int = 0) -> str:
+        column = Column(name, role, choice)
         self.columns.setdefault(column.key, column)
         if len(self.columns) > MAX_COLUMNS:
             raise too_wide()

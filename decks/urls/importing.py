@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-urlpatterns: list[URLPattern] = []
+from decks.views.importing import pages
+
+urlpatterns: list[URLPattern] = [
+    path("decks/import/", pages.start, name="import"),
+    path("decks/import/<slug:token>/", pages.preview, name="preview"),
+]

@@ -109,6 +109,8 @@ def test_one_broken_line_of_json_lines_costs_no_other():
         f'// mine\n[\n "{A}", /* and */\n "{B}",\n]',
         f'{{\n "text": "{A}"\n}}\n{{\n "text": "{B}"\n}}\n',
         f"['{A}', '{B}']",
+        f'```json\n["{A}", "{B}"]\n```\n',
+        f'// mine\n{{"text": "{A}",}}\n{{"text": "{B}"}}\n',
         f"[{{text: '{A}'}}, {{text: '{B}'}}]",
         f'"{A}"\n"{B}"\n',
     ],

@@ -36,6 +36,10 @@ def test_a_header_is_found_by_its_names(mark, header, above):
         ("question,answer,hint\nWho snores?,Dad does,Loudly\n", ["Who snores?"]),
         ("question,choices\nSeat?,Window | Aisle \\| bar\n", ["Seat? [Window|Aisle | bar]"]),
         ("question,Option A,option_b,answer3\nSeat?,Window,A|B,Floor\n", ["Seat? [Window|A|B|Floor]"]),
+        ("Option B,question,Option A\nAisle,Seat?,Window\n", ["Seat? [Window|Aisle]"]),
+        ("question,back\n\x1b[32mWho?\x1b[0m,Why\0 not?\n", ["Who? / Why not?"]),
+        ("id,standard,standard_min,standard_max\nk1,Keys?,1,9\nTotal,,1,9\n", ["Keys? (1-9)"]),
+        ("Here you go:\n```csv\nquestion,adult\nWhose bed?,yes\n```\nWant more?", ["Whose bed? *"]),
         ("question,A,B,correct\nSeat?,Window,Aisle,A\n", ["Seat? [Window|Aisle]"]),
         ("Question,Text\n1,Who snores?\n2,Who lies?\n", ["Who snores?", "Who lies?"]),
         ("question_id,question_en\nq1,Who snores?\n", ["Who snores?"]),
@@ -143,14 +147,16 @@ def test_kahoots_template():
 
 def test_every_sheet_is_read_and_a_bad_row_names_its_sheet():
     data = workbook(
-        lambda *sheets: sheets[2].hide(),
+        lambda *sheets: sheets[3].hide(),
         Mild=[["Question", "18+"], ["Who snores?", False], ["Who lies?", "hm"]],
         Empty=[],
+        Notes=[["Saved on Friday"]],
         NSFW=[[], ["", "Whose bed?", "Whose sofa?"]],
     )
     found = read(data)
     assert briefs(found) == ["Who snores?", "Whose bed? / Whose sofa? *"]
     assert str(found.bad_rows[0]).startswith("Row 3 of “Mild”")
+    assert "“Notes” was left out" in told(found)
     assert "hidden sheet “NSFW”" in told(found)
 
 

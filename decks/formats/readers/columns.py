@@ -60,11 +60,11 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
     """Adds columns that have names to the source, and gives their keys."""
     texts = samples(records, len(headings))
     roles = [role_in_file(heading) for heading in headings]
-    singles = [names.meaning(heading[:120])[1] for heading in headings]
+    choices = [names.meaning(heading[:120])[1] for heading in headings]
     spelt = [names.plain(heading) for heading in headings]
     if Role.STANDARD in roles and {"a", "b"} <= set(spelt):
         for at in (at for at, name in enumerate(spelt) if name in tuple("abcdefgh")):
-            roles[at], singles[at] = Role.STANDARD_CHOICES, True
+            roles[at], choices[at] = Role.STANDARD_CHOICES, names.ORDINALS[spelt[at]]
     for side in (Role.STANDARD, Role.EXTENDED):
         rivals = [at for at, role in enumerate(roles) if role == side]
         rivals.sort(key=lambda at: (not share(is_words, texts[at]), names.rank(headings[at])))
@@ -75,7 +75,7 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
         roles[spelt.index("id")] = Role.ID
     if Role.STANDARD not in roles:
         guess_text(source, headings, texts, roles)
-    return [source.column(heading, roles[at], single=singles[at]) for at, heading in enumerate(headings)]
+    return [source.column(heading, roles[at], choice=choices[at]) for at, heading in enumerate(headings)]
 
 
 def role_in_file(heading: str) -> Role:
@@ -92,7 +92,9 @@ def guess_text(source: Source, headings: Sequence[str], texts: list[list[str]], 
         # Of `question_en` and `question_fr`, the first.
         return (3.5 if reads > 1.5 and names.mentions_text(headings[at]) else reads) * len(texts[at]) / fullest
 
-    if free := [at for at, role in enumerate(roles) if role == Role.IGNORED and share(is_words, texts[at]) >= 0.5]:
+    # Where other columns have names that we know, single words are more likely categories than cards.
+    test = is_sentence if Role.STANDARD_CHOICES in roles else is_words
+    if free := [at for at, role in enumerate(roles) if role == Role.IGNORED and share(test, texts[at]) >= 0.5]:
         best = max(free, key=likelihood)
         roles[best] = Role.STANDARD
         message = gettext_noop("No column is named as the question, so “%(name)s” was taken: it reads like sentences.")

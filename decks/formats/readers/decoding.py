@@ -88,7 +88,7 @@ def as_found(data: bytes) -> tuple[str, list[Note]]:
     for mark, encoding in MARKS.items():
         if data.startswith(mark):
             return as_told(data, encoding), []
-    if b"\0" in data[:SAMPLE].rstrip(b"\0") and (wide := utf16_order(data[:SAMPLE])):
+    if wide := utf16_order(data[:SAMPLE]):
         return as_told(data, wide), []
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
@@ -104,6 +104,11 @@ def as_found(data: bytes) -> tuple[str, list[Note]]:
 
 
 def utf16_order(sample: bytes) -> str:
+    """Empty unless this is UTF-16, whose sign is more zero bytes than a stray one."""
+    zeros = sample.rstrip(b"\0").count(0)
+    if not zeros or (zeros * 20 < len(sample) and attempt(sample, "utf-8")):
+        return ""
+
     def plainness(encoding: str) -> float:
         text = sample.decode(encoding, "ignore")
         return 20 * len(re.findall("[\r\n\t]", text)) + len(re.findall("[ -~ぁ-ん]", text))

@@ -15,6 +15,7 @@ ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\S")
 SIGNS = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`", re.MULTILINE)
 RULE = re.compile(r"^(?=.*\|)[ |:]*+-{2,}[ |:-]*+$", re.MULTILINE)
 FRONT_MATTER = re.compile(r"---\n\w+:.*\n(?:.*\n){0,40}?---\n")
+FENCED = re.compile(r"^```(\w*) *\n(.*)\n```", re.MULTILINE | re.DOTALL)
 MARKED = re.compile(r"[*_`\[<&\\~]")
 # The parser is slow, and 10,000 of the longest cards are less than this.
 LONGEST = 4_000_000
@@ -30,6 +31,23 @@ def is_markdown(text: str, *, expected: bool) -> bool:
     items = sum(bool(ITEM.match(row)) for row in rows)
     loose = sum(columns.asks(row) and not ITEM.match(row) and row[0] not in "# \t" for row in rows)
     return items > 0 and items >= loose and (expected or bool(SIGNS.search(sample)))
+
+
+def sole_block(text: str) -> tuple[str, str, list[Place]] | None:
+    """A list copied from a chat or a web page comes in a code block, with a remark or two around it.
+
+    Gives the list on its own lines, the suffix that its language stands for, and the remarks.
+    """
+    if text.count("```") != 2 or not (found := FENCED.search(text)):
+        return None
+    before, after = text[: found.start()], text[found.end() :]
+    if len(before) + len(after) > 1000:
+        return None
+    remarks = list(lines.numbered(before + "\n" * found[0].count("\n") + after))
+    if any(ITEM.match(row) for _, row in remarks) or sum(columns.asks(row) for _, row in remarks) > 1:
+        return None
+    inside = "\n" * (before.count("\n") + 1) + found[2]
+    return inside, f".{found[1].lower()}", [Place(Unit.LINE, number) for number, _ in remarks]
 
 
 class Document:

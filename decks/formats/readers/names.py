@@ -37,9 +37,12 @@ PARTS = {
     "_range": words("range, plage, fourchette, bereich, spanne, rango, 範囲"),
     "_choices": words("choices, options, choix, optionen, auswahl, antwortmöglichkeiten, opciones, 選択肢"),
 }
+ORDINALS = {
+    name: at for run in ("abcdefghij", words("one, two, three, four, five, six")) for at, name in enumerate(run, 2)
+}
 ONE_CHOICE = re.compile(
     r"(options?|answers?|choices?|answer option|reponse|choix|antwort|auswahl|respuesta|opcion|選択肢|回答|答え)"
-    r" ?#? ?(\d{1,2}|[a-j]|one|two|three|four|five|six)"
+    r" ?#? ?([0-9]{1,2}|[a-j]|one|two|three|four|five|six)"
 )
 BLACK = words(
     "adult, adults, black, nsfw, 18+, +18, 18 +, 18 plus, over 18, r18, r 18, 🔞, explicit, mature, adulte, adultes,"
@@ -77,25 +80,25 @@ def spellings(name: str) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=2048)
-def meaning(name: str) -> tuple[Role, bool]:
-    """A column's role by its name alone, and whether it holds a single choice."""
+def meaning(name: str) -> tuple[Role, int]:
+    """A column's role by its name alone, and which choice it holds if it holds only one."""
     for spelling in spellings(name):
         tokens = spelling.split()
         bare = " ".join(token for token in tokens if token not in FILLERS)
         for role, known in FLAGS.items():
             if bare in known:
-                return role, False
+                return role, 0
         side = "extended" if any(token in BACK for token in tokens) else "standard"
         rest = " ".join(token for token in tokens if token not in FRONT and token not in BACK)
         if tokens and not rest:
-            return Role(side), False
-        if ONE_CHOICE.fullmatch(rest):
-            return Role(f"{side}_choices"), True
+            return Role(side), 0
+        if found := ONE_CHOICE.fullmatch(rest):
+            return Role(f"{side}_choices"), ORDINALS.get(found[2]) or int(found[2]) + 1
         for suffix, known in PARTS.items():
             if rest in known and (rest != spelling or rest not in ("side", "face")):
-                return Role(side + suffix), False
+                return Role(side + suffix), 0
     # An unknown name with one of these in it, such as `contains_nsfw`, is safer as a flag that may be unclear.
-    return (Role.ADULT if is_black_group(name) else Role.IGNORED), False
+    return (Role.ADULT if is_black_group(name) else Role.IGNORED), 0
 
 
 def role_of(name: str) -> Role:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from decks.formats.readers import columns, decoding, delimited, tables
+from decks.formats.readers import columns, decoding, delimited, names, tables
 from decks.formats.source import MAX_CELLS, MAX_ROWS, Broken, Source, Typed, note, short, too_long, too_much
 from decks.pack import PackError, gettext_noop
 
@@ -71,13 +71,26 @@ def read(data: bytes, header: bool | None = None) -> Source:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         found = [(s, lines_of(source, book.get_sheet_by_name(s.name), valueless.get(s.name, []))) for s in sheets]
     found = [(sheet, lines) for sheet, lines in found if lines]
+    has_header = any(tables.named_header(lines) is not None for _, lines in found)
     for sheet, lines in found:
+        if has_header and header is None and is_about(sheet.name, lines):
+            message = gettext_noop("The sheet “%(name)s” was left out: it has no header and no questions.")
+            source.tell(message, name=short(sheet.name))
+            continue
         if sheet.visible != SheetVisibleEnum.Visible:
             source.tell(gettext_noop("The hidden sheet “%(name)s” was read too."), name=short(sheet.name))
         part = sheet.name if len(found) > 1 else ""
         table = delimited.split_again(lines) or tables.Table(lines)
         tables.add(source, replace(table, part=part, groups=[part]), header)
     return source
+
+
+def is_about(name: str, lines: list[tables.Line]) -> bool:
+    """Whether a sheet is a cover or a note on the workbook."""
+    cells = [cell for line in lines for cell in line.filled.values()]
+    if tables.named_header(lines) is not None or any(map(columns.asks, cells)):
+        return False
+    return names.plain(name) in (*names.ABOUT, "about", "cover", "info", "readme", "read me", "help", "settings")
 
 
 def inspect(data: bytes) -> dict[str, Valueless]:

@@ -91,6 +91,8 @@ def find_header(lines: Sequence[Line]) -> int | None:
 
 def is_labels(line: Line, below: Sequence[Line]) -> bool:
     cells = line.filled
+    if sum(names.role_of(cell).endswith("_choices") for cell in cells.values()) > 1:
+        return True
     if not below or any(columns.is_sentence(cell) or re.fullmatch(r"[\d.,]+", cell.strip()) for cell in cells.values()):
         return False
     if sum(map(names.is_known, cells.values())) * 2 >= len(cells):
@@ -135,13 +137,14 @@ def without_remarks(source: Source, table: Table, lines: Sequence[Line], head: L
     """Leaves out comments, rulers, a closing total, and the header where it comes again."""
     kept = []
     again = [cell.strip().lstrip("\ufeff").casefold() for cell in head.filled.values()] if head else None
-    ours = again is not None and "standard" in again
+    # In our own tables an id may look like any of these.
+    ours = head.cells.index("standard") if head and "standard" in head.cells else None
     for line in lines:
         cells = [cell.strip().lstrip("\ufeff").casefold() for cell in line.filled.values()]
         comment = table.separator and line.cells[0].startswith("# ") and not columns.asks(cells[0])
         ruler = all(re.fullmatch(r":?[-=_]{3,}:?", cell) for cell in cells)
         total = line is lines[-1] and FOOTER.fullmatch(cells[0][:50]) and not any(map(columns.is_words, cells[1:]))
-        is_card = ours and len(cells) > 2
+        is_card = ours in line.filled and len(cells) > 2
         if cells == again or ((comment or ruler or total) and not is_card):
             leave_out(source, table, line)
         else:
@@ -161,13 +164,13 @@ def mend_split_sentences(separator: str, lines: Sequence[Line], head: Line | Non
         breaks = [at for at in range(len(cells) - 1) if separator != "\t" and runs_on(cells[at], cells[at + 1])]
         if head and any(cell.strip() for cell in cells[width:]):
             message = gettext_noop(
-                "This row has %(count)d cells, and the header %(width)d. Put quotes around text that has “%(mark)s”."
+                "This row has %(count)d cells, and the header %(width)d. A “%(mark)s” may have split its text."
             )
             line.problem = PackError(message, count=len(cells), width=width, mark=separator.replace("\t", "⇥"))
         elif breaks and not is_padded and (extra > 0 or not head or breaks[0] in texts):
             if not any(columns.ends(cell) for cell in cells[breaks[0] + 1 :]) and extra <= 0:
                 continue
-            message = gettext_noop("A “%(mark)s” seems to split this row’s text. Put quotes around the text.")
+            message = gettext_noop("A “%(mark)s” seems to have split this row’s text, which needs quotes in the file.")
             line.problem = PackError(message, mark=separator)
         else:
             continue

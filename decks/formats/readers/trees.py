@@ -13,6 +13,7 @@ from decks.pack import PackError, gettext_noop
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 COMMENT = r"//.*|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+LOOSE = re.compile(rf"({STRING})|{COMMENT}|,(?=\s*+[\]}}])")
 JSON_START = re.compile(rf'(?:\s++|{COMMENT})*+(?:(?:\[\s*+)?\{{\s*+["}}/]|\[\s*+(?:["\[/]|\]\s*+\Z|\Z))')
 YAML_START = re.compile(
     r"""(?:\s*+#.*\n)*+\s*+(?:%YAML|- - |['"]?\d+['"]?: .*\n['"]\d)|(?:\[\s*+)?[\[{]\s*+(?:'|\w+:)"""
@@ -103,11 +104,15 @@ def parse_json(text: str) -> object:
     return value
 
 
+def strict(text: str) -> str:
+    """Without comments and trailing commas."""
+    return LOOSE.sub(lambda found: found[1] or "", text)
+
+
 def parse_loosely(text: str, error: json.JSONDecodeError) -> object:
-    loose = re.compile(rf"({STRING})|{COMMENT}|,(?=\s*+[\]}}])")
     if text.count('"') + text.count("/") < 2 * MAX_CELLS:
         with suppress(json.JSONDecodeError):
-            return loads(loose.sub(lambda found: found[1] or "", text))
+            return loads(strict(text))
     if (rows := json_lines(text)) is not None:
         return rows
     if error.msg == "Extra data":
@@ -123,8 +128,10 @@ def json_lines(text: str) -> Numbered | None:
         return None
     rows = Numbered()
     for number, row in lines.listed(text):
+        if row.lstrip().startswith(("//", "#")):
+            continue
         try:
-            rows.add(loads(row.strip().removesuffix(",").lstrip("\ufeff\x1e")), number)
+            rows.add(loads((strict(row) if len(row) < 20_000 else row).strip("\ufeff\x1e, \t")), number)
         except json.JSONDecodeError as error:
             message = gettext_noop("This line is not valid JSON: something is wrong at column %(column)d.")
             rows.add(Unreadable(row, PackError(message, column=error.colno)), number)

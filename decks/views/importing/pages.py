@@ -1,0 +1,170 @@
+"""Choosing a file, and looking at its cards before any is stored."""
+
+import json
+from collections import Counter
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts import adult as adults
+from accounts import limits
+from accounts.requests import SignedInRequest
+from decks import access, importing, uploads
+from decks.errors import Refused, explain
+from decks.formats.results import Reading
+from decks.importing import Fate, worded
+from decks.models import Visibility
+from decks.models.uploads import Upload
+from decks.pack import PackError
+from decks.views.importing.forms import PreviewForm, StartForm
+
+PAGE = 50
+LISTED_BAD_ROWS = 1_000
+
+
+def too_often(request: SignedInRequest) -> HttpResponse | None:
+    if seconds := limits.wait("imports", str(request.user.pk)):
+        response = render(request, "429.html", status=429)
+        response["Retry-After"] = seconds
+        return response
+    return None
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: SignedInRequest) -> HttpResponse:
+    if request.method != "POST":
+        deck = access.editable_deck(request.user, slug) if (slug := request.GET.get("deck")) else None
+        form = StartForm(request.user, initial={"deck": deck.slug if deck else None})
+        return render(request, "importing/start.html", {"form": form})
+    if refusal := too_often(request):
+        return refusal
+    form = StartForm(request.user, request.POST, request.FILES)
+    if form.is_valid():
+        upload = form.upload(request.user)
+        try:
+            uploads.read(upload)
+        except PackError as error:
+            form.add_error(None, explain(error))
+        else:
+            uploads.keep(upload)
+            return redirect("decks:preview", upload.token)
+    return render(request, "importing/start.html", {"form": form})
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def preview(request: SignedInRequest, token: str) -> HttpResponse:
+    upload = Upload.objects.filter(user=request.user, token=token).select_related("user", "deck").first()
+    if request.htmx and (upload is None or upload.imported):
+        return HttpResponseClientRefresh()
+    if upload is None:
+        messages.warning(request, _("That preview is no longer kept. Choose the file again."))
+        return render(request, "importing/start.html", {"form": StartForm(request.user)}, status=404)
+    if upload.imported:
+        messages.info(request, _("This list has already been imported."))
+        return redirect("decks:edit", upload.deck.slug) if upload.deck else redirect("decks:mine")
+    if "discard" in request.POST:
+        upload.delete()
+        return redirect("decks:import")
+    if refusal := too_often(request):
+        return refusal
+    if upload.deck and not access.is_author(request.user, upload.deck):
+        upload.deck = None
+    try:
+        reading = uploads.read(upload)
+    except PackError as error:
+        messages.error(request, explain(error))
+        return redirect("decks:import")
+    if request.method != "POST":
+        return show(request, PreviewForm(upload, reading))
+    return respond(request, PreviewForm(upload, reading, request.POST))
+
+
+def respond(request: SignedInRequest, form: PreviewForm) -> HttpResponse:
+    upload, before = form.upload, (form.upload.choices, form.upload.deck)
+    if not form.is_valid():
+        return show(request, form)
+    upload.choices = form.choices()
+    upload.deck = form.cleaned_data["deck"] if form.changed("deck") else upload.deck
+    try:
+        reading = form.reading if essence(*before) == essence(upload.choices, upload.deck) else uploads.read(upload)
+    except PackError as error:
+        upload.choices, upload.deck = before
+        form.add_error(None, explain(error))
+        return show(request, form)
+    Upload.objects.filter(pk=upload.pk, imported=False).update(choices=upload.choices, deck=upload.deck)
+    if "import" not in request.POST:
+        return show(request, PreviewForm(upload, reading))
+    if is_unseen(form, reading):
+        return show(request, PreviewForm(upload, reading), _("Your changes made a difference. Look once more."))
+    try:
+        return finish(request, upload, reading)
+    except (PackError, Refused) as error:
+        return show(request, PreviewForm(upload, reading), explain(error))
+
+
+def essence(choices: dict[str, object], deck: object) -> object:
+    """All that a reading depends on."""
+    return deck, {name: json.dumps(value) for name, value in choices.items() if value and name != "title"}
+
+
+def is_unseen(form: PreviewForm, reading: Reading) -> bool:
+    """Whether importing now would do something that the page did not show."""
+    given_up = {row.index for row in form.reading.bad_rows} - form.changed_mends().keys()
+    surprises = any(row.index not in given_up for row in reading.bad_rows)
+    return surprises or form.rereads() or form.changed("deck") or bool(form.changed_roles())
+
+
+def finish(request: SignedInRequest, upload: Upload, reading: Reading) -> HttpResponse:
+    with uploads.importing_once(upload):
+        if upload.deck:
+            steps = importing.plan(reading=reading, deck=upload.deck, by=request.user)
+            added, updated = importing.merge(deck=upload.deck, steps=steps, by=request.user)
+        else:
+            pack = replace(reading.pack, title=upload.choices.get("title") or reading.pack.title)
+            upload.deck = importing.create(owner=request.user, pack=pack, visibility=Visibility.PRIVATE)
+            added, updated = len(pack.cards), 0
+    said = [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
+    if updated:
+        said += [ngettext("%(count)d card was updated.", "%(count)d cards were updated.", updated) % {"count": updated}]
+    if bad := len(reading.bad_rows):
+        said += [ngettext("%(count)d row was left out.", "%(count)d rows were left out.", bad) % {"count": bad}]
+    messages.success(request, " ".join(said))
+    return redirect("decks:edit", upload.deck.slug)
+
+
+def show(request: SignedInRequest, form: PreviewForm, problem: str = "") -> HttpResponse:
+    upload, reading = form.upload, form.reading
+    steps = importing.plan(reading=reading, deck=upload.deck, by=request.user)
+    fates = Counter(step.fate.value for step in steps)
+    shown = [step for step in steps if form.sees_black or not (step.card.adult or (step.before and step.before.adult))]
+    mendable = {mend.row.index for mend in form.mends}
+    others = [row for row in reading.bad_rows if row.index not in mendable]
+    page = Paginator(shown, PAGE).get_page(request.POST.get("page") or request.POST.get("at"))
+    context = {
+        "form": form,
+        "upload": upload,
+        "reading": reading,
+        "problem": problem,
+        "read_as": worded(reading.form),
+        "notices": [worded(note) for note in reading.notices],
+        "mends": [(worded(mend.row.place.note), explain(mend.row.error), mend) for mend in form.mends],
+        "bad_rows": [(worded(row.place.note), explain(row.error)) for row in others[:LISTED_BAD_ROWS]],
+        "unlisted": len(others[LISTED_BAD_ROWS:]),
+        "fates": dict(fates),
+        "count": fates[Fate.NEW] + fates[Fate.CHANGED],
+        "black": sum(step.card.adult for step in steps),
+        "unshown": len(steps) - len(shown),
+        "black_offered": adults.offered(),
+        "page": page,
+    }
+    return render(request, "importing/preview.html#preview" if request.htmx else "importing/preview.html", context)
