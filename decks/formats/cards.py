@@ -63,7 +63,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
             with suppress(PackError):
                 black = black or is_black(parts)
             fields = fields_of(parts, black) if mend is None else dict(mend)
-            if row.problem and mend is None and not black and FLAGS & set(roles.values()) and FLAGS.isdisjoint(parts):
+            if row.problem and mend is None and not black and FLAGS & set(roles.values()) and not parts.keys() & FLAGS:
                 del fields["adult"]  # the flag may be in the part that could not be read
             bad_rows.append(BadRow(index, row.place, error.with_traceback(None), fields, black))
         else:

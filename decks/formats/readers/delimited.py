@@ -76,7 +76,7 @@ def find_separator(text: str, *, expected: bool = False) -> str:
     """Empty for plain lines. `expected` says that the file's name promises a table."""
     if hint := HINT.match(text):
         return hint[1]
-    sample = text[:SAMPLE].rpartition("\n")[0] if len(text) > SAMPLE else text
+    sample = (len(text) > SAMPLE and text[:SAMPLE].rpartition("\n")[0]) or text[:SAMPLE]
     rows = [row[:1000] for row in sample.split("\n") if row.strip() and not row.startswith("# ")][:200]
     present = [mark for mark in FORMS if any(mark in row for row in rows)]
     named = {mark: header_strength(rows, mark) for mark in present}

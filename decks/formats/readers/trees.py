@@ -177,6 +177,8 @@ def parse_yaml(text: str) -> object:
     try:
         documents = build(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)), text)
     except (yaml.YAMLError, UnicodeError) as error:
+        if "depth" in str(getattr(error, "problem", "")):  # libyaml looks ahead, and may meet its own limit first
+            raise too_deep() from None
         mark = getattr(error, "problem_mark", None)
         message = gettext_noop("This is not valid YAML: something is wrong at line %(line)d.")
         raise Malformed(message, line=mark.line + 1 if mark else 1) from None
