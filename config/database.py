@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from typing import Any
 
 import django
 from django.apps import apps
@@ -24,6 +25,8 @@ def prepared(*, migrate: bool = True) -> Iterator[None]:
     try:
         if not apps.ready:
             django.setup()
+        if connection.vendor == "postgresql":
+            unpooled().close()  # the pool would retry for a while, and then not say what went wrong
         if migrate and is_behind():
             with setting_up():
                 call_command("migrate", verbosity=0, interactive=False)
@@ -33,13 +36,19 @@ def prepared(*, migrate: bool = True) -> Iterator[None]:
     except (DatabaseError, sqlite3.Error) as error:
         # SQLite reports a damaged file with the base class. The other kinds are faults in our code.
         if type(error) is DatabaseError or isinstance(error, OperationalError | sqlite3.Error):
-            raise Refusal(f"The database cannot be used: {error}") from error
+            cause = str(error).partition("\n")[0]
+            raise Refusal(f"The database cannot be used: {cause}") from error
         raise
 
 
 def is_behind() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def unpooled() -> Any:
+    with connection.wrap_database_errors:
+        return connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
 
 
 def disconnect() -> None:
@@ -57,7 +66,7 @@ def setting_up() -> Iterator[None]:
             yield
         return
     # A connection of its own keeps the lock while Django's is closed and reopened.
-    with connection.Database.connect(**connection.get_connection_params()) as holder:  # type: ignore[attr-defined]
+    with unpooled() as holder:
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [SET_UP_LOCK])
         yield
 

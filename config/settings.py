@@ -248,7 +248,11 @@ match DATABASES["default"].get("ENGINE"):
             "timeout": 20,
         }
     case "django.db.backends.postgresql":
-        DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 16, "timeout": 5}
+        # Left to itself the pool doubles its wait for five minutes, and so would notice a recovery minutes late.
+        pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 3}
+        DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, "pool": pool} | DATABASES["default"].get(
+            "OPTIONS", {}
+        )
         DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     case _:
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/parlour.")

@@ -1,6 +1,9 @@
 """Two workers on PostgreSQL and Redis, behind nginx with TLS. The tests run in order, and the last break things."""
 
+import os
+import signal
 import socket
+import subprocess
 import time
 
 import httpx
@@ -106,12 +109,28 @@ def test_without_the_database_it_says_so_and_then_recovers(site):
             page = client.get("/accounts/invitation/hunter2/")
             assert (page.status_code, "cannot use its database" in page.text) == (503, True)
             assert client.get("/healthz").status_code == 503
+        refused = site.run("adduser", "kofi", check=False).stderr
+        assert (refused.count("\n"), "Connection refused" in refused) == (1, True)
     finally:
         site.postgres.start()
     eventually(lambda: httpx.get(f"{site.url}/healthz", timeout=30).status_code == 200)
     logs = site.log.read_text() + "".join(path.read_text() for path in site.nginx.folder.glob("*.log"))
     assert "503 for GET /accounts/invitation/" in logs
     assert ("hunter2" in logs, PASSWORD in logs, TOKEN in logs) == (False, False, False)
+
+
+def test_a_worker_that_dies_is_replaced_and_sighup_replaces_them_all_without_a_gap(site):
+    def workers():
+        assert httpx.get(f"{site.url}/healthz", timeout=60).status_code == 200
+        listing = subprocess.check_output([programs.find("pgrep"), "-P", str(site.process.pid), "-f", "spawn_main"])
+        return set(map(int, listing.split()))
+
+    victim = min(workers())
+    os.kill(victim, signal.SIGKILL)
+    eventually(lambda: len(workers() - {victim}) == 2)
+    old = workers()
+    site.process.send_signal(signal.SIGHUP)
+    eventually(lambda: not workers() & old)
 
 
 def test_the_workers_end_with_their_supervisor(site):
