@@ -2,8 +2,6 @@ import io
 import json
 import resource
 import sqlite3
-import subprocess
-import sys
 import uuid
 import zipfile
 from contextlib import closing
@@ -18,14 +16,12 @@ from accounts.models import Notice, User
 from config import cli
 from config.backups import archive, restoring, saving, tables
 from decks.models.moderation import AuditEntry
-from tests.support.server import Server, environment
+from tests.support.server import Server
 
 in_process = pytest.mark.django_db(transaction=True)
 
 FILL = """
-from decks import starter
 from accounts import notices, people
-starter.load()
 maya = people.add(name="maya", password=None, adult=True)
 notices.notify(user=maya, message='%(a)s', a='まや "\\\\n" \\U0001F600')
 people.record(maya, maya, "Changed.")
@@ -54,6 +50,7 @@ def altered(file, change):
     return packed.getvalue()
 
 
+@pytest.mark.own_database
 def test_a_server_moves_from_sqlite_to_postgresql_and_back(postgres, tmp_path):
     first, third = Server(tmp_path / "first"), Server(tmp_path / "third")
     second = Server(tmp_path / "second", DATABASE_URL=postgres.new_database())
@@ -64,7 +61,7 @@ def test_a_server_moves_from_sqlite_to_postgresql_and_back(postgres, tmp_path):
         # A backup neither waits for a writer nor sees what it has not committed.
         with closing(sqlite3.connect(first.folder / "parlour.sqlite3", timeout=20)) as writer:
             writer.execute("UPDATE accounts_user SET username = 'uncommitted'")
-            assert "1 account and 2 decks" in first.run("backup", tmp_path / "1.zip").stdout
+            assert "Saved 1 account and" in first.run("backup", tmp_path / "1.zip").stdout
         assert "Stop it first" in first.run("restore", "--force", tmp_path / "1.zip", check=False).stderr
     finally:
         first.stop()
@@ -191,17 +188,15 @@ def test_an_earlier_releases_backup_is_upgraded_as_it_is_restored(tmp_path):
     assert not User.objects.get(username="veteran").tokens.exists()
 
 
-def test_a_backup_that_runs_out_of_room_leaves_the_last_one(server, tmp_path):
+@in_process
+def test_a_backup_that_runs_out_of_room_leaves_the_last_one(tmp_path, capsys):
     (tmp_path / "backup").write_text("the last one")
-    done = subprocess.run(
-        [sys.executable, "-B", "-m", "config", "backup", tmp_path / "backup"],
-        env=environment(server.env),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000)),
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stderr) == (
-        1,
-        f"parlour: No backup was written to {tmp_path}/backup: File too large.\n",
-    )
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, usual[1]))
+    try:
+        status = cli.main(["backup", str(tmp_path / "backup")])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert status == 1
+    assert capsys.readouterr().err == f"parlour: No backup was written to {tmp_path}/backup: File too large.\n"
     assert [path.read_text() for path in tmp_path.iterdir()] == ["the last one"]

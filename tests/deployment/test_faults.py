@@ -4,14 +4,13 @@ import logging
 
 import pytest
 from django.core import checks
-from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
 from accounts import invitations
 from accounts.models import Invitation, User
 from config import sweeper
-from config.backups import restoring
+from config.backups import restoring, tables
 from config.logs import Discreet
 from tests.support.server import parlour
 
@@ -43,8 +42,10 @@ def test_tokens_and_passwords_are_hidden_in_any_line(caplog):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_full_disk_is_explained_and_what_was_saved_stays(tmp_path):
+    apps = ("accounts.", "auth.", "contenttypes.", "sessions.")
+    needed = [name for name in tables.applied_migrations() if name.startswith(apps)]
     with restoring.scratch_database(tmp_path / "database"), connection.cursor() as cursor:
-        call_command("migrate", verbosity=0)
+        restoring.migrate_to(needed)
         client = Client(raise_request_exception=False)
         client.force_login(User.objects.create_user("maya"))
         cursor.execute("PRAGMA max_page_count = 1")  # no page more than it has, which SQLite reports as a full disk

@@ -15,6 +15,8 @@ from tests.support.forms import submit
 from tests.support.nginx import Nginx
 from tests.support.server import PASSWORD
 
+pytestmark = pytest.mark.own_database
+
 TOKEN = "figures-for-prometheus"
 
 
@@ -85,7 +87,7 @@ def test_metrics_need_their_token_and_add_up_the_workers(site):
     for _ in range(12):
         httpx.get(f"{site.url}/static/css/site.css", headers={"X-Forwarded-Proto": "https"})
     assert figure(site, "parlour_requests_total", area="static", status="200") == before + 12
-    assert figure(site, "parlour_decks") == 2
+    assert figure(site, "parlour_database_up") == 1
 
 
 def test_without_redis_people_still_sign_up_and_are_still_limited(site):
