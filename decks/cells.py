@@ -19,9 +19,14 @@ GROUPED = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
 BULLET = re.compile(r"^ *(?:[-*•]|\d{1,5}[.)]) +")
 
 
+def written(number: float) -> str:
+    """With every digit, and spaces in a long number, which no language takes for a decimal mark."""
+    return format(Decimal(repr(number)), ",f" if number >= 10_000 else "f").replace(",", " ")
+
+
 def extra_of(side: Side) -> str:
     if side.range:
-        return " – ".join(f"{Decimal(repr(end)):f}" for end in side.range)
+        return " – ".join(map(written, side.range))
     return " | ".join(choice.replace("|", r"\|") for choice in side.choices)
 
 
@@ -77,4 +82,6 @@ def settled(name: str, text: str, kind: Kind) -> str:
 def read_line(line: str) -> dict[str, str]:
     """A line of a list, without its bullet or number. A tab, as from a spreadsheet, starts the Extended side."""
     standard, _tab, extended = BULLET.sub("", line.strip()).partition("\t")
+    if "\t" in extended.strip():
+        raise PackError(gettext_noop("It has more than two columns. Use Import for a whole table."))
     return BLANK | {"standard": standard, "extended": extended}

@@ -40,6 +40,8 @@ class Health:
 
 def plain(text: str) -> str:
     """Without case or accents. The marks that make Japanese letters differ stay."""
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", fold(text))))
 
 
@@ -58,18 +60,18 @@ def seats(kind: Kind, cards: int) -> int:
 
 def near_pairs(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
     if len(texts) <= COMPARE_ALL:
-        orders, reach = [list(texts)], len(texts)
-    else:
-        backwards, by_words = sorted(texts, key=lambda text: text[::-1]), sorted(texts, key=longest_words_first)
-        orders, reach = [sorted(texts), backwards, by_words], NEIGHBOURS
-    for order in orders:
-        for at, text in enumerate(order, 1):
-            for other, *_ in process.extract(text, order[at : at + reach], scorer=fuzz.ratio, score_cutoff=NEAR):
+        for at, text in enumerate(texts, 1):
+            for other, *_ in process.extract(text, texts[at:], scorer=fuzz.ratio, score_cutoff=NEAR):
                 yield text, other
+        return
+    for order in (sorted(texts), sorted(texts, key=lambda text: text[::-1]), sorted(texts, key=longest_words_first)):
+        for distance in range(1, NEIGHBOURS + 1):
+            pairs = zip(order, order[distance:], strict=False)
+            yield from ((text, other) for text, other in pairs if fuzz.ratio(text, other) >= NEAR)
 
 
-def longest_words_first(text: str) -> list[str]:
-    return sorted(sorted(text.split()), key=len, reverse=True)
+def longest_words_first(text: str) -> str:
+    return " ".join(sorted(sorted(text.split()), key=len, reverse=True))
 
 
 def once_each(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:

@@ -61,6 +61,12 @@ class Selection:
             rows = rows.filter(uid=self.card)
         return rows if self.order == "deck" else rows.reverse()
 
+    def pageable(self, deck: Deck, adult: bool) -> QuerySet[Card, str] | list[str]:
+        """As `uids`, but where the database can choose the cards it reads only the page that is asked for."""
+        if self.q or self.show in FINDINGS:
+            return self.uids(deck, adult)
+        return self.rows(deck, adult).values_list("uid", flat=True)
+
     def uids(self, deck: Deck, adult: bool) -> list[str]:
         found = matching(self.rows(deck, adult), self.q)
         if self.show not in FINDINGS:

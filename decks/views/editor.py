@@ -44,7 +44,7 @@ class Row:
 
 def sheet(request: SignedInRequest, deck: Deck, selection: Selection) -> dict[str, Any]:
     adult = adults.sees_black(request)
-    page = page_of(request, selection.uids(deck, adult), PAGE)
+    page = page_of(request, selection.pageable(deck, adult), PAGE)
     stored = {row.uid: row for row in selection.rows(deck, adult).filter(uid__in=list(page)).order_by()}
     others = access.authored_decks(request.user).filter(kind=deck.kind).exclude(pk=deck.pk)
     return {

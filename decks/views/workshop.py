@@ -14,7 +14,9 @@ from decks import suggestions
 from decks.models import Deck
 
 
-def page_of(request: HttpRequest, items: Sequence[Any] | QuerySet[Any], size: int, name: str = "page") -> Page[Any]:
+def page_of(
+    request: HttpRequest, items: Sequence[Any] | QuerySet[Any, Any], size: int, name: str = "page"
+) -> Page[Any]:
     return Paginator(items, size).get_page(request.GET.get(name, "")[:9])
 
 

@@ -1,5 +1,6 @@
 """The editor in a real browser. One author's session serves all the tests, each of which has a deck of its own."""
 
+import lxml.html
 import pytest
 from playwright.sync_api import expect
 
@@ -44,12 +45,8 @@ def expect_state(page, state):
 
 def stored(page, name="standard"):
     """What the server has, in the deck's order, whatever the page shows."""
-    other = page.context.new_page()
-    other.add_init_script("Object.defineProperty(window, 'localStorage', {})")  # so that it sends nothing itself
-    other.goto(page.url.partition("?")[0] + "?order=deck")
-    texts = cells(other, name).evaluate_all("fields => fields.map((field) => field.defaultValue)")
-    other.close()
-    return texts
+    fresh = lxml.html.fromstring(page.request.get(page.url.partition("?")[0] + "?order=deck").text())
+    return [field.text_content() for field in fresh.cssselect(f"#rows [data-cell={name}]")]
 
 
 def hold_saves(page):
@@ -78,6 +75,22 @@ def test_fast_typing_loses_and_reorders_nothing_however_slow_the_server(open_edi
     page.get_by_role("link", name="Cards", exact=True).click()
     assert stored(page) == [*questions, "Seat?", "Last?"]
     assert (stored(page, "standard_extra")[20], stored(page, "extended")[20]) == ("Window | Aisle", "Which deck?")
+
+
+def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
+    page = open_editor()
+    page.route("**/add/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.insert_text("One?\nTwo?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("2 were already in the deck")).to_be_visible()
+    held = []
+    page.route("**/add/", lambda route: held.append(route))
+    page.keyboard.insert_text("Three?\tBack?")
+    page.keyboard.type("\nFour?\nFi")
+    expect_state(page, "saved")
+    held[0].continue_()
+    expect(cells(page)).to_have_count(4)
+    expect(page.locator("#lines")).to_have_value("Fi")
 
 
 def test_the_later_of_two_tabs_sees_both_texts_and_chooses(open_editor):
@@ -155,6 +168,16 @@ def test_cards_are_moved_found_deleted_and_brought_back(open_editor):
     expect(page.get_by_text("the limit is 300")).to_be_visible()
     page.get_by_role("button", name="Delete this card").click()
     expect_state(page, "saved")
+
+
+def test_deleting_a_card_far_down_the_sheet_leaves_the_page_where_it_was(open_editor):
+    page = open_editor(*(f"{n} {'long ' * 40}?" for n in range(25)))
+    for at in (5, 10, 15):
+        cells(page).nth(at).click()
+    before = cells(page).nth(14).bounding_box()["y"]
+    page.locator("#rows [name=delete]").nth(15).dispatch_event("click")
+    expect(cells(page)).to_have_count(24)
+    assert cells(page).nth(14).bounding_box()["y"] == pytest.approx(before, abs=2)
 
 
 def test_a_deck_is_written_and_published_with_no_script(open_editor):

@@ -10,34 +10,41 @@ const LONGEST_RETRY = 10_000;
 export const box = document.getElementById("lines");
 const problem = document.getElementById("add-problem");
 const key = `${editor.dataset.storage}:box`;
+const underway = new Set();
 let retry;
+
+const joined = (...texts) => texts.filter(Boolean).join("\n");
 
 function keep() {
   box.rows = Math.min(8, box.value.split("\n").length);
-  outbox.store(key, box.value);
+  outbox.store(key, joined(...underway, box.value));
 }
 
 // The server passes over lines that the deck has, so a list whose answer was lost can be sent again.
 async function addList(wait = 1_000) {
-  box.readOnly = true;
+  const lines = box.value;
+  let left = lines;
+  underway.add(lines);
+  box.value = "";
+  keep();
   try {
     await outbox.flush();
-    const answer = await post(box.form.action, new URLSearchParams({ lines: box.value }));
-    [box.value, problem.textContent] = [answer.left, answer.problem];
-    keep();
+    ({ left, problem: problem.textContent } = await post(box.form.action, new URLSearchParams({ lines })));
     showAll();
     outbox.events.dispatchEvent(new Event("acted"));
   } catch (trouble) {
     showTrouble(trouble);
-    retry = setTimeout(addList, wait, Math.min(2 * wait, LONGEST_RETRY));
+    if (!box.value) retry = setTimeout(addList, wait, Math.min(2 * wait, LONGEST_RETRY));
   }
-  box.readOnly = false;
+  underway.delete(lines);
+  if (left) box.value = joined(left, box.value);
+  keep();
 }
 
 // Gives the new row's first field, if there is one.
 export function add() {
   const text = box.value.trim();
-  if (!text || box.readOnly) return null;
+  if (!text) return null;
   clearTimeout(retry);
   if (/[\n\t]/.test(text)) return void addList();
   const field = rows.add(text);

@@ -39,10 +39,15 @@ function swap(html, saves) {
   const [field, kept] = [document.activeElement, new Set(ticked())];
   const [within, uid] = [sheet.contains(field), field.closest("tr")?.dataset.uid];
   const at = [...rows.body().children].indexOf(field.closest("tr"));
+  const heights = new Map([...rows.body().children].map((row) => [row.dataset.uid, row.getBoundingClientRect().height]));
   sheet.innerHTML = html;
   rows.adopt(saves);
+  // Rows off the screen are not laid out, so without their old heights the page would jump.
+  for (const row of rows.body().children) row.style.containIntrinsicHeight = `auto ${heights.get(row.dataset.uid) ?? 48}px`;
   for (const tick of ticks()) tick.checked = kept.has(tick.value);
   count();
+  const news = sheet.querySelector(".toast:not(:has([name=undo], .error))");
+  setTimeout(() => news?.remove(), 6_000);
   if (!within) return;
   const same = uid && rows.fieldOf(rows.rowOf(uid), field.dataset.cell);
   const near = rows.body().children[at]?.querySelector("[name=delete]");

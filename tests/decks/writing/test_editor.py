@@ -99,6 +99,11 @@ def test_a_pasted_list_adds_its_good_lines_once_and_hands_back_the_rest(author, 
     assert "limit is 300" in said(again, "#add-problem")
 
 
+def test_a_pasted_table_is_pointed_to_the_import_page(author, deck):
+    page = author.post(at("add", deck), {"lines": "k1\tTea?\tCake?"})
+    assert ("Use Import" in said(page, "#add-problem"), ids(deck)) == (True, "abc")
+
+
 def test_with_no_script_a_conflict_shows_both_texts_and_a_second_save_decides(author, deck):
     address = at("edit_card", deck, "card=a")
     mine = filled(author.get(address), standard="Mine?")
