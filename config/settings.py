@@ -165,6 +165,7 @@ INSTALLED_APPS = [
     "csp",
     "django_htmx",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "rest_framework",
     "template_partials",
 ]
@@ -345,7 +346,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["decks.api.operations.add_pack"],
+    "POSTPROCESSING_HOOKS": ["decks.api.operations.add_components"],
     "SORT_OPERATION_PARAMETERS": False,
     "SORT_OPERATIONS": False,
 }

@@ -3,7 +3,8 @@
 import hashlib
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from importlib import metadata
 from typing import Literal
@@ -28,7 +29,9 @@ from decks.pack import Card, Pack
 
 RELEASE = metadata.version("parlour")
 CACHE_BYTES = 64 << 20
-PRINT_SECONDS = 120
+PRINT_SECONDS = 180
+# One at a time, so that large decks cannot take every subprocess from uploads and small prints.
+LONG_PRINT = threading.Lock()
 # A longer workbook would keep the interpreter from the games for a noticeable time.
 XLSX_IN_PROCESS = 500
 
@@ -57,6 +60,14 @@ class Selection:
         if self.side == "both":
             return card
         return Card(card.sides[-1 if self.side == "extended" else 0], None, card.adult, card.id)
+
+    def values(self, rows: QuerySet[FrozenCard]) -> Iterator[pack_json.Value]:
+        """Some of `rows()`, cut likewise, as JSON has them. Making a `Card` of each would only tidy it again."""
+        names = ("standard", "extended") if self.side == "both" else (self.side,)
+        columns = [f"{name}{part}" for name in names for part in ("", "_choices", "_range")]
+        for uid, black, *cells in rows.values_list(*["uid", "black", *columns]):
+            back = pack_json.side_value(*cells[3:]) if any(cells[3:]) else None
+            yield pack_json.card_value(uid, black, pack_json.side_value(*cells[:3]), back)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,34 +99,41 @@ class Export:
     def filename(self) -> str:
         return f"{slugify(self.version.title, allow_unicode=True)[:60] or 'deck'}-v{self.version.number}.{self.format}"
 
-    def pack(self) -> Pack:
-        cards = access.as_cards(self.selection.rows(self.version))
-        if absent := sorted(set(self.selection.ids) - {card.id for card in cards}):
-            message = _("These are not among the cards to export: %(ids)s.")
-            raise Refused(message % {"ids": ", ".join(absent[:10])}, field="cards")
+    def pack(self, cards: tuple[Card, ...] = ()) -> Pack:
         return self.version.as_pack(cards, authors=tuple(self.version.authors), version=self.version.number)
 
     def make(self) -> File:
-        pack = self.pack()
+        rows = self.selection.rows(self.version)
+        if self.selection.ids and (absent := set(self.selection.ids) - set(rows.values_list("uid", flat=True))):
+            message = _("These are not among the cards to export: %(ids)s.")
+            raise Refused(message % {"ids": ", ".join(sorted(absent)[:10])}, field="cards")
+        if self.format == "json":
+            omitted = self.omitted() if self.selection.adult == "exclude" and adults.offered() else None
+            return File(pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted))
+        cards = access.as_cards(rows)
         if self.format == "pdf":
-            if not (pack.cards or self.layout.box):
-                raise Refused(_("There are no such cards to print."))
-            printed = apart.run(pdf.typeset, self.job(pack), seconds=PRINT_SECONDS)
-            return File(printed.data, printed.missing)
-        if self.selection.side != "both":
-            pack = replace(pack, cards=tuple(map(self.selection.cut, pack.cards)))
-        if self.format == "json" and self.selection.adult == "exclude" and adults.offered():
-            return File(pack_json.write(pack, omitted_adult=self.omitted()))
-        if self.format == "xlsx" and len(pack.cards) > XLSX_IN_PROCESS:
+            return self.typeset(cards)
+        pack = self.pack(tuple(map(self.selection.cut, cards)))
+        if self.format == "xlsx" and len(cards) > XLSX_IN_PROCESS:
             return File(apart.run(writers.write, pack, "xlsx"))
         return File(writers.write(pack, self.format))
+
+    def typeset(self, cards: tuple[Card, ...]) -> File:
+        if not (cards or self.layout.box):
+            raise Refused(_("There are no such cards to print."))
+        with LONG_PRINT if len(cards) > pdf.AT_ONCE else nullcontext():
+            printed = apart.run(pdf.typeset, self.job(cards), seconds=PRINT_SECONDS)
+        return File(printed.data, printed.missing)
+
+    def preview(self) -> pdf.Preview:
+        return apart.run(pdf.preview, self.job(access.as_cards(self.selection.rows(self.version))))
 
     def omitted(self) -> int:
         return replace(self.selection, adult="only").rows(self.version).count()
 
-    def job(self, pack: Pack) -> pdf.Job:
+    def job(self, cards: tuple[Card, ...]) -> pdf.Job:
         layout = replace(self.layout, side=self.selection.side)
-        return pdf.prepare(pack, layout, translate=_, language=get_language() or "en")
+        return pdf.prepare(self.pack(cards), layout, translate=_, language=get_language() or "en")
 
 
 class Recent:
@@ -157,17 +175,12 @@ class Recent:
 recent = Recent(CACHE_BYTES)
 
 
-def spend_print(request: HttpRequest) -> None:
-    if seconds := limits.wait("prints", limits.address(request)):
-        raise TooManyPrints(seconds)
-
-
 def respond(request: HttpRequest, export: Export, *, attachment: bool) -> HttpResponseBase:
     """The file, or 304. Only a PDF that has to be typeset counts towards the limit on prints."""
 
     def make() -> File:
-        if export.format == "pdf":
-            spend_print(request)
+        if export.format == "pdf" and (seconds := limits.wait("prints", limits.address(request))):
+            raise TooManyPrints(seconds)
         return export.make()
 
     tag = export.tag()

@@ -12,7 +12,6 @@ from decks import access, exporting
 from decks.api import operations, queries
 from decks.api.base import Route, checked
 from decks.drawing import Shuffle
-from decks.formats.writers.pack_json import card_value
 from decks.formats.writers.pdf.layout import Layout
 
 
@@ -48,8 +47,8 @@ class Draw(Route):
         shuffle = Shuffle(hashlib.sha256(seed.encode()).hexdigest())
         order = sorted(rows.values_list("uid", "pk"), key=lambda row: shuffle.place(row[0]))
         end = query["offset"] + query["count"]
-        drawn = access.as_cards(rows.filter(pk__in=[pk for _uid, pk in order[query["offset"] : end]]))
-        cards = [card_value(selection.cut(card)) for card in sorted(drawn, key=lambda card: shuffle.place(card.id))]
+        drawn = selection.values(rows.filter(pk__in=[pk for _uid, pk in order[query["offset"] : end]]))
+        cards = sorted(drawn, key=lambda card: shuffle.place(card["id"]))
         return Response(
             {"cards": cards, "seed": seed, "version": version.number, "remaining": max(0, len(order) - end)}
         )

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 
 from decks.api import pack_schema, queries, replies
-from decks.api.base import BearerToken
 from decks.formats.writers import FORMATS
 
 PACK = {"$ref": "#/components/schemas/Pack"}
@@ -66,15 +64,9 @@ DECK_ID = OpenApiParameter(
 UNCHANGED = OpenApiResponse(description="What you hold is still current.")
 
 
-class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = BearerToken
-    name = "token"
-
-    def get_security_definition(self, auto_schema: object) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "Make one under API tokens, in your account."}
-
-
-def add_pack(result: dict[str, Any], **kwargs: object) -> dict[str, Any]:
+def add_components(result: dict[str, Any], **kwargs: object) -> dict[str, Any]:
+    token = {"type": "http", "scheme": "bearer", "description": "Make one in your account’s settings."}
+    result["components"]["securitySchemes"] = {"token": token}
     result["components"]["schemas"] |= pack_schema.definitions("#/components/schemas/")
     return result
 

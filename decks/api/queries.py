@@ -73,7 +73,7 @@ class CardsQuery(Query):
 
 
 class DrawQuery(CardsQuery):
-    count = serializers.IntegerField(default=1, min_value=1, max_value=1000)
+    count = serializers.IntegerField(default=1, min_value=1, max_value=1000, help_text="How many cards.")
     seed = text("One seed is one order. Without one, the reply says which was picked.")
     offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_NUMBER, help_text="Cards to pass over.")
 

@@ -1,9 +1,15 @@
 from django.urls import include, path
 
-from decks.urls import authoring, importing, library, moderation
+from decks.urls import authoring, exporting, importing, library, moderation
 
 # The library comes last, since `decks/<id>/` would swallow `decks/new/`.
-pages = [*authoring.urlpatterns, *importing.urlpatterns, *moderation.urlpatterns, *library.urlpatterns]
+pages = [
+    *authoring.urlpatterns,
+    *exporting.urlpatterns,
+    *importing.urlpatterns,
+    *moderation.urlpatterns,
+    *library.urlpatterns,
+]
 
 urlpatterns = [
     path("", include((pages, "decks"))),

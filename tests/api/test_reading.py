@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from decks import authoring, exporting, publishing
-from decks.formats.writers import FORMATS
+from decks import access, authoring, exporting, publishing
+from decks.formats.writers import FORMATS, write
 from decks.models import Deck
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Side
@@ -118,6 +118,14 @@ def test_an_export_of_one_side_or_of_chosen_cards_is_still_a_pack(api, mixed):
         assert not any("extended" in card for card in pack["cards"])
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(pack | {"cards": [{"standard": {"text": "x" * 301}}]}, schema)
+
+
+def test_the_json_made_from_rows_is_the_json_of_the_pack(mine, mixed, make_deck, rule):
+    numbers = make_deck([Card(Side("How “many”?", range=(0.5, 9)), Side("How far?", range=(1, 1e11)))], kind="number")
+    rule(Side("Tea or coffee?"), CardRuling.Action.BLACK)
+    for deck in (mixed, numbers):
+        expected = write(access.pack_of(deck.latest, adult=True), "json")
+        assert mine.get(f"decks/{deck.slug}/export.json?adult=include").content == expected
 
 
 def test_an_etag_lasts_until_a_version_or_a_ruling_changes_the_cards(api, make_deck, owner, rule):

@@ -1,33 +1,45 @@
 """Our own format. Each card has a line to itself, so that two exports compare well in `diff` and git."""
 
 import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from decks.pack import Card, Pack, Side
+from decks.pack import Pack
 
 FORMAT = "parlour-pack"
 FORMAT_VERSION = 1
 
+Value = dict[str, Any]
+
 encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def side_value(side: Side) -> dict[str, Any]:
-    value: dict[str, Any] = {"text": side.text}
-    if side.choices:
-        value["choices"] = list(side.choices)
-    if side.range:
-        value["range"] = list(side.range)
+def side_value(text: str, choices: Sequence[str] | None, range: Sequence[float] | None) -> Value:
+    value: Value = {"text": text}
+    if choices:
+        value["choices"] = choices
+    if range:
+        value["range"] = range
     return value
 
 
-def card_value(card: Card) -> dict[str, Any]:
-    value = {"id": card.id, "adult": card.adult, "standard": side_value(card.standard)}
-    if card.extended:
-        value["extended"] = side_value(card.extended)
+def card_value(id: str, adult: bool, standard: Value, extended: Value | None = None) -> Value:
+    value = {"id": id, "adult": adult, "standard": standard}
+    if extended:
+        value["extended"] = extended
     return value
 
 
 def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
+    cards = (
+        card_value(card.id, card.adult, *(side_value(side.text, side.choices, side.range) for side in card.sides))
+        for card in pack.cards
+    )
+    return write_values(pack, cards, omitted_adult=omitted_adult)
+
+
+def write_values(pack: Pack, cards: Iterable[Value], *, omitted_adult: int | None = None) -> bytes:
+    """The pack's details, with these in place of its cards."""
     details = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -42,5 +54,5 @@ def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
         "omitted_adult": omitted_adult,
     }
     head = "".join(f'  "{name}": {encode(value)},\n' for name, value in details.items() if value is not None)
-    cards = ",".join(f"\n    {encode(card_value(card))}" for card in pack.cards)
-    return f'{{\n{head}  "cards": [{cards}\n  ]\n}}\n'.encode()
+    lines = ",".join(f"\n    {encode(card)}" for card in cards)
+    return f'{{\n{head}  "cards": [{lines}\n  ]\n}}\n'.encode()

@@ -7,6 +7,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,10 @@ PAGE = re.compile(rb"/Type\s*/Page\b")
 # With no date, the same pack gives the same bytes.
 PDF = {"timestamp": 0, "pdf_tags": False}
 AT_ONCE, PART = 250, 45
+ORDINARY_BYTES = 200
+PROBED = 1000
 MAX_NAMED = 60
+PREVIEW_PPI = 80
 
 Job = dict[str, Any]
 
@@ -37,6 +41,12 @@ Job = dict[str, Any]
 class Printed:
     data: bytes
     missing: str  # the characters that no font has; the file then starts with a warning
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    pages: list[bytes]  # the first sheet's front, and its back if it has one, as PNG
+    missing: str  # in any card
 
 
 def write(pack: Pack) -> bytes:
@@ -78,41 +88,76 @@ def phrase(text: str) -> dict[str, Any]:
     return {"text": text, "rtl": next(strong, "L") != "L"}
 
 
-def typeset(job: Job) -> Printed:
+@cache
+def fonts() -> Any:
     # Only the process that typesets pays for loading Typst.
     import typst
 
-    fonts = typst.Fonts()
+    return typst.Fonts()
 
-    def compile(template: str, data: Job, **options: Any) -> Any:
-        compiler = typst.Compiler(TEMPLATES / template, font_paths=fonts, sys_inputs={"job": json.dumps(data)})
-        return compiler.compile(**options)
 
-    # Typst draws a box for a character that no font has, and says nothing. So each one is set on a page of its own,
-    # and compared with what a character that can never exist gives.
-    characters = [NONCHARACTER, *sorted({character for text in texts(job) for character in text})]
-    pages = compile("probe.typ", {"fonts": job["fonts"], "characters": characters}, format="svg")
-    box, *drawn = (set(GLYPH.findall(page)) for page in pages)
-    missing = "".join(character for character, glyphs in zip(characters[1:], drawn, strict=True) if glyphs & box)
+def render(template: str, job: Job, **options: Any) -> Any:
+    import typst
 
-    parts = [compile("main.typ", part, **PDF) for part in split(job | {"missing": warning(job, missing)})]
+    compiler = typst.Compiler(TEMPLATES / template, font_paths=fonts(), sys_inputs={"job": json.dumps(job)})
+    return compiler.compile(**options)
+
+
+def pages_of(rendered: bytes | list[bytes]) -> list[bytes]:
+    return rendered if isinstance(rendered, list) else [rendered]
+
+
+def unprintable(job: Job) -> str:
+    """Typst draws a box for a character that no font has, and says nothing.
+
+    So each one is set on a page of its own, and compared with what a character that can never exist gives.
+    """
+    characters, missing = sorted({character for text in texts(job) for character in text}), ""
+    for start in range(0, len(characters), PROBED):
+        batch = characters[start : start + PROBED]
+        pages = render("probe.typ", {"fonts": job["fonts"], "characters": [NONCHARACTER, *batch]}, format="svg")
+        box, *drawn = (set(GLYPH.findall(page)) for page in pages)
+        missing += "".join(character for character, glyphs in zip(batch, drawn, strict=True) if glyphs & box)
+    return missing
+
+
+def typeset(job: Job) -> Printed:
+    missing = unprintable(job)
+    parts = [render("main.typ", part, **PDF) for part in split(job | {"missing": warning(job, missing)})]
     if len(parts) == 1:
         return Printed(parts[0], missing)
     with tempfile.TemporaryDirectory() as folder:
         for number, part in enumerate(parts):
             Path(folder, f"{number}.pdf").write_bytes(part)
         binding = job | {"cards": [], "pages": [len(PAGE.findall(part)) for part in parts]}
-        return Printed(compile(shutil.copy(TEMPLATES / "bind.typ", folder), binding, **PDF), missing)
+        return Printed(render(shutil.copy(TEMPLATES / "bind.typ", folder), binding, **PDF), missing)
+
+
+def preview(job: Job) -> Preview:
+    first = {"cards": job["cards"][: job["columns"] * job["rows"]], "missing": None, "box": False, "whole": False}
+    return Preview(pages_of(render("main.typ", job | first, format="png", ppi=PREVIEW_PPI)), unprintable(job))
+
+
+def weight(cards: list[Job]) -> float:
+    """In ordinary cards, for each of which Typst needs a third of a megabyte."""
+    return sum(max(1, len("".join(texts(card)).encode()) / ORDINARY_BYTES) for card in cards)
 
 
 def split(job: Job) -> Iterator[Job]:
-    """Typst needs a third of a megabyte for each card, so a large deck is set a few sheets at a time, then bound."""
+    """To bound the memory, a large deck is set a few sheets at a time, then bound."""
     cards, per_sheet = job["cards"], job["columns"] * job["rows"]
-    step = max(1, len(cards)) if len(cards) <= AT_ONCE else PART // per_sheet * per_sheet
-    for start in range(0, max(1, len(cards)), step):
-        first, last = start == 0, start + step >= len(cards)
-        ends = {"missing": job["missing"] if first else None, "box": job["box"] and last}
-        yield job | ends | {"cards": cards[start : start + step]}
+    parts = [cards]
+    if weight(cards) > AT_ONCE:
+        parts = [cards[:per_sheet]]
+        for start in range(per_sheet, len(cards), per_sheet):
+            sheet = cards[start : start + per_sheet]
+            if weight(parts[-1] + sheet) > PART:
+                parts.append([])
+            parts[-1] += sheet
+    for part in parts:
+        first, last = part is parts[0], part is parts[-1]
+        ends = {"missing": job["missing"] if first else None, "box": job["box"] and last, "whole": first and last}
+        yield job | ends | {"cards": part}
 
 
 def texts(value: object) -> Iterator[str]:

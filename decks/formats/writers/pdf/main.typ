@@ -2,7 +2,9 @@
 #import "cards.typ": paper-height, paper-width, plain-back, question, sheets
 #import "box.typ": pieces, rules, score-pad
 
-#set document(title: job.title.text, author: job.authors, date: none)
+// A part's pages are counted by searching its bytes, so none of the deck's text may stand in them uncompressed.
+#set document(title: job.title.text, author: job.authors) if job.whole
+#set document(date: none)
 #set page(width: paper-width, height: paper-height)
 #set text(font: job.fonts, fill: ink, lang: job.language, hyphenate: false)
 
@@ -11,7 +13,7 @@
   page(margin: 22mm, {
     text(size: 20pt, weight: "extrabold", fill: red, words.missing_title)
     par(words.missing_text)
-    text(size: 8pt, list(..job.missing.characters))
+    block(text(size: 8pt, list(..job.missing.characters)))
     if job.missing.cards != () { par(words.missing_cards + " " + job.missing.cards.join(", ")) }
   })
   // A front must start on an odd page.

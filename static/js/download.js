@@ -1,0 +1,7 @@
+const form = document.getElementById("download");
+
+form.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tick) return;
+  for (const box of form.querySelectorAll("[name=card]")) box.checked = target.dataset.tick === "all";
+  form.dispatchEvent(new Event("change"));
+});
