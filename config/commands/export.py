@@ -1,0 +1,51 @@
+"""Write a deck's newest version, black cards included."""
+
+import argparse
+import sys
+
+from config import filereading, filewriting
+from config.commands import Refusal
+from decks.formats.writers.pdf import layout
+from decks.pack import PackError
+
+DATABASE = True
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the last part of the deck's address")
+    filewriting.add_arguments(parser)
+    parser.add_argument("--version", type=int, metavar="N", help="an earlier version")
+    parser.add_argument("--side", choices=["both", "standard", "extended"], default="both", help="keep one side")
+    parser.add_argument("--adult", choices=["include", "exclude", "only"], default="include", help="black cards")
+    group = parser.add_argument_group("for a PDF")
+    group.add_argument("--paper", choices=list(layout.PAPERS), default="a4")
+    group.add_argument("--width", type=float, default=layout.POKER_WIDTH, metavar="MM", help="of a card (default: 63)")
+    group.add_argument("--height", type=float, default=layout.POKER_HEIGHT, metavar="MM", help="(default: 88)")
+    group.add_argument("--save-ink", action="store_true", help="frames in place of dark faces")
+    group.add_argument("--box", action="store_true", help="add the rules, a score pad and the game's other cards")
+
+
+def run(args: argparse.Namespace) -> None:
+    from decks import access
+    from decks.errors import Refused
+    from decks.exporting import Export, Selection
+    from decks.models import Deck
+    from decks.pack import tidy
+
+    format = filewriting.format_for(args)
+    deck = Deck.objects.filter(slug=tidy(args.id), binned_at=None).first()
+    if deck is None:
+        raise Refusal(f"There is no deck {args.id!r}.")
+    version = deck.latest if args.version is None else deck.versions.filter(number=args.version).first()
+    if version is None:
+        raise Refusal(f"This deck has no version {'yet' if args.version is None else args.version}.")
+    filereading.progress(f"Writing “{version.title}”")
+    try:
+        sheet = layout.Layout(args.paper, args.width, args.height, save_ink=args.save_ink, box=args.box)
+        file = Export(version, format, Selection(args.side, args.adult), sheet).make()
+    except (Refused, PackError) as error:
+        raise Refusal(f"{error.field}: {error}" if error.field else error) from error
+    if withheld := version.places.count() - access.version_cards(version, adult=True).count():
+        print(f"parlour: warning: cards left out by a takedown or PARLOUR_ADULT=off: {withheld}.", file=sys.stderr)
+    filewriting.warn_of(file.missing)
+    filewriting.save(file.data, args.output)

@@ -1,0 +1,73 @@
+"""Keeping a copy of another server's deck. Fetching it is the command's business, never the web server's."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from decks import access, authoring, licensing, publishing
+from decks.errors import Refused
+from decks.models import Deck, Version
+from decks.pack import Pack
+
+
+class Outcome(StrEnum):
+    COPIED = "Copied"
+    UPDATED = "Updated"
+    UNCHANGED = "Already up to date:"
+
+
+def content(pack: Pack) -> Pack:
+    return replace(pack, authors=(), version=None)
+
+
+def frozen(version: Version | None) -> Pack | None:
+    """As it was published, whatever moderators have ruled since. Only for comparing."""
+    return version.as_pack(tuple(row.as_card() for row in access.placed(version))) if version else None
+
+
+def keep_copy(
+    *, owner: User, source: str, pack: Pack, without_black: bool = False, overwrite: bool = False
+) -> tuple[Deck, Outcome]:
+    """Store and publish the pack as the owner's private copy of `source`, or as that copy's next version.
+
+    `without_black` says that the source held its black cards back, so those that the copy has stay.
+    """
+    note = _("Pulled from version %(number)d of the original.") % {"number": pack.version} if pack.version else ""
+    deck = Deck.objects.filter(owner=owner, source_url=source, binned_at=None).order_by("pk").first()
+    if deck is None:
+        borrowed = licensing.strictest(pack.license)
+        deck = authoring.create_deck(owner=owner, pack=pack, source_url=source, borrowed_license=borrowed)
+        try:
+            publishing.publish(deck=deck, by=owner, note=note)
+        except BaseException:
+            authoring.destroy_deck(deck=deck)
+            raise
+        return deck, Outcome.COPIED
+
+    before, published = authoring.draft_of(deck), frozen(deck.latest)
+    if without_black:
+        pack = with_black_of(before, pack)
+    credited = set(pack.authors) <= {*deck.credits, *licensing.writers(deck)}
+    if content(pack) == published and credited and not (overwrite and content(before) != published):
+        return deck, Outcome.UNCHANGED
+    if content(before) not in (published, content(pack)) and not overwrite:
+        raise Refused(_("The copy has edits that are not published. Publish them first, or add --overwrite."))
+    access.check_standing(deck)
+    authoring.replace_draft(deck=deck, pack=pack, revision=deck.revision)
+    try:
+        publishing.publish(deck=deck, by=owner, note=note)
+    except BaseException:
+        authoring.replace_draft(deck=deck, pack=before)
+        raise
+    return deck, Outcome.UPDATED
+
+
+def with_black_of(before: Pack, pack: Pack) -> Pack:
+    """Each goes back to its old place, so that a source that has not changed gives the same copy."""
+    cards, sent = list(pack.cards), {card.id for card in pack.cards}
+    for place, card in enumerate(before.cards):
+        if card.adult and card.id not in sent:
+            cards.insert(place, card)
+    return replace(pack, cards=tuple(cards))
