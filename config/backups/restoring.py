@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.apps import apps
 from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
@@ -16,12 +15,12 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.models import User
 from config.backups import saving, tables
 from config.backups.archive import Backup, BackupError
+from play.models import Game, Room
 
 
 def holds_data() -> bool:
     """Whether anybody has left anything here. A first start makes the starter decks, which do not count."""
-    rooms = (model for model in apps.get_app_config("play").get_models() if model.__name__ == "Room")
-    return User.objects.exists() or any(model._base_manager.exists() for model in rooms)
+    return User.objects.exists() or Room.objects.exists() or Game.objects.exists()
 
 
 def restore(backup: Backup) -> None:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import resource
 import sqlite3
 import uuid
@@ -8,6 +9,7 @@ from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
+import httpx
 import pytest
 from django.db import IntegrityError, connection, models
 from django.test.utils import isolate_apps
@@ -16,6 +18,7 @@ from accounts.models import Notice, User
 from config import cli
 from config.backups import archive, restoring, saving, tables
 from decks.models.moderation import AuditEntry
+from tests.support.forms import submit
 from tests.support.server import Server
 
 in_process = pytest.mark.django_db(transaction=True)
@@ -56,8 +59,10 @@ def test_a_server_moves_from_sqlite_to_postgresql_and_back(postgres, tmp_path):
     second = Server(tmp_path / "second", DATABASE_URL=postgres.new_database())
     first.folder.mkdir()
     first.start()
+    phone = httpx.Client(timeout=60)
     try:
         first.python(FILL)
+        table = submit(phone, first.url, action="/practise/").headers["Location"]
         # A backup neither waits for a writer nor sees what it has not committed.
         with closing(sqlite3.connect(first.folder / "parlour.sqlite3", timeout=20)) as writer:
             writer.execute("UPDATE accounts_user SET username = 'uncommitted'")
@@ -79,7 +84,12 @@ def test_a_server_moves_from_sqlite_to_postgresql_and_back(postgres, tmp_path):
     assert contents(tmp_path / "2.zip") == contents(tmp_path / "1.zip")
     assert (third.folder / "secret-key").read_text() == (first.folder / "secret-key").read_text()
     assert (tmp_path / "1.zip").stat().st_mode & 0o077 == 0
-    second.add_user()  # takes the next id, not the first again
+    second.start()
+    try:
+        assert re.search(r'data-phase="(?!lobby)', phone.get(second.url + table).text)
+        assert submit(phone, second.url, action="/practise/").status_code == 302  # takes the next id, not the first
+    finally:
+        second.stop()
 
 
 @in_process

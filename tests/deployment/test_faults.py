@@ -1,15 +1,18 @@
 """What visitors and the log are told when something is wrong."""
 
+import asyncio
 import logging
+import threading
+from types import SimpleNamespace
 
 import pytest
 from django.core import checks
 from django.db import connection
 from django.test import Client
 
-from accounts import invitations
+from accounts import invitations, mail
 from accounts.models import Invitation, User
-from config import sweeper
+from config import attending, sweeper
 from config.backups import restoring, tables
 from config.logs import Discreet
 from tests.support.server import parlour
@@ -62,6 +65,24 @@ def test_every_sweeper_runs_even_after_one_has_failed(settings, caplog, owner):
     sweeper.sweep()
     assert [record.args for record in caplog.records] == [("os.getenv",)]
     assert not Invitation.objects.exists()
+
+
+def test_a_server_sweeps_while_it_lives_and_sends_its_last_mail_before_it_ends(monkeypatch):
+    swept, happened = threading.Event(), []
+    monkeypatch.setattr(sweeper, "FIRST_AFTER", 0)
+    monkeypatch.setattr(sweeper, "sweep", swept.set)
+    monkeypatch.setattr(attending, "end_with_supervisor", lambda: None)
+    monkeypatch.setattr(mail, "sender", SimpleNamespace(shutdown=lambda: happened.append("mail")))
+
+    async def app(scope, receive, send):
+        assert await asyncio.to_thread(swept.wait, 20)
+        await send({"type": "lifespan.shutdown.complete"})
+
+    async def send(message):
+        happened.append(message["type"])
+
+    asyncio.run(attending.attended(app)({"type": "lifespan"}, None, send))
+    assert happened == ["mail", "lifespan.shutdown.complete"]
 
 
 @pytest.mark.parametrize(

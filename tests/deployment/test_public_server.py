@@ -9,6 +9,8 @@ import time
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
 
 from tests.support import programs
 from tests.support.forms import submit
@@ -79,6 +81,23 @@ def test_limits_count_the_real_address_whatever_a_visitor_claims(site):
         assert sign_up(neighbour, "neighbour").status_code == 302
     with httpx.Client(transport=httpx.HTTPTransport(local_address="127.0.0.2")) as past_the_proxy:
         assert past_the_proxy.get(site.url, headers={"X-Forwarded-Proto": "https"}).status_code == 301
+
+
+def test_a_guests_socket_passes_through_and_follows_them_into_an_account(site):
+    def socket_of(client):
+        cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in client.cookies.items())}
+        address = f"{site.nginx.url}{table}socket".replace("https", "wss")
+        return connect(address, ssl=site.nginx.trust, origin=site.nginx.url, additional_headers=cookies, proxy=None)
+
+    with visitor(site, "127.0.0.5") as client:
+        table = submit(client, "/", action="/practise/").headers["Location"]
+        sign_up(client, "guest")
+        with socket_of(client) as live:
+            assert 'data-name="Newcomer"' in live.recv(30)
+            assert figure(site, "parlour_sockets") == 1
+            submit(client, "/accounts/security/", action="/accounts/security/sign-out-elsewhere/")
+            with pytest.raises(ConnectionClosed, match="1012"):
+                [live.recv(30) for _ in range(100)]
 
 
 def test_metrics_need_their_token_and_add_up_the_workers(site):

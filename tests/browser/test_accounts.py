@@ -1,0 +1,109 @@
+import re
+import time
+
+import pytest
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from playwright.sync_api import expect
+
+from tests.support import neighbours
+from tests.support.browsing import PHONE, assert_accessible, sign_in
+from tests.support.server import PASSWORD
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def mail():
+    with neighbours.running(neighbours.Mail) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def server(new_server, mail):
+    """A club's server: sign-up by invitation or through its identity provider, and mail set up."""
+    with neighbours.running(neighbours.Provider) as provider:
+        club = new_server(
+            PARLOUR_SIGNUP="closed",
+            EMAIL_URL=f"smtp://{mail.address}",
+            PARLOUR_OIDC_URL=f"http://{provider.address}",
+            PARLOUR_OIDC_NAME="Club ID",
+            PARLOUR_OIDC_CLIENT_ID="parlour",
+            PARLOUR_OIDC_CLIENT_SECRET="secret",
+            PARLOUR_OIDC_SIGNUP="open",
+        )
+        club.env["PARLOUR_URL"] = club.url
+        yield club.start()
+        club.stop()
+    assert "Traceback" not in club.log.read_text(), club.log.read_text()
+
+
+def send(page, **fields):
+    for name, value in fields.items():
+        page.fill(f"main [name={name}]", value)
+    with page.expect_navigation():
+        page.press(f"main [name={name}]", "Enter")
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).click()
+
+
+def link_in(mail, subject):
+    while subject not in (message := mail.inbox.get(timeout=20))["Subject"]:
+        pass
+    return re.search(r"http\S+", message.get_content())[0]
+
+
+def test_from_the_first_admin_to_a_member_who_leaves(server, mail, new_page):
+    admin, member = new_page(), new_page(PHONE)
+    admin.goto(re.search(r"http\S+/invitation/\S+", server.log.read_text())[0])
+    send(admin, username="host", email="host@example.org", password1=PASSWORD)
+    admin.goto("/accounts/invitations/")
+    send(admin, note="Maya")
+    assert_accessible(admin)
+
+    member.goto(admin.inner_text("#secret"))
+    assert_accessible(member)
+    send(member, username="maya", email="maya@example.org", password1=PASSWORD)
+    assert member.request.get("/accounts/", max_redirects=0).status == 302
+    while "maya" not in (message := mail.inbox.get(timeout=20))["To"]:
+        pass
+    member.goto(re.search(r"http\S+", message.get_content())[0])
+    click(member, "Confirm")
+
+    member.goto("/accounts/security/")
+    click(member, "Set up two-factor", "link")
+    send(member, password=PASSWORD)
+    assert_accessible(member)
+    secret = member.inner_text("#secret")
+    send(member, code=format_hotp_value(hotp_value(secret, int(time.time()) // 30)))
+    recovery_code = member.inner_text(".codes").split()[0]
+
+    admin.goto("/accounts/people/")
+    click(admin, "maya", "link")
+    admin.get_by_label("Moderator").check()
+    click(admin, "Save the role")
+    assert link_in(mail, "now a moderator") == f"{server.url}/accounts/notices/"
+
+    laptop = new_page()
+    laptop.goto("/accounts/password/reset/")
+    send(laptop, email="maya@example.org")
+    laptop.goto(link_in(mail, "Password Reset"))
+    send(laptop, password1=PASSWORD, password2=PASSWORD)
+    sign_in(laptop, "maya@example.org")
+    send(laptop, code=recovery_code)
+    laptop.goto("/accounts/data/")
+    send(laptop, username="maya", password=PASSWORD)
+    expect(laptop.get_by_text("Your account is deleted.")).to_be_visible()
+
+
+def test_somebody_signs_up_and_in_through_the_identity_provider(new_page):
+    for first_time in (True, False):
+        page = new_page()
+        page.goto("/accounts/login/?next=/accounts/")
+        page.get_by_role("button", name="Continue with Club ID").click()
+        if first_time:
+            expect(page.locator("[name=username]")).to_have_value("kofi")
+            click(page, "Sign up")
+        expect(page.get_by_text("Your username is kofi.")).to_be_visible()
