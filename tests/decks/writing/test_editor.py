@@ -194,6 +194,13 @@ def test_each_finding_leads_to_its_cards(author, make_deck, monkeypatch, compare
     }
 
 
+def test_a_large_deck_s_health_follows_its_page(author, deck, monkeypatch):
+    monkeypatch.setattr("decks.views.editor.EXAMINED_AT_ONCE", 2)
+    [link] = select(author.get(at("edit", deck)), "#health a")
+    for headers in ({}, {"HX-Request": "true"}):
+        assert "3 with no Extended side" in said(author.get(link.get("href"), headers=headers), ".findings")
+
+
 def test_a_deck_seats_as_many_as_the_rules_allow():
     assert [health.seats(Kind.PERSONAL, cards) for cards in (8, 9, 53, 54, 500)] == [0, 3, 17, 18, 18]
     assert [health.seats(Kind.NUMBER, cards) for cards in (11, 12, 15, 18, 21, 22)] == [0, 3, 4, 5, 5, 6]

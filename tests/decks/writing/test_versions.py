@@ -1,9 +1,11 @@
 import pytest
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from decks import access, authoring, publishing
 from decks.models import Card, Deck
+from tests.support.party import Person, play
 from tests.support.writing import at, card, cards_in, filled, said, select
 
 pytestmark = pytest.mark.django_db
@@ -40,6 +42,20 @@ def test_restoring_a_version_loses_no_unpublished_text(author, deck, owner):
     assert cards_in(deck) == (card("a"), card("b"), card("c"))
     assert {row.standard for row in Card.objects.deleted()} == {"Reworded?", "New?"}
     assert access.pack_of(deck.latest).cards[1] == card("b", "Published?")
+
+
+def test_a_play_test_deals_the_working_copy_as_it_was_when_the_game_began(author, make_deck, owner):
+    deck = make_deck([card(f"n{n}", f"Published {n}?") for n in range(9)])
+    authoring.merge_cards(deck=deck, cards=[card(f"n{n}", f"Drafted {n}?") for n in range(9)])
+    button = filled(author.get(at("edit", deck)), "form[action='/r/new/']")
+    host = Person(author, "Ana")
+    room = host.host(**button)
+    people = [host, *(Person(Client(), name, room).join() for name in ("Bo", "Cy"))]
+    host.move("start")
+    revise(deck, owner, *(card(f"n{n}", f"Revised {n}?") for n in range(9)))
+    seen = []
+    play(people, until=lambda page: seen.append(page.says()) or len(seen) == 4)
+    assert [word for word in ("Published", "Drafted", "Revised") if word in " ".join(seen)] == ["Drafted"]
 
 
 def test_a_public_deck_waits_for_review_and_an_unchanged_one_gets_no_new_version(author, deck):
