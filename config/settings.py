@@ -82,6 +82,7 @@ PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.uploads",
     "decks.moderation_records",
     "decks.personal",
+    "play.groups",
     "play.personal",
 ]
 # The module through which the lower apps reach rooms.

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from play import models
+from play.models.groups import stored
 from play.pools import Pool
 from play.rules.base import Face
 from play.rules.match import Record
@@ -53,7 +54,10 @@ def open_games(room_id: int, room: Room, pool: Pool) -> None:
     row = models.Room.objects.filter(pk=room_id)
     row.update(pool=pool.digest)
     counts = not (party.practice or setup.uncounted or any(source.draft for source in setup.sources))
-    alike = {"room_id": room_id, "circle": row.get().circle, "kind": setup.kind, "decks": pool.decks}
+    circle = row.get().circle
+    if party.group:
+        models.Group.objects.filter(circle=circle).update(setup=stored(setup))
+    alike = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
     models.Game.objects.bulk_create(
         models.Game(table.key, black=party.black, counts=counts, **alike) for table in room.tables
     )

@@ -109,6 +109,10 @@ def look(code: str, viewer: Viewer, language: str, *, lease: int) -> Look:
     return hub.call(work)
 
 
+def circle_of(code: str) -> str:
+    return models.Room.objects.get(code=code).circle
+
+
 def rooms_of(user: User) -> QuerySet[models.Room]:
     return models.Room.objects.filter(members__user=user, closed_at=None).order_by("-opened_at")
 

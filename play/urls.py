@@ -1,11 +1,14 @@
 from django.urls import path
 
-from play.views import opening, seats, setup, table
+from play.views import groups, opening, seats, setup, table
 
 app_name = "play"
 urlpatterns = [
     path("how-to-play/", opening.how, name="how"),
     path("practise/", opening.practise, name="practise"),
+    path("g/<slug:slug>/", groups.page, name="group"),
+    path("g/<slug:slug>/meet/", groups.meet, name="meet"),
+    path("g/<slug:slug>/settings/", groups.settings, name="group_settings"),
     path("r/", table.find, name="join"),
     path("r/new/", opening.new, name="new"),
     path("r/<str:code>/", table.table, name="table"),
@@ -15,6 +18,7 @@ urlpatterns = [
     path("r/<str:code>/cards/", setup.cards, name="cards"),
     path("r/<str:code>/top-up/", setup.top_up, name="top_up"),
     path("r/<str:code>/close/", setup.close, name="close"),
+    path("r/<str:code>/group/", groups.save, name="room_group"),
     path("r/<str:code>/seat/", seats.link, name="seat_link"),
     path("r/<str:code>/seat/<str:token>/", seats.claim, name="claim"),
 ]

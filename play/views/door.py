@@ -52,6 +52,10 @@ def is_in(request: HttpRequest, code: str) -> bool:
     return bool(party.held_by(who)) or who.device in dict(party.screens)
 
 
+def refusal(request: HttpRequest, code: str, cause: str) -> HttpResponse:
+    return render(request, "play/unavailable.html", {"cause": cause, "code": code}, status=403)
+
+
 def step_aside(request: HttpRequest, code: str) -> Room:
     """The room, for a page beside the table."""
     return rooms.look(code, Viewer(devices.who(request)), get_language(), lease=AWAY_FROM_THE_TABLE).state

@@ -10,7 +10,7 @@ from accounts import limits, links
 from accounts.requests import SignedInRequest
 from decks import access, starter
 from decks.pack import Kind
-from play import devices, rooms, screens
+from play import devices, groups, rooms, screens
 from play.forms import OpenForm, shown
 from play.rules.base import Refused
 from play.rules.games import GAMES
@@ -42,9 +42,8 @@ def new(request: SignedInRequest) -> HttpResponse:
     form.initial.update(name=own_name, draft=request.GET.get("draft") == "on")
     first = [slug.replace("\0", "") for slug in request.GET.getlist("deck")[:20]]
     shelves = form.shelves(first or [starter.slug_for(Kind.PERSONAL, get_language())])
-    return render(
-        request, "play/new.html", {"form": form, "shelves": shelves, "open": rooms.rooms_of(request.user)[:5]}
-    )
+    mine = {"open": rooms.rooms_of(request.user)[:5], "groups": groups.hosted_by(request.user)}
+    return render(request, "play/new.html", {"form": form, "shelves": shelves, **mine})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

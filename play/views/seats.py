@@ -12,17 +12,13 @@ from play import devices, rooms, screens
 from play.live.room import Closed
 from play.rules.base import Refused
 from play.rules.room.events import Act, Claim
-from play.views.door import qr, room_page, step_aside
+from play.views.door import qr, refusal, room_page, step_aside
 
 LINK_LASTS = 15 * 60
 
 
 def signer(code: str) -> signing.TimestampSigner:
     return signing.TimestampSigner(salt=f"play.seat.{code}", sep=".")
-
-
-def refusal(request: HttpRequest, code: str, cause: str) -> HttpResponse:
-    return render(request, "play/unavailable.html", {"cause": cause, "code": code}, status=403)
 
 
 @require_POST

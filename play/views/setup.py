@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST
 
 from accounts import adult
 from decks import access
-from play import devices, models, pools, rooms, screens
+from play import devices, pools, rooms, screens
 from play.forms import SetupForm, offered_decks, shown
 from play.live.room import Closed
 from play.rules.base import Refused
 from play.rules.room import hosting, lobby
 from play.rules.room.events import Configure
 from play.rules.room.state import Party, Setup, Source
-from play.views.door import View, room_page, step_aside
+from play.views.door import View, refusal, room_page, step_aside
 
 CARDS_A_PAGE = 200
 
@@ -34,8 +34,7 @@ def hosts_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
             hosting.check_host(room, devices.who(request))
             lobby.check_open(room)
         except Refused as refused:
-            context = {"cause": screens.explain(refused), "code": code}
-            return render(request, "play/unavailable.html", context, status=403)
+            return refusal(request, code, screens.explain(refused))
         return view(request, room.party)
 
     return page
@@ -44,7 +43,7 @@ def hosts_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
 def configure(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse | None:
     """Back to the lobby, or none with a message that says why not."""
     try:
-        supply = pools.count(setup, models.Room.objects.get(code=party.code).circle)
+        supply = pools.count(setup, rooms.circle_of(party.code))
         rooms.submit(party.code, Configure(devices.who(request), replace(setup, supply=supply)))
     except Closed:
         raise

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from accounts import limits, links
 from accounts.requests import HtmxRequest
-from play import devices, moves, rooms, screens
+from play import devices, groups, moves, rooms, screens
 from play.live.log import millis
 from play.live.room import Closed
 from play.live.storage import Unavailable
@@ -96,15 +96,16 @@ def show(request: HtmxRequest, code: str, viewer: Viewer) -> HttpResponse:
 
 def join(request: HttpRequest, party: Party) -> HttpResponse:
     who, name, error = devices.who(request), request.POST.get("name"), ""
+    cohost = bool(party.group) and groups.hosted_by(request.user).filter(circle=rooms.circle_of(party.code)).exists()
     try:
-        people.check_door(party, who)
+        people.check_door(party, who, cohost=cohost)
     except Refused as refused:
         return render(request, "play/join.html", {"party": party, "barred": screens.explain(refused)}, status=403)
     if name is not None:
         if not who.user and (wait := limits.wait("guests", limits.address(request))):
             return limits.too_many(request, wait)
         try:
-            rooms.submit(party.code, Join(who, name[:200], watching="watch" in request.POST))
+            rooms.submit(party.code, Join(who, name[:200], watching="watch" in request.POST, cohost=cohost))
         except Closed:
             raise
         except Refused as refused:

@@ -105,7 +105,7 @@ class Person:
         return "; ".join(f"{name}={value}" for name, value in self.client.cookies.items())
 
 
-def play(people, until=lambda page: page.phase == "over", seed=0):
+def play(people, until=lambda page: page.phase == "over", seed=0, avoid=()):
     """Everyone makes any move that is offered, until the first person's page passes the test."""
     dice = random.Random(seed)
     for _ in range(2_000):
@@ -113,6 +113,6 @@ def play(people, until=lambda page: page.phase == "over", seed=0):
             page = person.look()
             if person is people[0] and until(page):
                 return page
-            if forms := [form for form in page.forms() if form.verb != "again"]:
+            if forms := [form for form in page.forms() if form.verb not in ("again", *avoid)]:
                 person.move(dice.choice(forms))
     raise AssertionError(f"The game is stuck at: {people[0].look().says('#status')}")

@@ -2,21 +2,28 @@
 
 from play.rules.base import gettext_noop
 from play.rules.head.moves import apply, default, expire, record, start, waiting
-from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_needed, round_seconds
+from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.head.view import common_view, marks, seat_view
 
 __all__ = [
+    "ABSENT_TARGETS",
     "OPTIONS",
+    "SEATS",
+    "SIDES",
+    "TITLE",
     "Options",
     "apply",
+    "cards_a_round",
     "cards_needed",
     "common_view",
+    "decide",
     "default",
     "expire",
     "marks",
     "record",
     "round_seconds",
     "seat_view",
+    "silent",
     "start",
     "waiting",
 ]

@@ -30,9 +30,13 @@ def cards_needed(options: Options, players: int) -> int:
     return players * max(options.hand, options.questions)
 
 
+def cards_a_round(options: Options, players: int) -> int:
+    """A guess for the lobby: a Target is mostly found within seven questions."""
+    return min(7, (players - 1) * options.questions)
+
+
 def round_seconds(options: Options, players: int) -> int:
-    """A guess for the lobby: a Target is mostly found within seven questions, at 20 seconds each."""
-    return 30 + 20 * min(7, (players - 1) * options.questions)
+    return 30 + 20 * cards_a_round(options, players)
 
 
 @dataclass(frozen=True, slots=True)

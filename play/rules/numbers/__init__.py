@@ -3,13 +3,18 @@
 from play.rules.base import gettext_noop
 from play.rules.numbers.computer import decide
 from play.rules.numbers.moves import apply, default, expire, record, silent, start, waiting
-from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_needed, round_seconds
+from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.numbers.view import common_view, marks, seat_view
 
 __all__ = [
+    "ABSENT_TARGETS",
     "OPTIONS",
+    "SEATS",
+    "SIDES",
+    "TITLE",
     "Options",
     "apply",
+    "cards_a_round",
     "cards_needed",
     "common_view",
     "decide",

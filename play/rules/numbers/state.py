@@ -45,6 +45,11 @@ def cards_needed(options: Options, players: int) -> int:
     return options.turns * players - 1 + cards_for_round(players)
 
 
+def cards_a_round(options: Options, players: int) -> int:
+    """Beyond `cards_needed`, which allows for every round."""
+    return 0
+
+
 def round_seconds(options: Options, players: int) -> int:
     """A guess for the lobby."""
     return 90 + 5 * players

@@ -179,7 +179,7 @@ def plan(room: Room) -> Plan:
         cards=supply.cards,
         missing=lobby.cards_missing(party),
         fresh=supply.sides if supply.asked else None,
-        repeats=bool(supply.asked) and supply.fresh < lobby.cards_needed(party),
+        repeats=bool(supply.asked) and supply.fresh < lobby.cards_wanted(party),
         minutes=lobby.minutes(party),
         sides=setup.sides,
         timers=setup.timers,

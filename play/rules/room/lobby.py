@@ -18,10 +18,23 @@ def check_open(room: Room) -> None:
         raise Refused(gettext_noop("That can be changed only in the lobby, before a game."))
 
 
+def largest(party: Party) -> int:
+    """The players at the largest table, or at the smallest that could start."""
+    return max(party.setup.seats[0], *map(len, seating.tables(party)))
+
+
+def rounds(party: Party) -> int:
+    every: int = largest(party) * party.setup.options.turns
+    return min(every, party.setup.rounds or every)
+
+
 def cards_needed(party: Party) -> int:
-    """For the largest table, or for the smallest that could start."""
-    players = max(party.setup.seats[0], *map(len, seating.tables(party)))
-    return party.setup.rules.cards_needed(party.setup.options, players)
+    return party.setup.rules.cards_needed(party.setup.options, largest(party))
+
+
+def cards_wanted(party: Party) -> int:
+    """About how many keep the game from coming back to a card that it has played."""
+    return cards_needed(party) + rounds(party) * party.setup.rules.cards_a_round(party.setup.options, largest(party))
 
 
 def cards_missing(party: Party) -> int:
@@ -36,9 +49,8 @@ def too_few(missing: int) -> Refused:
 def minutes(party: Party) -> int:
     """About how long the game will take."""
     setup = party.setup
-    players = max(setup.seats[0], *map(len, seating.tables(party)))
-    rounds: int = min(players * setup.options.turns, setup.rounds or 10**6)
-    return min(max(1, round(rounds * setup.rules.round_seconds(setup.options, players) / 60)), setup.minutes or 10**6)
+    whole = max(1, round(rounds(party) * setup.rules.round_seconds(setup.options, largest(party)) / 60))
+    return min(whole, setup.minutes or whole)
 
 
 def configure(room: Room, setup: Setup) -> Room:
@@ -65,7 +77,7 @@ def add_absent(room: Room, text: str) -> Room:
     setup = room.party.setup
     if not setup.rules.ABSENT_TARGETS:
         raise stale()
-    if max(setup.seats[0], *map(len, seating.tables(room.party))) >= setup.seats[1]:
+    if largest(room.party) >= setup.seats[1]:
         raise Refused(gettext_noop("The score pad is full."))
     absent = (*setup.absent, people.free_name(room, text))
     return room.with_party(replace(room.party, setup=replace(setup, absent=absent)))

@@ -1,0 +1,138 @@
+"""Saving a room as a group, meeting again, and the standings over all of its games."""
+
+import contextlib
+import json
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from accounts.requests import Visitor
+from play import models, rooms
+from play.live.room import Closed
+from play.models.groups import MAX_NAME, stored
+from play.rules.base import Refused, fold, gettext_noop, typed
+from play.rules.room.events import Join, Regroup
+from play.rules.room.state import Party
+
+MOST_GROUPS = 50
+MOST_COHOSTS = 20
+
+
+@dataclass
+class Standing:
+    name: str
+    games: int = 0
+    wins: int = 0
+    points: int = 0
+
+
+def reachable() -> QuerySet[models.Group]:
+    return models.Group.objects.filter(owner__is_active=True)
+
+
+def hosted_by(user: Visitor) -> QuerySet[models.Group]:
+    if not user.is_authenticated:
+        return models.Group.objects.none()
+    return reachable().filter(Q(owner=user) | Q(cohosts=user)).distinct().order_by("name")
+
+
+def open_code(group: models.Group) -> str | None:
+    found = models.Room.objects.filter(circle=group.circle, closed_at=None).order_by("pk")
+    return found.values_list("code", flat=True).first()
+
+
+def save(*, party: Party, owner: User, name: str) -> models.Group:
+    """The games already played in the room become the group's first."""
+    if models.Group.objects.filter(owner=owner).count() >= MOST_GROUPS:
+        raise Refused(gettext_noop("You have %(most)d groups already. Delete one first."), most=MOST_GROUPS)
+    details = {
+        "name": typed(name, MAX_NAME),
+        "owner": owner,
+        "setup": stored(party.setup),
+        "classroom": party.classroom,
+    }
+    group, _ = models.Group.objects.get_or_create(circle=rooms.circle_of(party.code), defaults=details)
+    tell_room(group, group.name)
+    return group
+
+
+def tell_room(group: models.Group, name: str) -> None:
+    if code := open_code(group):
+        with contextlib.suppress(Closed):
+            rooms.submit(code, Regroup(name))
+
+
+def meet(*, group: models.Group, host: Join, site: str) -> str:
+    """The code of the group's room, which is opened if it has none."""
+    if code := open_code(group):
+        rooms.submit(code, host)
+        return code
+    own = rooms.open_room(
+        site=site, setup=group.as_setup(), host=host, circle=group.circle, classroom=group.classroom, group=group.name
+    )
+    if open_code(group) == own:
+        return own
+    # Another host opened one at the same moment.
+    rooms.close(own)
+    return meet(group=group, host=host, site=site)
+
+
+def rename(*, group: models.Group, name: str) -> None:
+    group.name = typed(name, MAX_NAME)
+    group.save(update_fields=["name"])
+    tell_room(group, group.name)
+
+
+def add_cohost(*, group: models.Group, username: str) -> None:
+    person = User.objects.filter(username__iexact=username.replace("\0", "").strip(), is_active=True).first()
+    if person is None:
+        raise Refused(gettext_noop("Nobody has that username."))
+    if group.cohosts.count() >= MOST_COHOSTS:
+        raise Refused(gettext_noop("A group has at most %(most)d co-hosts."), most=MOST_COHOSTS)
+    if person != group.owner:
+        group.cohosts.add(person)
+
+
+def forget_questions(*, group: models.Group) -> None:
+    models.RoundResult.objects.filter(game__circle=group.circle).update(asked="")
+
+
+def delete(*, group: models.Group) -> None:
+    """Its games stay in their players' own lists."""
+    group.delete()
+    tell_room(group, "")
+
+
+def games(group: models.Group) -> QuerySet[models.Game]:
+    return models.Game.objects.filter(circle=group.circle, ended_at__isnull=False).order_by("-ended_at")
+
+
+def standings(group: models.Group) -> list[Standing]:
+    """A guest is known by their name, so a new phone or a new account starts nobody from nothing."""
+    seats = models.Seat.objects.filter(game__in=games(group), bot=False).exclude(name="").order_by("game__ended_at")
+    rows = list(seats.values_list("user", "name", "won", "score"))
+    accounts = {fold(name): user for user, name, *_ in rows if user}
+    table: dict[int | str, Standing] = {}
+    for user, name, won, score in rows:
+        row = table.setdefault(user or accounts.get(fold(name), fold(name)), Standing(name))
+        row.name, row.games, row.wins, row.points = name, row.games + 1, row.wins + won, row.points + score
+    return sorted(table.values(), key=lambda row: (-row.wins, -row.points, row.games))
+
+
+def download(user: User) -> dict[str, bytes]:
+    hosted = [{"name": group.name, "link": group.get_absolute_url()} for group in hosted_by(user)]
+    return {"groups.json": json.dumps(hosted, ensure_ascii=False, indent=2).encode()}
+
+
+@transaction.atomic
+def forget(user: User) -> None:
+    """A group passes to a co-host if it has one."""
+    for group in models.Group.objects.filter(owner=user):
+        if heir := group.cohosts.filter(is_active=True).first():
+            group.owner = heir
+            group.save(update_fields=["owner"])
+            group.cohosts.remove(heir)
+        else:
+            group.delete()

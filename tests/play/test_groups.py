@@ -1,0 +1,106 @@
+import pytest
+from django.test import Client
+
+from accounts import personal
+from play import rooms
+from play.models import Group, RoundResult
+from tests.support.party import Page, play
+
+
+@pytest.fixture
+def team(gather, make_deck):
+    """Three people in a room that is saved as a group, on a private deck of 24 sides."""
+    people = gather(make_deck(12, kind="number", visibility="private"), sides="mixed", timers="off", rounds=1)
+    people[0].post(people[0].room + "group/", {"name": "Fridays"})
+    return people
+
+
+def meet_again(people, host=0):
+    rooms.close(people[0].room.split("/")[2])
+    room = people[host].post(Group.objects.get().get_absolute_url() + "meet/", {}).headers["location"]
+    for person in people:
+        person.room = room
+        person.look() if person is people[host] else person.join()
+
+
+def play_without_replacing(people):
+    return play(people, avoid=("replace",))
+
+
+def test_ten_weeks_repeat_no_question_and_the_lobby_counts_the_fresh_ones(gather, make_deck):
+    people = gather(make_deck(14, kind="number"), sides="mixed", rounds=1)
+    people[0].post(people[0].room + "group/", {"name": "Fridays"})
+    for week in range(1, 11):
+        play_without_replacing(people)
+        meet_again(people)
+        lobby = people[1].look()
+        assert lobby.all("[data-fresh]")[0].get("data-fresh") == str(28 - week)
+        assert "may come up again" not in lobby.says()
+
+    asked = list(RoundResult.objects.values_list("asked", flat=True))
+    assert len(asked) == len(set(asked)) == 10
+
+
+def test_the_lobby_warns_before_a_question_could_come_back(gather, make_deck):
+    people = gather(make_deck(9, kind="number"), rounds=1)
+    people[0].post(people[0].room + "group/", {"name": "Fridays"})
+    assert "may come up again" not in people[0].look().says()
+    play_without_replacing(people)
+    meet_again(people)
+
+    assert "may come up again" in people[0].look().says()
+    assert people[0].move("start") == ""
+
+
+def test_the_link_leads_to_the_open_room_and_shows_standings_over_the_weeks(team):
+    link, totals = Group.objects.get().get_absolute_url(), {"Ana": 0, "Bo": 0, "Cy": 0}
+    for _ in range(2):
+        totals = {name: totals[name] + score for name, score in play_without_replacing(team).scores.items()}
+        team[1].client = Client()  # a new phone
+        meet_again(team)
+
+    page = Page(Client().get(link).text)
+    rows = {row[0].text_content(): (int(row[2].text), int(row[3].text)) for row in page.all(".standings tbody tr")}
+    assert rows == {name: (2, points) for name, points in totals.items()}
+    assert page.all(f"a[href='{team[0].room}']")
+
+
+def test_a_cohost_opens_the_room_with_the_owners_private_deck_and_settings(team, stranger):
+    link = Group.objects.get().get_absolute_url()
+    team[1].client.force_login(stranger)
+    assert team[1].post(link + "meet/", {}).status_code == 403
+    team[0].post(link + "settings/", {"do": "add", "username": "STRANGER"})
+    assert team[1].post(link + "settings/", {"do": "delete"}).status_code == 403
+
+    meet_again(team, host=1)
+
+    assert "12 cards" in team[1].look().says("#plan")
+    assert "No timers" in team[1].look().says("#plan")
+    assert "Standard question" not in team[1].look("cards/").text
+    assert team[0].move("reclaim") == ""
+    assert team[0].move("start") == ""
+
+
+def test_only_the_host_saves_a_group_and_it_needs_a_name(gather, make_deck, stranger):
+    host, guest, _ = gather(make_deck(12))
+    guest.client.force_login(stranger)
+
+    assert guest.post(host.room + "group/", {"name": "Mine"}).status_code == 403
+    assert "Type something first" in host.post(host.room + "group/", {"name": " "}).text
+    assert not Group.objects.exists()
+
+
+def test_a_replaced_link_stops_working(team):
+    link = Group.objects.get().get_absolute_url()
+    team[0].post(link + "settings/", {"do": "relink"})
+
+    assert Client().get(link).status_code == 404
+    assert Client().get(Group.objects.get().get_absolute_url()).status_code == 200
+
+
+def test_a_group_passes_to_a_cohost_when_its_owner_deletes_their_account(team, owner, stranger):
+    Group.objects.get().cohosts.add(stranger)
+
+    personal.erase(user=owner)
+
+    assert Group.objects.get().owner == stranger
