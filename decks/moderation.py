@@ -92,8 +92,8 @@ def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) ->
 
 @transaction.atomic
 def close_room(*, case: Case, by: User, reason: str) -> Decision:
-    if not case.room_code:
-        raise Refused(_("This report is not about a room."))
+    if not reporting.room_is_open(case):
+        raise Refused(_("This room has already closed."))
     decision = answer(case, Action.CLOSE_ROOM, by=by, reason=reason)
     if case.person:
         message = gettext_noop("A moderator has closed your room %(code)s: %(reason)s")

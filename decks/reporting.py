@@ -39,6 +39,11 @@ def rooms() -> ModuleType:
     return import_module(settings.ROOM_PROVIDER)
 
 
+def room_is_open(case: Case) -> bool:
+    """By its id, since its code may have passed to another room."""
+    return case.kind == Case.Kind.ROOM and bool(rooms().is_open(int(case.subject.removeprefix("room:"))))
+
+
 def card_target(card: Card | FrozenCard, **rest: Any) -> Target:
     return Target(Case.Kind.CARD, f"card:{card.standard_key}:{card.extended_key}", deck=card.deck, card=card, **rest)
 

@@ -22,7 +22,9 @@ from decks import (
 )
 from decks.models import Visibility
 from decks.models.moderation import Case, Decision, Review
+from decks.models.uploads import Upload
 from decks.pack import Card, Kind, License, Pack, Side
+from tests.support.party import Person
 
 # Each is a word of its own, and a search for their first letters asks for all that should be hidden.
 OPEN = "openmark"
@@ -132,6 +134,16 @@ def plant(dress=str):
     favourites.add(user=stranger, deck=gone)
     moderation.take_down_deck(case=report_deck(gone), by=moderator, reason=dress("reason"), copies=False)
 
+    for author in (owner, people["coauthor"]):
+        lines = f"{dress(DRAFT)} one?\n{dress(DRAFT)} two?".encode()
+        Upload.objects.create(user=author, name=dress("list") + ".txt", data=lines, deck=listed)
+
+    host = Person(Client(), dress("host")[:24])
+    host.client.force_login(stranger)
+    code = host.host(listed.slug, black="on").split("/")[-2]
+    assert not host.move("say", dress("chat"))
+    host.post(f"/report/?room={code}", {"ground": "spam"})
+
     decks = [deck.slug for deck in (listed, fork, private, gone)]
     invitation = invitations.invite(by=people["admin"], note=dress("note"))
     values = {
@@ -143,11 +155,17 @@ def plant(dress=str):
         "decision_id": list(Decision.objects.values_list("pk", flat=True)),
         ("decks:collect", "token"): [listed.collect_link.token],
         ("decks:invitation", "token"): [listed.invite_link.token],
+        ("decks:preview", "token"): list(Upload.objects.values_list("token", flat=True)),
+        "code": [code],
         "secret": [invitation.split("/")[-2]],
         "pk": [owner.pk],
         "object_id": [owner.pk],
         "app_label": ["accounts"],
-        **{name: ["1"] for name in ("content_type_id", "key", "uidb36", "url")},
+        # These show nothing of a deck, so any value will do.
+        ("play:claim", "token"): ["1"],
+        ("account_confirm_email", "key"): ["1"],
+        ("account_reset_password_from_key", "key"): ["1"],
+        **{name: ["1"] for name in ("content_type_id", "uidb36", "url")},
     }
     secrets = {name: tokens.issue(user=user, name=dress("token"), writes=True)[1] for name, user in people.items()}
     return Site(values, decks, secrets)

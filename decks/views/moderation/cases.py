@@ -62,7 +62,7 @@ class CaseForm(ReasonForm):
             Action.BLACKEN: case.card and not case.card.adult,
             Action.CARD_DOWN: case.card,
             Action.DECK_DOWN: whole_deck,
-            Action.CLOSE_ROOM: case.room_code and not case.decisions.filter(action=Action.CLOSE_ROOM).exists(),
+            Action.CLOSE_ROOM: reporting.room_is_open(case),
             Action.SUSPEND: self.people,
         }
         keys = rulings.keys_of(case.card) if case.card else []
@@ -150,6 +150,7 @@ def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:
         "form": form,
         "overtaken": overtaken,
         "reports": reports,
+        "room_closed": case.kind == Case.Kind.ROOM and not reporting.room_is_open(case),
         "earlier": case.reports.count() - len(reports),
         "readable": access.readable_decks(request.user).filter(cases=case).exists(),
         "rooms": [room for at, room in enumerate(rooms) if room not in rooms[:at]],
