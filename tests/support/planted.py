@@ -24,6 +24,7 @@ from decks.models import Visibility
 from decks.models.moderation import Case, Decision, Review
 from decks.models.uploads import Upload
 from decks.pack import Card, Kind, License, Pack, Side
+from play.models import Group
 from tests.support.party import Person
 
 # Each is a word of its own, and a search for their first letters asks for all that should be hidden.
@@ -143,6 +144,7 @@ def plant(dress=str):
     code = host.host(listed.slug, black="on").split("/")[-2]
     assert not host.move("say", dress("chat"))
     host.post(f"/report/?room={code}", {"ground": "spam"})
+    host.post(f"/r/{code}/group/", {"name": dress("group")})
 
     decks = [deck.slug for deck in (listed, fork, private, gone)]
     invitation = invitations.invite(by=people["admin"], note=dress("note"))
@@ -157,6 +159,7 @@ def plant(dress=str):
         ("decks:invitation", "token"): [listed.invite_link.token],
         ("decks:preview", "token"): list(Upload.objects.values_list("token", flat=True)),
         "code": [code],
+        "slug": [Group.objects.get().slug],
         "secret": [invitation.split("/")[-2]],
         "pk": [owner.pk],
         "object_id": [owner.pk],

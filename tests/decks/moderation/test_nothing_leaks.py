@@ -9,6 +9,8 @@ from tests.support.planted import BLACK, DOWN, DRAFT, DRAFT_TITLE, GONE, HIDDEN,
 AUTHORS = {"owner", "coauthor"}
 MODERATORS = {"moderator", "admin"}
 ADULTS = {"adult guest", "owner", "moderator"}
+# Every role opens every route. These also try its options and post to it: an outsider, an author and an adult.
+PRYING = {"stranger", "coauthor", "moderator"}
 DESK = {"decks:queue", "decks:review", "decks:case", "decks:decision", "decks:log"}
 # An author hands these links out, and they name the deck as it is now.
 HANDED_OUT = {"decks:collect", "decks:invitation"}
@@ -40,12 +42,12 @@ def belongs(mark, role, route):
     }[mark]
 
 
-def visit(client, address, site):
+def visit(client, address, site, *, prying):
     listed, *others = site.decks
     with walking.fields_read() as fields:
         first = client.get(address)
     yield first
-    if any(slug in address for slug in others):
+    if not prying or any(slug in address for slug in others):
         return
     named = [{"deck": slug} for slug in site.decks] if "deck" in fields else []
     for query in QUERIES + named:
@@ -56,7 +58,7 @@ def visit(client, address, site):
             yield client.post(address, POSTED, follow=True)
 
 
-def walk(site, role):
+def walk(site, role, *, prying):
     """Where each mark was seen: by route, with an address that showed it."""
     client, seen = site.browser(role), defaultdict(dict)
     # The other decks are the same to every outsider, so the least and the most trusted of them stand for all.
@@ -65,7 +67,7 @@ def walk(site, role):
         client.post("/accounts/adult/", {"adult": "on"})
     for route in walking.routes():
         for address in route.addresses(values):
-            for response in visit(client, address, site):
+            for response in visit(client, address, site, prying=prying):
                 text, asked = walking.everything_in(response).lower(), response.request
                 landed = response.resolver_match.view_name if getattr(response, "redirect_chain", None) else route.name
                 for mark in (OPEN, *HIDDEN):
@@ -78,7 +80,7 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     settings.PARLOUR_RATE_LIMITS = False
     site = plant()
     # Those who may see most go first, so that whatever a cache could hand on is in it.
-    seen = {role: walk(site, role) for role in (*reversed(ROLES), "adult guest", "guest")}
+    seen = {role: walk(site, role, prying=role in PRYING) for role in (*reversed(ROLES), "adult guest", "guest")}
 
     leaks = [
         f"{role} saw {mark} at {address} ({route})"
@@ -91,7 +93,8 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     # The walk can find a mark: in each kind of file, and of each kind where it does belong.
     assert {"decks:deck", "api:export.json", "api:export.xlsx", "api:export.pdf"} <= seen["guest"][OPEN].keys()
     assert all("decks:edit" in seen["owner"][mark] for mark in (DRAFT, DRAFT_TITLE, PENDING, BLACK, DOWN))
-    assert {"api:export.pdf", "accounts:download"} <= seen["owner"][BLACK].keys()
+    assert "api:export.pdf" in seen["moderator"][BLACK]
+    assert "accounts:download" in seen["coauthor"][DRAFT]
     assert "decks:deck" in seen["adult guest"][BLACK]
     assert "decks:review" in seen["moderator"][PENDING]
     assert "decks:case" in seen["moderator"][GONE]
@@ -100,6 +103,6 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     User.objects.update(is_moderator=False, is_superuser=False)
     User.objects.filter(username="owner").update(is_moderator=True)
     settings.PARLOUR_ADULT = False
-    assert walk(site, "owner")[BLACK] == {}
+    assert walk(site, "owner", prying=True)[BLACK] == {}
     settings.PARLOUR_ADULT = True
     assert BLACK in site.browser("owner").get(f"/decks/{site.decks[0]}/").text
