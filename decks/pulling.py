@@ -49,6 +49,8 @@ def keep_copy(
     before, published = authoring.draft_of(deck), frozen(deck.latest)
     if without_black:
         pack = with_black_of(before, pack)
+    if pack.license not in licensing.allowed(deck.borrowed_license):
+        pack = replace(pack, license=before.license)  # the copy stays bound by the terms that it was taken under
     credited = set(pack.authors) <= {*deck.credits, *licensing.writers(deck)}
     if content(pack) == published and credited and not (overwrite and content(before) != published):
         return deck, Outcome.UNCHANGED
@@ -61,6 +63,7 @@ def keep_copy(
     except BaseException:
         authoring.replace_draft(deck=deck, pack=before)
         raise
+    Deck.objects.filter(pk=deck.pk).update(borrowed_license=licensing.strictest(deck.borrowed_license, pack.license))
     return deck, Outcome.UPDATED
 
 

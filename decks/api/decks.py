@@ -112,7 +112,7 @@ class Draft(Route):
 
 @extend_schema_view(get=operations.list_versions, post=operations.publish)
 class Versions(Route):
-    parser_classes = [SmallJSONParser, FormParser]
+    parser_classes = [SmallJSONParser, FormParser, MultiPartParser]
 
     def get(self, request: Request, id: str) -> Response:
         deck = access.readable_deck(request.user, id)

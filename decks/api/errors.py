@@ -12,10 +12,11 @@ from rest_framework.settings import api_settings
 
 from decks.errors import Refused, Stale, explain
 from decks.exporting import TooManyPrints
-from decks.pack import PackError
+from decks.pack import PackError, tidy
 
 Problem = dict[str, Any]
 
+MAX_DETAIL = 500
 CODES = {
     400: "invalid",
     401: "unauthenticated",
@@ -37,7 +38,8 @@ class Failure(exceptions.APIException):
 
 
 def problem(detail: str, *, field: str = "", row: int | None = None) -> Problem:
-    return {"field": field or None, "row": row, "detail": detail}
+    # A message may quote what was sent, and JSON can carry half a character, which no reply can.
+    return {"field": field or None, "row": row, "detail": tidy(detail)[:MAX_DETAIL]}
 
 
 def flatten(detail: Any, field: str = "") -> Iterator[Problem]:

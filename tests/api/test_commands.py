@@ -100,6 +100,8 @@ def test_pull_makes_a_credited_copy_and_updates_it_only_when_it_must(pull, far):
     assert (pull(path=EXPORT)[1], state()) == (out, (1, ["a", "b"]))
     far.replies[EXPORT] = pack("b", "c")
     assert (pull(path="/api/v1/decks/far")[1], state()) == (out, (2, ["b", "c"]))
+    far.replies[EXPORT] = pack("b", "c", license="CC0-1.0")
+    assert (pull()[1], state()) == (out, (2, ["b", "c"]))
 
 
 def test_pull_does_not_write_over_unpublished_edits_unless_told_to(pull, far):

@@ -70,6 +70,22 @@ def test_a_body_that_is_no_pack_is_refused_with_its_cause(mine, body, status, wo
     assert not Deck.objects.exists()
 
 
+def test_half_a_character_anywhere_in_a_body_is_no_fault_of_the_servers(mine, mixed):
+    half, path = "\ud800\x00", f"decks/{mixed.slug}/"
+    names = [half, "title", "kind", "language", "license", "tags", "authors", "note", "visibility", "id", "adult"]
+    for odd in ({name: value} for name in names for value in (half, [half], {half: half})):
+        pack = PACK | odd | {"cards": [PACK["cards"][0] | odd]}
+        for method, where, body in (("post", "decks/", pack), ("patch", path, odd), ("post", f"{path}versions/", odd)):
+            assert mine.send(method, where, json.dumps(body)).status_code in (200, 201, 400)
+
+
+@pytest.mark.parametrize("to", ["json", "csv", "xlsx"])
+def test_an_export_uploads_as_the_same_cards(mine, mixed, to):
+    file = SimpleUploadedFile(f"deck.{to}", mine.get(f"decks/{mixed.slug}/export.{to}?adult=include").content)
+    copy = mine.post("decks/", {"file": file})["Location"]
+    assert mine.get(f"{copy}draft/").json()["cards"] == mine.get(f"decks/{mixed.slug}/draft/").json()["cards"]
+
+
 def test_writing_needs_an_authors_write_token(api, api_as, owner, stranger, mixed):
     path = f"decks/{mixed.slug}/"
     writes = [("patch", path), ("delete", path), ("put", f"{path}draft/"), ("post", f"{path}versions/")]
