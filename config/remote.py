@@ -12,7 +12,7 @@ import httpx
 
 from config.commands import Refusal
 from decks import apart
-from decks.formats import strict
+from decks.formats import bodies
 from decks.formats.source import MAX_BYTES
 from decks.pack import PackError, tidy
 
@@ -35,7 +35,7 @@ class Declined(Refusal):
     def __init__(self, status: int, body: bytes) -> None:
         detail = ""
         with suppress(PackError, KeyError, TypeError):
-            detail = tidy(str(strict.parse_json(body)["detail"]))[:300]
+            detail = tidy(str(bodies.parse_json(body)["detail"]))[:300]
         super().__init__(f"The server answered {status} {httpx.codes.get_reason_phrase(status)}. {detail}".strip())
         self.status = status
 
@@ -81,7 +81,7 @@ class Remote:
                 raise Refusal("The server's list goes round in a circle.")
             url = self.url.copy_with(raw_path=following.raw_path)
 
-    def pack(self, deck_id: str) -> strict.Sent:
+    def pack(self, deck_id: str) -> bodies.Sent:
         url = self.url.copy_with(path=f"{LIST}{deck_id}/export.json", query=None)
         if self.deck_id and (version := self.url.params.get("version")):
             url = url.copy_set_param("version", version)
@@ -93,7 +93,7 @@ class Remote:
             self.with_black = False
             return self.pack(deck_id)
         try:
-            sent = apart.run(strict.read_pack, data)
+            sent = apart.run(bodies.read_pack, data)
         except PackError as error:
             raise Refusal(f"The server did not send a pack. {tidy(str(error))}") from error
         if bad := sent.reading.bad_rows:
@@ -156,7 +156,7 @@ def retry_after(value: str, *, default: float) -> float:
 
 def read_page(data: bytes) -> tuple[list[str], httpx.URL | None]:
     with suppress(PackError, KeyError, TypeError, httpx.InvalidURL, UnicodeError):
-        page: Any = strict.parse_json(data)
+        page: Any = bodies.parse_json(data)
         ids = [deck["id"] for deck in page["results"]]
         if all(re.fullmatch(ID, deck_id) for deck_id in ids):
             return ids, httpx.URL(page["next"]) if page["next"] else None

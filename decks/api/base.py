@@ -19,7 +19,7 @@ from rest_framework.views import APIView
 from accounts import limits, tokens
 from accounts.models import Token, User
 from decks.api.errors import Failure
-from decks.formats.strict import parse_json
+from decks.formats.bodies import parse_json
 
 SMALL_BODY = 64 * 1024
 
@@ -99,6 +99,12 @@ class Route(APIView):
     parser_classes = [SmallJSONParser]
     renderer_classes = [JSONRenderer]
     content_negotiation_class = OneRepresentation
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # The parsers would take a chunked body, which states no length, for an empty one.
+        if "Transfer-Encoding" in request.headers:
+            request.META["CONTENT_LENGTH"] = str(len(request.body))
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response = super().finalize_response(request, response, *args, **kwargs)

@@ -12,7 +12,7 @@ from decks.api import queries
 from decks.api.base import checked
 from decks.api.errors import Failure, Problem, problem
 from decks.errors import explain
-from decks.formats import strict
+from decks.formats import bodies
 from decks.formats.results import Reading
 from decks.formats.source import MAX_BYTES
 from decks.pack import Kind, Pack
@@ -50,7 +50,7 @@ def pack_in(request: Request) -> Received:
     if media_type(request) != "application/json":
         raise UnsupportedMediaType(media_type(request), _("Send the pack with “Content-Type: application/json”."))
     body = request.body
-    sent = strict.read_pack(body) if len(body) <= IN_PROCESS else apart.run(strict.read_pack, body)
+    sent = bodies.read_pack(body) if len(body) <= IN_PROCESS else apart.run(bodies.read_pack, body)
     return replace(accept(sent.reading, skip_bad=skip_bad), without_black=sent.without_black)
 
 

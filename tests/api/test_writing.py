@@ -1,5 +1,6 @@
 import json
 
+import httpx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
@@ -40,6 +41,14 @@ def test_an_uploaded_file_becomes_a_deck(mine):
     assert mine.post("decks/", {"title": "No file"}).json()["errors"][0]["field"] == "file"
 
 
+def test_a_body_sent_in_chunks_is_read(server):
+    token = server.run("adduser", "chunker", "--token", input="").stdout.split()[-1]
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    with httpx.Client(headers=headers, trust_env=False, timeout=60) as client:
+        deck = client.post(f"{server.url}/api/v1/decks/", content=iter([json.dumps(PACK).encode()])).headers["Location"]
+        assert client.patch(deck, content=iter([b'{"title": ', b'"New"}'])).json()["title"] == "New"
+
+
 def test_a_bad_row_is_named_and_stores_nothing_unless_it_may_be_skipped(mine):
     pack = PACK | {"cards": [*PACK["cards"], LONG]}
     refused = mine.send("post", "decks/", pack)
@@ -60,9 +69,10 @@ def test_a_bad_row_is_named_and_stores_nothing_unless_it_may_be_skipped(mine):
         ("[" * 21 + "]" * 21, 400, "20 levels"),
         ("[" * 200_000, 400, "20 levels"),
         (json.dumps(PACK | {"cards": [{}] * 10_001}), 400, "10,000"),
+        ("[" + "[]," * 1_000_000 + "[]]", 400, "values"),
         (" " * (16 * 1024 * 1024 + 1), 413, "16 MB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_body_that_is_no_pack_is_refused_with_its_cause(mine, body, status, words):
     response = mine.send("post", "decks/", body)
