@@ -49,9 +49,10 @@ def test_an_installed_copy_serves_from_any_folder(source, venv, tmp_path):
         try:
             assert wait_for_port(port, server)
             with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60) as client:
-                for path in ("/", "/decks/in-your-head/", "/decks/by-the-numbers/", "/accounts/signup/"):
+                for path in ("/", "/decks/in-your-head/", "/how-to-play/", "/accounts/signup/", "/api/v1/docs/"):
                     page = client.get(path).raise_for_status().text
                     assert {client.get(url).status_code for url in re.findall(r'"(/static/[^"]+)"', page)} == {200}
+                assert client.get("/api/v1/decks/by-the-numbers/export.pdf").content.startswith(b"%PDF")
             token = run(parlour, "adduser", "maya", "--token", *data, cwd=tmp_path, env=env, input="").splitlines()[-1]
             assert token.startswith("parlour_")
         finally:
