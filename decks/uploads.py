@@ -63,9 +63,10 @@ def sweep() -> None:
     Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
-def download(user: User) -> dict[str, object]:
-    waiting = Upload.objects.filter(user=user, imported=False).values_list("name", "created_at")
-    return {"imports_in_preview": [{"name": name, "uploaded_at": at.isoformat()} for name, at in waiting]}
+def download(user: User) -> dict[str, bytes]:
+    """The files that are still in their preview."""
+    waiting = Upload.objects.filter(user=user, imported=False)
+    return {f"imports/{upload.token}-{upload.name or 'pasted.txt'}": bytes(upload.data) for upload in waiting}
 
 
 def forget(user: User) -> None:

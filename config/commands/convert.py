@@ -1,12 +1,12 @@
 """Turn a list of questions into a pack, or one pack format into another."""
 
 import argparse
-import sys
-from pathlib import Path
 
-from config import filereading
+from config import filereading, filewriting
 from config.commands import Refusal
 from decks.formats import writers
+from decks.formats.writers import pdf
+from decks.formats.writers.pdf.layout import Layout
 from decks.pack import PackError
 
 DATABASE = False
@@ -14,28 +14,20 @@ DATABASE = False
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     filereading.add_arguments(parser)
-    parser.add_argument("--to", choices=list(writers.FORMATS), help="the format (default: OUT's extension, or json)")
-    parser.add_argument(
-        "-o", "--output", metavar="OUT", default="-", help="the file to write (default: standard output)"
-    )
+    filewriting.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    suffix = Path(args.output).suffix.lower().removeprefix(".")
-    format = args.to or (suffix if suffix in writers.FORMATS else "json")
-    if args.output == "-" and sys.stdout.isatty() and format in ("xlsx", "pdf"):
-        raise Refusal(f"A terminal cannot show {format}. Name a file with -o.")
+    format = filewriting.format_for(args)
     pack = filereading.pack_from(args)
     filereading.progress(f"Writing {len(pack.cards):,} cards")
     try:
-        data = writers.write(pack, format)
+        if format == "pdf":
+            printed = pdf.typeset(pdf.prepare(pack, Layout()))
+            filewriting.warn_of(printed.missing)
+            data = printed.data
+        else:
+            data = writers.write(pack, format)
     except PackError as error:
         raise Refusal(error) from error
-    if args.output == "-":
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
-    try:
-        Path(args.output).write_bytes(data)
-    except OSError as error:
-        raise Refusal(f"Cannot write {args.output}: {error.strerror}.") from error
+    filewriting.save(data, args.output)

@@ -21,6 +21,7 @@ HOW_MANY = re.compile(
     r"|\bcuánt[oa]s?\b|いくつ|いくら|何[回人本個歳冊枚分時歩年日度台]",
     re.IGNORECASE,
 )
+BLACK_WORDS = frozenset({"nsfw", "18+", "+18", "adult", "adults", "explicit", "dirty", "xxx"})
 COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # as in text that was saved from a terminal
 
 Parts = dict[str, list[str]]  # a row's texts by role
@@ -73,6 +74,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
             check_deck_size(len(kept.cards), 0)
 
     report(source, roles, kept, numbers)
+    report_black_words(source, roles, plain_rows)
     counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
     suggest = not stated and counting * 2 > len(kept.cards) and not any(c.standard.choices for c in kept.cards)
     return Reading(
@@ -292,6 +294,16 @@ def report(source: Source, roles: dict[str, Role], kept: Kept, numbers: values.N
         source.tell(message, rows=some(kept.variants))
 
 
+def report_black_words(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -> None:
+    """A tag or a category is no flag, but the person may want it to be."""
+    cells = ((key, cell) for row in plain_rows for key, cell in row.cells.items() if roles[key] == Role.IGNORED)
+    for key, text in ((key, text) for key, cell in cells for text in as_list(cell)):
+        if text[:20].strip().lower() in BLACK_WORDS:
+            message = gettext_noop("Some cards have “%(value)s” under “%(name)s”, and were not made black.")
+            source.tell(message, value=short(text), name=short(source.columns[key].name))
+            return
+
+
 def column_uses(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -> tuple[ColumnUse, ...]:
     examples: dict[str, Cell] = {}
     for row in reversed(plain_rows[:200]):
@@ -309,7 +321,7 @@ def facets(source: Source, roles: dict[str, Role]) -> tuple[Facet, ...]:
             counts[GROUP][row.group] += 1
         for key, cell in row.cells.items():
             if roles[key] in (Role.IGNORED, Role.RATING) and len(counts[key]) <= MAX_FACET:
-                counts[key].update(set(as_list(cell)))
+                counts[key].update(list(dict.fromkeys(short(text) for text in as_list(cell))))
     return tuple(
         Facet(key, "" if key == GROUP else source.columns[key].name, dict(found))
         for key, found in counts.items()

@@ -130,7 +130,7 @@ class Source:
     decimal_mark: str = ""  # the one that this kind of file usually has, if any
 
     def column(self, name: str, role: Role, *, choice: int = 0) -> str:
-        column = Column(name, role, choice)
+        column = Column(tidy(name), role, choice)
         self.columns.setdefault(column.key, column)
         if len(self.columns) > MAX_COLUMNS:
             raise too_wide()
@@ -139,6 +139,7 @@ class Source:
     def add(self, row: Row) -> None:
         if len(self.rows) >= MAX_ROWS:
             raise too_long()
+        row.group = tidy(row.group)
         self.rows.append(row)
 
     def tell(self, message: str, **params: object) -> None:

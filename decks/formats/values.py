@@ -19,7 +19,8 @@ ADULT_RATINGS = frozenset(
     {"r", "x", "xxx", "nc17", "r18", "adult", "adults", "adultsonly", "nsfw", "explicit", "mature", "adulte", "adulto"}
 )
 AGE = re.compile(
-    r"(?:ages?|ab|dès|from|over|>=?|\+)? ?(\d{1,2})(?:[.,]0+)? ?(?:\+|ans|años|jahren?|years?|歳(?:以上)?)?"
+    r"(?:ages?|ab|dès|from|over|>=?|\+)? ?(\d{1,2})(?:[.,]0+| ?[-–] ?\d{1,3})? ?"
+    r"(?:\+|ans|años|jahren?|years?|歳(?:以上)?)?"
 )
 ANY_AGE = frozenset({"all", "all ages", "any", "everyone", "none", "tous", "alle", "todos", "全年齢", "-"})
 

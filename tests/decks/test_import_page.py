@@ -1,3 +1,5 @@
+import io
+import zipfile
 from datetime import timedelta
 
 import lxml.html
@@ -5,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from accounts import personal
 from decks import apart, authoring, publishing, uploads
 from decks.errors import Refused
 from decks.formats import writers
@@ -209,6 +212,21 @@ def test_a_preview_and_a_deck_are_their_authors_alone(author, stranger, make_dec
     assert "Select a valid choice" in author.post("/decks/import/", {"text": "Who?", "deck": deck.slug}).text
     author.logout()
     assert author.get(url).url.startswith("/accounts/login/")
+
+
+def test_names_that_no_database_can_hold_are_tidied(author):
+    page = Preview(author, r'{"a\ud800": ["Who?"], "b\u0000": [{"q": "Why?", "c\udc00\u0000": "d\ud800\u0000"}]}')
+    page.field("c").value = "extended"
+    for box in page.form.cssselect("[name=black]"):
+        box.checked = True
+    page.send().accept()
+    assert stored() == ["Who? *", "Why? / d *"]
+
+
+def test_a_waiting_file_is_in_its_owners_data_download(author, owner):
+    Preview(author, "Who snores?", "mine.txt")
+    archive = zipfile.ZipFile(io.BytesIO(personal.archive(owner)))
+    assert [archive.read(name) for name in archive.namelist() if name.endswith("mine.txt")] == [b"Who snores?"]
 
 
 def test_uploads_are_kept_few_and_for_a_day(author):

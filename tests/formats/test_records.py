@@ -80,6 +80,11 @@ def test_what_is_left_out_is_named():
     assert "ignored: “by”" in told(found)
 
 
+def test_a_tag_that_sounds_black_is_pointed_out():
+    found = read([{"text": A, "tags": ["late", "NSFW"]}])
+    assert (briefs(found), "“NSFW” under “tags”" in told(found)) == ([A], True)
+
+
 def test_entities_are_decoded_with_a_notice_but_not_in_our_own_pack():
     text = "What&#039;s R&copy &amp; co?"
     found = read({"results": [{"question": text}]})
@@ -129,7 +134,7 @@ def test_broken_json_and_yaml_are_refused_with_the_place():
 
 @pytest.mark.parametrize("name", ["", "list.yaml"])
 def test_in_yaml_text_stays_text(name):
-    texts = ["No", "007", "12:30", "null", "Be honest: who snores?", "Ça va? Your #1 fear?"]
+    texts = ["No", "007", "12:30", "null", "Be honest: who snores?", "why: not?", "Name: a pet", "Ça va? Your #1 fear?"]
     text = "# Friday\n- 'Quick: why?'  # a remark\n" + "".join(f"- {text}\n" for text in texts)
     assert cards(text, name) == ["Quick: why?", *texts]
 

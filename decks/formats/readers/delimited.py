@@ -88,6 +88,7 @@ def find_separator(text: str, *, expected: bool = False) -> str:
     sample = re.sub(r'(?<![^\n,;|]) ?"(?:[^"]++|"")*+"(?![^\n,;|])', QUOTED, "\n".join(rows))
     rows = sample.split("\n")
     shares = {mark: sum(separates(row, mark) for row in rows) / len(rows) for mark in present if mark != "\t"}
+    shares |= {mark: 1 for mark in shares if len(rows) > 1 and all(row.endswith(mark) for row in rows)}
     best = max(shares, key=shares.__getitem__, default="")
     return best if best and shares[best] > (0.3 if expected else 0.5) else ""
 

@@ -3,7 +3,7 @@
 import re
 
 from decks.formats.readers import columns, delimited, markup, names
-from decks.formats.source import Cell, Place, Role, Row, Source, Unit, note
+from decks.formats.source import MAX_CELLS, Cell, Place, Role, Row, Source, Unit, note, too_much
 from decks.pack import gettext_noop
 
 SETTING = re.compile(
@@ -25,6 +25,8 @@ def read_anki(text: str) -> Source:
         settings[found[1].lower()], at, count = found[2], found.end(), count + 1
     told = settings.get("separator", "")
     separator = SEPARATORS.get(told.strip().lower(), told[:1].strip('"')) or delimited.find_separator(text[at:]) or "\t"
+    if text.count("<") + text.count("&") > MAX_CELLS:
+        raise too_much()
     lines = list(delimited.split(text[at:], separator, first=count + 1))
     width = max((len(line.cells) for line in lines), default=0)
     headings, roles = fields(settings, separator, width)

@@ -104,6 +104,8 @@ def header_end(texts: list[str]) -> int:
             break
         if names.role_of(text) == Role.STANDARD and not HEADING.match(text):
             end = at + 1
+        elif at == 0 and names.is_known(text) and columns.share(columns.asks, texts[1:50]) > 0.7:
+            end = 1
     return end
 
 

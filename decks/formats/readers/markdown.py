@@ -16,6 +16,7 @@ SIGNS = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`
 RULE = re.compile(r"^(?=.*\|)[ |:]*+-{2,}[ |:-]*+$", re.MULTILINE)
 FRONT_MATTER = re.compile(r"---\n\w+:.*\n(?:.*\n){0,40}?---\n")
 FENCED = re.compile(r"^```(\w*) *\n(.*)\n```", re.MULTILINE | re.DOTALL)
+TIMES = re.compile(r"(?<=\d)\*(?=\d)")  # `2*3*4` has no emphasis
 MARKED = re.compile(r"[*_`\[<&\\~]")
 # The parser is slow, and 10,000 of the longest cards are less than this.
 LONGEST = 4_000_000
@@ -68,7 +69,7 @@ class Document:
         if len(text) > LONGEST_ITEM or not MARKED.search(text):
             return text, not re.fullmatch(r"https?://\S+", text)
         parts, outside, depth = [], "", 0
-        tokens = self.inline.parseInline(text, self.references)[0].children or ()
+        tokens = self.inline.parseInline(TIMES.sub(r"\\*", text), self.references)[0].children or ()
         for token in tokens:
             depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
             part = self.spoken(token)

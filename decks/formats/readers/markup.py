@@ -3,9 +3,9 @@
 import html
 import html.entities
 import re
-from html.parser import HTMLParser
 
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});")
+TAG = re.compile(r"<(?:(/?[A-Za-z][\w:-]*+)|!)[^<>]*+>")
 BLOCKS = frozenset({"br", "div", "p", "li", "ul", "ol", "tr", "td", "th", "hr", "h1", "h2", "h3", "blockquote"})
 UNSPOKEN = frozenset({"script", "style", "rt", "rp"})
 MEDIA = frozenset({"img", "audio", "video"})
@@ -28,32 +28,17 @@ def is_entity(text: str) -> bool:
     return text[1] == "#" or text[1:] in html.entities.html5
 
 
-class Words(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts: list[str] = []
-        self.unspoken = self.has_media = False
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.unspoken = tag in UNSPOKEN
-        self.has_media |= tag in MEDIA
-        self.parts.append(" " * (tag in BLOCKS))
-
-    def handle_endtag(self, tag: str) -> None:
-        self.unspoken = False
-        self.parts.append(" " * (tag in BLOCKS))
-
-    def handle_data(self, data: str) -> None:
-        if not self.unspoken:
-            self.parts.append(data)
-
-
 def without_tags(text: str) -> tuple[str, bool]:
     """The words, and whether pictures or sounds went with the markup."""
-    if "<" not in text or len(text) > LONGEST:
-        return without_entities(text), False
-    words = Words()
-    # Some versions of the parser fail an assertion on a `<![` that is no marked section.
-    words.feed(text.replace("<![", "&lt;!["))
-    words.close()
-    return "".join(words.parts), words.has_media
+    if len(text) > LONGEST:
+        return text, False
+    words, tag, has_media = [], "", False
+    # `html.parser` would take a time that grows with the square of the number of unclosed tags.
+    for at, part in enumerate(TAG.split(text)):
+        if at % 2:
+            tag = (part or "").lower()
+            has_media |= tag in MEDIA
+            words.append(" " * (tag.lstrip("/") in BLOCKS))
+        elif tag not in UNSPOKEN:
+            words.append(without_entities(part))
+    return "".join(words), has_media

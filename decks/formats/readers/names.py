@@ -22,7 +22,7 @@ def words(names: str) -> tuple[str, ...]:
 FRONT = words("standard, front, recto, vorderseite, anverso, frente, estándar, 表, 表面, おもて, 標準, スタンダード")
 BACK = words(
     "extended, back, verso, dos, étendu, étendue, rückseite, rueckseite, erweitert, reverso, dorso, extendida,"
-    "extendido, reverse, 裏, 裏面, うら, 拡張"
+    "extendido, reverse, definition, 裏, 裏面, うら, 拡張"
 )
 # The likeliest first, for a file that has several.
 TEXT = words(
@@ -68,7 +68,7 @@ ABOUT = words(
 )
 OTHERS = words(
     "id, #, nr, number, index, type, level, difficulty, topic, theme, author, source, answer, correct answer, hint,"
-    "definition, note, comment, time, date, name, title, summary, description, réponse, antwort, respuesta, catégorie,"
+    "content, note, comment, time, date, name, title, summary, description, réponse, antwort, respuesta, catégorie,"
     "kategorie, categoría, 答え, 番号"
 )
 CARD_LISTS = (*TEXT, *words("cards, items, cartes, karten, cartas, カード"))

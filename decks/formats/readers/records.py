@@ -22,9 +22,10 @@ from decks.formats.source import (
     Unit,
     quoted,
     too_long,
+    too_much,
     too_wide,
 )
-from decks.pack import Kind, Pack, PackError, gettext_noop
+from decks.pack import MAX_CARDS, Kind, Pack, PackError, gettext_noop, tidy
 
 GROUP_NAMES = ("name", "title", "category", "group", "label", "topic", "theme")
 CHOICE_KEYS = ("label", "answer", "option", "choice", "name", "title")
@@ -68,7 +69,7 @@ def read(value: object, form: Note, *, entities: bool = False) -> Source:
     search.ignored += [found.context.key for found in search.lists if found.is_labels and lists is not search.lists]
     for found in lists:
         part = " › ".join(found.context.groups) or found.context.key if len(lists) > 1 else ""
-        add(source, found, part)
+        add(source, found, tidy(part))
     if entities:
         decode_entities(source)
     if search.ignored:
@@ -151,7 +152,7 @@ class Search:
 
     def visit(self, value: dict[str, Any] | list[Any], context: Context) -> None:
         self.steps += len(value) + 1
-        if self.steps > 3 * MAX_ROWS:
+        if self.steps > 3 * MAX_ROWS or len(self.lists) > MAX_CARDS:
             raise too_long()
         if isinstance(value, dict):
             self.visit_object(value, context)
@@ -195,7 +196,9 @@ class Search:
                 flags += [(name, text) for text in ([cell] if isinstance(cell, str) else cell)]
             else:
                 self.ignored.append(name)
-        context = entries.context = replace(context, groups=groups, flags=tuple(flags))
+        context = entries.context = replace(context, groups=groups, flags=tuple(dict.fromkeys(flags)))
+        if len(context.flags) > LOOK:
+            raise too_much()
         if entries.items:
             self.lists.append(entries)
         for key, item in branches.items():

@@ -100,7 +100,12 @@ def is_labels(line: Line, below: Sequence[Line]) -> bool:
     under = [[other.cells[at] for other in below if other.cells[at : at + 1] not in ([], [""])] for at in cells]
     if any(cell in texts for cell, texts in zip(cells.values(), under, strict=True)):
         return False
-    return any(columns.share(columns.ends, texts) > 0.7 or columns.share(str.isdigit, texts) == 1 for texts in under)
+    if any(columns.share(str.isdigit, texts) == 1 for texts in under):
+        return True
+    # Two short texts may well be a flashcard.
+    test = columns.asks if len(cells) == 2 else columns.ends
+    brief = all(len(cell.split()) <= 2 for cell in cells.values())
+    return brief and any(columns.share(test, texts) > 0.7 for texts in under)
 
 
 def add_body(source: Source, table: Table, lines: Sequence[Line], head: Line | None) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from decks.formats.readers import lines, names
-from decks.formats.source import MAX_CELLS, MAX_DEPTH, MAX_ROWS, Typed, short, too_long, too_much
+from decks.formats.source import MAX_CELLS, MAX_DEPTH, MAX_ROWS, Role, Typed, short, too_long, too_much
 from decks.pack import PackError, gettext_noop
 
 STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -207,7 +207,7 @@ def build(events: Iterable[Any], text: str) -> Numbered:
             continue
         elif kind in ("SequenceEndEvent", "MappingEndEvent"):
             done = stack.pop()
-            value = closed(done, stack[-1]) if done.is_mapping else done.items
+            value = as_mapping(done) if done.is_mapping else with_sentences(done.items)
             anchor, line, before = done.anchor, done.line, done.nodes_before
         elif kind == "AliasEvent":
             if event.anchor not in anchors:
@@ -237,13 +237,18 @@ def scalar(event: Any, text: str, parent: Open) -> object:
     return Typed(value) if NUMBER.fullmatch(value) else value
 
 
-def closed(done: Open, parent: Open) -> object:
+def with_sentences(items: Numbered) -> Numbered:
+    """To its writer, `- Be honest: who cuts your hair?` is a sentence, and no record."""
+    pairs = {at: next(iter(item.items())) for at, item in enumerate(items) if isinstance(item, dict) and len(item) == 1}
+    varied = any(isinstance(item, str) for item in items) or len({key for key, _ in pairs.values()}) > 1
+    for at, (key, value) in pairs.items():
+        if isinstance(value, str) and names.role_of(key) != Role.STANDARD and (varied or " " in key):
+            items[at] = f"{key}: {value}"
+    return items
+
+
+def as_mapping(done: Open) -> object:
     pairs = [(key if isinstance(key, str) else "", value) for key, value in zip(*[iter(done.items)] * 2, strict=True)]
-    if len(pairs) == 1 and not parent.is_mapping and isinstance(pairs[0][1], str):
-        # To its writer, `- Be honest: who cuts your hair?` is a sentence.
-        key, value = pairs[0]
-        if not names.is_known(key) and (" " in key or not key.islower()):
-            return f"{key}: {value}"
     found = mapping(pair for pair in pairs if pair[0] != "<<")
     for merged in (value for key, value in pairs if key == "<<"):
         for inherited in merged if isinstance(merged, list) else [merged]:
