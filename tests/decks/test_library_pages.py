@@ -195,6 +195,20 @@ def test_a_fork_links_back_only_to_a_listed_deck(client, public, make_deck, owne
     assert source.slug not in client.get(fork.get_absolute_url()).text
 
 
+def test_playing_a_deck_is_one_click_and_a_visitor_keeps_it_through_signing_in(client, public, stranger):
+    deck = public(cards=30)
+
+    def play():
+        [form] = page_at(client, deck.get_absolute_url()).xpath("//form[button='Play this deck']")
+        return getattr(client, form.method.lower())(form.action, dict(form.form_values()), follow=True)
+
+    assert play().wsgi_request.GET["next"] == f"/r/new/?deck={deck.slug}"
+    client.force_login(stranger)
+    lobby = html.fromstring(play().text)
+    assert lobby.get_element_by_id("status").get("data-phase") == "lobby"
+    assert "Road trip" in lobby.text_content()
+
+
 def test_a_long_deck_is_shown_whole_over_its_pages(client, make_deck):
     address = make_deck(130).get_absolute_url()
     shown = [line.text for n in (1, 2, 3) for line in page_at(client, f"{address}?page={n}").cssselect(".front > p")]
