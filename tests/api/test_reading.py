@@ -1,3 +1,7 @@
+import codecs
+import csv
+import io
+import zipfile
 from datetime import timedelta
 
 import jsonschema
@@ -203,3 +207,15 @@ def test_any_origin_may_read_and_cookies_count_for_nothing(api, mixed, make_deck
     assert "ETag" in response["Access-Control-Expose-Headers"]
     api.force_login(owner)
     assert api.get(f"decks/{make_deck(visibility='private').slug}/", headers=origin).status_code == 404
+
+
+def test_a_spreadsheet_gets_accents_and_formulas_as_text(api, make_deck):
+    texts = ["=1+1", "+2", "-3", "@four", "Café?"]
+    path = f"decks/{make_deck([Card(Side(text)) for text in texts]).slug}/export"
+    table = api.get(f"{path}.csv").content
+    assert table.startswith(codecs.BOM_UTF8)
+    rows = csv.DictReader(table.decode("utf-8-sig").splitlines())
+    assert [row["standard"] for row in rows] == ["'=1+1", "'+2", "'-3", "'@four", "Café?"]
+    book = zipfile.ZipFile(io.BytesIO(api.get(f"{path}.xlsx").content))
+    assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+    assert all(f"<t>{text}</t>".encode() in book.read("xl/sharedStrings.xml") for text in texts)
