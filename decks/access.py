@@ -27,6 +27,7 @@ Row = TypeVar("Row", bound=Sides)
 # Decks
 
 STANDING = Q(binned_at=None, taken_down=False) & (Q(owner=None) | Q(owner__is_active=True))
+FALLEN = Q(taken_down=True) | Q(owner__is_active=False)
 LISTED = STANDING & Q(visibility=Visibility.PUBLIC, approved__isnull=False)
 SHARED = STANDING & Q(visibility=Visibility.LINK, latest__isnull=False)
 
@@ -88,7 +89,7 @@ def playable_deck(user: Visitor, deck_id: str) -> Deck:
 
 def check_standing(deck: Deck) -> None:
     """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
-    if Deck.objects.filter(Q(taken_down=True) | Q(owner__is_active=False), pk=deck.pk).exists():
+    if Deck.objects.filter(FALLEN, pk=deck.pk).exists():
         raise Refused(_("A moderator has taken this deck down, so it cannot be published, shared, copied or played."))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import User
-from play import models
+from play import models, seats
 from play.models.groups import stored
 from play.pools import Pool
 from play.rules.base import Face
@@ -59,7 +59,8 @@ def open_games(room_id: int, room: Room, pool: Pool) -> None:
         models.Group.objects.filter(circle=circle).update(setup=stored(setup))
     alike = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
     models.Game.objects.bulk_create(
-        models.Game(table.key, black=party.black, counts=counts, **alike) for table in room.tables
+        models.Game(table.key, black=party.black, counts=counts, practice=party.practice, **alike)
+        for table in room.tables
     )
 
 
@@ -81,6 +82,7 @@ def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[s
         "chair": record.chair,
         "outcome": record.outcome,
         "points": record.points,
+        "scores": [(player.seat, player.score) for player in table.match.players],
         "target": record.target,
         "bots": [member.seat for member in party.members if member.bot],
         "asked": [{"side": side(asked.face), "by": asked.by, "answers": asked.answers} for asked in record.asked],
@@ -95,10 +97,10 @@ def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[s
 def end_game(party: Party, table: Table, number: int) -> None:
     match = table.match
     members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
-    users, seats = existing({member.user for member in members} - {0}), []
+    users, rows = existing({member.user for member in party.members} - {0}), []
     for member in members:
         player, forgotten = match.player(member.seat), bool(member.user) and member.user not in users
-        seats.append(
+        rows.append(
             models.Seat(
                 game_id=table.key,
                 number=member.seat,
@@ -106,11 +108,17 @@ def end_game(party: Party, table: Table, number: int) -> None:
                 user_id=member.user if member.user in users else None,
                 device="" if member.user else member.device,
                 bot=member.bot,
-                host=member.seat == party.host,
-                left=member.gone,
+                left=member.gone or not player,
                 score=player.score if player else 0,
                 won=member.seat in (match.winners or ()),
             )
         )
-    models.Seat.objects.bulk_create(seats, ignore_conflicts=True)
-    models.Game.objects.filter(pk=table.key).update(ended_at=timezone.now())
+    models.Seat.objects.bulk_create(rows, ignore_conflicts=True)
+    if nameless := {row.number for row in rows if not row.name}:
+        seats.erase_answers(table.key, nameless)
+    host = party.member(party.host)
+    models.Game.objects.filter(pk=table.key).update(
+        ended_at=timezone.now(),
+        host=host.user if host and host.user in users else None,
+        host_device=host.device if host and not host.user else "",
+    )

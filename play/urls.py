@@ -1,11 +1,15 @@
 from django.urls import path
 
-from play.views import groups, opening, seats, setup, table
+from play.views import games, groups, opening, seats, setup, table
 
 app_name = "play"
 urlpatterns = [
     path("how-to-play/", opening.how, name="how"),
     path("practise/", opening.practise, name="practise"),
+    path("games/", games.history, name="history"),
+    path("games/<slug:key>/", games.recap, name="recap"),
+    path("games/<slug:key>/share/", games.share, name="share_recap"),
+    path("games/<slug:key>/withdraw/", games.withdraw, name="withdraw"),
     path("g/<slug:slug>/", groups.page, name="group"),
     path("g/<slug:slug>/meet/", groups.meet, name="meet"),
     path("g/<slug:slug>/settings/", groups.settings, name="group_settings"),

@@ -6,6 +6,8 @@ from accounts.models import User
 from decks.models.columns import KINDS
 from play.models.rooms import Room
 
+UNCOUNTED = models.Q(counts=True, counted_at=None, ended_at__isnull=False)
+
 
 class Game(models.Model):
     key = models.CharField(primary_key=True, max_length=20)
@@ -15,8 +17,17 @@ class Game(models.Model):
     decks = models.JSONField(default=list)  # the primary keys of those that gave it cards
     black = models.BooleanField(default=False)
     counts = models.BooleanField(default=True)  # not practice, a play-test, or a room that its host kept out
+    practice = models.BooleanField(default=False)
+    # Whoever was hosting when it ended, who need not have played.
+    host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    host_device = models.CharField(max_length=24, blank=True, db_index=True)
+    shared = models.BooleanField(default=False)  # its recap is open to anyone with the link
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True, blank=True)
+    counted_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["ended_at"], condition=UNCOUNTED, name="games_to_count")]
 
     def __str__(self) -> str:
         return self.key
@@ -34,7 +45,6 @@ class Seat(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
     device = models.CharField(max_length=24, blank=True, db_index=True)
     bot = models.BooleanField(default=False)
-    host = models.BooleanField(default=False)
     left = models.BooleanField(default=False)
     score = models.IntegerField(default=0)
     won = models.BooleanField(default=False)

@@ -1,0 +1,85 @@
+"""The chart of a game's scores, and names inside sentences."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import pgettext
+
+from play.recaps import Player
+from play.templatetags.table import TINTS
+
+register = template.Library()
+
+# Across is in percent and down is in pixels, so the chart fills any width and its text keeps its size.
+TOP, PLOT, FOOT = 14, 220, 34
+LABEL = 18  # the height of a name
+APART = 3  # between lines that would otherwise hide each other
+
+
+@register.filter
+def named(player: Player) -> SafeString:
+    return format_html("<b><bdi>{}</bdi></b>", player.name)
+
+
+@register.filter
+def names(players: Sequence[Player]) -> SafeString:
+    comma = pgettext("between names in a list", ", ")
+    return format_html_join(comma, "<bdi>{}</bdi>", ((player.name,) for player in players))
+
+
+def step_for(span: int, most: int) -> int:
+    """The smallest round step that crosses the span in no more than so many."""
+    return next((step for step in (1, 2, 5, 10, 20, 50, 100, 200) if span <= most * step), 500)
+
+
+def spaced(wanted: Sequence[float], floor: float) -> list[float]:
+    """Heights in falling order, moved until no two names touch."""
+    placed: list[float] = []
+    for y in wanted:
+        placed.append(max(y, placed[-1] + LABEL) if placed else y)
+    return [min(y, floor - LABEL * below) for below, y in zip(reversed(range(len(placed))), placed, strict=True)]
+
+
+@register.inclusion_tag("games/chart.html")
+def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, Any]:
+    values = [score for _, after in scores for score in after.values()]
+    last = max(number for _, after in scores for number in after)
+    step, plot = step_for(max(values) - min(values), 6), max(PLOT, LABEL * len(scores))
+    low = step * math.floor(min(values) / step)
+    high = max(low + step, step * math.ceil(max(values) / step))
+
+    def across(number: int) -> str:
+        return f"{100 * number / last:.2f}%"
+
+    def down(score: int) -> float:
+        return TOP + plot * (high - score) / (high - low)
+
+    def point(player: Player, number: int, score: int) -> tuple[str, int]:
+        level = [other for other, after in scores if after.get(number) == score]
+        nudge = (level.index(player) - (len(level) - 1) / 2) * min(APART, 12 / len(level))
+        return across(number), round(down(score) + nudge)
+
+    lines = []
+    by_end = sorted(scores, key=lambda line: -line[1][max(line[1])])
+    heights = spaced([down(after[max(after)]) for _, after in by_end], TOP + plot)
+    for (player, after), height in zip(by_end, heights, strict=True):
+        points = [point(player, number, after[number]) for number in sorted(after)]
+        look = f"tint-{player.seat % TINTS} dash-{(player.seat - 1) // TINTS % 3}"
+        lines.append(
+            {"player": player, "look": look, "steps": list(pairwise(points)), "end": points[-1], "y": round(height)}
+        )
+    numbers = range(1, last + 1)
+    return {
+        "height": TOP + plot + FOOT,
+        "foot": TOP + plot + FOOT - 8,
+        "levels": [(score, round(down(score))) for score in range(low, high + 1, step)],
+        "ticks": [(number, across(number)) for number in numbers if number % step_for(last, 10) == 0],
+        "lines": lines[::-1],  # the leader is drawn over the rest
+        "numbers": numbers,
+        "rows": [(player, [after.get(number) for number in numbers]) for player, after in scores],
+    }
