@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import NamedTuple
 
 from django.db import connection, transaction
@@ -14,7 +13,7 @@ from play import models
 from play.results import Write
 from play.rules import VERSION, codec
 from play.rules.base import Refused
-from play.rules.room import clock, moves
+from play.rules.room import moves
 from play.rules.room.state import Room
 
 INSERT = (
@@ -96,7 +95,7 @@ def step(room: Room, previous: int, entry: Entry) -> Room:
     if entry.rules == VERSION:
         return moves.apply(room, event, entry.at)
     # Other rules wrote this. People still come and go, but the round starts again, with the time that it had.
-    room = replace(room, tables=tuple(clock.resumed(table, previous, entry.at, entry.at) for table in room.tables))
+    room = moves.marking_time(room, previous, entry.at)
     try:
         return room if moves.in_a_game(event) else moves.apply(room, event, entry.at)
     except Refused:

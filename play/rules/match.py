@@ -58,6 +58,11 @@ class Match:
         player = self.player(seat)
         return player is not None and player.active
 
+    def has(self, seat: int) -> bool:
+        """Whether this seat plays here and has not left."""
+        player = self.player(seat)
+        return player is not None and not player.gone
+
     def with_player(self, seat: int, **changes: Any) -> "Match":
         return replace(self, players=tuple(replace(p, **changes) if p.seat == seat else p for p in self.players))
 

@@ -58,7 +58,8 @@ def checked(game: Game) -> Game:
         return game
     if game.still_in and (game.round.asked or not isinstance(game.round.phase, LastChance)):
         return game
-    return failed(game) if game.round.asked else revealed(game, "void", {})
+    tried = game.round.guesses or any(map(game.match.is_active, game.match.left_of(game.match.chair)))
+    return failed(game) if game.round.asked and tried else revealed(game, "void", {})
 
 
 def revealed(game: Game, outcome: str, points: dict[int, int]) -> Game:
@@ -94,7 +95,9 @@ def apply(game: Game, seat: int, move: Move) -> Game:
             move.expect(game.question_prompt)
             return refuse(game, question)
         case _, "grab" if seat in game.still_in and round.asked:
-            if round.holder is not None and round.holder != seat:
+            if round.holder == seat:
+                raise stale()
+            if round.holder is not None:
                 raise Refused(gettext_noop("Someone was quicker to the pawn. You have lost nothing."))
             move.expect(game.pawn_prompt)
             return with_round(game, holder=seat, grabs=round.grabs + 1)

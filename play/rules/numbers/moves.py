@@ -46,7 +46,8 @@ def draw_correct(game: Game) -> Game:
     lacking = max(0, cards_for_round(len(writers) + 1) + len(game.played) + len(game.spurned) - game.pool.size)
     played, spurned = game.played[lacking:], game.spurned[max(0, lacking - len(game.played)) :]
     dice = Dice(game.seed, game.rolls)
-    card = dice.draw(game.pool.size, played + spurned)
+    # Even a drained pool does not offer again what was replaced this round.
+    card = dice.draw(game.pool.size, {*played, *spurned, *(face.card for _, face in game.round.replaced)})
     phase = Siding(writers[0]) if card < game.pool.double else Writing()
     game = replace(game, played=played, spurned=spurned, rolls=dice.count)
     return with_round(game, correct=Face(card), phase=phase, numbers=(), notes=())
@@ -59,7 +60,7 @@ def apply(game: Game, seat: int, move: Move) -> Game:
             move.expect(game.card_prompt)
             return turn_to(game, move.among(2))
         case Writing(), "write" if seat in round.unwritten:
-            move.expect(game.card_prompt)
+            move.expect(game.prompt_for(seat))
             return write(game, seat, hundredths(move.text))
         case Writing(), "replace" if seat in round.writers:
             move.expect(game.card_prompt)
@@ -68,7 +69,7 @@ def apply(game: Game, seat: int, move: Move) -> Game:
             game = with_round(game, replaced=(*round.replaced, (seat, round.correct)))
             return draw_correct(replace(game, spurned=(*game.spurned, round.correct.card)))
         case Choosing() as choosing, "dummy" if seat in choosing.awaited:
-            move.expect(game.card_prompt)
+            move.expect(game.prompt_for(seat))
             faces = game.options_of(choosing, seat)
             return choose(game, choosing, Dummy(faces[move.among(len(faces))], seat))
         case Guessing(), "pick" if seat == game.match.chair:

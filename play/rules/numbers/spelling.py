@@ -5,6 +5,7 @@ import unicodedata
 
 from play.rules.base import Refused, gettext_noop
 
+LONGEST = 200
 MARKS = str.maketrans({"’": " ", "'": " ", "_": " ", "٬": " ", "٫": ".", "、": ",", "。": "."})
 # Thousands, or the lakhs and crores of South Asia. No decimals have three digits, so "1,500" is never one and a half.
 GROUPED = re.compile(
@@ -15,7 +16,11 @@ PLAIN = re.compile(r"(?P<whole>\d*)(?:[.,](?P<part>\d*))?")
 
 
 def hundredths(text: str) -> int:
-    text = " ".join(unicodedata.normalize("NFKC", text[:200]).translate(MARKS).split()).removeprefix("+")
+    if len(text := text.strip()) > LONGEST:
+        raise Refused(gettext_noop("Use at most twelve digits."))
+    # Normalising would make 103 of "10³".
+    text = "".join("?" if unicodedata.category(c) == "No" else c for c in text)
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(MARKS).split()).removeprefix("+")
     text = "".join(str(unicodedata.decimal(c, c)) for c in text if unicodedata.category(c) != "Cf")
     if re.fullmatch(r"[-−] ?[\d., ]+", text):
         raise Refused(gettext_noop("Write a number that is zero or more."))

@@ -120,6 +120,10 @@ class Game:
         """Counts replacements, so only writers may be shown it."""
         return self.match.prompt(len(self.round.replaced))
 
+    def prompt_for(self, writer: int) -> str:
+        """Names the seat, so that a move sent twice from a shared device never counts for the next writer."""
+        return f"{self.card_prompt}.{writer}"
+
     @property
     def pick_prompt(self) -> str:
         return self.match.prompt("try", len(self.round.picks))

@@ -183,9 +183,8 @@ def writer_view(game: Game, people: People, seat: int, common: View) -> View:
             status = Status("choosing", gettext_noop("The others are picking dummies"), quiet, answerer)
             view = View(status, Board(slates(game, people)), Correct(round.correct, small=True))
             if seat in choosing.awaited:
-                moves = {
-                    face: f"dummy:{game.card_prompt}:{at}" for at, face in enumerate(game.options_of(choosing, seat))
-                }
+                prompt = game.prompt_for(seat)
+                moves = {face: f"dummy:{prompt}:{at}" for at, face in enumerate(game.options_of(choosing, seat))}
                 cards = tuple(tuple((f, moves[f]) for f in game.pool.faces(c)) for c in dict(choosing.options)[seat])
                 hint = gettext_noop("Which question could these numbers be answering? Fool %(name)s to score.")
                 status = Status("choosing", gettext_noop("Pick a dummy"), hint, answerer, yours=True)
@@ -207,4 +206,4 @@ def writing_view(game: Game, seat: int, status: Status) -> View:
         if seat in dict(round.replaced)
         else Button(f"replace:{prompt}", gettext_noop("I can’t answer this one"), True)
     )
-    return View(status, secret=card, entry=NumberBox(f"write:{prompt}"), extra=swap, tip=WRITE_TIP)
+    return View(status, secret=card, entry=NumberBox(f"write:{game.prompt_for(seat)}"), extra=swap, tip=WRITE_TIP)

@@ -46,7 +46,8 @@ def wound(party: Party, table: Table, wait: Wait, now: int) -> Table:
     if clock.key != wait.key:
         earlier = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
         others = tuple(pair for pair in parked if pair[0].key != wait.key)
-        parked = (*others, (clock, clock.due - moment)) if wait.interrupts else ()
+        # A shared device changes hands meanwhile, so its covers go back on.
+        parked = (*others, (replace(clock, uncovered=()), clock.due - moment)) if wait.interrupts else ()
         total = allowance(party, people, wait)
         clock = earlier[0] if earlier else Clock(wait.key, total, moment + total, moment)
     dues = [due for _, due in graces(people, clock, wait)] + [clock.due] * bool(clock.total)

@@ -128,7 +128,7 @@ class Felt:
 
     def of(self, held: tuple[int, ...]) -> Play:
         match = self.table.match
-        seats = tuple(seat for seat in held if match.player(seat))
+        seats = tuple(seat for seat in held if match.has(seat))
         key = seats or tuple(seat for seat in held if seat in match.latecomers)[:1]
         if self.table.over or not key:
             return self.common

@@ -32,7 +32,7 @@ def act(room: Room, host: Member, move: Move, now: int) -> Room:
             return room.with_party(replace(party, **{SWITCHES[move.verb]: move.choice == "on"}))  # type: ignore[arg-type]
         case "skip":
             at = move.among(len(room.tables))
-            return room.with_table(at + 1, table.skip(party, room.tables[at], host.seat, move))
+            return room.with_table(at + 1, table.skip(party, table.limited(room.tables[at], now), host.seat, move))
         case "robot":
             return lobby.add_robot(room, now)
         case "absent":

@@ -143,6 +143,8 @@ def again(room: Room) -> Room:
     if room.phase != "over":
         raise stale()
     members = tuple(replace(member, played=False) for member in room.party.members if not member.gone)
-    party = replace(room.party, members=members, black=False, paused=False)
+    # What was said at one table, or among those who agreed to black cards, is not for the next game's company.
+    chat = tuple(line for line in room.party.chat if not (line.table or room.party.black))
+    party = replace(room.party, members=members, chat=chat, black=False, paused=False)
     party = seating.shuffled(party, room.tables[0].key) if party.setup.table_size else seating.unfixed(party)
     return replace(room, party=benched(party), tables=())

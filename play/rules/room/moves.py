@@ -80,6 +80,12 @@ def resume(room: Room, event: events.Resume, now: int) -> Room:
     return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
 
 
+def marking_time(room: Room, since: int, now: int) -> Room:
+    """The room as it was, with every clock put back by the time since."""
+    tables = (table.settle(room.party, clock.resumed(at, since, now, now), now) for at in room.tables)
+    return replace(room, tables=tuple(tables))
+
+
 def in_a_game(event: events.Event) -> bool:
     """Whether what it does depends on a game's rules, and not only on the room's."""
     if isinstance(event, events.Act):

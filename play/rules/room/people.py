@@ -83,6 +83,8 @@ def remove(room: Room, member: Member, news: str) -> Room:
     room = room.with_party(party.told(news, member.name))
     if at:
         room = room.with_table(member.table, table.depart(party, at, member.seat))
+    if room.phase == "over":
+        room = room.with_party(replace(room.party, paused=False))
     if party.host != member.seat:
         return room
     heirs = heirs_of(party) or [m for m in party.members if not m.bot and not m.gone]
@@ -159,6 +161,8 @@ def claim(room: Room, event: Claim) -> Room:
     if member is None or member.gone or member.transfers != event.transfers:
         raise Refused(gettext_noop("This link has been used or replaced. Ask for a new one."))
     check_door(room.party, event.who, cohost=True)
+    if member.table and any(m.table not in (0, member.table) for m in room.party.held_by(event.who) if m.plays):
+        raise Refused(gettext_noop("This device plays at another table. Open the link on one at the same table."))
     party = room.party.with_member(event.seat, device=event.who.device, transfers=member.transfers + 1)
     return room.with_party(party.told(gettext_noop("%(name)s has moved to another device."), member.name))
 

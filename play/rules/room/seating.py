@@ -23,8 +23,17 @@ def tables(party: Party) -> Tables:
     devices: dict[str, list[Member]] = {}
     for member in players:
         devices.setdefault(member.device, []).append(member)
+    groups = sorted(devices.values(), key=len, reverse=True)
+    # Shared devices can make the wanted number of tables impossible, and one near it possible.
+    counts = range(ceil(len(players) / most), len(players) // fewest + 1) if groups and len(groups[0]) <= most else ()
+    splits = (dealt(groups, other) for other in sorted(counts, key=lambda other: abs(other - count)))
+    legal = (split for split in splits if all(fewest <= len(seated) <= most for seated in split))
+    return next(legal, None) or dealt(groups, count)
+
+
+def dealt(groups: list[list[Member]], count: int) -> Tables:
     split: list[list[Member]] = [[] for _ in range(count)]
-    for together in sorted(devices.values(), key=len, reverse=True):
+    for together in groups:
         min(split, key=len).extend(together)
     return tuple(tuple(seated) for seated in split if seated) or ((),)
 

@@ -10,9 +10,7 @@ from play.rules.room.state import Member, Party, Table
 
 def settle(party: Party, table: Table, now: int) -> Table:
     """Go on past everything that needs nobody, and set the clock for what does."""
-    rules = party.setup.rules
-    if not table.over and table.ends and (table.stopped or now) >= table.ends:
-        table = replace(table.with_match(table.match.last_round()), ends=0)
+    rules, table = party.setup.rules, limited(table, now)
     while not table.over:
         wait = clock.waiting(party, table)
         if idle := [seat for seat in wait.seats if not table.match.is_active(seat)]:
@@ -22,6 +20,13 @@ def settle(party: Party, table: Table, now: int) -> Table:
         else:
             return clock.wound(party, table, wait, now)
     return replace(table, alarm=0) if table.alarm else table
+
+
+def limited(table: Table, now: int) -> Table:
+    """Once the game's minutes are used up, the round under way is the last."""
+    if table.over or not table.ends or (table.stopped or now) < table.ends:
+        return table
+    return replace(table.with_match(table.match.last_round()), ends=0)
 
 
 def unready(party: Party, table: Table) -> tuple[int, ...]:
@@ -42,6 +47,7 @@ def ended(table: Table) -> Table:
 def tick(party: Party, table: Table, now: int) -> Table:
     if not table.alarm or now < table.alarm:
         return table
+    table = limited(table, now)
     wait = clock.waiting(party, table)
     if table.clock.total and now >= table.clock.due:
         return timed_out(party, table, wait)
@@ -96,7 +102,7 @@ def in_hand(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
 
 def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: Move) -> Table:
     """A move by a device that holds these members. `named` says which of them made it, if the form asked."""
-    seats = tuple(member.seat for member in held if table.match.player(member.seat))
+    seats = tuple(member.seat for member in held if table.match.has(member.seat))
     if table.over or not seats:
         raise stale()
     if move.verb == "return":
