@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-postgres test-package lint format pins bench
+.PHONY: help run test test-postgres test-package lint format pins bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -35,6 +35,9 @@ format: $(VENV)/.dev ## Format the code and sort its imports
 
 bench: $(VENV)/.dev ## Run the benchmarks; ARGS names some of them
 	$(BIN)/python -m bench $(ARGS)
+
+bench-quick: $(VENV)/.dev ## Compare the games' speed with boardgame.io's, once (needs Node.js)
+	@$(BIN)/python -m bench.games --quick
 
 pins: ## Pin the versions that pyproject.toml allows (needs uv)
 	$(COMPILE) -o requirements/run.txt

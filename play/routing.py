@@ -20,6 +20,8 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await hub.start()
     # Everything imported so far stays for good, so the collector need not walk it while people wait.
     gc.freeze()
+    # A move makes hundreds of short-lived tuples and no cycles, so the default would collect on nearly every one.
+    gc.set_threshold(20_000, 20, 20)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await hub.stop()

@@ -1,6 +1,7 @@
 """A viewer's sight as HTML regions. Each distinct part is rendered once, for everyone who sees the same."""
 
 import re
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any
 from zlib import crc32
@@ -21,7 +22,9 @@ Sight = tuple[Frame, Play]
 REGIONS = (Frame._fields, Play._fields)
 # Stands in each form until an HTTP response fills it in. Escaped text can never contain it.
 CSRF = "<!--csrf-->"
+kind_of: Callable[[object], Hashable] = type  # a class is hashable, which mypy does not see
 KEPT = 6_000
+RECENT = 256  # regions, which a room's sockets ask for one after another
 
 
 @cache
@@ -38,7 +41,9 @@ def partial_for(kind: type) -> Any:
 @lru_cache(KEPT)
 def rendered(language: str, pool: Pool, kind: type, part: Part) -> SafeString:
     """`kind` is in the key because two named tuples with equal fields are equal."""
-    context = Context({"it": part, "pool": pool, "language": language}, use_l10n=False)
+    # A template tries each name as a key before it tries it as an attribute, and a miss costs an exception.
+    fields = dict(zip(kind._fields, part, strict=True))  # type: ignore[attr-defined]
+    context = Context({"it": fields, "pool": pool, "language": language}, use_l10n=False)
     if translation.get_language() == language:
         return SafeString(partial_for(kind).render(context))
     with translation.override(language):
@@ -47,18 +52,20 @@ def rendered(language: str, pool: Pool, kind: type, part: Part) -> SafeString:
 
 def forget() -> None:
     rendered.cache_clear()
+    region.cache_clear()
 
 
-def region(name: str, part: Part | None, language: str, pool: Pool) -> str:
+@lru_cache(RECENT)
+def region(name: str, kind: type, part: Part | None, language: str, pool: Pool) -> str:
     """`data-v` lets a page that is sent everything, as on reconnecting, leave alone what it already has."""
-    html = rendered(language, pool, type(part), part) if part is not None else ""
+    html = rendered(language, pool, kind, part) if part is not None else ""
     phase = f' data-phase="{part.phase}"{" data-yours" * part.yours}' if isinstance(part, Status) else ""
     return f'<div id="{name}" data-v="{crc32((phase + html).encode()):x}"{phase}>{html}</div>'
 
 
 def regions(sight: Sight, language: str, pool: Pool) -> dict[str, str]:
     return {
-        name: region(name, part, language, pool)
+        name: region(name, kind_of(part), part, language, pool)
         for names, parts in zip(REGIONS, sight, strict=True)
         for name, part in zip(names, parts, strict=True)
     }
@@ -69,7 +76,7 @@ def changes(shown: Sight | None, sight: Sight, language: str, pool: Pool) -> str
         return "".join(regions(sight, language, pool).values())
     return "".join(
         [
-            region(name, new, language, pool)
+            region(name, kind_of(new), new, language, pool)
             for names, olds, news in zip(REGIONS, shown, sight, strict=True)
             if olds is not news
             for name, old, new in zip(names, olds, news, strict=True)

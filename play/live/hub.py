@@ -11,8 +11,8 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from prometheus_client import Gauge
 
-from play import models, screens
-from play.live import log, pulse
+from play import models
+from play.live import log, memory, pulse
 from play.live.hints import EVERYONE, hints
 from play.live.keeper import Keeper
 from play.live.room import LiveRoom
@@ -100,8 +100,6 @@ class Hub:
         self.unused.discard(code)
         hints.follow(code, on=False)
         ROOMS.dec()
-        if not self.keepers:
-            screens.forget()
 
     async def close(self, code: str, *, tell: bool = True) -> None:
         if tell:
@@ -131,9 +129,12 @@ class Hub:
             await live.catch_up(hinted)
 
     async def run(self) -> None:
-        beats = 0
+        beats = peak = 0
         while True:
             await asyncio.sleep(pulse.EVERY / 1000)
+            if 4 * len(self.keepers) < (peak := max(peak, len(self.keepers))):
+                memory.give_back()
+                peak = len(self.keepers)
             try:
                 if self.keepers:
                     await self.beat()

@@ -1,6 +1,7 @@
 """One table as each person sees it: the game's own view, and what the room adds."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from play.rules.base import Pace, gettext_noop
 from play.rules.match import Match
@@ -54,21 +55,29 @@ def places(match: Match, people: People) -> tuple[Place, ...]:
 class Felt:
     """Made once for each state of a table. `common` is what the least informed person sees."""
 
-    def __init__(self, room: Room, number: int, people: People, offline: frozenset[int]) -> None:
+    def __init__(
+        self, room: Room, number: int, people: People, offline: frozenset[int], earlier: "Felt | None"
+    ) -> None:
         self.party, self.table, self.number, self.people = room.party, room.tables[number - 1], number, people
         party, at, match = self.party, self.table, self.table.match
         self.rules = party.setup.rules
-        self.views: dict[tuple[int, ...], Play] = {}
         hush = silent(room, number)
-        rounds = match.round if at.over else match.rounds
-        top = bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1), silent=hush)
-        marks = self.rules.marks(at.game)
-        self.common = Play(top, self.pad(marks, offline), chat_entry=None if hush else chat_box(party))
+        self.marks: Marks = self.rules.marks(at.game)
+        # Most moves leave the scores alone, and the very same part is the quickest to tell from a changed one.
+        if earlier and earlier.table.match is match and earlier.marks == self.marks:
+            top, pad = earlier.common.bar, earlier.common.pad
+        else:
+            rounds = match.round if at.over else match.rounds
+            top = bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1))
+            pad = self.pad(self.marks, offline)
+        self.common: Play = Play(top, pad, chat_entry=None if hush else chat_box(party))
         self.live = False
         if at.over:
             self.common = self.common._replace(status=self.result(), story=Podium(places(match, people), at.key))
             return
-        self.wait, self.view = clock.waiting(party, at), self.rules.common_view(at.game, people)
+        self.wait = clock.waiting(party, at)
+        same = earlier and earlier.table.game is at.game
+        self.view: View = earlier.view if earlier and same else self.rules.common_view(at.game, people)
         self.live = not party.paused and self.wait is not clock.QUORUM
         self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
         awaited = table.unready(party, at) if self.wait.pace is Pace.REVEAL else self.wait.seats
@@ -76,7 +85,6 @@ class Felt:
         self.awaited = (
             Awaited(tuple(people[seat].name for seat in awaited)) if awaited and named and self.live else None
         )
-        self.record = self.rules.record(at.game) if self.wait.pace is Pace.REVEAL else None
         self.common = self.dressed(self.view, ())
 
     def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
@@ -104,7 +112,7 @@ class Felt:
 
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
-        privy = self.wait.privy is None or any(seat in self.wait.privy for seat in seats)
+        privy = self.wait.privy is None or not set(seats).isdisjoint(self.wait.privy)
         status = view.status if self.live else PAUSED if self.party.paused else SHORT
         return Play(
             self.common.bar,
@@ -128,13 +136,11 @@ class Felt:
 
     def of(self, held: tuple[int, ...]) -> Play:
         match = self.table.match
-        seats = tuple(seat for seat in held if match.has(seat))
-        key = seats or tuple(seat for seat in held if seat in match.latecomers)[:1]
-        if self.table.over or not key:
+        if match.winners is not None:
             return self.common
-        if key not in self.views:
-            self.views[key] = self.seated(seats) if seats else self.latecomer()
-        return self.views[key]
+        if seats := tuple(filter(match.has, held)):
+            return self.seated(seats)
+        return self.latecomer() if match.latecomers and set(held) & set(match.latecomers) else self.common
 
     def latecomer(self) -> Play:
         assert isinstance(self.common.status, Status)
@@ -145,13 +151,11 @@ class Felt:
         match = self.table.match
         view = self.seat_view(seats[0]) if len(seats) == 1 else self.shared_view(seats)
         play = self.dressed(view, seats)
-        if self.record and self.live:
-            thumbs = {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}
-            sides = tuple((face, thumbs.get(face)) for face in table.rated(self.record))
-            rating = Rating(match.prompt(), sides, self.party.code) if sides and not self.party.practice else None
-            label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
-            ready = None if seats[0] in self.table.ready else Button(f"ready:{match.prompt()}", label)
-            play = play._replace(extra=ready, rating=rating)
+        if self.wait.pace is Pace.REVEAL and self.live:
+            ready, rating = self.at_reveal
+            if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
+                rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
+            play = play._replace(extra=None if seats[0] in self.table.ready else ready, rating=rating)
         if all(map(match.is_active, seats)):
             return play
         back = Button("return", gettext_noop("I’m back"))
@@ -160,6 +164,13 @@ class Felt:
         assert isinstance(play.status, Status)
         hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
         return play._replace(status=play.status._replace(hint=hint), extra=back)
+
+    @cached_property
+    def at_reveal(self) -> tuple[Button, Rating | None]:
+        prompt, record = self.table.match.prompt(), self.rules.record(self.table.game)
+        sides = tuple((face, None) for face in table.rated(record)) if record and not self.party.practice else ()
+        label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
+        return Button(f"ready:{prompt}", label), Rating(prompt, sides, self.party.code) if sides else None
 
     def seat_view(self, seat: int) -> View:
         return self.rules.seat_view(self.table.game, self.people, seat, self.view)

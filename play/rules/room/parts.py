@@ -12,7 +12,6 @@ class Bar(NamedTuple):
     round: int = 0
     rounds: int = 0
     table: int = 0
-    silent: bool = False
 
 
 class Row(NamedTuple):

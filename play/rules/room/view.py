@@ -43,7 +43,7 @@ class Sights:
         if earlier and earlier.room.party is party and earlier.frames.phase == room.phase:
             self.frames, self.standings = earlier.frames, earlier.standings
             self.people, self.offline = earlier.people, earlier.offline
-            self.felts = {n: felt for n, felt in earlier.felts.items() if felt.table is room.tables[n - 1]}
+            self.felts = earlier.felts.copy()
         else:
             self.frames, self.standings, self.felts = Frames(room), {}, {}
             self.people = {member.seat: person(member) for member in party.members}
@@ -78,9 +78,10 @@ class Sights:
         return None
 
     def felt(self, number: int) -> Felt:
-        if number not in self.felts:
-            self.felts[number] = Felt(self.room, number, self.people, self.offline)
-        return self.felts[number]
+        felt = self.felts.get(number)
+        if felt is None or felt.table is not self.room.tables[number - 1]:
+            felt = self.felts[number] = Felt(self.room, number, self.people, self.offline, felt)
+        return felt
 
     def of(self, viewer: Viewer) -> tuple[Frame, Play] | None:
         if (standing := self.standing(viewer)) is None:

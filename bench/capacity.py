@@ -1,0 +1,59 @@
+"""1,000 rooms of 6 at a human pace in one process: CPU against 100 rooms, and memory against boardgame.io's.
+
+Memory is the growth of the resident set from a warmed-up server, over the connections added.
+"""
+
+import asyncio
+import resource
+from functools import partial
+
+from bench.load import ours, servers, theirs
+from bench.load.tables import SEATS
+
+FEW, MANY = 100, 1_000
+PACE = {"pause": 3, "to_round": ours.OVER}
+SECONDS = 30
+CPU_TARGET, MEMORY_TARGET, KEPT_TARGET = 1.5, 2, 0.5
+RELEASE = 20  # seconds in which a server notices that its rooms are empty
+
+
+async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, float, float]:
+    warming = await seat(server, 10)
+    await servers.measure(server, warming, to_round=3)
+    await servers.in_turns(table.close() for table in warming)
+    empty = server.memory()
+    tables = await seat(server, FEW)
+    few = await servers.measure(server, tables, seconds=SECONDS, **PACE) if ours_too else None
+    await servers.in_turns(table.close() for table in tables)
+    tables = await seat(server, MANY)
+    many = await servers.measure(server, tables, seconds=SECONDS, **PACE)
+    full = server.memory()
+    each = (full - empty) / (MANY * SEATS)
+    if few:
+        print(f"  {FEW:5} rooms {few}")
+    print(f"  {MANY:5} rooms {many}\n  {each / 1024:.0f} KB a connection; {empty >> 20} MB empty, {full >> 20} MB full")
+    await servers.in_turns(table.close() for table in tables)
+    if not few:
+        return 0, each, 0
+    await asyncio.sleep(RELEASE)
+    print(f"  {server.memory() >> 20} MB, {RELEASE} s after everyone has gone")
+    return many.cpu_per_move / few.cpu_per_move, each, (server.memory() - empty) / (full - empty)
+
+
+def main() -> bool:
+    theirs.install()
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 20_000), hard))
+    found = []
+    for name, serving, seat in (
+        ("Parlour, SQLite", ours.serving, ours.tables),
+        ("boardgame.io, memory", partial(theirs.serving, files=False), theirs.tables),
+    ):
+        print(name, flush=True)
+        with serving() as server:
+            found.append(servers.run(fill(server, seat, ours_too=not found)))
+    (cpu, own, kept), (_, peer, _) = found
+    print(f"CPU a move at {MANY} rooms is {cpu:.2f} times that at {FEW}; the target is {CPU_TARGET}.")
+    print(f"Memory a connection is {own / peer:.2f} times the peer's; the target is {MEMORY_TARGET}.")
+    print(f"{kept:.0%} of that memory is still held once the rooms are empty; the target is {KEPT_TARGET:.0%}.")
+    return cpu <= CPU_TARGET and own / peer <= MEMORY_TARGET and kept <= KEPT_TARGET

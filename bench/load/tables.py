@@ -1,0 +1,73 @@
+"""Six players who make one move at a time, and time it until the last screen that it changes has it."""
+
+import asyncio
+import random
+import time
+from dataclasses import dataclass, field
+
+from websockets.asyncio.client import connect
+
+SEATS = 6
+
+
+@dataclass
+class Tally:
+    latencies: list[float] = field(default_factory=list)
+
+    @property
+    def moves(self) -> int:
+        return len(self.latencies)
+
+    def percentile(self, share: float) -> float:
+        """In milliseconds."""
+        return 1000 * sorted(self.latencies)[min(self.moves - 1, int(share * self.moves))]
+
+
+class Table:
+    """A server's own table says what its messages mean, and which move can be made."""
+
+    def __init__(self, seed: int) -> None:
+        self.dice = random.Random(seed)
+        self.sockets: list = []
+        self.readers: list[asyncio.Task] = []
+        self.awaited: set[int] = set()
+        self.heard = asyncio.Event()
+        self.failure: Exception | None = None
+        self.round = 0
+
+    async def open(self, url: str, **options) -> None:
+        socket = await connect(url, compression=None, ping_interval=None, open_timeout=120, proxy=None, **options)
+        self.sockets.append(socket)
+        self.readers.append(asyncio.create_task(self.listen(len(self.sockets) - 1, socket)))
+
+    async def listen(self, seat: int, socket) -> None:
+        try:
+            async for message in socket:
+                if await self.read(seat, message):
+                    self.awaited.discard(seat)
+                    if not self.awaited:
+                        self.heard.set()
+        except Exception as error:  # noqa: BLE001 - whoever is waiting for this socket raises it
+            self.failure = error
+            self.heard.set()
+
+    async def send(self, seat: int, message: str, screens: set[int]) -> None:
+        self.awaited = screens
+        self.heard.clear()
+        await self.sockets[seat].send(message)
+        async with asyncio.timeout(60):
+            await self.heard.wait()
+        if self.failure:
+            raise self.failure
+
+    async def play(self, tally: Tally, *, to_round: int, pause: float = 0, until: float = float("inf")) -> None:
+        await asyncio.sleep(pause * self.dice.random())
+        while self.round < to_round and (began := time.perf_counter()) < until:
+            await self.send(*self.choose())
+            tally.latencies.append(took := time.perf_counter() - began)
+            if pause:
+                await asyncio.sleep(max(0, min(pause - took, until - began)))
+
+    async def close(self) -> None:
+        await asyncio.gather(*(socket.close() for socket in self.sockets))
+        await asyncio.gather(*self.readers, return_exceptions=True)
