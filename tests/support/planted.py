@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from django.test import Client
+from django.utils import timezone
 
 from accounts import invitations, tokens
 from accounts.models import User
@@ -24,7 +25,7 @@ from decks.models import Visibility
 from decks.models.moderation import Case, Decision, Review
 from decks.models.uploads import Upload
 from decks.pack import Card, Kind, License, Pack, Side
-from play.models import Group
+from play.models import Game, Group, RoundResult, Seat
 from tests.support.party import Person
 
 # Each is a word of its own, and a search for their first letters asks for all that should be hidden.
@@ -59,6 +60,24 @@ class Site:
         client = Client(headers={"Authorization": f"Bearer {self.secrets[role]}"})
         client.force_login(User.objects.get(username=role))
         return client
+
+
+def store_game(players, decks, dress):
+    """A finished game with a shared recap, in which every card of these decks was asked before any ruling on it."""
+    details = {"host": players[0], "shared": True, "ended_at": timezone.now(), "decks": [deck.pk for deck in decks]}
+    game = Game.objects.create(key="played", circle="played", kind="personal", **details)
+    for number, user in enumerate(players, 1):
+        Seat.objects.create(game=game, number=number, name=dress(user.username)[:24], user=user)
+    sides = [
+        {"text": row.standard, "key": row.standard_key, "deck": deck.pk, "black": row.adult, "extended": False}
+        for deck in decks
+        for row in access.placed(deck.approved)
+    ]
+    asked = [{"side": side, "by": 2, "answers": [(1, dress("answer"))]} for side in sides]
+    empty = {name: [] for name in ("points", "bots", "refused", "offered", "guesses", "dummies", "thumbs")}
+    data = {"chair": 1, "outcome": "found", "target": 2, "asked": asked, "scores": [(1, 0), (2, 0)], **empty}
+    RoundResult.objects.create(game=game, number=1, data=data)
+    return game
 
 
 def plant(dress=str):
@@ -133,6 +152,7 @@ def plant(dress=str):
     review.approve(review=publish(gone, GONE, card(GONE, "gone")), by=moderator)
     gone.refresh_from_db()
     favourites.add(user=stranger, deck=gone)
+    game = store_game([stranger, owner], [listed, gone], dress)
     moderation.take_down_deck(case=report_deck(gone), by=moderator, reason=dress("reason"), copies=False)
 
     for author in (owner, people["coauthor"]):
@@ -159,6 +179,7 @@ def plant(dress=str):
         ("decks:invitation", "token"): [listed.invite_link.token],
         ("decks:preview", "token"): list(Upload.objects.values_list("token", flat=True)),
         "code": [code],
+        "key": [game.key],
         "slug": [Group.objects.get().slug],
         "secret": [invitation.split("/")[-2]],
         "pk": [owner.pk],

@@ -95,7 +95,7 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     assert all("decks:edit" in seen["owner"][mark] for mark in (DRAFT, DRAFT_TITLE, PENDING, BLACK, DOWN))
     assert "api:export.pdf" in seen["moderator"][BLACK]
     assert "accounts:download" in seen["coauthor"][DRAFT]
-    assert "decks:deck" in seen["adult guest"][BLACK]
+    assert {"decks:deck", "play:recap"} <= seen["adult guest"][BLACK].keys()
     assert "decks:review" in seen["moderator"][PENDING]
     assert "decks:case" in seen["moderator"][GONE]
 

@@ -19,6 +19,7 @@ from accounts.models import Notice, User
 from decks import authoring, publishing
 from decks.models import Visibility
 from decks.pack import Card, Kind, Pack, Side
+from play.models import Game
 from tests.support import walking
 from tests.support.party import Person
 from tests.support.planted import plant
@@ -30,7 +31,7 @@ TYPED = SHORT + "{% now 'Y' %}%(a)s{a}#(6*7)"
 NOT_TYPED = re.compile(
     r".*\.(.*_key|key|uid|slug|token|digest|stamp|language|.*license|password|username|email|source|source_url|.*code)"
     r"|Notice\.(message|url)|Case\.subject|AuditEntry\.moderator|Passage\.text"
-    r"|.*\.(circle|device)|RoundResult\.asked|Heartbeat\.process"
+    r"|.*\.(circle|.*device)|RoundResult\.asked|Heartbeat\.process"
 )
 
 
@@ -149,6 +150,7 @@ def faults_in_a_game(kind, host):
 def test_what_people_type_is_inert_wherever_it_is_shown(site):
     faults = [fault for kind in Kind for fault in faults_in_a_game(kind, site.browser("stranger"))]
     assert list(columns_without_markup()) == [], "Have `plant` fill these, or say that nobody types them."
+    site.values["key"] = list(Game.objects.values_list("key", flat=True))
     showing = set()
     browsers, posted = [site.browser(role) for role in ("owner", "admin", "stranger", "guest")], set()
     for route in walking.routes():
@@ -162,7 +164,11 @@ def test_what_people_type_is_inert_wherever_it_is_shown(site):
     assert not faults, "\n".join(faults)
     pages = {"home", "library", "deck", "edit", "history", "inbox", "standing", "review", "case", "decision", "log"}
     files = {f"api:export.{to}" for to in ("json", "csv", "tsv", "xlsx", "txt", "pdf")}
-    assert {f"decks:{page}" for page in pages} | files | {"accounts:notices", "accounts:tokens"} <= showing
+    assert {f"decks:{page}" for page in pages} | files | {
+        "accounts:notices",
+        "accounts:tokens",
+        "play:recap",
+    } <= showing
 
     for notice in Notice.objects.filter(params__has_key="title"):
         mail = notices.as_mail(notice, "someone@mail.example").message()
