@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-postgres test-package lint format pins bench bench-quick
+.PHONY: help run test test-postgres test-package lint format messages pins bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -32,6 +32,9 @@ lint: $(VENV)/.dev ## Check style, types, import rules and templates
 format: $(VENV)/.dev ## Format the code and sort its imports
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
+
+messages: $(VENV)/.dev ## Update and compile the translations; ARGS=fr does one language (needs gettext)
+	$(BIN)/python -m tests.support.catalogues update $(ARGS)
 
 bench: $(VENV)/.dev ## Run the benchmarks; ARGS names some of them
 	$(BIN)/python -m bench $(ARGS)

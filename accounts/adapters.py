@@ -12,10 +12,9 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from accounts import adult, invitations, limits, links, mail, people
+from accounts import adult, invitations, languages, limits, links, mail, people
 from accounts.models import Role, User
 
 
@@ -66,7 +65,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
-        User.objects.filter(pk=user.pk).update(language=get_language())
+        languages.sign_in(request, user)
+
+    def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:
+        response: HttpResponse = super().post_login(request, user, **kwargs)
+        languages.carry_over(request, response)
+        return response
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
         """They gave the right password, and have no other way to read the notice that says why."""

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
+from accounts import languages
 from accounts.views import adult, entrance, own, people, tokens
 
 ours = [
@@ -26,6 +27,7 @@ in_front_of_allauth: list[URLPattern | URLResolver] = [
 ]
 
 urlpatterns = [
+    path("language/", languages.switch, name="set_language"),
     path("accounts/", include((ours, "accounts"))),
     path("accounts/", include(in_front_of_allauth)),
     path("accounts/", include("allauth.urls")),

@@ -22,7 +22,7 @@ class User(AbstractUser):
     is_adult = models.BooleanField(_("I am 18 or over"), default=False)
     is_moderator = models.BooleanField(default=False)
     mail_notices = models.BooleanField(_("Send me my notices by email"), default=True)
-    language = models.CharField(max_length=12, blank=True)  # the one they last signed in with, for writing to them
+    language = models.CharField(max_length=12, blank=True)  # for writing to them, and for their next browser
     session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
 
     class Meta:
