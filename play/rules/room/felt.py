@@ -26,6 +26,7 @@ from play.rules.room.parts import (
 )
 from play.rules.room.state import GRACE, Party, Room
 
+NAMED = 3  # of those who are awaited
 CHAT_BOX = ChatBox(REACTIONS)
 PAUSED = Status("paused", gettext_noop("Paused"), gettext_noop("The host has paused the game. The clocks are stopped."))
 SHORT = Status(
@@ -47,7 +48,7 @@ def places(match: Match, people: People) -> tuple[Place, ...]:
     winners = match.winners or ()
     keys = {player.seat: (player.seat in winners, not player.gone, player.score) for player in match.players}
     return tuple(
-        Place(1 + sum(other > key for other in keys.values()), people[seat], key[2], key[0])
+        Place(1 + sum(other > key for other in keys.values()), people[seat], key[2], key[0], not key[1])
         for seat, key in sorted(keys.items(), key=lambda item: item[1], reverse=True)
     )
 
@@ -73,18 +74,16 @@ class Felt:
         self.common: Play = Play(top, pad, chat_entry=None if hush else chat_box(party))
         self.live = False
         if at.over:
-            self.common = self.common._replace(status=self.result(), story=Podium(places(match, people), at.key))
+            podium = Podium(places(match, people), at.key, party.practice)
+            self.common = self.common._replace(status=self.result(), story=podium)
             return
         self.wait = clock.waiting(party, at)
         same = earlier and earlier.table.game is at.game
         self.view: View = earlier.view if earlier and same else self.rules.common_view(at.game, people)
         self.live = not party.paused and self.wait is not clock.QUORUM
         self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
-        awaited = table.unready(party, at) if self.wait.pace is Pace.REVEAL else self.wait.seats
-        named = len(awaited) > 1 or self.wait.privy is not None or self.wait.pace is Pace.REVEAL
-        self.awaited = (
-            Awaited(tuple(people[seat].name for seat in awaited)) if awaited and named and self.live else None
-        )
+        self.awaited = table.unready(party, at) if self.wait.pace is Pace.REVEAL else self.wait.seats
+        self.unnamed = len(self.awaited) > 1 or self.wait.privy is not None or self.wait.pace is Pace.REVEAL
         self.common = self.dressed(self.view, ())
 
     def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
@@ -102,18 +101,22 @@ class Felt:
 
     def result(self) -> Status:
         names = [self.people[seat].name for seat in self.table.match.winners or ()]
+        hint = "" if self.party.practice else gettext_noop("Stay at the table, and the host can start another game.")
         if len(names) == 1:
-            return Status("over", gettext_noop("%(name)s wins!"), name=names[0])
+            return Status("over", gettext_noop("%(name)s wins!"), hint, names[0])
         if not names:
-            return Status("over", gettext_noop("The game is over"))
-        return Status(
-            "over", gettext_noop("%(name)s and %(other)s share the win!"), "", ", ".join(names[:-1]), names[-1]
-        )
+            return Status("over", gettext_noop("The game is over"), hint)
+        if len(names) > NAMED:
+            return Status("over", gettext_noop("The win is shared!"), hint)
+        title = gettext_noop("%(name)s and %(other)s share the win!")
+        return Status("over", title, hint, ", ".join(names[:-1]), names[-1])
 
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
         privy = self.wait.privy is None or not set(seats).isdisjoint(self.wait.privy)
         status = view.status if self.live else PAUSED if self.party.paused else SHORT
+        # The common status names one person who is awaited, but a seat's own may be about something else.
+        unnamed = self.unnamed or not (status.yours or status.title is self.view.status.title)
         return Play(
             self.common.bar,
             self.common.pad,
@@ -126,13 +129,27 @@ class Felt:
             view.entry,  # stays through a pause, with whatever is half typed in it
             view.extra if self.live else None,
             view.pawn if self.live else None,
-            self.awaited if privy else None,
+            self.waiting_for(seats) if unnamed and privy and self.live and self.awaited else None,
             None,
             None,
             view.notes,
             view.note_entry,
             self.common.chat_entry,
         )
+
+    def waiting_for(self, seats: tuple[int, ...]) -> Awaited:
+        """On a shared device "you" could be anyone, so there everybody is named."""
+        awaited = self.awaited
+        if len(seats) != 1 or seats[0] not in awaited:
+            return self.waiting_for_others
+        if len(awaited) > NAMED:
+            return Awaited(True, (), len(awaited) - 1)
+        return Awaited(True, tuple([self.people[seat].name for seat in awaited if seat != seats[0]]))
+
+    @cached_property
+    def waiting_for_others(self) -> Awaited:
+        names = tuple([self.people[seat].name for seat in self.awaited])
+        return Awaited(False, names) if len(names) <= NAMED else Awaited(False, names[:2], len(names) - 2)
 
     def of(self, held: tuple[int, ...]) -> Play:
         match = self.table.match
@@ -163,7 +180,7 @@ class Felt:
             return play._replace(skip=back)
         assert isinstance(play.status, Status)
         hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
-        return play._replace(status=play.status._replace(hint=hint), extra=back)
+        return play._replace(status=play.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
 
     @cached_property
     def at_reveal(self) -> tuple[Button, Rating | None]:

@@ -12,8 +12,7 @@ SUGGEST_ABSENT_BELOW = 5
 
 
 class Me(NamedTuple):
-    name: str
-    others: int
+    people: tuple[Person, ...]
     host: bool
 
 
@@ -117,7 +116,7 @@ class Frames:
             return frame
         host = next((member for member in held if member.seat == party.host), None)
         frame = frame._replace(
-            me=Me(held[0].name, len(held) - 1, bool(host)),
+            me=Me(tuple(map(person, held)), bool(host)),
             seats=Seats(tuple(map(self.seat, held)), party.code),
             companion_entry=CompanionBox() if self.free and not party.practice else None,
         )

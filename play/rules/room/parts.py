@@ -37,7 +37,11 @@ class Timer(NamedTuple):
 
 
 class Awaited(NamedTuple):
+    """Kept to one line, so that nothing moves under a thumb as the others finish."""
+
+    you: bool
     names: tuple[str, ...]
+    more: int = 0
 
 
 class Cover(NamedTuple):
@@ -71,11 +75,13 @@ class Place(NamedTuple):
     person: Person
     score: int
     winner: bool
+    gone: bool = False
 
 
 class Podium(NamedTuple):
     places: tuple[Place, ...]
     recap: str = ""
+    practice: bool = False
 
 
 class Glance(NamedTuple):
@@ -91,6 +97,10 @@ class Glance(NamedTuple):
 
 class Overview(NamedTuple):
     tables: tuple[Glance, ...]
+
+    @property
+    def people(self) -> int:
+        return sum(len(glance.places) for glance in self.tables)
 
 
 class Consent(NamedTuple):

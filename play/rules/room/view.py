@@ -178,5 +178,8 @@ class Sights:
             waiting = len(party.players) < setup.seats[0]
             title = gettext_noop("Invite your friends") if waiting else gettext_noop("Nearly ready")
             return play._replace(status=Status("lobby", title, refused.message, params=tuple(refused.params.items())))
-        status = Status("lobby", gettext_noop("Ready when you are"), gettext_noop("Start once everyone is in."))
+        hint = gettext_noop("Start once everyone is in.")
+        if setup.black and any(member.consent is None and not member.bot for member in party.players):
+            hint = gettext_noop("Not everyone has answered about black cards. If you start now, they stay out.")
+        status = Status("lobby", gettext_noop("Ready when you are"), hint)
         return play._replace(status=status, extra=Button(f"start:{party.games}", gettext_noop("Start the game")))

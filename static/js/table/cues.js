@@ -1,10 +1,14 @@
 // Tells a player that something has happened: in words for a screen reader, and by sound and buzz if they like.
 
+import { celebrate } from "./confetti.js";
+
 const NEWS_SHOWN = 6000;
+const WON = "#table:has([data-phase=reveal]) .chair .points:not(.lost), .podium .winner";
 const announcer = document.getElementById("announcer");
 const sound = document.getElementById("sound");
 const title = document.title;
 let audio;
+let { phase } = document.getElementById("status").dataset;
 let mine = document.querySelector("#status[data-yours]") !== null;
 let said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
 
@@ -17,18 +21,36 @@ export function tell(changed) {
   const news = sayings(changed).filter((text) => !said.has(text));
   said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
   if (news.length) announcer.textContent = news.join(". ").replace(/\s+/g, " ");
-  for (const region of changed.filter(({ id }) => id === "news")) {
+  for (const region of changed.filter(({ id }) => id === "news" || (id === "chat" && !inSight(document.getElementById(id))))) {
     region.classList.add("fresh");
     setTimeout(() => region.removeAttribute("class"), NEWS_SHOWN);
   }
   const was = mine;
   mine = document.querySelector("#status[data-yours]") !== null;
   document.title = mine ? `● ${title}` : title;
-  if (mine && !was) {
-    if (sound?.checked) chime();
-    if (!document.activeElement.matches("input")) document.getElementById("status").scrollIntoView({ block: "nearest" });
-  }
+  const status = document.getElementById("status");
+  const [earlier, turned] = [phase, phase !== status.dataset.phase];
+  phase = status.dataset.phase;
+  if (mine && !was && sound?.checked) chime();
+  if (turned && earlier !== "paused" && document.querySelector(WON)) celebrate();
+  markOwnSeats();
+  if (document.activeElement.matches("#say, #menu[open] *")) return;
+  if (mine && (turned || !was)) status.scrollIntoView({ block: inSight(document.getElementById("turn")) ? "nearest" : "start" });
+  else if (turned && ["lobby", "reveal", "duel", "over"].includes(phase)) scrollTo(0, 0);
 }
+
+function inSight(element) {
+  const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0;
+  return (element.querySelector("#chat li") ?? element).getBoundingClientRect().bottom <= innerHeight - covered;
+}
+
+// Everyone is sent the same score pad, so it is left to the page to point out its own people.
+function markOwnSeats() {
+  const names = Array.from(document.querySelectorAll("#me bdi"), (name) => name.textContent);
+  for (const seat of document.querySelectorAll(".seat[data-name]")) seat.classList.toggle("own", names.includes(seat.dataset.name));
+}
+
+markOwnSeats();
 
 function chime() {
   navigator.vibrate?.([80, 60, 80]);

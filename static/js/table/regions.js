@@ -1,7 +1,10 @@
 // Puts the regions that the server sends into the page, without taking away focus or half-typed text.
 
+const SETTLING = 600;
+
 // What was typed in a field that has left the page, as the chat's does while a round is silent.
 const drafts = new Map();
+let underThumb = document.querySelector("#pawn > *") ? "pawn" : "extra";
 
 function remember(region) {
   for (const input of region.querySelectorAll("input[id]")) {
@@ -29,6 +32,17 @@ function finder(element, region) {
   };
 }
 
+// The pawn and the main button take turns under the thumb, and a tap meant for the one must not press the other.
+function settle(changed) {
+  const control = document.querySelector("#pawn > *") ?? document.querySelector("#extra > form");
+  if (!control) return;
+  const earlier = underThumb;
+  underThumb = control.parentElement.id;
+  if (earlier === underThumb || !changed.some(({ id }) => id === earlier)) return;
+  control.classList.add("settling");
+  setTimeout(() => control.classList.remove("settling"), SETTLING);
+}
+
 // Gives the regions that changed.
 export function swap(fresh) {
   const changed = [];
@@ -48,6 +62,7 @@ export function swap(fresh) {
     heir.focus({ preventScroll: true });
     if (heir.id === focused.id && selection[0] !== null) heir.setSelectionRange?.(...selection);
   }
+  settle(changed);
   const asking = changed.map((region) => region.querySelector("[data-focus]")).find(Boolean);
   if (asking && !document.activeElement.matches("input, #menu[open] *")) asking.focus({ preventScroll: true });
   return changed;

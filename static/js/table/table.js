@@ -73,6 +73,14 @@ document.addEventListener(
   true,
 );
 
+// After the site's own handler, which shuts any menu that was not clicked in.
+addEventListener("click", ({ target }) => {
+  const field = document.getElementById(target.dataset.leadsTo);
+  if (!field) return;
+  field.closest("details").open = true;
+  field.focus();
+});
+
 // A page that Back brings out of the browser's memory may hold somebody else's secret.
 addEventListener("pagehide", () => document.getElementById("table").setAttribute("hidden", ""));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
