@@ -77,7 +77,7 @@ async def make(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> Non
 
 async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") -> None:
     room = live.state
-    if nonce in room.nonces:
+    if room.has_had(viewer.who, nonce):
         return
     hosting.check_host(room, viewer.who)
     if room.tables:

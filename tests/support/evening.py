@@ -3,6 +3,8 @@
 import re
 from functools import cache
 from html import unescape
+from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -115,7 +117,11 @@ class Evening:
     def let_computers_move(self):
         while turns := bots.turns(self.room):
             self.now = max(self.now, min(turn.due for turn in turns))
-            self.send(bots.decide(self.room, self.pool, min(turns, key=lambda turn: turn.due)))
+            self.send(self.decision(min(turns, key=lambda turn: turn.due)))
+
+    def decision(self, turn):
+        with mock.patch.object(bots, "secrets", SimpleNamespace(token_hex=lambda size: f"{self.seed}/{self.now}")):
+            return bots.decide(self.room, self.pool, turn)
 
     # What they see
 

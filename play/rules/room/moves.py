@@ -5,24 +5,31 @@ from typing import assert_never
 
 from play.rules.base import Move, Refused, gettext_noop, stale, typed
 from play.rules.room import clock, events, hosting, lobby, people, table
-from play.rules.room.state import CHAT_KEPT, MAX_CHAT, Line, Member, Room, Who
+from play.rules.room.state import CHAT_KEPT, MAX_CHAT, MOST_CROWD, MOST_WATCHERS, Line, Member, Room, Who
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
-NONCES_KEPT = 48
+NONCES_KEPT = 4
 OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
 
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
     """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
-    nonce = event.nonce if isinstance(event, events.Act | events.Start) else ""
-    if nonce in room.nonces or (after := handle(room, event, now)) is room:
+    sent = event if isinstance(event, events.Act | events.Start) and event.nonce else None
+    if (sent and room.has_had(sent.who, sent.nonce)) or (after := handle(room, event, now)) is room:
         return room
     party, untouched = after.party, room.tables if after.party is room.party else ()
     tables = tuple(
         at if place < len(untouched) and at is untouched[place] else table.settle(party, at, now)
         for place, at in enumerate(after.tables)
     )
-    return Room(party, tables, after.resumed, (*room.nonces[1 - NONCES_KEPT :], nonce) if nonce else room.nonces)
+    return Room(party, tables, after.resumed, noted(room, sent.who, sent.nonce) if sent else room.nonces)
+
+
+def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Kept by device, so that however much a crowd plays while a phone is in a tunnel, its last move is known."""
+    nonces = dict(room.nonces)
+    nonces[who.device] = (*nonces.pop(who.device, ()), nonce)[-NONCES_KEPT:]
+    return tuple(nonces.items())[-MOST_CROWD - MOST_WATCHERS :]
 
 
 def deadline(room: Room) -> int | None:

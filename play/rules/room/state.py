@@ -202,13 +202,17 @@ class Room:
     party: Party
     tables: tuple[Table, ...] = ()
     resumed: int = 0  # downtime before this has been made up for
-    nonces: tuple[str, ...] = ()  # of the latest moves, which a browser sends again when it hears no reply
+    # Of each device's latest moves, which a browser sends again when it hears no reply.
+    nonces: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def phase(self) -> str:
         if not self.tables:
             return "lobby"
         return "over" if all(table.over for table in self.tables) else "playing"
+
+    def has_had(self, who: Who, nonce: str) -> bool:
+        return bool(nonce) and nonce in dict(self.nonces).get(who.device, ())
 
     def with_party(self, party: Party) -> "Room":
         return self if party == self.party else replace(self, party=party)

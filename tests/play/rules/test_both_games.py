@@ -135,11 +135,14 @@ def test_g4_a_repeated_or_stale_move_and_a_late_timer_change_nothing():
     evening.refused("Ana", answer)
 
 
-def test_g4_a_move_that_a_browser_sends_again_counts_once():
+def test_g4_a_move_that_a_browser_sends_again_counts_once_however_much_others_have_done_meanwhile():
     evening = Head()
-    for _ in range(2):
-        evening.act("Bo", "say", "Hello", nonce="n1")
-    assert len(evening.party.chat) == 1
+    evening.act("Bo", "say", "Hello", nonce="n1")
+    for number in range(100):
+        evening.act("Cy", "say", "Still there?", nonce=f"n{number}")
+    before = evening.room
+    evening.act("Bo", "say", "Hello", nonce="n1")
+    assert evening.room is before
 
 
 def test_g4_five_numbers_written_at_once_all_count():
@@ -393,8 +396,7 @@ def test_g9_a_computer_player_is_labelled_and_plays_after_a_pause():
     assert "no computer players" in Head(begin=False).refused("Ana", "robot")
 
 
-def test_g9_a_computer_answerer_picks_alike_whichever_card_is_correct(monkeypatch):
-    monkeypatch.setattr(bots.secrets, "token_hex", lambda size: "the same whim")
+def test_g9_a_computer_answerer_picks_alike_whichever_card_is_correct():
     evening = Numbers(1, begin=False)
     for _ in range(2):
         evening.tap("Ana", "robot")
@@ -407,6 +409,6 @@ def test_g9_a_computer_answerer_picks_alike_whichever_card_is_correct(monkeypatc
     table, picks = evening.table, set()
     for card in table.game.round.lineup:
         twin = replace(table, game=replace(table.game, round=replace(table.game.round, correct=card.face)))
-        room = evening.room.with_table(1, twin)
-        picks.add(bots.decide(room, evening.pool, *bots.turns(room)))
+        evening.room = evening.room.with_table(1, twin)
+        picks.add(evening.decision(*bots.turns(evening.room)))
     assert [pick.move.partition(":")[0] for pick in picks] == ["pick"]
