@@ -34,7 +34,9 @@ def spread(span: tuple[float, float]) -> NormalDist:
     return NormalDist((low + high) / 2, max((high - low) / 3, 0.1))
 
 
-def number(span: tuple[float, float], dice: Dice) -> int:
+def number(span: tuple[float, float], dice: Dice) -> float:
+    if math.ceil(span[0]) > span[1]:
+        return round(span[0] + (span[1] - span[0]) * dice.fraction(), 2)
     usual = spread(span)
     low, high = (usual.cdf(math.log1p(end)) for end in span)
     value = round(math.expm1(usual.inv_cdf(low + (high - low) * dice.fraction())))
