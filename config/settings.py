@@ -87,6 +87,8 @@ PERSONAL_DATA_PROVIDERS: list[str] = [
 ]
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
+# Counts a deck's finished games ahead of the sweeper, when its author looks.
+GAME_COUNTER = "play.counting.count_for"
 # Functions that delete what has had its time. The server calls each every few minutes.
 SWEEPERS = [
     "decks.authoring.sweep",
@@ -97,6 +99,8 @@ SWEEPERS = [
     "decks.changes.catch_up",
     "decks.moderation_records.sweep",
     "play.rooms.sweep",
+    "play.counting.sweep",
+    "play.seats.sweep",
 ]
 
 # Security

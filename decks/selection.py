@@ -7,12 +7,14 @@ from urllib.parse import urlencode
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from decks import access, health
+from decks import access, health, insights
+from decks.figures import Measure
 from decks.models import Card, Deck
 from decks.pack import MAX_TEXT, tidy
 
 FINDINGS = ("duplicates", "near", "one_sided", "down")
-SHOWS = (*FINDINGS, "black", "deleted")
+SHOWS = (*FINDINGS, "black", "deleted", "advice")
+RANKINGS = tuple(sign + measure for measure in Measure for sign in ("", "-"))  # with a minus, the lowest first
 
 
 def matching(rows: QuerySet[Any], query: str) -> list[str]:
@@ -35,13 +37,13 @@ class Selection:
 
     q: str = ""
     show: str = ""
-    order: str = ""  # the last card first, beside the box that adds the next, unless "deck"
+    order: str = ""  # the last card first, beside the box that adds the next, unless "deck" or a ranking
     card: str = ""
 
     @classmethod
     def read(cls, query: QueryDict) -> "Selection":
         q, show, order, card = (tidy(query.get(name, "")[:MAX_TEXT]) for name in ("q", "show", "order", "card"))
-        return cls(q, show if show in SHOWS else "", order if order == "deck" else "", card)
+        return cls(q, show if show in SHOWS else "", order if order in ("deck", *RANKINGS) else "", card)
 
     @property
     def query(self) -> str:
@@ -63,13 +65,19 @@ class Selection:
 
     def pageable(self, deck: Deck, adult: bool) -> QuerySet[Card, str] | list[str]:
         """As `uids`, but where the database can choose the cards it reads only the page that is asked for."""
-        if self.q or self.show in FINDINGS:
+        if self.q or self.show in (*FINDINGS, "advice") or self.order in RANKINGS:
             return self.uids(deck, adult)
         return self.rows(deck, adult).values_list("uid", flat=True)
 
     def uids(self, deck: Deck, adult: bool) -> list[str]:
         found = matching(self.rows(deck, adult), self.q)
-        if self.show not in FINDINGS:
+        if self.show in FINDINGS:
+            wanted = set(found)
+            found = [uid for uid in getattr(health.of(deck, adult=adult), self.show) if uid in wanted]
+        elif self.show == "advice":
+            wanted = set(insights.advised(deck, adult=adult))
+            found = [uid for uid in found if uid in wanted]
+        if self.order not in RANKINGS:
             return found
-        wanted = set(found)
-        return [uid for uid in getattr(health.of(deck, adult=adult), self.show) if uid in wanted]
+        figures, measure = insights.of_all(deck, self.rows(deck, adult)), Measure(self.order.lstrip("-"))
+        return insights.ranked(found, figures, measure, lowest=self.order.startswith("-"))

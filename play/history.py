@@ -60,10 +60,10 @@ def totals(who: Who) -> dict[str, int]:
 
 
 def companions(who: Who) -> list[Companion]:
-    """An account is one person under any name, and is shown by its latest. A guest is a name on a device."""
+    """An account is one person under any name, and is shown by its latest. A guest is a name, on any phone."""
     own = seats.own(who).filter(game__practice=False)
     others = Seat.objects.filter(game__in=own.values("game"), bot=False).exclude(pk__in=own).exclude(name="")
-    rows = others.values("user", "device", "name").annotate(
+    rows = others.values("user", "name").annotate(
         games=Count("pk"),
         theirs=Count("pk", Q(won=True)),
         yours=Count("pk", Q(game__in=own.filter(won=True).values("game"))),
@@ -73,7 +73,7 @@ def companions(who: Who) -> list[Companion]:
     found: dict[object, Companion] = {}
     for row in rows.order_by("-last", "name"):
         first = Companion(recaps.Player(row["seat"], row["name"]))
-        companion = found.setdefault(row["user"] or (row["device"], fold(row["name"])), first)
+        companion = found.setdefault(row["user"] or fold(row["name"]), first)
         companion.games += row["games"]
         companion.their_wins += row["theirs"]
         companion.your_wins += row["yours"]

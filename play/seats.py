@@ -1,15 +1,23 @@
-"""Whose the seats of finished games are, and taking a person out of one."""
+"""Whose the seats of finished games are, taking a person out of one, and forgetting old guests."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from accounts.models import User
 from play import devices
-from play.models import Game, RoundResult, Seat
+from play.models import Game, Group, RoundResult, Seat
+from play.models.results import UNCOUNTED
 from play.rules.room.state import Who
+
+Row = TypeVar("Row", Seat, Game)
+GUESTS_KEPT = timedelta(days=90)
+BATCH = 100
 
 
 def held_by(who: Who) -> QuerySet[Seat]:
@@ -53,3 +61,25 @@ def erase_answers(game: str, numbers: Collection[int]) -> None:
         for asked in result.data["asked"]:
             asked["answers"] = [(seat, None if seat in numbers else answer) for seat, answer in asked["answers"]]
     RoundResult.objects.bulk_update(rounds, ["data"])
+
+
+def batches(rows: QuerySet[Row]) -> Iterator[QuerySet[Row]]:
+    """Found by reading, so that games wait only for short writes, and for none when there is nothing to do."""
+    keys = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(keys), BATCH):
+        yield rows.filter(pk__in=keys[start : start + BATCH])
+
+
+def sweep() -> None:
+    """Forget old guests' browsers, and delete the games that nobody can reach any more."""
+    long_ago = timezone.now() - GUESTS_KEPT
+    for seats in batches(Seat.objects.filter(device__gt="", game__ended_at__lt=long_ago)):
+        seats.update(device="")
+    for games in batches(Game.objects.filter(host_device__gt="", ended_at__lt=long_ago)):
+        games.update(host_device="")
+    held = Seat.objects.filter(Q(user__isnull=False) | Q(device__gt=""), game=OuterRef("pk"), bot=False)
+    lost = Game.objects.filter(~Exists(held), ~UNCOUNTED, host=None, host_device="")
+    # An open room and a group both remember their games, so as not to ask the same questions again.
+    remembered = Q(room__isnull=False, room__closed_at=None) | Q(circle__in=Group.objects.values("circle"))
+    for games in batches(lost.exclude(remembered)):
+        games.delete()

@@ -1,4 +1,4 @@
-from decks.models import changes, collaboration, library, moderation, uploads
+from decks.models import changes, collaboration, insights, library, moderation, uploads
 from decks.models.deck import Card, Deck, Visibility
 from decks.models.version import FrozenCard, Version, VersionCard
 
@@ -11,6 +11,7 @@ __all__ = [
     "Visibility",
     "changes",
     "collaboration",
+    "insights",
     "library",
     "moderation",
     "uploads",

@@ -19,7 +19,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import adult as adults
 from accounts.requests import SignedInRequest
-from decks import access, cells, copying, editing, health, pack
+from decks import access, cells, copying, editing, health, insights, pack
 from decks.errors import Refused
 from decks.models import Deck
 from decks.selection import Selection
@@ -36,21 +36,23 @@ class Row:
     cells: dict[str, str]
     ruled_black: bool = False
     down: bool = False
+    sides: insights.Insights | None = None  # those that have figures
 
     @classmethod
-    def of(cls, stored: Any) -> "Row":
-        return cls(stored.uid, cells.cells_of(stored.as_card()), stored.black and not stored.adult, stored.down)
+    def of(cls, stored: Any, sides: insights.Insights | None) -> "Row":
+        return cls(stored.uid, cells.cells_of(stored.as_card()), stored.black and not stored.adult, stored.down, sides)
 
 
 def sheet(request: SignedInRequest, deck: Deck, selection: Selection) -> dict[str, Any]:
     adult = adults.sees_black(request)
     page = page_of(request, selection.pageable(deck, adult), PAGE)
     stored = {row.uid: row for row in selection.rows(deck, adult).filter(uid__in=list(page)).order_by()}
+    figures = insights.of_cards(deck, stored.values(), few=True)
     others = access.authored_decks(request.user).filter(kind=deck.kind).exclude(pk=deck.pk)
     return {
         "selection": selection,
         "page": page,
-        "rows": [Row.of(stored[uid]) for uid in page if uid in stored],
+        "rows": [Row.of(stored[uid], figures.get(uid)) for uid in page if uid in stored],
         "blank": Row("", cells.BLANK),
         "others": others.order_by("-edited_at").values("slug", "title"),
         "undo": request.GET.get("undo", "")[:40],
@@ -62,6 +64,7 @@ def sheet(request: SignedInRequest, deck: Deck, selection: Selection) -> dict[st
 @login_required
 def edit(request: SignedInRequest, deck_id: str) -> HttpResponse:
     deck = access.editable_deck(request.user, deck_id)
+    insights.catch_up(deck)
     context = sheet(request, deck, Selection.read(request.GET))
     if request.htmx:
         return render(request, "editor/sheet.html", context | {"deck": deck, "swapped": True})

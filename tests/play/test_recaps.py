@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -13,8 +14,8 @@ from accounts import personal
 from decks.models import Deck
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Kind, Side
-from play import bonds, devices
-from play.models import Game, RoundResult, Seat
+from play import bonds, devices, seats
+from play.models import Game, Group, Room, RoundResult, Seat
 from tests.support.games import guests, simulate
 from tests.support.party import Page, Person, play
 
@@ -218,8 +219,7 @@ def test_the_profile_adds_up_games_wins_and_companions_in_as_many_queries_for_60
     assert page.says(".totals") == "Games60 Wins20"
     assert [" ".join(item.text_content().split()) for item in page.all("#companions p")] == [
         "Alias 59 60 games: you won 20, they won 40",
-        "Guest 30 games: you won 10, they won 0",
-        "Guest 30 games: you won 10, they won 0",
+        "Guest 60 games: you won 20, they won 0",
     ]
     assert len(page.all(".past > li")) == 20
     assert len(read(client, "/games/?page=4").all(".past > li")) == 1
@@ -237,3 +237,28 @@ def test_who_knows_whom_best_ranks_by_hits_against_chances():
     dummies = [{"owner": 2, "picked": True}, {"owner": 3, "picked": False}, {"owner": None, "picked": True}]
     rounds = [{"chair": 1, "outcome": "found", "dummies": dummies}]
     assert bonds.best(Kind.NUMBER, rounds) == [(2, 1, 1, 1), (1, None, 1, 3)]
+
+
+def test_old_guests_are_forgotten_and_so_are_games_that_nobody_can_reach(owner):
+    def game(key, days=None, user=None, **facts):
+        ended = days and timezone.now() - timedelta(days=days)
+        row = Game.objects.create(**{"key": key, "ended_at": ended, "counted_at": ended, "circle": key} | facts)
+        if days:
+            row.seats.create(number=1, name="Guest", device="phone")
+            row.seats.create(number=2, name="Other", user=user)
+
+    Group.objects.create(name="Fridays", circle="group", owner=owner, setup={})
+    game("recent", 89)
+    game("account", 91, owner)
+    game("hosted", 91, host=owner)
+    game("group", 91)
+    game("uncounted", 91, counted_at=None)
+    game("running", room=Room.objects.create())
+    game("old", 91, host_device="phone")
+    game("abandoned", room=Room.objects.create(closed_at=timezone.now()))
+    game("roomless")
+
+    seats.sweep()
+
+    assert {game.key for game in Game.objects.all()} == {"recent", "account", "hosted", "group", "uncounted", "running"}
+    assert [seat.game_id for seat in Seat.objects.exclude(device="")] == ["recent"]

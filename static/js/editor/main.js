@@ -1,5 +1,6 @@
 // The editor's page: the state of the save, the health panel, and leaving.
 
+import "./figures.js";
 import "./keys.js";
 import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";

@@ -1,0 +1,30 @@
+// Figures belong to a wording, and advice about a range to that range. Each goes once its author changes that.
+
+import { fieldOf } from "./rows.js";
+import { editor } from "./server.js";
+
+const fold = (text) => text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase().replaceAll("’", "'");
+const drawn = new WeakMap();
+
+function changed(field) {
+  if (!drawn.has(field)) drawn.set(field, field.defaultValue);
+  return fold(field.value) !== fold(drawn.get(field));
+}
+
+editor.addEventListener("input", ({ target }) => {
+  const row = target.dataset.cell && target.closest("tr");
+  for (const part of row ? row.querySelectorAll("[data-of]") : []) {
+    const [text, range] = ["", "_extra"].map((cell) => changed(fieldOf(row, part.dataset.of + cell)));
+    part.hidden = text || (range && "range" in part.dataset);
+  }
+});
+
+editor.addEventListener("click", (event) => {
+  const { of: side, range } = event.target.dataset;
+  if (!range) return;
+  event.preventDefault();
+  const field = fieldOf(event.target.closest("tr"), `${side}_extra`);
+  field.value = range;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+  field.focus();
+});
