@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from decks.pack import Kind
 
-SHOWN = 6
+SHOWN = 5
 
 Pair = tuple[int, int | str | None]
 

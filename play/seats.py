@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import User
+from decks import staging
 from play import devices
 from play.models import Game, Group, RoundResult, Seat
 from play.models.results import UNCOUNTED
@@ -17,7 +18,6 @@ from play.rules.room.state import Who
 
 Row = TypeVar("Row", Seat, Game)
 GUESTS_KEPT = timedelta(days=90)
-BATCH = 100
 
 
 def held_by(who: Who) -> QuerySet[Seat]:
@@ -65,9 +65,8 @@ def erase_answers(game: str, numbers: Collection[int]) -> None:
 
 def batches(rows: QuerySet[Row]) -> Iterator[QuerySet[Row]]:
     """Found by reading, so that games wait only for short writes, and for none when there is nothing to do."""
-    keys = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(keys), BATCH):
-        yield rows.filter(pk__in=keys[start : start + BATCH])
+    for keys in staging.batches(list(rows.values_list("pk", flat=True))):
+        yield rows.filter(pk__in=keys)
 
 
 def sweep() -> None:
@@ -81,5 +80,4 @@ def sweep() -> None:
     lost = Game.objects.filter(~Exists(held), ~UNCOUNTED, host=None, host_device="")
     # An open room and a group both remember their games, so as not to ask the same questions again.
     remembered = Q(room__isnull=False, room__closed_at=None) | Q(circle__in=Group.objects.values("circle"))
-    for games in batches(lost.exclude(remembered)):
-        games.delete()
+    staging.delete_in_batches(lost.exclude(remembered))

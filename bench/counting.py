@@ -1,0 +1,62 @@
+"""How long a move takes to save while a backlog of games is being counted, against the same with nothing to count.
+
+On SQLite, where the two share one writer's lock, and in one process, as in the server. The two conditions alternate.
+"""
+
+import os
+import statistics
+import threading
+import time
+from itertools import count
+
+TARGET = 1.5  # for the median
+LAPS = 4
+GAMES_A_LAP = 25
+BETWEEN_MOVES = 0.005
+
+
+def main() -> bool:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    from config.database import prepared
+
+    with prepared():
+        quiet, busy = measure()
+    for name, times in (("nothing to count", quiet), ("counting", busy)):
+        median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
+        print(f"{name:18} {len(times):5} moves, median {median:6.2f} ms, 99th percentile {slow:6.2f} ms")
+    ratio = statistics.median(busy) / statistics.median(quiet)
+    print(f"The ratio of the medians is {ratio:.2f}; the target is {TARGET}.")
+    return ratio <= TARGET
+
+
+def measure() -> tuple[list[float], list[float]]:
+    from accounts.models import User
+    from decks import authoring, publishing, starter
+    from play import counting, models
+    from play.live import log
+    from tests.support.games import Crowd, guests, simulate
+
+    author = User.objects.create_user("author")
+    deck = authoring.create_deck(owner=author, pack=starter.read("in-your-head"))
+    publishing.publish(deck=deck, by=author)
+    room, numbers, crowd = models.Room.objects.create(), count(1), Crowd()
+
+    def move() -> float:
+        time.sleep(BETWEEN_MOVES)
+        start = time.perf_counter()
+        assert log.append([log.Append(room.pk, log.Entry(next(numbers), log.millis(), 1, "{}"))])
+        return (time.perf_counter() - start) * 1000
+
+    quiet: list[float] = []
+    busy: list[float] = []
+    for _ in range(LAPS):
+        for _ in range(GAMES_A_LAP):
+            simulate(deck, crowd, guests(6), sides="mixed", turns=2)
+        sweeper = threading.Thread(target=counting.sweep)
+        sweeper.start()
+        while sweeper.is_alive():
+            busy.append(move())
+        quiet += [move() for _ in range(len(busy) - len(quiet))]
+    deck.refresh_from_db()
+    assert deck.plays == LAPS * GAMES_A_LAP
+    return quiet, busy
