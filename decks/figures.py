@@ -19,7 +19,17 @@ BARS = 6
 
 # Where each bucket starts, in hundredths: 0, under 1, 1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 150…
 STEPS = (10, 15, 20, 30, 40, 50, 70)
-EDGES = (0, 1, 100, 200, 300, 400, 500, 700, *(step * 10**power for power in range(2, 15) for step in STEPS))
+EDGES: tuple[int, ...] = (
+    0,
+    1,
+    100,
+    200,
+    300,
+    400,
+    500,
+    700,
+    *(step * 10**power for power in range(2, 15) for step in STEPS),
+)
 
 
 class Measure(StrEnum):

@@ -1,20 +1,22 @@
 """Keeping the counts that games hand in, and reading them for a deck's authors."""
 
+import json
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache
-from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from decks import access, advice
+from decks import access, advice, staging
 from decks.cells import SIDES
 from decks.figures import Figures, Measure, Rate, bucket_of
 from decks.models import Deck
@@ -22,6 +24,16 @@ from decks.models.insights import SideCounts, WeekCount
 from decks.pack import Kind
 
 WEEKS = 26
+ADD_TO_WEEK = (
+    "INSERT INTO decks_weekcount (deck_id, monday, games) VALUES (%s, %s, 1) "
+    "ON CONFLICT (deck_id, monday) DO UPDATE SET games = decks_weekcount.games + 1"
+)
+REPLACE_SIDES = (
+    'INSERT INTO decks_sidecounts (deck_id, "key", rates, buckets, ripe) VALUES {} ON CONFLICT (deck_id, "key") '
+    "DO UPDATE SET rates = excluded.rates, buckets = excluded.buckets, ripe = excluded.ripe"
+)
+
+Row = tuple[int, str, str, str, bool]
 
 log = logging.getLogger(__name__)
 
@@ -47,30 +59,46 @@ def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-@transaction.atomic
-def add_game(*, decks: Collection[int], day: date, tallies: Mapping[tuple[int, str], Tally]) -> None:
-    """`tallies` are by deck and side. The caller sees to it that a game is added once."""
-    # Raising its total also locks a deck against other counters, and all take their decks in one order.
-    for deck in sorted(decks):
-        if not Deck.objects.filter(pk=deck).update(plays=F("plays") + 1):
-            continue
-        week = {"deck_id": deck, "monday": monday_of(day)}
-        if not WeekCount.objects.filter(**week).update(games=F("games") + 1):
-            WeekCount.objects.create(games=1, **week)
-        add_sides(deck, {key: tally for (of, key), tally in tallies.items() if of == deck})
+class Overtaken(Exception):
+    """Another counter added a game to the deck between our reading and our writing."""
 
 
-def add_sides(deck: int, tallies: Mapping[str, Tally]) -> None:
-    stored = SideCounts.objects.filter(deck=deck, key__in=tallies).values_list("key", "rates", "buckets")
-    before, rows = {key: (rates, buckets) for key, rates, buckets in stored}, []
-    for key, tally in tallies.items():
+def add_game(
+    *, decks: Collection[int], day: date, tallies: Mapping[tuple[int, str], Tally], claim: Callable[[], object]
+) -> None:
+    """`tallies` are by deck and side. `claim` runs in the same transaction, and says whether the game is ours to add.
+
+    On SQLite every move waits for that transaction, so the sums are done before it starts.
+    """
+    while True:
+        totals = list(Deck.objects.filter(pk__in=decks).order_by("pk").values_list("pk", "plays"))
+        rows = [row for deck, _ in totals for row in summed(deck, tallies)]
+        with suppress(Overtaken), transaction.atomic():
+            if claim():
+                store(totals, monday_of(day), rows)
+            return
+
+
+def summed(deck: int, tallies: Mapping[tuple[int, str], Tally]) -> Iterator[Row]:
+    ours = {key: tally for (of, key), tally in tallies.items() if of == deck}
+    stored = SideCounts.objects.filter(deck=deck, key__in=ours).values_list("key", "rates", "buckets")
+    before = {key: (rates, buckets) for key, rates, buckets in stored}
+    for key, tally in ours.items():
         old, buckets = before.get(key, ({}, {}))
         rates = old | {measure: Rate(*old.get(measure, ())).plus(rate) for measure, rate in tally.rates.items()}
         ripe = any(Rate(*rate).ripe for rate in rates.values())
-        rows.append(SideCounts(deck_id=deck, key=key, rates=rates, buckets=Counter(buckets) + tally.buckets, ripe=ripe))
-    SideCounts.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["deck", "key"], update_fields=["rates", "buckets", "ripe"]
-    )
+        yield deck, key, json.dumps(rates), json.dumps(Counter(buckets) + tally.buckets), ripe
+
+
+def store(totals: list[tuple[int, int]], monday: date, rows: list[Row]) -> None:
+    with connection.cursor() as cursor:
+        for deck, plays in totals:
+            if not Deck.objects.filter(pk=deck, plays=plays).update(plays=plays + 1):
+                raise Overtaken
+            cursor.execute(ADD_TO_WEEK, [deck, monday.isoformat()])
+        for batch in staging.batches(rows):
+            values = ", ".join(["(%s, %s, %s, %s, %s)"] * len(batch))
+            cursor.execute(REPLACE_SIDES.format(values), [value for row in batch for value in row])
 
 
 def catch_up(deck: Deck) -> None:

@@ -4,9 +4,9 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from decks import insights
@@ -17,8 +17,8 @@ from play.models import Game
 from play.models.results import UNCOUNTED
 
 WHILE_AN_AUTHOR_WAITS = 20  # games
-# SQLite has one writer at a time, and one that waits only looks again now and then. So counting leaves long gaps.
-REST = 4  # times as long as it wrote
+# SQLite has one writer at a time, and one that waits only looks again now and then. So counting leaves gaps.
+REST = 0.025
 
 Data = dict[str, Any]
 
@@ -71,26 +71,26 @@ def tally(kind: Kind, rounds: Iterable[Data]) -> Tallies:
     return tallies
 
 
-def count(game: Game) -> float:
-    """Add a game unless that has been done. Gives the seconds for which it wrote."""
+def count(game: Game) -> None:
+    """Add a game, unless that has been done. Its mark is committed with the counts, and only one process can set it."""
     assert game.ended_at
     rounds = list(game.rounds.values_list("data", flat=True))
     # One person among computer players is practising, whatever the room was opened as.
     real = game.seats.filter(bot=False).count() > 1 and any(data["outcome"] != "void" for data in rounds)
-    tallies, started = tally(Kind(game.kind), rounds), time.perf_counter()
-    # The mark and the counts are committed together, and only one process can set the mark.
-    with transaction.atomic():
-        if Game.objects.filter(UNCOUNTED, pk=game.pk).update(counted_at=timezone.now()) and real:
-            insights.add_game(decks=game.decks, day=timezone.localdate(game.ended_at), tallies=tallies)
-    return time.perf_counter() - started
+    insights.add_game(
+        decks=game.decks if real else (),
+        day=timezone.localdate(game.ended_at),
+        tallies=tally(Kind(game.kind), rounds),
+        claim=partial(Game.objects.filter(UNCOUNTED, pk=game.pk).update, counted_at=timezone.now()),
+    )
 
 
 def count_each(games: Sequence[Game]) -> None:
-    wrote = 0.0
-    for game in games:
-        time.sleep(REST * min(wrote, 0.05))
+    for done, game in enumerate(games):
+        if done:
+            time.sleep(REST)
         try:
-            wrote = count(game)
+            count(game)
         except Exception:
             log.exception("A game could not be counted, and will be tried again.")
 

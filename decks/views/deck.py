@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import adult
 from accounts.links import public_url
 from accounts.requests import SignedInRequest
-from decks import access, favourites, listing
+from decks import access, favourites, insights, listing
 from decks.models import Deck, Version, Visibility
 from decks.models.library import Favourite
 from decks.pack import License
@@ -62,6 +62,8 @@ def deck_page(request: HttpRequest, deck_id: str) -> HttpResponse:
     deck = access.readable_deck(request.user, deck_id)
     version = access.shown_version(request.user, deck)
     listed, is_author = is_listed(deck), access.is_author(request.user, deck)
+    if is_author:
+        insights.catch_up(deck)
     details = version or deck
     context = {
         "deck": deck,

@@ -36,8 +36,8 @@ def counter(order, dies=False):
     if child := os.fork():
         return child
     if dies:
-        add_sides = insights.add_sides
-        insights.add_sides = lambda *args: (add_sides(*args), os.kill(os.getpid(), signal.SIGKILL))
+        store = insights.store
+        insights.store = lambda *args: (store(*args), os.kill(os.getpid(), signal.SIGKILL))
     counting.count_each(order)
     os._exit(0)
 

@@ -37,7 +37,7 @@ def played(deck, side, *, answers=(), fools=(), games=1, weeks_ago=0):
         tally.add(Measure.FOOLS, picked, 0.25)
     for _ in range(games):
         day = timezone.localdate() - timedelta(weeks=weeks_ago)
-        insights.add_game(decks=[deck.pk], day=day, tallies={(deck.pk, side.key): tally})
+        insights.add_game(decks=[deck.pk], day=day, tallies={(deck.pk, side.key): tally}, claim=lambda: True)
 
 
 @pytest.mark.parametrize(("each", "shown"), [((3, 3, 3), False), ((20, 20), False), ((3, 3, 4), True)])
@@ -132,10 +132,23 @@ def test_the_editor_runs_as_many_queries_for_40_cards_with_figures_as_for_2(make
         sides = [Side(f"Question {n}?") for n in range(count)]
         deck = make_deck([Card(side) for side in sides], kind="number")
         tally = insights.Tally({Measure.FOOLS: Rate(1, 30, 6, 9)})
-        insights.add_game(decks=[deck.pk], day=timezone.localdate(), tallies={(deck.pk, s.key): tally for s in sides})
+        tallies = {(deck.pk, side.key): tally for side in sides}
+        insights.add_game(decks=[deck.pk], day=timezone.localdate(), tallies=tallies, claim=lambda: True)
         with CaptureQueriesContext(connection) as made:
             assert client.get(f"/decks/{deck.slug}/edit/?order=fools").text.count("Rarely fools") == count
         return len(made)
 
     client.force_login(owner)
     assert queries(2) == queries(40)
+
+
+def test_a_decks_page_shows_games_to_all_and_their_weeks_to_its_authors(deck, look, client, stranger):
+    for weeks_ago, games in ((0, 2), (2, 3), (40, 1)):
+        played(deck, MUGS, games=games, weeks_ago=weeks_ago)
+
+    assert "6 games in all" in look("").says("#games-played")
+    assert [cell.text for cell in look("").all("#games-played td")] == ["2", "0", "3", *["0"] * 23]
+    client.force_login(stranger)
+    assert "6 games" in look("").says("main")
+    assert not look("").all("#games-played")
+    assert client.get(f"/decks/{deck.slug}/edit/?order=fools").status_code == 403

@@ -106,14 +106,14 @@ def test_what_is_no_real_game_adds_nothing(make_deck, how):
 
 def test_a_game_counts_once_across_a_crash_and_a_second_counter(make_deck, monkeypatch):
     deck = make_deck(20)
-    game, add_sides = simulate(deck), insights.add_sides
+    game, store = simulate(deck), insights.store
 
     def crash(*args):
-        add_sides(*args)
+        store(*args)
         raise SystemExit
 
     with monkeypatch.context() as patched:
-        patched.setattr(insights, "add_sides", crash)
+        patched.setattr(insights, "store", crash)
         with pytest.raises(SystemExit):
             counting.sweep()
     assert everything() == ([], [], [(0,)])
@@ -127,6 +127,24 @@ def test_a_game_counts_once_across_a_crash_and_a_second_counter(make_deck, monke
     assert seen_by_another_process == [game]
     assert everything() == once
     assert once[2] == [(1,)]
+
+
+def test_a_counter_that_is_overtaken_does_its_sums_again(make_deck, monkeypatch):
+    deck, summed = make_deck(9, kind="number"), insights.summed
+    ours, theirs = simulate(deck), [simulate(deck)]
+
+    def slowly(*args):
+        rows = list(summed(*args))
+        if theirs:
+            counting.count(theirs.pop())
+        return rows
+
+    monkeypatch.setattr(insights, "summed", slowly)
+    counting.count(ours)
+
+    assert total("answers") == (0, 12)
+    assert sum(sum(buckets.values()) for _, _, buckets in everything()[0]) == 12
+    assert everything()[1:] == ([(2,)], [(2,)])
 
 
 def test_a_game_that_cannot_be_counted_holds_up_no_other(make_deck):
