@@ -70,11 +70,11 @@ class Crowd:
                 seat = round.unwritten[0]
                 if seat not in dict(round.replaced) and self.refuses(text):
                     return seat, Move("replace", game.card_prompt)
-                return seat, Move("write", game.card_prompt, text=str(self.number(text)))
+                return seat, Move("write", game.prompt_for(seat), text=str(self.number(text)))
             case numbers.Choosing() as choosing:
                 seat = choosing.awaited[0]
                 return seat, Move(
-                    "dummy", game.card_prompt, str(self.choose([1 for _ in game.options_of(choosing, seat)]))
+                    "dummy", game.prompt_for(seat), str(self.choose([1 for _ in game.options_of(choosing, seat)]))
                 )
         weights = [
             0 if place in round.picks else 1.5 if card.face == round.correct else self.tempts(pool[card.face].text)
