@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-postgres test-package lint format messages pins bench bench-quick
+.PHONY: help run test test-postgres test-package lint format messages pins screenshots bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -41,6 +41,9 @@ bench: $(VENV)/.dev ## Run the benchmarks; ARGS names some of them
 
 bench-quick: $(VENV)/.dev ## Compare the games' speed with boardgame.io's, once (needs Node.js)
 	@$(BIN)/python -m bench.games --quick
+
+screenshots: $(VENV)/.dev ## Retake the pictures in the README
+	$(BIN)/python -m docs.screenshots.retake
 
 pins: ## Pin the versions that pyproject.toml allows (needs uv)
 	$(COMPILE) -o requirements/run.txt
