@@ -76,7 +76,8 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
     report(source, roles, kept, numbers)
     report_black_words(source, roles, plain_rows)
     counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
-    suggest = not stated and counting * 2 > len(kept.cards) and not any(c.standard.choices for c in kept.cards)
+    has_choices = any(side.choices for card in kept.cards for side in card.sides)
+    suggest = not (stated or ends or has_choices) and counting * 2 > len(kept.cards)
     return Reading(
         pack=Pack(**{"title": title, **source.details, "kind": kind, "cards": tuple(kept.cards)}),
         bad_rows=tuple(bad_rows),

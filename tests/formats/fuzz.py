@@ -2,7 +2,7 @@
 
     python -m tests.formats.fuzz CORPUS_FOLDER -max_total_time=120
 
-Any input must give cards that survive a round trip, or a `PackError`. Add what it finds to `test_limits.py`.
+Any input must give cards that survive a round trip, or a `PackError`. Make what it finds a test.
 """
 
 import sys
@@ -53,5 +53,5 @@ if __name__ == "__main__":
     (corpus := Path(sys.argv[1])).mkdir(exist_ok=True)
     for number, seed in enumerate(SEEDS):
         (corpus / f"seed-{number}").write_bytes(b"\0\0" + seed.encode())
-    atheris.Setup([*sys.argv, "-max_len=600", "-timeout=10"], check)
+    atheris.Setup([*sys.argv, "-max_len=600", "-len_control=0", "-timeout=10"], check)
     atheris.Fuzz()

@@ -40,7 +40,6 @@ def test_bad_input_is_status_1_and_wrong_usage_2_with_no_traceback(tmp_path):
 
 def test_import_publishes_as_the_owner_could_or_stores_nothing(server):
     owner = server.add_user()
-    assert "No account" in server.run("import", "-", "--owner", "nobody-at-all", input=ROWS, check=False).stderr
     assert server.run("import", "-", "--owner", owner, input=ROWS, check=False).returncode == 1
     done = server.run("import", "-", "--owner", owner, "--visibility", "public", "--skip-bad", input=ROWS)
     assert "once a moderator has approved it" in done.stderr

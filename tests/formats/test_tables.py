@@ -74,6 +74,12 @@ def test_unknown_names_leave_the_column_that_reads_like_sentences_and_say_so():
     assert "ignored: “nr”, “sort”, “secs”" in told(found)
 
 
+def test_a_card_whose_choices_sound_like_column_names_is_no_header():
+    assert cards("Which seat?,Front,Back\nWhich deck?,Top,Bottom\n") == ["Which seat? / Front", "Which deck? / Top"]
+    rows = "No,Blurb,Option 1,Option 2\n1,Which seat?,Front,Back\n"
+    assert cards(rows) == ["Which seat? [Front|Back]"]
+
+
 def test_bad_rows_are_named_and_cost_no_others():
     rows = [
         '"Who\nsnores?",no',
@@ -122,7 +128,8 @@ def test_only_our_own_ids_count_and_they_keep_repeats_apart():
 
 
 def test_the_kind_is_the_persons_then_the_ranges_and_else_suggested():
-    assert read("question,min,max\nKeys?,1,9\n").pack.kind == Kind.NUMBER
+    ranged = read("question,min,max\nHow many keys?,1,9\n")
+    assert (ranged.pack.kind, ranged.suggested_kind) == (Kind.NUMBER, None)
     counting = "How many keys?\nHow much tea?\nWho snores?\n"
     assert (read(counting).pack.kind, read(counting).suggested_kind) == (Kind.PERSONAL, Kind.NUMBER)
     assert read(counting, kind=Kind.NUMBER).pack.kind == Kind.NUMBER

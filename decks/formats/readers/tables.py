@@ -63,9 +63,11 @@ def named_header(lines: Sequence[Line]) -> int | None:
         cells = list(line.filled.values())
         known = sum(map(names.is_known, cells))
         titled = known > 1 or (widest < len(cells)) or (widest == 1 and at < 4)
-        named = any(names.role_of(cell) == Role.STANDARD and not (known == 1 and columns.asks(cell)) for cell in cells)
+        named = any(names.role_of(cell) == Role.STANDARD for cell in cells)
         asking = known == 1 and any(map(columns.asks, cells))
-        if named and titled and not asking and (known, len(cells)) > most:
+        # A card's choices may be “Front” and “Back”, after its number or its question.
+        is_card = cells[0].strip().isdigit() or (columns.asks(cells[0]) and not names.is_known(cells[0]))
+        if named and titled and not asking and not is_card and (known, len(cells)) > most:
             best, most = at, (known, len(cells))
         elif any(map(columns.asks, cells)) and known < 2:
             if best is not None:
