@@ -97,10 +97,11 @@ class Glance(NamedTuple):
 
 class Overview(NamedTuple):
     tables: tuple[Glance, ...]
+    people: int
 
-    @property
-    def people(self) -> int:
-        return sum(len(glance.places) for glance in self.tables)
+    @classmethod
+    def of(cls, tables: tuple[Glance, ...]) -> "Overview":
+        return cls(tables, sum(len(glance.places) for glance in tables))
 
 
 class Consent(NamedTuple):

@@ -122,7 +122,7 @@ class Sights:
         elif party.paused:
             status = Status("paused", gettext_noop("Paused"))
         glances = tuple(self.felt(number).glance(host) for number in range(1, len(self.room.tables) + 1))
-        return Play(bar(party), status=status, story=Overview(glances), chat_entry=chat_box(party))
+        return Play(bar(party), status=status, story=Overview.of(glances), chat_entry=chat_box(party))
 
     @cached_property
     def obstacle(self) -> Refused | None:
@@ -145,7 +145,7 @@ class Sights:
 
     @cached_property
     def lobby_tables(self) -> Overview:
-        return Overview(
+        return Overview.of(
             tuple(
                 Glance(number, None, 0, 0, tuple(Place(0, person(member), 0, False) for member in seated))
                 for number, seated in enumerate(self.frames.split, 1)
