@@ -1,6 +1,8 @@
 """CSV, TSV and spreadsheets."""
 
 import datetime
+import io
+import zipfile
 
 import pytest
 
@@ -196,3 +198,16 @@ def test_a_csv_that_a_spreadsheet_took_for_one_column_is_split_again():
     assert cards(workbook(Cards=[[row] for row in rows])) == ["Tea, or not?", "Whose bed? *"]
     saved = "".join('"' + row.replace('"', '""') + '"\n' for row in rows)
     assert cards(saved, "list.csv") == ["Tea, or not?", "Whose bed? *"]
+
+
+def test_an_opendocument_spreadsheet():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = [("Question", "18+"), ("Whose bed?", "x")]
+    table = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    content = f'<office:document-content><table:table table:name="A">{table}</table:table></office:document-content>'
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", content)
+    assert cards(out.getvalue()) == ["Whose bed? *"]
