@@ -9,12 +9,14 @@ from django.utils.formats import number_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from decks.templatetags.library import unbroken
 from play import screens
 from play.pools import Side
 from play.rules.base import Face
 from play.rules.parts import Part, Person
 
 register = template.Library()
+register.filter(unbroken)
 
 TINTS = 8
 LONG, LONGER = 90, 180
@@ -69,7 +71,7 @@ def card(context: template.Context, face: Face, move: str = "", look: str = "") 
         words = [gettext("Extended")] if found.extended else []
         words += [gettext("Black card")] if found.black else []
         label = f"<small>{escape(' · '.join(words))}</small>" if words else ""
-    inside = f' class="card {look}{length(found.text)}">{label}<span dir="auto">{escape(found.text)}</span>'
+    inside = f' class="card {look}{length(found.text)}">{label}<span dir="auto">{escape(unbroken(found.text))}</span>'
     return form((move,), f"<button{inside}</button>") if move else SafeString(f"<div{inside}</div>")
 
 

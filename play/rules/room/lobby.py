@@ -10,6 +10,7 @@ from play.rules.room import people, seating
 from play.rules.room.events import Start
 from play.rules.room.state import Member, Party, Room, Setup, Table
 
+REDEALS = 40
 ROBOTS = ("Abacus", "Bolt", "Cog", "Dial", "Ember", "Fuse")
 
 
@@ -127,7 +128,11 @@ def start(room: Room, event: Start, now: int) -> Room:
         chair = party.host if party.host in seats else seats[0]
         match = Match(party.games, tuple(map(Player, seats)), setup.options.turns, 0, setup.rounds, chair=chair)
         seed = f"{event.seed}/{number}"
-        game = setup.rules.start(setup.options, match, event.shape, seed, setup.absent)
+        # Somebody who is practising would have nothing to do but wait, if the first round were theirs.
+        for redeal in range(REDEALS if party.practice else 1):
+            game = setup.rules.start(setup.options, match, event.shape, seed + "." * redeal, setup.absent)
+            if game.match.chair != party.host:
+                break
         key = blake2b(f"key/{seed}".encode(), digest_size=10).hexdigest()
         tables.append(Table(key, game, ends=setup.minutes and now + setup.minutes * 60_000))
     if setup.black and setup.supply.black:

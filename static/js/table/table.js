@@ -35,6 +35,7 @@ function onOnline(online) {
 }
 
 setServerTime(Number(now));
+document.querySelector("[data-focus]")?.focus({ preventScroll: true });
 const link = new Link({ path: socket, csrf, onHtml, onOnline });
 
 document.addEventListener("submit", async (event) => {
