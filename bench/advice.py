@@ -1,0 +1,38 @@
+"""How soon advice finds planted bad cards in simulated games, and how often it blames a good one."""
+
+import os
+from collections import Counter
+
+SEEDS = range(1, 7)  # the tests use 0
+GAMES = (10, 25, 50)
+LEAST_FOUND = 0.9  # after the most games
+MOST_BLAMED = 0.02  # at any point
+
+
+def main() -> bool:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    from config.database import prepared
+
+    with prepared():
+        return all([trial("personal"), trial("number")])
+
+
+def trial(kind: str) -> bool:
+    from accounts.models import User
+    from decks import authoring, publishing
+    from decks.pack import Kind, Pack
+    from tests.support import planted
+
+    author, cards, bad = User.objects.create_user(kind), planted.cards(kind), planted.BAD[kind]
+    found, blamed = Counter[int](), Counter[int]()
+    for seed in SEEDS:
+        deck, crowd = authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)), planted.Tastes(seed)
+        publishing.publish(deck=deck, by=author)
+        for games in GAMES:
+            for text, advice in planted.play(deck, crowd, games - deck.plays).items():
+                found[games] += bad.get(text) in [piece.name for piece in advice]
+                blamed[games] += bool(advice) and text not in bad
+    bads, goods = len(bad) * len(SEEDS), (len(cards) - len(bad)) * len(SEEDS)
+    for games in GAMES:
+        print(f"{kind:8} {games:3} games: found {found[games]} of {bads} bad, blamed {blamed[games]} of {goods} good")
+    return found[GAMES[-1]] >= LEAST_FOUND * bads and max(blamed.values()) <= MOST_BLAMED * goods
