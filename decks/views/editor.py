@@ -1,6 +1,6 @@
 """The sheet of a working copy's cards, and what can be done to a selection of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -22,7 +22,7 @@ from accounts.requests import SignedInRequest
 from decks import access, cells, copying, editing, health, insights, pack
 from decks.errors import Refused
 from decks.models import Deck
-from decks.selection import Selection
+from decks.selection import RANKINGS, Selection
 from decks.views.authoring_forms import refusals_shown
 from decks.views.workshop import frame, page_of, tab
 
@@ -137,7 +137,9 @@ def moment(text: str) -> datetime:
 
 
 def move(deck: Deck, selection: Selection, uids: list[str], where: str, anchor: str, adult: bool) -> None:
-    """Directions are those of the sheet, which may show the deck from its end."""
+    """Directions are those of the sheet, which may show the deck from its end. A ranking has none of its own."""
+    if selection.order in RANKINGS:
+        selection = replace(selection, order="")
     downward = where in ("down", "bottom", "below")
     if where in ("up", "down"):
         shown, moving = selection.uids(deck, adult), set(uids)

@@ -110,6 +110,9 @@ def test_cards_rank_by_a_lower_bound_and_those_without_figures_come_last(make_de
     assert order("fools") == ["proven", "lucky", "poor", "unlucky", "unplayed"]
     assert order("-fools") == ["poor", "unlucky", "proven", "lucky", "unplayed"]
 
+    client.post(f"/decks/{deck.slug}/edit/selected/?order=fools", {"action": "up", "card": "unlucky"})
+    assert [card.id for card in authoring.draft_of(deck).cards] == ["lucky", "proven", "unplayed", "poor", "unlucky"]
+
 
 def test_the_bounds_are_wilsons_and_one_table_cannot_make_them_tight():
     assert (Rate(81, 263, 100).at_least, Rate(81, 263, 100).at_most) == pytest.approx((0.2553, 0.3662), abs=1e-4)

@@ -106,6 +106,26 @@ def test_the_podium_leads_each_table_to_its_own_recap_and_everyone_else_back(gat
     assert "You hosted" in read(ana, "/games/").says(".past")
 
 
+def test_a_recap_keeps_a_leaver_a_latecomer_and_a_round_that_was_called_off(gather, make_deck):
+    ana, bo, cy = gather(make_deck(20), rounds=2, share_ties="on")
+    ana.move("start")
+    di = Person(Client(), "Di", ana.room).join()
+    ana.move("leave")
+    play([di, bo, cy])
+    game = Game.objects.get()
+
+    page = read(ana, game)
+    assert page.says(".steps li:last-child").endswith("Ana 0 Left early")
+    assert "called off" in page.says("#round-1")
+    assert not page.all("#round-1 .card")
+    blanks = {row[0].text_content(): [cell.text is None for cell in row[1:]] for row in page.all("#scores tbody tr")}
+    assert (blanks["Ana"], blanks["Di"]) == ([False, True], [False, False])
+    assert "Left early" in read(ana, "/games/").says(".past")
+
+    game.rounds.all().delete()
+    assert "ended before its first round" in read(di, game).says("main")
+
+
 def test_a_player_takes_their_name_and_answers_out_and_nobody_elses(finish):
     (ana, bo, _), game = finish()
     address, scores = f"{game.get_absolute_url()}withdraw/", read(ana, game).scores
