@@ -1,6 +1,6 @@
 """Changing single cards, and selections of them, in a working copy."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,6 +13,7 @@ from decks import access, authoring, cells, pack, staging
 from decks.errors import Refused
 from decks.models import Card, Deck
 from decks.models.columns import CARD_COLUMNS
+from decks.models.deck import CardQuerySet
 from decks.pack import Kind, PackError
 
 MAX_EDITS = 200
@@ -125,9 +126,9 @@ def add_list(*, deck: Deck, text: str, adult: bool) -> Added:
     return Added(len(cards), len(lines) - len(cards) - len(refused), refused)
 
 
-def chosen(deck: Deck, uids: Collection[str], adult: bool) -> QuerySet[Card]:
-    """Under the lock: those of the cards that this author sees."""
-    rows = staging.rows_of(deck).filter(uid__in=uids, deleted_at=None)
+def chosen(deck: Deck, uids: Collection[str], adult: bool, *, deleted: bool = False) -> CardQuerySet:
+    """Those of the cards that this author sees."""
+    rows = staging.rows_of(deck).filter(uid__in=uids, deleted_at__isnull=not deleted)
     return Card.objects.filter(pk__in=access.with_taken_down(rows, adult=adult).values("pk"))
 
 
@@ -136,14 +137,26 @@ def totals(rows: QuerySet[Card]) -> tuple[int, int]:
     return found["count"], found["bytes"] or 0
 
 
+def in_batches(deck: Deck, uids: Collection[str], change: Callable[[Sequence[str]], int]) -> int:
+    """Change a selection under the lock, letting games save between its batches. Gives how many cards changed."""
+    count = 0
+    for batch in staging.in_turns(staging.batches(list(dict.fromkeys(uids)))):
+        with staging.locked(deck):
+            count += change(batch)
+    return count
+
+
 def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, datetime]:
     """Gives how many went, and the moment by which `deleted_at_once` finds them again."""
     now = timezone.now()
-    with staging.locked(deck):
-        rows = chosen(deck, uids, adult)
+
+    def change(batch: Sequence[str]) -> int:
+        rows = chosen(deck, batch, adult)
         count, size = totals(rows)
         staging.record_edit(deck, cards=-count, size=-size)
-        rows.update(deleted_at=now)
+        return rows.update(deleted_at=now)
+
+    count = in_batches(deck, uids, change)
     deleted = Card.objects.filter(deck=deck).deleted()
     staging.delete_in_batches(deleted.filter(pk__in=list(deleted.values_list("pk", flat=True)[pack.MAX_CARDS :])))
     return count, now
@@ -154,22 +167,32 @@ def deleted_at_once(deck: Deck, moment: datetime) -> list[str]:
 
 
 def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
-    with staging.locked(deck):
-        named = staging.rows_of(deck).filter(uid__in=uids, deleted_at__isnull=False)
-        rows = Card.objects.filter(pk__in=access.with_taken_down(named, adult=adult).values("pk"))
+    def checked(rows: CardQuerySet) -> tuple[int, int]:
         if rows.unfit_for(Kind(deck.kind)).exists():
             raise Refused(_("Some of these cards have choices or ranges that this deck’s game cannot use."))
         count, size = totals(rows)
+        pack.check_deck_size(deck.draft_cards + count, deck.draft_bytes + size)
+        return count, size
+
+    def change(batch: Sequence[str]) -> int:
+        rows = chosen(deck, batch, adult, deleted=True)
+        count, size = checked(rows)
         staging.record_edit(deck, cards=count, size=size)
         return rows.update(deleted_at=None)
+
+    checked(chosen(deck, uids, adult, deleted=True))  # so that a refusal comes before the first batch
+    return in_batches(deck, uids, change)
 
 
 def mark(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
     if not adults.offered():
         raise Refused(_("This site has no black cards."))
-    with staging.locked(deck):
+
+    def change(batch: Sequence[str]) -> int:
         staging.record_edit(deck)
-        return chosen(deck, uids, adult).exclude(adult=black).update(adult=black)
+        return chosen(deck, batch, adult).exclude(adult=black).update(adult=black)
+
+    return in_batches(deck, uids, change)
 
 
 def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
@@ -178,9 +201,12 @@ def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     for standard in (name for name in CARD_COLUMNS if name.startswith("standard")):
         extended = standard.replace("standard", "extended")
         swapped |= {standard: F(extended), extended: F(standard)}
-    with staging.locked(deck):
+
+    def change(batch: Sequence[str]) -> int:
         staging.record_edit(deck)
-        return chosen(deck, uids, adult).exclude(extended="").update(**swapped)
+        return chosen(deck, batch, adult).exclude(extended="").update(**swapped)
+
+    return in_batches(deck, uids, change)
 
 
 def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor: str | None = None) -> int:

@@ -5,7 +5,7 @@ one short commit then points the deck at it. For a working copy that name is its
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, TypeVar
@@ -22,12 +22,21 @@ from decks.models.columns import CARD_COLUMNS, card_columns
 
 BATCH = 500
 ATTEMPTS = 3
+PAUSE = 0.005  # seconds
 
 Item = TypeVar("Item")
 
 
 def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
+
+
+def in_turns(jobs: Iterable[Item]) -> Iterator[Item]:
+    """For a transaction each. SQLite has no queue: a waiting writer polls, and gets in only if the lock lies free."""
+    for at, job in enumerate(jobs):
+        if at:
+            time.sleep(PAUSE)
+        yield job
 
 
 def delete_in_batches(rows: QuerySet[Any]) -> None:
