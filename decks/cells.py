@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 
-from decks.pack import Card, Kind, PackError, Side, gettext_noop, tidy
+from decks.pack import MAX_TEXT, Card, Kind, PackError, Side, gettext_noop, limited, tidy
 
 SIDES = ("standard", "extended")
 # A side's extra is its choices in In Your Head, and its range in By the Numbers.
 NAMES = ("standard", "standard_extra", "extended", "extended_extra", "adult")
 BLANK = dict.fromkeys(NAMES, "")
+MAX_EXTRA = 1_000  # room for the longest choices, with every character an escaped bar
 
 BAR = re.compile(r"(?<!\\)\|")
 NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:[.,]\d+)?"
@@ -71,12 +72,13 @@ def card_of(cells: Mapping[str, str], kind: Kind, uid: str) -> Card:
 
 def settled(name: str, text: str, kind: Kind) -> str:
     """What a cell would hold once saved, so that two ways of typing one thing compare equal."""
-    if name.endswith("_extra"):
-        try:
-            return extra_of(read_side("?", text, kind))
-        except PackError:
-            return text
-    return tidy(text)
+    if not name.endswith("_extra"):
+        return limited(text, MAX_TEXT, name)
+    try:
+        return extra_of(read_side("?", limited(text, MAX_EXTRA, name), kind))
+    except PackError as error:
+        error.field = name
+        raise
 
 
 def read_line(line: str) -> dict[str, str]:

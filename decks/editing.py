@@ -1,6 +1,7 @@
 """Changing single cards, and selections of them, in a working copy."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -45,23 +46,36 @@ class Outcome:
         return not (self.clashes or self.error)
 
 
-def edited(edit: Edit, stored: dict[str, str], kind: Kind, outcome: Outcome) -> pack.Card | None:
-    """The card that the edit makes of the stored cells, or nothing if it changes none or clashes."""
-    now = {name: text for name, text in edit.now.items() if name != "adult" or adults.offered()}
-    differing = [name for name, text in now.items() if cells.settled(name, text, kind) != stored[name]]
-    outcome.clashes = [
-        name
-        for name in differing
-        if stored["standard"]
-        and stored[name] not in [cells.settled(name, text, kind) for text in edit.was.get(name, [""])]
-    ]
+def settled(edit: Edit, kind: Kind) -> Edit | PackError:
+    """The edit with its texts as they would be stored, or the reason why one cannot be."""
+    try:
+        typed = ((name, text) for name, text in edit.now.items() if name != "adult" or adults.offered())
+        now = {name: cells.settled(name, text, kind) for name, text in typed}
+    except PackError as error:
+        return error
+    was: dict[str, list[str]] = {name: [] for name in now}
+    for name, texts in was.items():
+        for text in edit.was.get(name, [""]):
+            with suppress(PackError):  # then the cell never held it
+                texts.append(cells.settled(name, text, kind))
+    return Edit(edit.uid, now, was)
+
+
+def edited(edit: Edit | PackError, stored: dict[str, str], kind: Kind, outcome: Outcome) -> pack.Card | None:
+    """The card that a settled edit makes of the stored cells, or nothing if it changes none or clashes."""
+    if isinstance(edit, PackError):
+        raise edit
+    differing = [name for name, text in edit.now.items() if text != stored[name]]
+    outcome.clashes = [name for name in differing if stored["standard"] and stored[name] not in edit.was[name]]
     if outcome.clashes or (stored["standard"] and not differing):
         return None
-    return cells.card_of(stored | now, kind, edit.uid)
+    return cells.card_of({**stored, **edit.now}, kind, edit.uid)
 
 
 def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
     """Each edit, to a different card, succeeds or fails by itself. Editing a deleted card brings it back."""
+    # A request may hold megabytes, so it is read before the lock is taken.
+    ready = [settled(edit, Kind(deck.kind)) for edit in edits]
     with staging.locked(deck):
         kind, uids = Kind(deck.kind), [edit.uid for edit in edits]
         named = staging.rows_of(deck).filter(uid__in=uids)
@@ -72,12 +86,12 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
         outcomes = [Outcome(uid) for uid in uids]
         writes: list[Card] = []
         more = growth = 0
-        for edit, outcome in zip(edits, outcomes, strict=True):
-            row = rows.get(edit.uid)
+        for edit, outcome in zip(ready, outcomes, strict=True):
+            row = rows.get(outcome.uid)
             outcome.cells = cells.cells_of(row.as_card()) if row else None
             try:
                 card = edited(edit, outcome.cells or cells.BLANK, kind, outcome)
-                if edit.uid in hidden and (card or outcome.clashes):
+                if outcome.uid in hidden and (card or outcome.clashes):
                     outcome.clashes = []
                     raise Refused(_("This is now a black card, which is hidden from you, so you cannot change it."))
                 if card is None:

@@ -92,7 +92,7 @@ class CardForm(forms.Form):
     """A card's five cells."""
 
     standard = forms.CharField(label=_("Question"), max_length=pack.MAX_TEXT, widget=lines(2))
-    standard_extra = forms.CharField(required=False, max_length=1000)
+    standard_extra = forms.CharField(required=False, max_length=cells.MAX_EXTRA)
     extended = forms.CharField(
         label=_("Extended side"),
         required=False,
@@ -100,7 +100,7 @@ class CardForm(forms.Form):
         widget=lines(2),
         help_text=_("Optional: an odder or deeper question for the back of the card."),
     )
-    extended_extra = forms.CharField(required=False, max_length=1000)
+    extended_extra = forms.CharField(required=False, max_length=cells.MAX_EXTRA)
     adult = forms.BooleanField(label=_("A black card, for adults only"), required=False)
 
     def __init__(self, *args: Any, kind: str, **kwargs: Any) -> None:
