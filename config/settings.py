@@ -96,6 +96,7 @@ SWEEPERS = [
     "accounts.invitations.sweep",
     "accounts.notices.sweep",
     "accounts.sessions.sweep",
+    "decks.listing.catch_up",
     "decks.changes.catch_up",
     "decks.moderation_records.sweep",
     "play.rooms.sweep",

@@ -14,7 +14,7 @@ from django.db.models import Count, Q
 
 from accounts import adult
 from accounts.models import User
-from decks import access, changes, words
+from decks import access, changes, staging, words
 from decks.models import Deck, Version
 from decks.models.library import Listing, Passage, Term
 
@@ -59,7 +59,7 @@ def refresh(deck: Deck) -> None:
 
 def relist(deck_id: int) -> None:
     # The lock makes two refreshes of one deck take turns, and the later one reads what the earlier one left.
-    Deck.objects.select_for_update().filter(pk=deck_id).exists()
+    Deck.objects.select_for_update(no_key=True).filter(pk=deck_id).exists()
     listed = access.listed_decks().filter(pk=deck_id).select_related("approved").first()
     old = Listing.objects.filter(pk=deck_id)
     if not listed or not (version := listed.approved):
@@ -100,9 +100,8 @@ def catch_up() -> None:
     behind = Q(listing=None) | Q(listing__indexed=False)
     if adult.offered():
         behind |= Q(listing__with_black=False)
-    for deck_id in list(access.listed_decks().filter(behind).values_list("pk", flat=True)):
-        with transaction.atomic():
-            relist(deck_id)
+    for deck in staging.in_turns(access.listed_decks().filter(behind).only("pk")):
+        refresh(deck)
 
 
 @dataclass

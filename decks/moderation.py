@@ -15,7 +15,7 @@ from accounts.models import User
 from accounts.notices import notify
 from decks import access, audit, listing, reporting, review, rulings
 from decks.errors import Refused
-from decks.models import Deck
+from decks.models import Deck, Visibility
 from decks.models.moderation import Action, Appeal, CardRuling, Case, Decision
 from decks.telling import BLACKENED, tell_authors
 
@@ -53,9 +53,7 @@ def rule(case: Case, action: Action, *, by: User, reason: str, keys: Collection[
     black = action == Action.BLACKEN
     rulings.lay(decision=decision, action=CardRuling.Action.BLACK if black else CardRuling.Action.DOWN, keys=ruled)
     # A card that was reported from a play-test is in no version.
-    for deck in {*rulings.reached(decision), *filter(None, [case.deck])}:
-        listing.refresh(deck)
-        tell_authors(deck, BLACKENED if black else CARD_DOWN)
+    rulings.spread({*rulings.reached(decision), *filter(None, [case.deck])}, BLACKENED if black else CARD_DOWN)
     return decision
 
 
@@ -84,9 +82,7 @@ def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) ->
         rulings.lay(decision=decision, action=CardRuling.Action.DOWN, keys=rulings.own_wordings(deck))
     listing.refresh(deck)
     tell_authors(deck, gettext_noop("A moderator has taken down “%(title)s”. See why."))
-    for fork in rulings.reached(decision).exclude(pk=deck.pk):
-        listing.refresh(fork)
-        tell_authors(fork, CARD_DOWN)
+    rulings.spread(rulings.reached(decision).exclude(pk=deck.pk), CARD_DOWN)
     return decision
 
 
@@ -116,7 +112,7 @@ def suspend(*, case: Case, by: User, reason: str, person: User | None = None) ->
     message = gettext_noop("A moderator has suspended your account: %(reason)s")
     notify(user=person, message=message, reason=decision.reason)
     suspension.suspend(user=person)
-    rulings.refresh(Deck.objects.filter(owner=person))
+    rulings.spread(person.decks.filter(visibility=Visibility.PUBLIC))
     return decision
 
 
@@ -149,7 +145,7 @@ def reopen(dismissal: Decision) -> None:
 def reinstate(person: User | None) -> None:
     if person:
         suspension.reinstate(user=person)
-        rulings.refresh(Deck.objects.filter(owner=person))
+        rulings.spread(person.decks.filter(visibility=Visibility.PUBLIC))
         notify(user=person, message=gettext_noop("Your account is no longer suspended."))
 
 
@@ -158,6 +154,5 @@ def restore(decision: Decision) -> None:
     if decision.action == Action.DECK_DOWN:
         Deck.objects.filter(decisions=decision).update(taken_down=False)
     decision.rulings.update(lifted_at=timezone.now())
-    for deck in {*rulings.reached(decision), *Deck.objects.filter(decisions=decision)}:
-        listing.refresh(deck)
-        tell_authors(deck, gettext_noop("A moderator has undone a decision about “%(title)s”."))
+    decks = {*rulings.reached(decision), *Deck.objects.filter(decisions=decision)}
+    rulings.spread(decks, gettext_noop("A moderator has undone a decision about “%(title)s”."))

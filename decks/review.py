@@ -113,9 +113,7 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
     ):
         marking = audit.decide(action=Action.BLACKEN, by=by, reason=audit.stated(reason), deck=deck, version=version)
         rulings.lay(decision=marking, action=CardRuling.Action.BLACK, keys=keys - {""})
-        for other in rulings.reached(marking).exclude(pk=deck.pk):
-            listing.refresh(other)
-            tell_authors(other, BLACKENED)
+        rulings.spread(rulings.reached(marking).exclude(pk=deck.pk), BLACKENED)
         message = gettext_noop("Version %(number)s of “%(title)s” is approved, with some cards marked black.")
     admit(deck, version)
     tell_authors(deck, message, number=version.number or 0)

@@ -1,15 +1,21 @@
 """Rulings on wordings, which follow a text into every deck that has it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from decks import listing
+from decks import listing, staging
+from decks.errors import Refused
 from decks.models import Deck, FrozenCard
 from decks.models.columns import Sides, card_columns
+from decks.models.library import Listing
 from decks.models.moderation import CardRuling, CitedCard, Decision
+from decks.telling import tell_authors
+
+AT_ONCE = 3  # decks
 
 
 def keys_of(card: Sides) -> list[str]:
@@ -39,7 +45,7 @@ def reached(decision: Decision) -> QuerySet[Deck]:
 
 
 def lay(*, decision: Decision, action: CardRuling.Action, keys: Iterable[str]) -> None:
-    """The caller then refreshes the library."""
+    """The caller then calls `spread`."""
     # A deck's takedown lays up to 20,000 in one transaction, and every game would wait while models were built.
     insert = 'INSERT INTO decks_cardruling (decision_id, "action", "key", made_at) VALUES (%s, %s, %s, %s)'
     now = connection.ops.adapt_datetimefield_value(decision.made_at)
@@ -47,9 +53,25 @@ def lay(*, decision: Decision, action: CardRuling.Action, keys: Iterable[str]) -
         cursor.executemany(insert, [(decision.pk, action.value, key, now) for key in sorted(set(keys))])
 
 
-def refresh(decks: Iterable[Deck]) -> None:
-    for deck in decks:
-        listing.refresh(deck)
+def spread(decks: Iterable[Deck], message: str = "") -> None:
+    """In a decision's transaction: bring the library up to date with these decks, and tell their authors `message`.
+
+    A wording may be in hundreds of forks, so all but the first few follow the commit, one at a time. Meanwhile `access`
+    already hides what was ruled on, and after a crash `listing.catch_up` finishes the library.
+    """
+
+    def reach(some: Sequence[Deck]) -> None:
+        for deck in staging.in_turns(some):
+            with suppress(Refused), staging.locked(deck):  # it may have been deleted since
+                listing.refresh(deck)
+                if message:
+                    tell_authors(deck, message)
+
+    ordered = sorted(decks, key=lambda deck: deck.pk)
+    reach(ordered[:AT_ONCE])
+    if later := ordered[AT_ONCE:]:
+        Listing.objects.filter(deck__in=later).update(indexed=False)
+        transaction.on_commit(lambda: reach(later), robust=True)
 
 
 def descendants(deck: Deck) -> set[int]:
