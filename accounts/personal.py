@@ -13,7 +13,6 @@ from django.conf import settings
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import transaction
 
 from accounts import sessions
 from accounts.models import Invitation, User
@@ -60,8 +59,9 @@ def is_needed(user: User) -> bool:
     return user.is_superuser and others.exists() and not others.filter(is_superuser=True).exists()
 
 
-@transaction.atomic
 def erase(*, user: User) -> None:
+    """Each step commits by itself, since games wait for a transaction. Cut short, it can be asked for again."""
+    user.tokens.all().delete()
     sessions.end_all(user=user)
     for provider in providers():
         provider.forget(user)

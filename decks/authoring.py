@@ -208,9 +208,12 @@ def unbin_deck(*, deck: Deck) -> None:
             listing.refresh(deck)
 
 
-def destroy_deck(*, deck: Deck) -> None:
+def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:
     """Remove a deck for good. Its forks have cards of their own. If this is cut short, `sweep` finishes it."""
+    binned_at = deck.binned_at
     with staging.locked(deck):
+        if only_from_bin and deck.binned_at != binned_at:
+            raise Stale
         deck.owner, deck.binned_at = None, timezone.now()
         deck.save(update_fields=["owner", "binned_at"])
         listing.refresh(deck)
@@ -225,7 +228,7 @@ def sweep() -> None:
     now = timezone.now()
     expired = Q(binned_at__lt=now - BIN_TIME) | Q(owner=None, binned_at__lt=now - STAGING_TIME)
     for deck in Deck.objects.filter(expired):
-        with suppress(Refused):  # another process got there first
-            destroy_deck(deck=deck)
+        with suppress(Refused):  # another process, or its owner, got there first
+            destroy_deck(deck=deck, only_from_bin=True)
     staging.delete_in_batches(Card.objects.filter(deleted_at__lt=now - BIN_TIME))
     staging.sweep(now - STAGING_TIME)

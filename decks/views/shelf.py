@@ -102,7 +102,7 @@ def empty_or_restore(request: SignedInRequest) -> HttpResponse:
     deck = get_object_or_404(access.binned_decks(request.user), slug=tidy(request.POST.get("deck", "")))
     with refusals_shown(request):
         if request.POST.get("action") == "destroy":
-            authoring.destroy_deck(deck=deck)
+            authoring.destroy_deck(deck=deck, only_from_bin=True)
             messages.success(request, _("“%(title)s” is deleted for good.") % {"title": deck.title})
         else:
             authoring.unbin_deck(deck=deck)

@@ -1,0 +1,110 @@
+"""On SQLite every game waits for each transaction, so none may grow with the size of a job."""
+
+from collections import Counter
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection, transaction
+
+from accounts import personal
+from decks import access, authoring, cells, editing, listing, moderation, reporting, rulings, search, staging
+from decks.models import Card, Deck
+from decks.models.library import Listing
+from decks.pack import PackError
+from tests.support.writing import card, cards_in
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@contextmanager
+def written(table):
+    """How many of the table's rows each transaction changes."""
+    rows = Counter()
+
+    def note(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if sql.startswith((f'UPDATE "{table}"', f'DELETE FROM "{table}"')):
+            rows[connection.atomic_blocks[0] if connection.atomic_blocks else object()] += context["cursor"].rowcount
+        return result
+
+    with connection.execute_wrapper(note):
+        yield rows
+
+
+def test_a_large_selection_is_changed_a_batch_at_a_time(make_deck, monkeypatch):
+    deck = make_deck(5, published=False)
+    every = {"deck": deck, "uids": [each.id for each in cards_in(deck)], "adult": True}
+    monkeypatch.setattr(staging, "BATCH", 2)
+    with written("decks_card") as rows:
+        assert editing.mark(black=True, **every) == editing.swap_sides(**every) == 5
+        count, moment = editing.delete(**every)
+        assert (count, len(editing.deleted_at_once(deck, moment)), cards_in(deck)) == (5, 5, ())
+        assert editing.undelete(**every) == 5
+    assert list(rows.values()) == [2, 2, 1] * 4
+    assert {(each.adult, each.standard.text[:8]) for each in cards_in(deck)} == {(True, "Extended")}
+
+    editing.delete(**every)
+    monkeypatch.setattr("decks.pack.MAX_CARDS", 4)
+    with pytest.raises(PackError, match="at most"):
+        editing.undelete(**every)
+    assert cards_in(deck) == ()
+
+
+def test_what_an_author_typed_is_read_before_the_lock_is_taken(make_deck, monkeypatch):
+    deck, read, under_lock = make_deck([card("a"), card("b")]), cells.read_side, []
+
+    def noted(text, extra, kind):
+        under_lock.extend([extra] * connection.in_atomic_block)
+        return read(text, extra, kind)
+
+    monkeypatch.setattr(cells, "read_side", noted)
+    edits = [
+        editing.Edit("a", {"standard_extra": "x|" * 400}),
+        editing.Edit("b", {"standard_extra": "yes|no"}, {"standard_extra": ["x|" * 400, ""]}),
+    ]
+    refused, saved = editing.save(deck=deck, edits=edits, adult=True)
+    assert (refused.error.field, saved.saved, under_lock) == ("standard_extra", True, ["yes | no"])
+
+
+def test_a_decision_that_reaches_many_decks_relists_them_in_turns(make_deck, moderator, owner, monkeypatch):
+    monkeypatch.setattr(rulings, "AT_ONCE", 1)
+    decks = [make_deck([card("a", "Who is the villain?"), card("b")], visibility="public") for _ in range(3)]
+    case = reporting.file(target=reporting.card_target(decks[0].cards.get(uid="a")), ground="abuse", source="a")
+
+    def found():
+        return search.find(access.listed_decks(), query="villain").count()
+
+    told = owner.notices.count()
+    with written("decks_change") as rows:
+        decision = moderation.take_down_card(case=case, by=moderator, reason="Unkind.")
+    assert (list(rows.values()), found(), owner.notices.count()) == ([1, 1, 1], 0, told + 3)
+
+    # The server dies once the decision is committed.
+    with transaction.atomic():
+        moderation.undo(decision=decision, by=moderator, reason="A mistake.")
+        connection.run_on_commit.clear()
+    assert found() == 1
+    listing.catch_up()
+    assert (found(), Listing.objects.filter(indexed=False).count()) == (3, 0)
+
+
+def test_deleting_an_account_removes_its_cards_a_batch_at_a_time(make_deck, owner, monkeypatch):
+    make_deck(3)
+    make_deck(3)
+    monkeypatch.setattr(staging, "BATCH", 2)
+    with written("decks_card") as rows:
+        personal.erase(user=owner)
+    assert (max(rows.values()), Card.objects.count(), Deck.objects.count()) == (2, 0, 0)
+
+
+def test_a_deck_taken_out_of_the_bin_at_the_last_moment_is_not_destroyed(make_deck, monkeypatch):
+    decks, destroy = [make_deck(), make_deck()], authoring.destroy_deck
+    Deck.objects.update(binned_at=decks[0].created_at - authoring.BIN_TIME)
+
+    def while_the_owner_restores_the_other(*, deck, **rest):
+        destroy(deck=deck, **rest)
+        authoring.unbin_deck(deck=Deck.objects.get())
+
+    monkeypatch.setattr(authoring, "destroy_deck", while_the_owner_restores_the_other)
+    authoring.sweep()
+    assert len(cards_in(Deck.objects.get())) == 3
