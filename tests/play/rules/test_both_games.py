@@ -393,6 +393,7 @@ def test_g9_a_computer_player_is_labelled_and_plays_after_a_pause():
         if verbs:
             evening.tap("Ana", verbs[0], "12")
     assert evening.phase == "over"
+    assert evening.page(TV).partition('class="podium')[2].count("Computer") == 3
     assert "no computer players" in Head(begin=False).refused("Ana", "robot")
 
 
