@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-postgres test-package lint format messages pins screenshots bench bench-quick
+.PHONY: help run test test-postgres test-package chaos lint format messages pins screenshots bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -21,6 +21,9 @@ test-postgres: $(VENV)/.dev ## Run all but the browser tests on a PostgreSQL tha
 
 test-package: $(VENV)/.dev ## Install from a wheel and from git, and serve from another folder
 	$(BIN)/pytest -m packaging $(ARGS)
+
+chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
+	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/play/test_chaos.py $(ARGS)
 
 lint: $(VENV)/.dev ## Check style, types, import rules and templates
 	$(BIN)/ruff check .

@@ -79,14 +79,13 @@ class TableConsumer(AsyncWebsocketConsumer):
         self.replies: deque[str] = deque([f"<!--{millis()}-->"], maxlen=32)
         self.woken: asyncio.Future[None] | None = None
         self.dirty, self.floods, self.closing = True, 0, 0
-        tabs = [other for other in keeper.live.listeners if other.viewer == self.viewer]
+        tabs = [other for other in keeper.live.listeners if other.viewer == self.viewer and not other.closing]
         if len(tabs) >= MOST_TABS:
             tabs[0].drop()
         self.keeper, keeper.live.listeners[self] = keeper, None
         self.pumping = asyncio.create_task(self.pump(keeper))
         if not self.viewer.screen:
-            keeper.live.leases.pop(self.viewer.who, None)
-            keeper.changed(True)
+            keeper.welcome(self.viewer.who)
 
     def leave(self) -> None:
         if keeper := self.keeper:
@@ -98,6 +97,8 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         assert self.keeper
+        if self.closing:
+            return  # a socket that is not reading cannot be told, but it has lost its say
         live, refused = self.keeper.live, None
         fits = len((text_data or "").encode(errors="replace")) <= moves.MAX_BYTES
         fields = parse(text_data) if fits else {}

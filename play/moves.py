@@ -1,5 +1,6 @@
 """A form's fields become a move. The page and the socket both come through here."""
 
+import contextlib
 import secrets
 import time
 from collections.abc import Mapping
@@ -39,11 +40,11 @@ def nonce_of(fields: Mapping[str, Any]) -> str:
 
 
 def spend(live: LiveRoom, viewer: Viewer) -> None:
-    """A token bucket for each seat, which a shared device and a second tab draw on together."""
+    """A token bucket for each seat, which a shared device and a second tab draw on together, and for each screen."""
     if not settings.PARLOUR_RATE_LIMITS:
         return
     standing = live.sights.standing(viewer)
-    key = str(standing.seats[:1]) if standing else ""
+    key = standing.seats[0] if standing and standing.seats else viewer.who.device
     allowed, period = limits.parse(settings.PARLOUR_RATES["moves"])
     now = time.monotonic()
     left, then = live.allowances.get(key, (allowed, now))
@@ -70,8 +71,9 @@ async def make(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> Non
     elif move.startswith("start:"):
         await start(live, viewer, move.removeprefix("start:"), nonce_of(fields))
     else:
+        had_tables = bool(live.state.tables)
         await live.submit(events.Act(viewer.who, move, text, nonce_of(fields)))
-        if move.startswith("again:"):
+        if had_tables and not live.state.tables:
             await restock(live)
 
 
@@ -90,13 +92,18 @@ async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") ->
     try:
         await live.submit(events.Start(viewer.who, prompt, pool.digest, pool.shape, black, seed, nonce))
     except Refused:
-        await restock(live)
+        if not live.state.tables:
+            await restock(live)
         raise
 
 
 async def restock(live: LiveRoom) -> None:
     """Count the decks again, since a game has used some of them up, or their authors have changed them."""
-    await live.submit(events.Stock(await storage.read(supply_for, live.id, live.state.party)))
+    party = live.state.party
+    with contextlib.suppress(Refused):  # which would be taken for the answer to the move that led here
+        supply = await storage.read(supply_for, live.id, party)
+        if live.state.party.setup == party.setup:
+            await live.submit(events.Stock(supply))
 
 
 def circle_of(room: int) -> str:

@@ -99,7 +99,7 @@ def asked_in(circle: str) -> dict[str, int]:
 
 
 def count(setup: Setup, circle: str) -> Supply:
-    cards, asked = list(chosen(setup, adult=True)), asked_in(circle)
+    cards, asked = list(chosen(setup, adult=setup.black)), asked_in(circle)
     plain = [card for card in cards if not card[0].black]
     fresh = [sum(side.key not in asked for side in card) for card in plain]
     return Supply(

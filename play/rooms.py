@@ -1,5 +1,6 @@
 """Opening a room, reaching it from a view, and closing it."""
 
+import re
 import unicodedata
 from dataclasses import replace
 from datetime import timedelta
@@ -35,8 +36,8 @@ class Look(NamedTuple):
 
 def spelt(code: str) -> str:
     """A code as it is stored, from one as it was typed or pasted."""
-    code = unicodedata.normalize("NFKC", code[:300]).rpartition("/r/")[2].partition("/")[0]
-    return "".join(letter for letter in code.upper() if letter.isascii() and letter.isalnum())[:16]
+    code = re.split("[/?]", unicodedata.normalize("NFKC", code[:300]).upper().rpartition("/R/")[2])[0]
+    return "".join(letter for letter in code if letter.isascii() and letter.isalnum())[:16]
 
 
 def open_room(

@@ -10,6 +10,7 @@ from channels.layers import get_channel_layer
 
 from play.live.pulse import PROCESS
 
+Hear = Callable[[dict[str, Any]], None]
 EVERYONE = "rooms"
 PATIENCE = 2
 
@@ -36,7 +37,7 @@ class Hints:
         if self.work:
             self.work.set()
 
-    async def run(self, hear: Callable[[dict[str, Any]], None]) -> None:
+    async def run(self, hear: Hear) -> None:
         if (layer := get_channel_layer()) is None:
             return
         self.work, failing = asyncio.Event(), False
@@ -47,7 +48,7 @@ class Hints:
                 try:
                     channel = channel or await asyncio.wait_for(layer.new_channel(), PATIENCE)
                     listening = listening or asyncio.create_task(listen(layer, channel, hear))
-                    await self.exchange(layer, channel, following)
+                    await self.exchange(layer, channel, following, hear)
                 except Exception as error:  # noqa: BLE001 - whatever is wrong with Redis, games go on without it
                     if not failing:
                         log.warning("Redis is away, so other processes’ moves arrive late: %s", type(error).__name__)
@@ -62,21 +63,25 @@ class Hints:
             if listening:
                 listening.cancel()
 
-    async def exchange(self, layer: Any, channel: str, following: set[str]) -> None:
+    async def exchange(self, layer: Any, channel: str, following: set[str], hear: Hear) -> None:
         for group in self.wanted ^ following:
             change = layer.group_discard if group in following else layer.group_add
             await asyncio.wait_for(change(group, channel), PATIENCE)
             following ^= {group}
+            hear({"group": group})  # of whatever was saved between loading a room and following it
         while self.outbox:
             async with asyncio.timeout(PATIENCE):
                 await layer.group_send(*self.outbox.popleft())
 
 
-async def listen(layer: Any, channel: str, hear: Callable[[dict[str, Any]], None]) -> None:
+async def listen(layer: Any, channel: str, hear: Hear) -> None:
     while True:
         hint = await layer.receive(channel)
-        if hint["from"] != PROCESS:
-            hear(hint)
+        try:
+            if hint["from"] != PROCESS:
+                hear(hint)
+        except (KeyError, TypeError):
+            continue  # from another release, during a rolling restart
 
 
 hints = Hints()

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
+from django.db import connection
 from prometheus_client import Gauge
 
 from play import models
@@ -63,6 +64,9 @@ class Hub:
         """For code in a thread. Never call it inside a transaction, which the writer would have to wait for."""
         if self.loop is None:
             return async_to_sync(work)(*args)
+        if not (settings.ON_SQLITE or connection.in_atomic_block):
+            # Requests that waited with a connection each would leave none in the pool for the work that they wait for.
+            connection.close()
         return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work(*args), self.loop).result()
 
     async def keeper(self, code: str) -> Keeper | None:
@@ -122,7 +126,7 @@ class Hub:
         elif "closed" in hint:
             self.spawn(self.close(hint["group"], tell=False))
         elif keeper := self.keepers.get(hint["group"]):
-            self.spawn(self.catch_up(keeper.live, log.Entry(*hint["entry"])))
+            self.spawn(self.catch_up(keeper.live, log.Entry(*hint["entry"]) if "entry" in hint else None))
 
     async def catch_up(self, live: LiveRoom, hinted: log.Entry | None = None) -> None:
         with contextlib.suppress(Unavailable):

@@ -30,10 +30,17 @@ class Keeper:
         self.timer: asyncio.TimerHandle | None = None
         self.task: asyncio.Task[None] | None = None
         self.due = 0
+        self.mourned = 0  # the heartbeat whose dead have been dealt with
+        self.fresh: set[Who] = set()  # have just opened a socket here, so any other process has probably lost them
         live.changed = self.changed
 
     def lease(self, who: Who, millis_more: int) -> None:
         self.live.leases[who] = max(self.live.leases.get(who, 0), millis() + millis_more)
+
+    def welcome(self, who: Who) -> None:
+        self.live.leases.pop(who, None)
+        self.fresh.add(who)
+        self.wake_at(1)
 
     def changed(self, party_too: bool) -> None:
         self.wake_at(1 if party_too else self.next_move())
@@ -66,8 +73,8 @@ class Keeper:
         soonest = millis() + 5
         try:
             await self.take_attendance()
-            if self.pulse and not self.pulse().steady:
-                soonest += RETRY // 4
+            if self.pulse and not (self.pulse().steady and self.pulse().outage.end <= self.live.state.resumed):
+                soonest = millis() + RETRY // 4
             else:
                 await self.move()
         except Refused:
@@ -84,10 +91,13 @@ class Keeper:
         live, now = self.live, millis()
         if self.pulse:
             pulse = self.pulse()
-            for process in {m.via for m in live.state.party.members if m.via} - pulse.living:
-                # One that has only just started has written a move, and a heartbeat that we have yet to read.
-                if process in dict(pulse.dead) or live.at < pulse.at:
-                    await live.submit(Lapse(process, dict(pulse.dead).get(process, live.at)))
+            # Once a heartbeat: a process that was only slow claims its people back, and has beaten again by the next.
+            if pulse.at != self.mourned:
+                for process in {m.via for m in live.state.party.members if m.via} - pulse.living:
+                    # One that has only just started has written a move, and a heartbeat that we have yet to read.
+                    if process in dict(pulse.dead) or live.at < pulse.at:
+                        await live.submit(Lapse(process, dict(pulse.dead).get(process, live.at)))
+                self.mourned = pulse.at
             if pulse.outage.end > live.state.resumed:
                 await live.submit(pulse.outage)
         live.leases = {who: until for who, until in live.leases.items() if until > now}
@@ -95,7 +105,10 @@ class Keeper:
         devices, users = {who.device for who in here}, {who.user for who in here} - {0}
         members = [member for member in live.state.party.members if not member.gone]
         seats = {member.seat for member in members if member.device in devices or member.user in users}
-        arrived = tuple(member.seat for member in members if member.seat in seats and not member.via)
+        fresh, self.fresh = {m.seat for who in self.fresh for m in live.state.party.held_by(who)}, set()
+        arrived = tuple(
+            m.seat for m in members if m.seat in seats and (not m.via or (m.seat in fresh and m.via != PROCESS))
+        )
         left = tuple(m.seat for m in members if m.via == PROCESS and m.seat not in seats and self.pulse)
         if arrived or left:
             await live.submit(Presence(PROCESS, arrived, left))

@@ -18,7 +18,7 @@ from play.rules.room.state import Room
 
 INSERT = (
     "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} "
-    "ON CONFLICT DO NOTHING RETURNING room_id"
+    "ON CONFLICT DO NOTHING RETURNING room_id, number"
 )
 
 log = logging.getLogger(__name__)
@@ -42,14 +42,15 @@ def millis() -> int:
     return time.time_ns() // 1_000_000
 
 
-def append(batch: Sequence[Append]) -> set[int]:
-    """Commit one move for each of several rooms. Gives the rooms whose number no other process had taken."""
+def append(batch: Sequence[Append]) -> list[bool]:
+    """Commit moves of several rooms. Gives for each whether it was the first to take its number."""
     sql = INSERT.format(", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)))
     with transaction.atomic() if any(item.writes for item in batch) else nullcontext(), connection.cursor() as cursor:
         cursor.execute(sql, [value for item in batch for value in (item.room, *item.entry)])
-        won = {room for (room,) in cursor.fetchall()}
-        for item in batch:
-            if item.writes and item.room in won:
+        taken = dict.fromkeys(cursor.fetchall(), True)
+        won = [taken.pop((item.room, item.entry.number), False) for item in batch]
+        for item, first in zip(batch, won, strict=True):
+            if first and item.writes:
                 write_apart(item.writes)
     return won
 

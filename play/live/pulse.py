@@ -3,6 +3,9 @@
 import secrets
 from typing import NamedTuple
 
+from django.conf import settings
+from django.db import transaction
+
 from play.live.log import millis
 from play.models import Heartbeat
 from play.rules.room.events import Resume
@@ -26,16 +29,25 @@ class Pulse(NamedTuple):
         return millis() - self.at < GAP
 
 
+@transaction.atomic  # SQLite waits for its lock before the clock is read, since that wait is downtime too
 def beat() -> Pulse:
     rows = list(Heartbeat.objects.values_list("process", "at", "outage_start", "outage_end"))
-    own = Heartbeat.objects.filter(process=PROCESS)
-    # This write comes first because it may have to wait for a lock, and the wait is downtime too.
-    if not own.update(at=millis()):
-        Heartbeat.objects.create(process=PROCESS, at=millis())
-    now, latest = millis(), max((row[1] for row in rows), default=0)
+    now, heard = millis(), {process: at for process, at, *_ in rows}
+    latest, alone = max(heard.values(), default=0), not settings.REDIS_URL
     outage = max((Resume(*row[2:]) for row in rows), key=lambda known: known.end, default=Resume(0, 0))
-    if latest and now - latest > GAP:
+    # With no Redis there is one process, so whatever came before this one has ended, however lately.
+    if latest and (now - latest > GAP or (alone and PROCESS not in heard)):
         outage = Resume(latest, now)
-        own.update(at=now, outage_start=latest, outage_end=now)
-    dead = tuple((process, at) for process, at, *_ in rows if now - at > DEAD and process != PROCESS)
-    return Pulse(now, frozenset({PROCESS, *(row[0] for row in rows)} - dict(dead).keys()), dead, outage)
+    # One write, so that no other process sees this heartbeat without the downtime that it ends.
+    own = {"at": now, "outage_start": outage.start, "outage_end": outage.end}
+    if not Heartbeat.objects.filter(process=PROCESS).update(**own):
+        Heartbeat.objects.create(process=PROCESS, **own)
+
+    def has_ended(at: int) -> bool:
+        if alone:
+            return now - at > DEAD or at < outage.end
+        # When the database comes back, the first process to notice gives the others time to.
+        return now - at > DEAD and now - outage.end > GAP
+
+    dead = {process: at for process, at in heard.items() if process != PROCESS and has_ended(at)}
+    return Pulse(now, frozenset({PROCESS, *heard} - dead.keys()), tuple(dead.items()), outage)

@@ -25,6 +25,7 @@ MOVES = Counter("parlour_moves", "Moves that this server has saved")
 
 class Listener(Protocol):
     viewer: Viewer
+    closing: int
 
     def wake(self) -> None: ...
     def drop(self) -> None: ...
@@ -47,7 +48,7 @@ class LiveRoom:
         self.turn = asyncio.Lock()
         self.listeners: dict[Listener, None] = {}
         self.leases: dict[Who, int] = {}  # those with no socket, and until when they count as present
-        self.allowances: dict[str, tuple[float, float]] = {}
+        self.allowances: dict[int | str, tuple[float, float]] = {}
         self.changed: Callable[[bool], None] = lambda party_too: None
 
     async def submit(self, event: Event) -> None:

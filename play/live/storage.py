@@ -1,6 +1,7 @@
 """The event loop's way to the database: one writer that keeps its connection, and a few readers."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from play.rules.base import Refused, gettext_noop
 
 T = TypeVar("T")
 BATCH = 150  # moves in one statement, which keeps it under SQLite's lowest limit on parameters
+HICCUP = 0.5  # seconds that work waits for a database that has failed, before all of it is refused at once
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +35,8 @@ class Storage:
         self.queue: list[tuple[log.Append, asyncio.Future[bool]]] = []
         self.flushing: asyncio.Task[None] | None = None
         self.failing = False
+        self.probing: asyncio.Task[None] | None = None
+        self.hopeful_until = 0.0
 
     def start(self) -> None:
         self.writer, self.readers = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(3, "reader")
@@ -40,7 +44,9 @@ class Storage:
     async def stop(self) -> None:
         if self.flushing:
             await self.flushing
-        await self.write(db.connections.close_all)
+        if self.probing:
+            self.probing.cancel()
+        await asyncio.get_running_loop().run_in_executor(self.writer, db.connections.close_all)
         for pool in (self.writer, self.readers):
             if pool:
                 pool.shutdown()
@@ -53,23 +59,46 @@ class Storage:
         return await self.run(self.writer, partial(work, *args), keep=True)
 
     async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, keep: bool) -> T:
+        loop = asyncio.get_running_loop()
         try:
             if pool is None:
                 return await sync_to_async(work)()
-            result = await asyncio.get_running_loop().run_in_executor(pool, connected, work, keep)
+            if self.probing:
+                await asyncio.wait([self.probing], timeout=max(0, self.hopeful_until - loop.time()))
+                if self.probing:
+                    raise Unavailable
+            result = await loop.run_in_executor(pool, self.attempt, work, keep)
         except db.Error as error:
             if not self.failing:
                 logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
             self.failing = True
+            if pool and not self.probing:
+                self.probing, self.hopeful_until = asyncio.create_task(self.probe()), loop.time() + HICCUP
             raise Unavailable from error
         self.failing &= not keep
         return result
+
+    def attempt(self, work: Callable[[], T], keep: bool) -> T:
+        if self.probing:
+            raise Unavailable
+        return connected(work, keep)
+
+    async def probe(self) -> None:
+        """Alone waits for the database to answer. Otherwise each queued move would wait its turn to time out."""
+        loop = asyncio.get_running_loop()
+        try:
+            while True:
+                with contextlib.suppress(db.Error):
+                    return await loop.run_in_executor(self.writer, connected, ask_anything, True)
+                await asyncio.sleep(HICCUP / 2)
+        finally:
+            self.probing = None
 
     async def append(self, item: log.Append) -> bool:
         """Whether this process was the first to write that number. Moves that wait together are committed together."""
         saved: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         if self.writer is None:
-            return bool(await self.write(log.append, [item]))
+            return (await self.write(log.append, [item]))[0]
         self.queue.append((item, saved))
         self.flushing = self.flushing or asyncio.create_task(self.flush())
         return await saved
@@ -84,10 +113,15 @@ class Storage:
                     if not saved.done():
                         saved.set_exception(error)
             else:
-                for item, saved in batch:
+                for (_, saved), first in zip(batch, won, strict=True):
                     if not saved.done():
-                        saved.set_result(item.room in won)
+                        saved.set_result(first)
         self.flushing = None
+
+
+def ask_anything() -> None:
+    with db.connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
 
 
 def connected(work: Callable[[], T], keep: bool) -> T:

@@ -68,7 +68,13 @@ def cards(request: HttpRequest, party: Party) -> HttpResponse:
     """A guest to whom the hosting has passed is not shown a deck that only its chooser may read."""
     setup, black = party.setup, party.setup.black and adult.sees_black(request)
     listed = set(access.listed_decks().filter(pk__in=[s.deck for s in setup.sources]).values_list("pk", flat=True))
-    sources = [s for s in setup.sources if not s.filler and (s.deck in listed or s.chooser == request.user.pk)]
+    whole = [source for source in setup.sources if not source.filler]
+    # Another's choice is read as the library shows it, since its author plays drafts and versions not yet approved.
+    sources = [
+        source if source.chooser == request.user.pk else replace(source, chooser=0, draft=False)
+        for source in whole
+        if source.deck in listed or source.chooser == request.user.pk
+    ]
     found = [rows for source in sources if (rows := pools.rows_of(source, adult=black)) is not None]
     every = {
         row["standard_key"]: row
@@ -83,7 +89,7 @@ def cards(request: HttpRequest, party: Party) -> HttpResponse:
             turn = request.POST.get("page", "")
             return redirect(f"{request.path}?page={turn}") if turn.isdecimal() else done
     page = Paginator(list(every.values()), CARDS_A_PAGE).get_page(request.GET.get("page"))
-    withheld = any(not source.filler and source not in sources for source in setup.sources)
+    withheld = len(sources) < len(whole)
     return render(request, "play/cards.html", {"party": party, "page": page, "off": off, "withheld": withheld})
 
 

@@ -1,0 +1,254 @@
+"""Getting into a room, staying in it, and being put out."""
+
+from datetime import timedelta
+from types import SimpleNamespace
+from urllib.parse import quote, urlsplit
+
+import pytest
+from django.core import signing
+from django.db.models import F
+from django.test import Client
+from django.utils import timezone
+
+from accounts import limits
+from play import models, rooms
+from tests.support.party import Page, Person
+
+DAY = 24 * 3600 * 1000
+
+
+@pytest.fixture
+def people(gather, make_deck):
+    return gather(make_deck(20))
+
+
+@pytest.fixture
+def room(people):
+    return people[0].room
+
+
+@pytest.fixture
+def code(room):
+    return room.split("/")[2]
+
+
+def knock(room, name, client=None):
+    """Why this person was kept out, if they were."""
+    response = (client or Client()).post(room, {"name": name})
+    return "" if response.status_code == 302 else Page(response.text).says("main")
+
+
+def seated(person):
+    return list(person.look().scores)
+
+
+def seat_link(person, seat):
+    response = person.post(f"{person.room}seat/", {"seat": seat})
+    return urlsplit(Page(response.text).all("#seat-link")[0].value).path if response.status_code == 200 else None
+
+
+def test_a_code_is_found_however_it_is_typed_or_pasted(room, code):
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in code)
+    for typed in (
+        code.lower(),
+        f"  {code} \n",
+        " ".join(code),
+        f"{code[:2]}-{code[2:]}.",
+        f"\u200e{code}\u00a0",
+        wide,
+        f"https://parlour.example.org/r/{code}/",
+        f"parlour.example.org/r/{code}?utm_source=chat",
+        f"PARLOUR.EXAMPLE.ORG/R/{code}/SCREEN/",
+    ):
+        assert Client().get("/r/", {"code": typed})["location"] == room, typed
+    for path in (f"/r/{code.lower()}/", f"/r/{code.lower()}", f"/r/{quote(' ' + code)}/"):
+        assert Client().get(path, follow=True).redirect_chain[-1][0] == room
+
+
+@pytest.mark.parametrize("typed", ["", "???", "\0", "AAAAA", "x" * 5_000, "new", "../accounts"])
+def test_a_code_that_is_no_rooms_gets_the_box_to_try_again(db, client, typed):
+    page = Page(client.get("/r/", {"code": typed}, follow=True).text)
+    assert page.all("main input[name=code]")
+
+
+def test_too_many_wrong_codes_shut_out_strangers_at_that_address_and_not_the_party(people, room, settings, monkeypatch):
+    monkeypatch.setattr(limits, "time", SimpleNamespace(time=lambda: 30))
+    settings.PARLOUR_RATES = settings.PARLOUR_RATES | {"wrong_codes": "3/minute"}
+
+    assert [Client().get("/r/AAAAA/").status_code for _ in range(4)] == [404, 404, 404, 429]
+
+    # A right code answers as a wrong one does, or the limit would hide nothing.
+    for path in ("", "screen/", "qr.svg", "setup/", "seat/x/"):
+        assert Client().get(room + path).status_code == 429
+    assert people[1].look().phase == "lobby"
+    assert Client(REMOTE_ADDR="192.0.2.7").get(room).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["Bo", " bO ", "Ｂｏ", "B\u200bo"])
+def test_a_taken_name_gets_a_message_and_never_the_seat(people, room, name):
+    newcomer = Client()
+    assert "already called" in knock(room, name, newcomer)
+    assert Page(newcomer.get(room).text).phase is None
+    assert seated(people[1]) == ["Ana", "Bo", "Cy"]
+
+
+def test_a_name_that_is_blank_or_too_long_is_refused_and_kept_in_the_box(room):
+    assert "Type a name" in knock(room, " \u200b\0")
+    page = Page(Client().post(room, {"name": "x" * 25}).text)
+    assert "24 characters" in page.says("#error")
+    assert page.all("#name")[0].value == "x" * 25
+
+
+def test_a_second_tab_or_a_second_tap_on_join_is_the_same_seat(people, room):
+    bo = people[1]
+    assert bo.post(room, {"move": "join", "name": "Other"}).status_code == 302
+    assert bo.look().says("#me") == "Bo"
+    assert seated(bo) == ["Ana", "Bo", "Cy"]
+
+
+def test_a_guest_who_signs_in_keeps_the_seat_finds_it_on_other_devices_and_keeps_it_on_signing_out(
+    people, room, stranger
+):
+    bo, laptop = people[1], Client()
+    laptop.force_login(stranger)
+
+    assert bo.sign_in("stranger").look().says("#me") == "Bo"
+
+    assert Page(laptop.get(room).text).says("#me") == "Bo"
+    assert list(rooms.rooms_of(stranger)) == [models.Room.objects.get()]
+    bo.post("/accounts/logout/", {})
+    assert bo.look().says("#me") == "Bo"
+
+
+def test_a_seat_link_asks_first_works_once_and_the_table_is_told(people, room):
+    ana, bo, _ = people
+    ana.move("start")
+    hand, link, tablet = bo.look().says(".hand"), seat_link(bo, 2), Person(Client(), "Bo", room)
+
+    assert "Play as Bo" in Page(Client().get(link).text).says("main")
+    assert bo.look().phase
+    assert tablet.post(link, {})["location"] == room
+
+    assert tablet.look().says(".hand") == hand != ""
+    assert bo.look().phase is None
+    assert ana.look().says("#news") == "Bo has moved to another device."
+    assert Client().post(link).status_code == Client().get(link).status_code == 403
+
+
+def test_only_the_host_can_make_a_link_to_anothers_seat(people):
+    ana, bo, cy = people
+    assert seat_link(bo, 3) is seat_link(Person(Client(), "", ana.room), 3) is None
+    assert [seat_link(ana, seat) for seat in ("", "9", "x", "3:3")] == [None] * 4
+
+    link = seat_link(ana, 3)
+
+    assert cy.look().says("#news") == "The host has made a link to Cy’s seat."
+    assert Client().post(link).status_code == 302
+
+
+def test_a_seat_link_that_is_replaced_altered_old_or_for_another_room_does_nothing(
+    people, gather, make_deck, monkeypatch
+):
+    bo = people[1]
+    replaced, link = seat_link(bo, 2), seat_link(bo, 2)
+    elsewhere = gather(make_deck(20))[1]
+    seat_link(elsewhere, 2), seat_link(elsewhere, 2)
+
+    for wrong in (replaced, link.replace("/2-", "/1-"), link[:-3] + "/", link.replace(bo.room, elsewhere.room)):
+        assert Client().post(wrong).status_code == 403
+    later = signing.time.time() + 16 * 60
+    monkeypatch.setattr(signing, "time", SimpleNamespace(time=lambda: later))
+    assert "15 minutes" in Client().post(link).text
+    assert bo.look().says("#me") == elsewhere.look().says("#me") == "Bo"
+
+
+def test_a_locked_room_keeps_out_newcomers_and_screens_until_it_is_unlocked(people, room):
+    ana, bo, _ = people
+    ana.move("lock::on")
+    assert "locked" in knock(room, "Di")
+    assert Client().get(f"{room}screen/").status_code == 403
+    assert bo.client.get(f"{room}screen/").status_code == 200
+    ana.move("lock::off")
+    assert not knock(room, "Di")
+
+
+def test_someone_removed_may_come_back_and_someone_banned_may_not_even_on_another_device(people, room, stranger):
+    ana, bo, cy = people
+    cy.sign_in("stranger").look()
+    other_device = Client()
+    other_device.force_login(stranger)
+
+    assert not ana.move("remove:2") + ana.move("ban:3")
+
+    assert seated(ana) == ["Ana"]
+    assert bo.client.get(room, headers={"HX-Request": "true"}).status_code == 205
+    assert not knock(room, "Bo", bo.client)
+    for client in (cy.client, other_device):
+        assert "removed you" in knock(room, "Not Cy", client)
+        assert client.get(f"{room}screen/").status_code == 403
+
+
+def test_a_hidden_code_is_on_no_page_to_be_read_or_scanned(people, code):
+    ana, bo, _ = people
+    tv = Person(Client(), "", ana.room)
+    assert code in tv.look("screen/").says()
+
+    ana.move("hide::on")
+
+    for page in (ana.look(), bo.look(), tv.look("screen/")):
+        assert code not in page.says("html")
+        assert not page.all(".invite img")
+
+
+def test_the_host_reorders_seats_and_hands_over_and_nobody_else_can(people, room):
+    ana, bo, cy = people
+    for move in ("earlier:3", "crown:2", "lock::on", "hide::on", "remove:3", "ban:3", "start:0"):
+        assert bo.move(move) == "Only the host can do that."
+    for page in ("setup/", "cards/", "top-up/"):
+        assert bo.client.get(room + page).status_code == bo.client.post(room + page).status_code == 403
+
+    ana.move("earlier:3")
+    ana.move("crown:2")
+
+    assert seated(cy) == ["Ana", "Cy", "Bo"]
+    assert ana.move("start:0") == "Only the host can do that."
+    assert not bo.move("start")
+
+
+def test_only_the_host_closes_a_room_and_its_pages_then_say_so(people, room):
+    ana, bo, _ = people
+    bo.post(f"{room}close/", {})
+    assert bo.look().phase == "lobby"
+
+    ana.post(f"{room}close/", {})
+
+    for response in (bo.client.get(room), bo.post(room, {"move": "say"}), Client().get(f"{room}screen/")):
+        assert response.status_code == 404
+        assert "This room has closed" in response.text
+    assert "No room has that code" in Client().get("/r/AAAAA/").text
+    assert not models.Move.objects.exists()
+
+
+def test_the_sweep_closes_a_room_idle_for_a_day_and_forgets_it_after_a_month(gather, make_deck):
+    deck = make_deck(20)
+    idle = gather(deck)
+    idle[0].move("start")
+    models.Move.objects.update(at=F("at") - 2 * DAY // 3)
+    quiet = gather(deck)
+    models.Move.objects.update(at=F("at") - 2 * DAY // 3)
+    models.Pool.objects.update(used_at=timezone.now() - timedelta(days=1))
+
+    rooms.sweep()
+
+    assert idle[1].look().says("h1") == "This room has closed"
+    assert quiet[1].look().phase == "lobby"
+    assert not models.Pool.objects.exists()
+    models.Room.objects.update(closed_at=F("closed_at") - timedelta(days=31))
+    rooms.sweep()
+    assert idle[1].look().says("h1") == "No room has that code"
+
+
+def test_a_posted_move_that_is_refused_says_why_and_keeps_what_was_typed(people):
+    page = Page(people[1].post(people[1].room, {"move": "say", "text": "<b>" * 70}).text)
+    assert "200 characters" in page.says("#reply")
+    assert "<b>" * 70 in page.says(".typed")

@@ -1,0 +1,153 @@
+"""Two servers on one PostgreSQL and one Redis, with each room's players spread over both."""
+
+import asyncio
+import time
+from contextlib import closing
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+
+from tests.support import programs
+from tests.support.chaos import LONGER_THAN_THE_PAWN, database, endure, logged
+from tests.support.phones import NO_DATABASE, at_a_venue, grab_together, session_at, until
+
+pytestmark = pytest.mark.own_database
+
+
+@pytest.fixture(scope="module")
+def pair(new_server):
+    postgres, redis = programs.Postgres(), programs.Redis()
+    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "SECRET_KEY": "shared" * 10}
+    servers = []
+    try:
+        servers.extend(new_server(**shared).start() for _ in range(2))
+        yield SimpleNamespace(servers=servers, postgres=postgres, redis=redis, session=session_at(servers[0]))
+    finally:
+        for server in servers:
+            server.stop()
+        redis.stop()
+        postgres.remove()
+
+
+@pytest.fixture
+def place(pair):
+    return pair.servers, pair.session
+
+
+async def heard(phone, text):
+    await until(lambda: text in phone.regions["chat"])
+
+
+def test_games_lose_nothing_when_postgresql_restarts_a_process_is_killed_and_redis_restarts(pair):
+    async def restart(stop, start, seconds):
+        await asyncio.to_thread(stop)
+        await asyncio.sleep(seconds)
+        await asyncio.to_thread(start)
+
+    def faults(chaos):
+        return [
+            partial(chaos.outage, pair.postgres.stop, pair.postgres.start, LONGER_THAN_THE_PAWN),
+            partial(restart, pair.servers[0].kill, pair.servers[0].start, 0),
+            partial(restart, pair.redis.stop, pair.redis.start, 3),
+        ]
+
+    figures = endure(pair.servers, faults, games=4, at_once=4)
+
+    assert figures["games ended"] == 4
+    assert figures["of which spanned downtime"]
+    assert figures["moves refused for want of a database"]
+
+
+@at_a_venue
+async def test_seventeen_grabs_through_two_processes_give_one_holder(venue):
+    await grab_together(venue)
+
+
+@at_a_venue
+async def test_while_postgresql_is_down_every_move_is_refused_at_once_and_shown_to_nobody(venue, pair):
+    phones = await venue.gather("by-the-numbers", 6)
+    await asyncio.to_thread(pair.postgres.stop)
+    try:
+        # One at a time, each would wait five seconds for a connection, and the last for a minute.
+        async with asyncio.timeout(10):
+            for _ in range(2):
+                refusals = await asyncio.gather(*(phone.say("Too soon") for phone in phones))
+                assert all(refusal.startswith(NO_DATABASE) for refusal in refusals)
+    finally:
+        await asyncio.to_thread(pair.postgres.start)
+    async with asyncio.timeout(30):
+        for phone in phones:
+            while await phone.say("Back again"):
+                await asyncio.sleep(0.2)
+    await until(lambda: all(phone.regions["chat"].count("Back again") == 6 for phone in phones))
+    assert not any("Too soon" in message for phone in phones for message in phone.messages)
+    assert [phone.sockets for phone in phones] == [1] * 6
+
+
+@at_a_venue
+async def test_moves_cross_late_without_redis_and_promptly_once_it_is_back(venue, pair):
+    here, there = await venue.gather("by-the-numbers", 2)
+    await asyncio.to_thread(pair.redis.stop)
+    try:
+        assert not await here.say("Without Redis")
+        await heard(there, "Without Redis")
+    finally:
+        await asyncio.to_thread(pair.redis.start)
+    await asyncio.sleep(2)
+    # Found in the log and not told of, each would take up to three seconds.
+    async with asyncio.timeout(12):
+        for number in range(10):
+            for speaker, listener in ((here, there), (there, here)):
+                assert not await speaker.say(f"{speaker.name} says {number}")
+                await heard(listener, f"{speaker.name} says {number}")
+
+
+@at_a_venue
+async def test_more_page_loads_at_once_than_the_pool_has_connections_are_all_answered(venue):
+    (host,) = await venue.gather("by-the-numbers", 1)
+    pages = await asyncio.gather(
+        *(venue.http.get(host.url + host.room, headers={"Cookie": host.cookies}) for _ in range(60))
+    )
+    assert {page.status_code for page in pages} == {200}
+
+
+@at_a_venue
+async def test_a_room_closed_on_one_process_closes_its_sockets_on_the_other(venue):
+    host, guest = await venue.gather("by-the-numbers", 2)
+    await host.request("POST", f"{host.room}close/")
+    await until(lambda: host.closings and guest.closings)
+    assert (host.closings, guest.closings) == ([4404], [4404])
+
+
+@at_a_venue
+async def test_sigterm_finishes_the_moves_in_flight_and_costs_one_reconnect(venue, pair):
+    phones = await venue.gather("by-the-numbers", 4)
+    await until(lambda: all("Offline" not in phone.regions["pad"] for phone in phones))
+    ending, seen = pair.servers[0], len(phones[1].messages)
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'play_move'::regclass"
+
+    with closing(database(ending)) as db:
+        with db.transaction():
+            db.execute("LOCK TABLE play_move IN EXCLUSIVE MODE")
+            spoken = asyncio.create_task(phones[0].say("By socket"))
+            await until(lambda: db.execute(waiting).fetchall())
+            posted = asyncio.create_task(phones[2].post({"move": "say", "text": "By post", "nonce": "posted"}))
+            await asyncio.sleep(0.5)
+            ending.process.terminate()
+            await until(lambda: phones[0].closings)
+        try:
+            assert await asyncio.to_thread(ending.process.wait, 30) == 0
+            assert not await spoken
+            assert not (await posted).refusal
+            said = [event.text for _, event, _ in logged(db, phones[0].room) if getattr(event, "text", "")]
+            assert sorted(said) == ["By post", "By socket"]
+        finally:
+            began = time.monotonic()
+            await asyncio.to_thread(ending.start)
+
+    await asyncio.sleep(began + 8 - time.monotonic())  # by when the others have taken the old process for dead
+    assert [phone.closings for phone in phones] == [[1012], [], [1012], []]
+    assert not any("Offline" in message for message in phones[1].messages[seen:])
+    for phone in phones:
+        await phone.matches_a_fresh_page()
