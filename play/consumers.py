@@ -38,8 +38,8 @@ def visitor(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
     except DisallowedHost:
         return None
     # A browser always names the page's origin. Any other client has no cookies but its own to misuse.
-    origin = request.headers.get("origin")
-    if origin is not None and origin != settings.PARLOUR_URL and origin.partition("://")[2] != host:
+    origin = request.headers.get("origin", f"http://{host}")
+    if origin not in filter(None, (f"http://{host}", f"https://{host}", settings.PARLOUR_URL)):
         return None
     sessions = import_module(settings.SESSION_ENGINE).SessionStore
     request.session = sessions(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
