@@ -1,6 +1,6 @@
 from django.urls import path
 
-from play.views import games, groups, opening, seats, setup, table
+from play.views import games, groups, opening, reports, seats, setup, table
 
 app_name = "play"
 urlpatterns = [
@@ -23,6 +23,7 @@ urlpatterns = [
     path("r/<str:code>/top-up/", setup.top_up, name="top_up"),
     path("r/<str:code>/close/", setup.close, name="close"),
     path("r/<str:code>/group/", groups.save, name="room_group"),
+    path("r/<str:code>/report/", reports.choose, name="report"),
     path("r/<str:code>/seat/", seats.link, name="seat_link"),
     path("r/<str:code>/seat/<str:token>/", seats.claim, name="claim"),
 ]

@@ -35,8 +35,13 @@ export function tell(changed) {
   if (turned && earlier !== "paused" && document.querySelector(WON)) celebrate();
   markOwnSeats();
   if (document.activeElement.matches("#say, #menu[open] *")) return;
-  if (mine && (turned || !was)) status.scrollIntoView({ block: inSight(document.getElementById("turn")) ? "nearest" : "start" });
-  else if (turned && ["lobby", "reveal", "duel", "over"].includes(phase)) scrollTo(0, 0);
+  if (mine && (turned || !was)) {
+    status.scrollIntoView({ block: inSight(document.getElementById("turn")) ? "nearest" : "start" });
+    document.querySelector("#turn button")?.scrollIntoView({ block: "nearest" });
+  } else if (turned && ["lobby", "reveal", "duel", "over"].includes(phase)) {
+    scrollTo(0, 0);
+    document.querySelector(".unmasked, .real")?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 function inSight(element) {

@@ -21,5 +21,5 @@ function fit() {
   shrink(scale, SMALLEST);
 }
 
-new MutationObserver(fit).observe(stage, { childList: true, subtree: true });
+new MutationObserver(fit).observe(document.getElementById("table"), { childList: true, subtree: true });
 new ResizeObserver(fit).observe(stage.parentElement);
