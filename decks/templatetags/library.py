@@ -1,8 +1,11 @@
 import re
+from collections.abc import Iterable
 
 from django import template
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
-from django.utils.translation import get_language_info
+from django.utils.translation import get_language_info, pgettext
 
 register = template.Library()
 
@@ -13,6 +16,11 @@ LOOSE = re.compile(r" (?=[?!:;»])|(?<=«) ")
 def unbroken(text: str) -> str:
     """French sets a space before ? and inside « ». Packs keep only plain spaces, at which a line could break."""
     return LOOSE.sub("\N{NO-BREAK SPACE}", text)
+
+
+@register.filter
+def listed(names: Iterable[str]) -> SafeString:
+    return format_html_join(pgettext("between names in a list", ", "), "<bdi>{}</bdi>", ((name,) for name in names))
 
 
 @register.filter

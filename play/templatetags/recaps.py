@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import Any
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import pgettext
 
+from decks.templatetags.library import listed
 from play.recaps import Player
 from play.templatetags.table import TINTS
 
@@ -28,8 +28,7 @@ def named(player: Player) -> SafeString:
 
 @register.filter
 def names(players: Sequence[Player]) -> SafeString:
-    comma = pgettext("between names in a list", ", ")
-    return format_html_join(comma, "<bdi>{}</bdi>", ((player.name,) for player in players))
+    return listed(player.name for player in players)
 
 
 def step_for(span: int, most: int) -> int:

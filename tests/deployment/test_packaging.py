@@ -52,6 +52,7 @@ def test_an_installed_copy_serves_from_any_folder(source, venv, tmp_path):
                 for path in ("/", "/decks/in-your-head/", "/how-to-play/", "/accounts/signup/", "/api/v1/docs/"):
                     page = client.get(path).raise_for_status().text
                     assert {client.get(url).status_code for url in re.findall(r'"(/static/[^"]+)"', page)} == {200}
+                assert "Mes paquets" in client.get("/", headers={"Accept-Language": "fr"}).text
                 assert client.get("/api/v1/decks/by-the-numbers/export.pdf").content.startswith(b"%PDF")
             token = run(parlour, "adduser", "maya", "--token", *data, cwd=tmp_path, env=env, input="").splitlines()[-1]
             assert token.startswith("parlour_")
