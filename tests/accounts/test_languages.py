@@ -31,6 +31,7 @@ def test_a_switch_outranks_the_browser_and_returns_to_the_page():
     page = Page(client.get("/decks/").text)
     assert page.says(".languages [aria-current]") == "Français"
     assert "modèle d’IA" in page.says(".languages")
+    assert page.says(".languages button") == "English Français 日本語"
 
 
 @pytest.mark.parametrize("code", ["de", "", "fr-" + "x" * 50])
@@ -60,6 +61,6 @@ def test_a_choice_made_just_before_signing_in_is_the_one_kept(client, make_user)
 
 def test_the_libraries_speak_french_too():
     client = Client(headers={"accept-language": "fr"})
-    assert "ne sont pas corrects" in client.post("/accounts/login/", {"login": "nobody", "password": "wrong"}).text
+    assert "sont incorrects" in client.post("/accounts/login/", {"login": "nobody", "password": "wrong"}).text
     assert "trop court" in client.post("/accounts/signup/", {"username": "maya", "password1": "x"}).text
     assert "n’est pas un choix valide" in client.get("/api/v1/decks/?kind=odd").text.replace("'", "’")
