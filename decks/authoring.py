@@ -121,7 +121,8 @@ def merge_cards(
 
 def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) -> tuple[int, int]:
     with staging.locked(deck):
-        known = {row.uid: row for row in staging.rows_of(deck).filter(uid__in=sent) if not row.deleted_at}
+        named = list(staging.rows_of(deck).filter(uid__in=sent))
+        known = {row.uid: row for row in named if not row.deleted_at}
         changed = [card for card in sent.values() if card.id not in known or known[card.id].as_card() != card]
         end = staging.end_of(deck)
         rows = []
@@ -131,7 +132,8 @@ def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) ->
         replaced = [known[card.id] for card in changed if card.id in known]
         if rows:
             size = sum(row.size for row in rows) - sum(row.size for row in replaced)
-            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, **columns(deck))
+            revived = sum(row.size for row in named if row.deleted_at)
+            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, deleted=-revived, **columns(deck))
             staging.upsert(rows)
     return len(rows) - len(replaced), len(replaced)
 
@@ -154,13 +156,15 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
     Pack(deck.title, kind, cards)
     rows = [staging.new_row(deck, card, at) for at, card in enumerate(cards)]
     growth = sum(row.size for row in rows) - deck.draft_bytes
+    deleted = left_over(old, cards)
+    deleted_bytes = sum(row.size for row in deleted)
     with transaction.atomic():
-        quotas.check_storage(deck.owner, growth)
-    with staging.staged(deck, rows + left_over(old, cards)) as generation, staging.locked(deck):
+        quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes)
+    with staging.staged(deck, rows + deleted) as generation, staging.locked(deck):
         if deck.revision != started:
             raise Stale
-        more = len(rows) - deck.draft_cards
-        staging.record_edit(deck, cards=more, size=growth, generation=generation, **columns(deck))
+        more, more_deleted = len(rows) - deck.draft_cards, deleted_bytes - deck.deleted_bytes
+        staging.record_edit(deck, cards=more, size=growth, deleted=more_deleted, generation=generation, **columns(deck))
 
 
 def left_over(old: Sequence[Card], cards: Cards) -> list[Card]:
@@ -230,5 +234,8 @@ def sweep() -> None:
     for deck in Deck.objects.filter(expired):
         with suppress(Refused):  # another process, or its owner, got there first
             destroy_deck(deck=deck, only_from_bin=True)
-    staging.delete_in_batches(Card.objects.filter(deleted_at__lt=now - BIN_TIME))
+    old = Card.objects.filter(deleted_at__lt=now - BIN_TIME)
+    for deck in Deck.objects.filter(pk__in=old.values("deck")):
+        with suppress(Refused):
+            staging.purge(deck, list(old.filter(deck=deck).values_list("pk", flat=True)))
     staging.sweep(now - STAGING_TIME)

@@ -99,7 +99,7 @@ def hand_over(*, deck: Deck, by: User, to: User) -> None:
             raise Refused(_("Only its owner can hand a deck over, and only to one of its co-authors."))
         try:
             quotas.check_decks(to)
-            quotas.check_storage(to, deck.draft_bytes + deck.frozen_bytes)
+            quotas.check_storage(to, deck.draft_bytes + deck.deleted_bytes + deck.frozen_bytes)
         except Refused:
             raise Refused(_("%(name)s has no room for this deck.") % {"name": to.username}) from None
         make_owner(deck, to)

@@ -85,7 +85,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
         end = staging.end_of(deck)
         outcomes = [Outcome(uid) for uid in uids]
         writes: list[Card] = []
-        more = growth = 0
+        more = growth = revived = 0
         for edit, outcome in zip(ready, outcomes, strict=True):
             row = rows.get(outcome.uid)
             outcome.cells = cells.cells_of(row.as_card()) if row else None
@@ -102,10 +102,11 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
                 outcome.error = error
                 continue
             more, growth = more + count, growth + size
+            revived += row.size if row and row.deleted_at else 0
             writes.append(staging.new_row(deck, card, row.position if row else end + len(writes)))
             outcome.cells, outcome.revived = cells.cells_of(card), bool(row and row.deleted_at)
         if writes:
-            staging.record_edit(deck, cards=more, size=growth)
+            staging.record_edit(deck, cards=more, size=growth, deleted=-revived)
             staging.upsert(writes)
         visible = set(shown.all())
     for outcome in outcomes:
@@ -167,12 +168,12 @@ def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, date
     def change(batch: Sequence[str]) -> int:
         rows = chosen(deck, batch, adult)
         count, size = totals(rows)
-        staging.record_edit(deck, cards=-count, size=-size)
+        staging.record_edit(deck, cards=-count, size=-size, deleted=size)
         return rows.update(deleted_at=now)
 
     count = in_batches(deck, uids, change)
     deleted = Card.objects.filter(deck=deck).deleted()
-    staging.delete_in_batches(deleted.filter(pk__in=list(deleted.values_list("pk", flat=True)[pack.MAX_CARDS :])))
+    staging.purge(deck, list(deleted.values_list("pk", flat=True)[pack.MAX_CARDS :]))
     return count, now
 
 
@@ -191,7 +192,7 @@ def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     def change(batch: Sequence[str]) -> int:
         rows = chosen(deck, batch, adult, deleted=True)
         count, size = checked(rows)
-        staging.record_edit(deck, cards=count, size=size)
+        staging.record_edit(deck, cards=count, size=size, deleted=-size)
         return rows.update(deleted_at=None)
 
     checked(chosen(deck, uids, adult, deleted=True))  # so that a refusal comes before the first batch

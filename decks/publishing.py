@@ -68,7 +68,8 @@ def freeze_cards(version: Version) -> int | None:
         ids.update(frozen.filter(digest__in=batch))
     # In one order for every publisher, or two could each wait for a row of the other's.
     new = sorted(wordings.keys() - ids.keys())
-    size = PLACE_BYTES * len(rows) + sum(wordings[key][1] for key in new)
+    details = "".join([version.title, version.description, version.note, *version.tags, *version.authors])
+    size = len(details.encode()) + PLACE_BYTES * len(rows) + sum(wordings[key][1] for key in new)
     with transaction.atomic():
         quotas.check_storage(deck.owner, size)
     for batch in staging.batches(new):
@@ -119,6 +120,7 @@ def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> None:
         with staging.locked(deck):
             for row in batch:
                 row.pk, row.uid, row.generation, row.deleted_at = None, pack.new_id(), deck.generation, timezone.now()
+            staging.record_edit(deck, deleted=sum(row.size for row in batch))
             Card.objects.bulk_create(batch)
 
 

@@ -18,8 +18,9 @@ def hold(owner: User) -> None:
 
 
 def bytes_used(owner: User) -> int:
-    """Working copies and versions, those in the bin too."""
-    return Deck.objects.filter(owner=owner).aggregate(used=Sum(F("draft_bytes") + F("frozen_bytes")))["used"] or 0
+    """Working copies, deleted cards and versions, those in the bin too."""
+    used = Sum(F("draft_bytes") + F("deleted_bytes") + F("frozen_bytes"))
+    return Deck.objects.filter(owner=owner).aggregate(used=used)["used"] or 0
 
 
 def check_decks(owner: User | None) -> None:

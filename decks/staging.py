@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -34,7 +34,7 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 def in_turns(jobs: Iterable[Item]) -> Iterator[Item]:
     """For a transaction each. SQLite has no queue: a waiting writer polls, and gets in only if the lock lies free."""
     for at, job in enumerate(jobs):
-        if at:
+        if at and not connection.in_atomic_block:
             time.sleep(PAUSE)
         yield job
 
@@ -55,13 +55,17 @@ def locked(deck: Deck) -> Iterator[None]:
         yield
 
 
-def record_edit(deck: Deck, *, cards: int = 0, size: int = 0, **columns: Any) -> None:
-    """Under the lock: the working copy changes, and grows by so many cards and bytes. Refuses past a limit."""
+def record_edit(deck: Deck, *, cards: int = 0, size: int = 0, deleted: int = 0, **columns: Any) -> None:
+    """Under the lock: the working copy changes, and grows by so many cards and bytes. Refuses past a limit.
+
+    `deleted` is the bytes by which its deleted cards grow.
+    """
     pack.check_deck_size(deck.draft_cards + cards, deck.draft_bytes + size)
-    quotas.check_storage(deck.owner, size)
+    quotas.check_storage(deck.owner, size + deleted)
     columns |= {
         "draft_cards": deck.draft_cards + cards,
         "draft_bytes": deck.draft_bytes + size,
+        "deleted_bytes": deck.deleted_bytes + deleted,
         "revision": deck.revision + 1,
         "edited_at": timezone.now(),
     }
@@ -73,6 +77,16 @@ def record_edit(deck: Deck, *, cards: int = 0, size: int = 0, **columns: Any) ->
 def rows_of(deck: Deck) -> QuerySet[Card]:
     """Under the lock: the working copy's rows, deleted ones too, with no join."""
     return Card.objects.filter(deck=deck, generation=deck.generation)
+
+
+def purge(deck: Deck, ids: Sequence[int]) -> None:
+    """Remove deleted cards for good, but for any that have been brought back since."""
+    for batch in in_turns(batches(ids)):
+        with locked(deck):
+            rows = rows_of(deck).filter(pk__in=batch, deleted_at__isnull=False)
+            deck.deleted_bytes -= sum(rows.values_list("size", flat=True))
+            deck.save(update_fields=["deleted_bytes"])
+            rows.delete()
 
 
 def new_row(deck: Deck, card: pack.Card, position: float) -> Card:

@@ -30,6 +30,7 @@ class Deck(Details):
     generation = models.BigIntegerField(default=0)  # which of its card rows are the working copy: see staging.py
     draft_cards = models.PositiveIntegerField(default=0)  # running totals, so that no save has to count the deck
     draft_bytes = models.PositiveIntegerField(default=0)
+    deleted_bytes = models.PositiveIntegerField(default=0)
     frozen_bytes = models.PositiveBigIntegerField(default=0)
     borrowed_license = models.CharField(max_length=30, blank=True)  # the strictest among cards copied from others
     latest = models.ForeignKey("decks.Version", models.SET_NULL, null=True, blank=True, related_name="+")

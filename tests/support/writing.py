@@ -16,6 +16,7 @@ def cards_in(deck):
     deck.refresh_from_db()
     cards = authoring.draft_of(deck).cards
     assert (deck.draft_cards, deck.draft_bytes) == (len(cards), sum(card.size for card in cards))
+    assert deck.deleted_bytes == sum(row.size for row in deck.cards.all().deleted())
     return cards
 
 

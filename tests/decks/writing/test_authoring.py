@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from decks import access, authoring, publishing, staging
+from decks import access, authoring, editing, publishing, quotas, staging
 from decks.errors import Refused, Stale
 from decks.models import Card as Row
 from decks.models import Deck, FrozenCard, Version
@@ -161,6 +161,29 @@ def test_a_full_account_can_shrink_but_not_grow(make_deck, owner, settings):
             grow()
     authoring.replace_draft(deck=deck, pack=pack(card("a")))
     assert (ids(deck), Version.objects.count()) == ("a", 1)
+
+
+def test_deleted_cards_count_towards_the_quota_until_they_are_swept(make_deck, settings):
+    deck = make_deck([card("a", "A" * 100)], published=False)
+    settings.PARLOUR_QUOTA_MEGABYTES = 250 / quotas.MEGABYTE
+    authoring.replace_draft(deck=deck, pack=pack(card("b", "B" * 100)))
+    editing.delete(deck=deck, uids=["b"], adult=True)
+    with pytest.raises(Refused, match="may store"):
+        authoring.merge_cards(deck=deck, cards=[card("c", "C" * 100)])
+    authoring.merge_cards(deck=deck, cards=[card("b", "C" * 100)])
+    with pytest.raises(Refused, match="may store"):
+        authoring.replace_draft(deck=deck, pack=pack(card("d", "D" * 100)))
+    deck.cards.filter(uid="a").update(deleted_at=deck.created_at - authoring.BIN_TIME)
+    authoring.sweep()
+    authoring.replace_draft(deck=deck, pack=pack(card("d", "D" * 100)))
+    assert (ids(deck), quotas.bytes_used(deck.owner)) == ("d", 200)
+
+
+def test_each_version_pays_for_its_own_description(make_deck, owner):
+    deck = make_deck(1, description="Long. " * 300)
+    before = quotas.bytes_used(owner)
+    publishing.publish(deck=deck, by=owner)
+    assert quotas.bytes_used(owner) - before > len(deck.description)
 
 
 def test_versions_share_the_cards_that_did_not_change(make_deck, owner):
