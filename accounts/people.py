@@ -1,9 +1,12 @@
 """Making accounts, giving them roles, and helping their owners back in."""
 
+from importlib import import_module
+
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from allauth.mfa.models import Authenticator
+from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.urls import reverse
@@ -43,6 +46,7 @@ def appoint(*, user: User, role: Role, by: User) -> None:
     if role != user.role:
         set_role(user=user, role=role)
         record(user, by, f"Changed the role to {role.value}.")
+        import_module(settings.AUDIT_PROVIDER).record_role(user=user, by=by)
         notify(user=user, message=NEW_ROLE[role])
 
 

@@ -87,6 +87,8 @@ PERSONAL_DATA_PROVIDERS: list[str] = [
 ]
 # The module through which the lower apps reach rooms.
 ROOM_PROVIDER = "play.oversight"
+# The module that writes the moderators' log.
+AUDIT_PROVIDER = "decks.audit"
 # Counts a deck's finished games ahead of the sweeper, when its author looks.
 GAME_COUNTER = "play.counting.count_for"
 # Functions that delete what has had its time. The server calls each every few minutes.

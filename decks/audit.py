@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from decks.errors import Refused
-from decks.models.moderation import Action, AuditEntry, Decision
+from decks.models.moderation import Act, Action, AuditEntry, Decision
 from decks.pack import tidy
 
 
@@ -27,15 +27,17 @@ def decide(*, action: Action, by: User, reason: str, **about: Any) -> Decision:
 
 
 def record(*, action: Action, by: User, reason: str, decision: Decision) -> None:
+    titled = decision.version or decision.deck
+    subject = titled.title if titled else decision.case.room_code if decision.case else ""
+    write(action, by, subject=subject, reason=reason, decision_number=decision.pk, person_number=decision.person_id)
+
+
+def record_role(*, user: User, by: User) -> None:
+    write(Act(user.role.value), by, person_number=user.pk)
+
+
+def write(action: Action | Act, by: User, **columns: Any) -> None:
     """Every act of moderation passes through here, inside its transaction. So this is where the right to it is held."""
     if not by.moderates:
         raise PermissionDenied
-    titled = decision.version or decision.deck
-    AuditEntry.objects.create(
-        moderator=by.username,
-        action=action,
-        reason=reason,
-        subject=titled.title if titled else decision.case.room_code if decision.case else "",
-        decision_number=decision.pk,
-        person_number=decision.person_id,
-    )
+    AuditEntry.objects.create(moderator=by.username, action=action, **columns)

@@ -14,9 +14,10 @@ from django.db.models import Count, Q
 
 from accounts import adult
 from accounts.models import User
-from decks import access, changes, staging, words
+from decks import access, audit, changes, staging, words
 from decks.models import Deck, Version
 from decks.models.library import Listing, Passage, Term
+from decks.models.moderation import Act
 
 # What a word is worth to relevance. Cards add one each, up to their limit.
 TITLE, TAG, DESCRIPTION, CARDS = 100, 40, 15, 10
@@ -88,11 +89,14 @@ def relist(deck_id: int) -> None:
         transaction.on_commit(partial(write_index, listing, version), robust=True)
 
 
+@transaction.atomic
 def feature(*, deck: Deck, by: User, featured: bool) -> None:
     """Put a deck at the front of the library and the home page, or take it from there."""
     if not by.moderates:
         raise PermissionDenied
-    Deck.objects.filter(pk=deck.pk).update(featured=featured)
+    if Deck.objects.filter(pk=deck.pk, featured=not featured).update(featured=featured):
+        title = (deck.approved or deck).title
+        audit.write(Act.FEATURE if featured else Act.UNFEATURE, by, subject=title, person_number=deck.owner_id)
 
 
 def catch_up() -> None:

@@ -77,6 +77,16 @@ class Action(models.TextChoices):
     GRANT = "grant", _("Appeal granted")
 
 
+class Act(models.TextChoices):
+    """What the log holds besides decisions. Nobody appeals these, and each is undone by another."""
+
+    FEATURE = "feature", _("Featured")
+    UNFEATURE = "unfeature", _("No longer featured")
+    MEMBER = "member", _("Made a member")
+    MODERATOR = "moderator", _("Made a moderator")
+    ADMIN = "admin", _("Made an admin")
+
+
 class Decision(models.Model):
     action = models.CharField(max_length=10, choices=Action)
     reason = models.TextField(max_length=MAX_REASON, blank=True)
@@ -200,10 +210,10 @@ class AuditEntry(models.Model):
 
     at = models.DateTimeField(default=timezone.now)
     moderator = models.CharField(max_length=150)
-    action = models.CharField(max_length=10, choices=Action)
+    action = models.CharField(max_length=10, choices=Action.choices + Act.choices)
     subject = models.CharField(max_length=150, blank=True)  # a deck's title or a room's code
     reason = models.TextField(blank=True)
-    decision_number = models.BigIntegerField(db_index=True)
+    decision_number = models.BigIntegerField(null=True, blank=True, db_index=True)
     person_number = models.BigIntegerField(null=True, blank=True)
 
     class Meta:

@@ -49,3 +49,20 @@ def test_the_verbs_refuse_anyone_but_a_moderator(make_deck, report, stranger, cl
     with pytest.raises(PermissionDenied):
         moderation.take_down_deck(case=report(deck=deck.slug), by=stranger, reason="I dislike it.")
     assert client.get(deck.get_absolute_url()).status_code == 200
+
+
+def test_featuring_and_appointing_are_in_the_log(make_deck, desk, make_user, stranger, client_of):
+    deck, admin = make_deck(visibility="public"), client_of(make_user("root", is_superuser=True))
+    for featured in ("on", "on", "off"):
+        desk.post(f"/decks/{deck.slug}/feature/", {"featured": featured})
+    for role in ("moderator", "moderator", "member"):
+        admin.post(f"/accounts/people/{stranger.pk}/", {"action": "appoint", "role": role})
+
+    log = desk.get("/moderate/log/")
+    assert [(line.moderator, line.action, line.subject, line.person) for line in log.context["page"][:4]] == [
+        ("root", "member", "", "stranger"),
+        ("root", "moderator", "", "stranger"),
+        ("moderator", "unfeature", "Road trip", "owner"),
+        ("moderator", "feature", "Road trip", "owner"),
+    ]
+    assert "Made a moderator" in log.text
