@@ -58,7 +58,7 @@ def is_author(user: Visitor, deck: Deck) -> bool:
 
 
 def readable_deck(user: Visitor, deck_id: str) -> Deck:
-    return get_object_or_404(readable_decks(user), slug=deck_id)
+    return get_object_or_404(readable_decks(user), slug=pack.tidy(deck_id))  # PostgreSQL fails on a NUL
 
 
 def editable_deck(user: Visitor, deck_id: str) -> Deck:

@@ -79,7 +79,7 @@ class DetailsForm(NewDeckForm):
             "if they credit you, CC BY-SA if they also keep this licence, and CC0 with no condition."
         ),
     )
-    seen = forms.JSONField(widget=forms.HiddenInput)  # the details as they were when the page was made
+    seen = forms.CharField(widget=forms.HiddenInput)  # the details as they were when the page was made
 
     field_order = ["title", "description", "tags", "language", "kind", "license"]
 
@@ -125,7 +125,7 @@ class CardForm(forms.Form):
 
 
 class EditCardForm(CardForm):
-    seen = forms.JSONField(widget=forms.HiddenInput)
+    seen = forms.CharField(widget=forms.HiddenInput)
 
 
 class SuggestionForm(CardForm):

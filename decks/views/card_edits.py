@@ -114,7 +114,9 @@ def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
         return redirect("decks:edit", deck.slug)
     if request.method != "POST":
         stored = cells.cells_of(get_object_or_404(access.working_cards(deck, adult=adult), uid=uid).as_card())
-        return tab(request, deck, "card", form=EditCardForm(kind=deck.kind, initial=stored | {"seen": stored}))
+        return tab(
+            request, deck, "card", form=EditCardForm(kind=deck.kind, initial=stored | {"seen": json.dumps(stored)})
+        )
     data = request.POST.copy()
     form = EditCardForm(data, kind=deck.kind)
     if form.is_valid():

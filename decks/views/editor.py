@@ -165,7 +165,7 @@ def act(request: SignedInRequest, deck: Deck, action: str, uids: list[str], adul
             count = editing.swap_sides(deck=deck, uids=uids, adult=adult)
             said = ngettext("%(n)d card had its sides swapped.", "%(n)d cards had their sides swapped.", count)
         case "copy":
-            into = access.editable_deck(request.user, pack.tidy(request.POST.get("into", "")))
+            into = access.editable_deck(request.user, request.POST.get("into", ""))
             cards = access.as_cards(access.playtest_cards(deck, adult=adult).filter(uid__in=uids))
             return copied(copying.gather(source=deck, cards=cards, into=into, by=request.user), into)
         case _:

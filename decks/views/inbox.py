@@ -72,10 +72,7 @@ def answer(request: SignedInRequest, chosen: list[Suggestion], adult: bool) -> N
         return
     count = 0
     for suggestion in chosen:
-        try:
-            seen = as_cells(json.loads(request.POST.get(f"seen-{suggestion.pk}", "")[:20_000]))
-        except (ValueError, RecursionError):
-            seen = {}
+        seen = as_cells(request.POST.get(f"seen-{suggestion.pk}", ""))
         with refusals_shown(request):
             suggestions.accept(suggestion=suggestion, seen=seen, adult=adult)
             count += 1

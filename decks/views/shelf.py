@@ -67,9 +67,9 @@ def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
     """Only the fields that were changed are saved, and none over a change that somebody else made meanwhile."""
     deck = access.editable_deck(request.user, deck_id)
     shown, data = details_as_typed(deck), request.POST.copy()
-    form = DetailsForm(data if request.method == "POST" else None, initial={**shown, "seen": shown})
+    form = DetailsForm(data if request.method == "POST" else None, initial={**shown, "seen": json.dumps(shown)})
     if form.is_valid():
-        seen = shown | as_cells(form.cleaned_data["seen"])
+        seen = dict.fromkeys(shown, "") | as_cells(form.cleaned_data["seen"])
         typed = {name: tidy(form.cleaned_data[name]) for name in shown}
         changed: dict[str, Any] = {name: text for name, text in typed.items() if text != seen[name]}
         with refusals_on(form), staging.locked(deck):

@@ -1,5 +1,6 @@
 """What the pages of a deck's authors have in common."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from accounts import adult
 from accounts.requests import SignedInRequest
 from decks import suggestions
 from decks.models import Deck
+
+MAX_SEEN = 40_000  # the longest details or card, were each character escaped
 
 
 def page_of(
@@ -30,6 +33,10 @@ def tab(request: SignedInRequest, deck: Deck, name: str, **context: Any) -> Http
     return render(request, f"editor/{name}.html", frame(request, deck) | {"tab": name} | context)
 
 
-def as_cells(value: object) -> dict[str, str]:
-    """What a page says that it showed, from a hidden field."""
+def as_cells(field: str) -> dict[str, str]:
+    """What a page says that it showed, from a hidden field. One that is mangled shows nothing, and so clashes."""
+    try:
+        value = json.loads(field[:MAX_SEEN])
+    except (ValueError, RecursionError):
+        return {}
     return {name: text for name, text in value.items() if isinstance(text, str)} if isinstance(value, dict) else {}

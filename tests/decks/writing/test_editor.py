@@ -231,3 +231,15 @@ def test_every_page_runs_as_many_queries_for_200_cards_as_for_2(author, make_dec
         return counts
 
     assert count(2) == count(200)
+
+
+@pytest.mark.parametrize("seen", ["[" * 50_000, "9" * 5_000, r'{"title":"\ud800","standard":"\ud800"}'], ids=range(3))
+def test_a_mangled_hidden_field_overwrites_nothing(author, deck, seen):
+    for address in (at("details", deck), at("edit_card", deck, "card=a")):
+        form = filled(author.get(address), seen=seen, title="Another", standard="Another?")
+        assert author.post(address, form).status_code == 200
+    assert (texts(deck)[0], deck.title) == ("Question a?", "Road trip")
+
+
+def test_a_deck_id_with_a_nul_is_not_found(author):
+    assert author.get("/decks/import/", {"deck": "a\0b"}).status_code == 404
