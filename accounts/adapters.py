@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from accounts import adult, invitations, languages, limits, links, mail, people
+from accounts import adult, invitations, languages, limits, links, mail, people, suspension
 from accounts.models import Role, User
 
 
@@ -74,7 +74,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
         """They gave the right password, and have no other way to read the notice that says why."""
-        return render(request, "account/account_inactive.html", {"notice": user.notices.first()}, status=403)
+        notice = user.notices.filter(message=suspension.NOTICE).first()
+        return render(request, "account/account_inactive.html", {"notice": notice}, status=403)
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
         """Somebody who only ever came through the identity provider has nothing that we could ask for."""

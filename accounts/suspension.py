@@ -1,9 +1,13 @@
 """Shutting somebody out, and letting them back in."""
 
 from django.db import transaction
+from django.utils.translation import gettext_noop
 
 from accounts import sessions
 from accounts.models import Invitation, User
+
+# They can no longer sign in to read a page, so the reason travels with the notice.
+NOTICE = gettext_noop("A moderator has suspended your account: %(reason)s")
 
 
 @transaction.atomic

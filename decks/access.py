@@ -20,7 +20,7 @@ from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
-from decks.models.moderation import Appeal, CardRuling, Case, Decision, Review
+from decks.models.moderation import Action, Appeal, CardRuling, Case, Decision, Review
 
 Row = TypeVar("Row", bound=Sides)
 
@@ -232,7 +232,9 @@ def cases_for(user: User) -> QuerySet[Case]:
 def decisions_for(user: User) -> QuerySet[Decision]:
     if not user.moderates:
         return Decision.objects.none()
-    return Decision.objects.exclude(recused(user) & ~Q(by=user, case=None))
+    decisions = Decision.objects.exclude(recused(user) & ~Q(by=user, case=None))
+    # Reinstating a moderator gives them their role back, which only an admin may do.
+    return decisions if user.is_superuser else decisions.exclude(action=Action.SUSPEND, person__is_moderator=True)
 
 
 def waiting_reviews() -> QuerySet[Review]:

@@ -108,9 +108,7 @@ def suspend(*, case: Case, by: User, reason: str, person: User | None = None) ->
     decision = answer(case, Action.SUSPEND, by=by, reason=reason, person=person, card=None)
     if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
         raise Refused(_("This account is already suspended."))
-    # They can no longer sign in to read a page, so the reason travels with the notice.
-    message = gettext_noop("A moderator has suspended your account: %(reason)s")
-    notify(user=person, message=message, reason=decision.reason)
+    notify(user=person, message=suspension.NOTICE, reason=decision.reason)
     suspension.suspend(user=person)
     rulings.spread(person.decks.filter(visibility=Visibility.PUBLIC))
     return decision

@@ -99,8 +99,8 @@ def test_suspension_ends_sessions_tokens_and_sockets_for_good(
         suspension.suspend(user=owner)
         assert dropped == []
     assert dropped == [owner.pk]
-    notify(user=owner, message="Suspended for: %(reason)s", reason="spam")
-    assert b"Suspended for: spam" in sign_in("owner")[1].content
+    notify(user=owner, message=suspension.NOTICE, reason="spam")
+    assert b"suspended your account: spam" in sign_in("owner")[1].content
     assert b"spam" not in sign_in("owner", "wrong")[1].content
     suspension.reinstate(user=owner)
     assert not signed_in(client)

@@ -1,11 +1,12 @@
 import pytest
 from allauth.account.models import EmailAddress
 
-from decks import access, authoring, publishing
+from decks import access, authoring, moderation, publishing
 from decks.errors import Refused
 from decks.models import Deck, Visibility
 from decks.models.moderation import Appeal, AuditEntry
 from decks.pack import Card, Side
+from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
 
@@ -227,3 +228,17 @@ def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, o
     assert mail.to == ["owner@mail.example"]
     assert f"/decks/{deck.slug}/standing/" in mail.body
     assert "zounderkite" not in mail.subject + mail.body
+
+
+def test_a_moderator_cannot_reinstate_a_colleague_whom_an_admin_suspended(report, desk, colleague, make_user):
+    admin = make_user("root", is_superuser=True)
+    decision = moderation.suspend(case=report(author="colleague"), by=admin, reason="Abuse of the role.")
+    assert desk.post(decision.get_absolute_url(), {"undo": "decision", "reason": "A friend."}).status_code == 404
+    assert access.decisions_for(admin).filter(pk=decision.pk).exists()
+
+
+def test_a_suspended_person_is_shown_why_whatever_they_were_told_since(deck, report, decide, client):
+    case = report(deck=deck.slug)
+    decide(case, "suspend", "Repeated spam.")
+    decide(case, "deck_down")
+    assert "Repeated spam." in client.post("/accounts/login/", {"login": "owner", "password": PASSWORD}).text
