@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from accounts import limits
-from decks import access, apart, listing
+from decks import access, apart, connections, listing
 from decks.errors import Refused
 from decks.formats import writers
 from decks.formats.writers import pack_json, pdf
@@ -111,6 +111,7 @@ class Export:
             omitted = self.omitted() if self.selection.adult == "exclude" and adults.offered() else None
             return File(pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted))
         cards = access.as_cards(rows)
+        connections.release()
         if self.format == "pdf":
             return self.typeset(cards)
         pack = self.pack(tuple(map(self.selection.cut, cards)))
@@ -126,7 +127,9 @@ class Export:
         return File(printed.data, printed.missing)
 
     def preview(self) -> pdf.Preview:
-        return apart.run(pdf.preview, self.job(access.as_cards(self.selection.rows(self.version))))
+        cards = access.as_cards(self.selection.rows(self.version))
+        connections.release()
+        return apart.run(pdf.preview, self.job(cards))
 
     def omitted(self) -> int:
         return replace(self.selection, adult="only").rows(self.version).count()
@@ -149,6 +152,8 @@ class Recent:
         """Those who ask for one file at once wait for the first of them to make it."""
         with self.lock:
             turn = self.making.setdefault(key, threading.Lock())
+        if turn.locked():
+            connections.release()
         try:
             with turn:
                 file = self.files.get(key) or make()

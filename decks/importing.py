@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import apart, authoring, publishing
+from decks import apart, authoring, connections, publishing
 from decks.formats.cards import FLAGS, content_of, is_bare
 from decks.formats.reading import AS_FOUND, read
 from decks.formats.results import Adjustments, Reading
@@ -23,6 +23,7 @@ def read_upload(
     """Reads a stranger's file in a subprocess. Raises `PackError` if none of it can be read."""
     if len(data) > MAX_BYTES:
         raise too_big()
+    connections.release()
     return apart.run(read, data, name=name, kind=kind, adjustments=adjustments)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from rest_framework.exceptions import UnsupportedMediaType
 from rest_framework.request import Request
 
-from decks import apart, importing
+from decks import apart, connections, importing
 from decks.api import queries
 from decks.api.base import checked
 from decks.api.errors import Failure, Problem, problem
@@ -50,7 +50,11 @@ def pack_in(request: Request) -> Received:
     if media_type(request) != "application/json":
         raise UnsupportedMediaType(media_type(request), _("Send the pack with “Content-Type: application/json”."))
     body = request.body
-    sent = bodies.read_pack(body) if len(body) <= IN_PROCESS else apart.run(bodies.read_pack, body)
+    if len(body) <= IN_PROCESS:
+        sent = bodies.read_pack(body)
+    else:
+        connections.release()
+        sent = apart.run(bodies.read_pack, body)
     return replace(accept(sent.reading, skip_bad=skip_bad), without_black=sent.without_black)
 
 

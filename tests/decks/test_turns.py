@@ -1,4 +1,4 @@
-"""On SQLite every game waits for each transaction, so none may grow with the size of a job."""
+"""Games wait for each transaction and each connection, so neither may be held for as long as a job takes."""
 
 from collections import Counter
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ import pytest
 from django.db import connection, transaction
 
 from accounts import personal
-from decks import access, authoring, cells, editing, listing, moderation, reporting, rulings, search, staging
+from decks import access, apart, authoring, cells, editing, listing, moderation, reporting, rulings, search, staging
 from decks.models import Card, Deck
 from decks.models.library import Listing
 from decks.pack import PackError
@@ -108,3 +108,27 @@ def test_a_deck_taken_out_of_the_bin_at_the_last_moment_is_not_destroyed(make_de
     monkeypatch.setattr(authoring, "destroy_deck", while_the_owner_restores_the_other)
     authoring.sweep()
     assert len(cards_in(Deck.objects.get())) == 3
+
+
+def test_no_connection_is_held_while_a_subprocess_is_awaited(make_deck, client, monkeypatch):
+    """PostgreSQL's pool has 16, and as many people may be waiting to print."""
+    deck, steps, close = make_deck(1), [], connection.close
+
+    def noted(execute, *args):
+        steps.append("query")
+        return execute(*args)
+
+    def run(*args, **kwargs):
+        assert steps[-1] == "close"
+        raise PackError("Not run.")
+
+    monkeypatch.setattr(connection, "close", lambda: (steps.append("close"), close()))
+    monkeypatch.setattr(apart, "run", run)
+    client.force_login(deck.owner)
+    with connection.execute_wrapper(noted):
+        answers = [
+            client.get(f"/api/v1/decks/{deck.slug}/export.pdf"),
+            client.post(f"/decks/{deck.slug}/download/", {"format": "pdf"}, headers={"HX-Request": "true"}),
+            client.post("/decks/import/", {"text": "Why?"}),
+        ]
+    assert all("Not run." in answer.text for answer in answers)
