@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -11,6 +12,12 @@ def public_url(request: HttpRequest, path: str) -> str:
     if settings.PARLOUR_LAN_URLS and request.get_host().startswith(LOOPBACK):
         return settings.PARLOUR_LAN_URLS[0] + path
     return request.build_absolute_uri(path)
+
+
+def local_path(asked: str) -> str:
+    """Where a visitor asked to go back to, if that is a path on this server, and otherwise the home page."""
+    safe = asked.startswith("/") and asked.isprintable() and url_has_allowed_host_and_scheme(asked, allowed_hosts=None)
+    return asked if safe else "/"
 
 
 def site_url() -> str:

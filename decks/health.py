@@ -1,7 +1,6 @@
 """What an author should know about a working copy before playing it."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,12 +13,12 @@ from rapidfuzz import fuzz, process
 from decks import access
 from decks.models import Deck
 from decks.models.columns import CARD_COLUMNS, detail_columns
-from decks.pack import Kind, fold
+from decks.pack import Kind
+from decks.words import plain
 
 NEAR = 90  # percent of letters in common, in order
 COMPARE_ALL = 1_000  # sides; a larger deck has each compared with its neighbours in three orders
 NEIGHBOURS = 4
-ACCENTS = re.compile("[\u0300-\u036f]")
 PUNCTUATION = re.compile(r"[?!.,;:'\"“”‘«»()¿¡。、「」…]")
 
 
@@ -36,13 +35,6 @@ class Health:
     one_sided: tuple[str, ...]
     down: tuple[str, ...]
     changes: int  # since the newest version
-
-
-def plain(text: str) -> str:
-    """Without case or accents. The marks that make Japanese letters differ stay."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFD", fold(text))))
 
 
 def cards_needed(kind: Kind, players: int) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from django.utils.translation import gettext
 
@@ -32,11 +33,11 @@ def worded(note: Note) -> str:
     return gettext(note.message) % note.params
 
 
-def create(*, owner: User, pack: Pack, visibility: Visibility) -> Deck:
+def create(*, owner: User, pack: Pack, visibility: Visibility, note: str = "", **columns: Any) -> Deck:
     """A deck with its first version, or else no deck at all."""
-    deck = authoring.create_deck(owner=owner, pack=pack)
+    deck = authoring.create_deck(owner=owner, pack=pack, **columns)
     try:
-        publishing.publish(deck=deck, by=owner, visibility=visibility)
+        publishing.publish(deck=deck, by=owner, note=note, visibility=visibility)
     except BaseException:
         authoring.destroy_deck(deck=deck)
         raise

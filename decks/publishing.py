@@ -105,7 +105,7 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
 def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
     """Make a version the working copy again, less what has been taken down. No version changes."""
     hidden = authoring.black_ids(deck) if keep_black else set()
-    rows = FrozenCard.objects.filter(places__version=version).order_by("places__position")
+    rows = access.placed(version)
     cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
     set_aside(deck, cards)
     authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), keep_black=keep_black)

@@ -6,9 +6,9 @@ from enum import StrEnum
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from decks import access, authoring, licensing, publishing
+from decks import access, authoring, importing, licensing, publishing
 from decks.errors import Refused
-from decks.models import Deck, Version
+from decks.models import Deck, Version, Visibility
 from decks.pack import Pack
 
 
@@ -37,13 +37,8 @@ def keep_copy(
     note = _("Pulled from version %(number)d of the original.") % {"number": pack.version} if pack.version else ""
     deck = Deck.objects.filter(owner=owner, source_url=source, binned_at=None).order_by("pk").first()
     if deck is None:
-        borrowed = licensing.strictest(pack.license)
-        deck = authoring.create_deck(owner=owner, pack=pack, source_url=source, borrowed_license=borrowed)
-        try:
-            publishing.publish(deck=deck, by=owner, note=note)
-        except BaseException:
-            authoring.destroy_deck(deck=deck)
-            raise
+        origin = {"source_url": source, "borrowed_license": licensing.strictest(pack.license)}
+        deck = importing.create(owner=owner, pack=pack, visibility=Visibility.PRIVATE, note=note, **origin)
         return deck, Outcome.COPIED
 
     before, published = authoring.draft_of(deck), frozen(deck.latest)

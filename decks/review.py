@@ -107,7 +107,7 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
     decision = audit.decide(action=Action.APPROVE, by=by, reason=reason, deck=deck, version=version)
     Review.objects.filter(pk=review.pk).update(decision=decision)
     message = gettext_noop("Version %(number)s of “%(title)s” is approved, and is in the library.")
-    cards = FrozenCard.objects.filter(places__version=version)
+    cards = access.placed(version)
     if black and (
         keys := set(black) & {key for pair in cards.values_list("standard_key", "extended_key") for key in pair}
     ):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from decks import access, diffs, hints, review
+from decks import access, comparing, diffs, hints, review
 from decks.models import Version
 from decks.models.moderation import Review
 from decks.pack import Card, Side
@@ -38,15 +38,7 @@ def pieces(before: str | None, after: str) -> list[diffs.Piece]:
 
 
 def details_of(version: Version) -> dict[str, str]:
-    return {
-        _("Title"): version.title,
-        _("Description"): version.description,
-        _("Tags"): ", ".join(version.tags),
-        _("Authors"): ", ".join(version.authors),
-        _("Language"): version.language,
-        _("Game"): version.get_kind_display(),
-        _("Licence"): version.get_license_display(),
-    }
+    return comparing.described(version) | {_("Authors"): ", ".join(version.authors)}
 
 
 def changed_details(item: Review) -> list[tuple[str, list[diffs.Piece]]]:

@@ -11,6 +11,7 @@ from decks import access, health, insights
 from decks.figures import Measure
 from decks.models import Card, Deck
 from decks.pack import MAX_TEXT, tidy
+from decks.words import plain
 
 FINDINGS = ("duplicates", "near", "one_sided", "down")
 SHOWS = (*FINDINGS, "black", "deleted", "advice")
@@ -19,13 +20,13 @@ RANKINGS = tuple(sign + measure for measure in Measure for sign in ("", "-"))  #
 
 def matching(rows: QuerySet[Any], query: str) -> list[str]:
     """The ids of the rows that have all the query's words. In Python, since SQLite knows only ASCII's letter case."""
-    words = set(health.plain(query).split())
+    words = set(plain(query).split())
     if not words:
         return list(rows.values_list("uid", flat=True))
     texts = rows.values_list("uid", "standard", "extended", "standard_choices", "extended_choices")
     found = []
     for uid, standard, extended, *choices in texts:
-        text = health.plain(" ".join([standard, extended, *(choice for some in choices for choice in some or ())]))
+        text = plain(" ".join([standard, extended, *(choice for some in choices for choice in some or ())]))
         if all(word in text for word in words):
             found.append(uid)
     return found

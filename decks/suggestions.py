@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -14,6 +13,7 @@ from decks.errors import Refused
 from decks.models import Deck
 from decks.models.collaboration import CollectLink, Suggestion
 from decks.models.columns import card_columns
+from decks.telling import tell_authors
 
 MAX_WAITING = 1_000
 FROM_STANDING_SENDERS = Q(sender=None) | Q(sender__is_active=True)
@@ -36,10 +36,7 @@ def suggest(
         if waiting >= MAX_WAITING:
             raise Refused(_("This deck’s inbox is full. Try again once its authors have read it."))
         if not waiting:  # one notice for a pile, not one for each card
-            joined = deck.coauthors.filter(accepted_at__isnull=False).values("user")
-            for author in User.objects.filter(Q(pk=deck.owner_id) | Q(pk__in=joined)):
-                message = gettext_noop("“%(title)s” has new suggestions in its inbox.")
-                notify(user=author, message=message, url=reverse("decks:inbox", args=[deck.slug]), title=deck.title)
+            tell_authors(deck, gettext_noop("“%(title)s” has new suggestions in its inbox."), page="decks:inbox")
         return Suggestion.objects.create(
             deck=deck,
             sender=sender,

@@ -12,10 +12,10 @@ from decks.models import Deck
 BLACKENED = gettext_noop("A moderator has marked a card in “%(title)s” as black, for adults only.")
 
 
-def tell_authors(deck: Deck, message: str, **params: str | int) -> None:
-    """`message` may name `%(title)s`. The reason is on the page that the notice leads to."""
+def tell_authors(deck: Deck, message: str, *, page: str = "decks:standing", **params: str | int) -> None:
+    """`message` may name `%(title)s`. The rest is on the deck's `page`, to which the notice leads."""
     writes = Q(pk__in=deck.coauthors.filter(accepted_at__isnull=False).values("user")) | Q(pk=deck.owner_id)
-    url = reverse("decks:standing", args=[deck.slug])
+    url = reverse(page, args=[deck.slug])
     for user in User.objects.filter(writes):
         notify(user=user, message=message, url=url, title=deck.title, **params)
 

@@ -31,11 +31,8 @@ LISTED_BAD_ROWS = 1_000
 
 
 def too_often(request: SignedInRequest) -> HttpResponse | None:
-    if seconds := limits.wait("imports", str(request.user.pk)):
-        response = render(request, "429.html", status=429)
-        response["Retry-After"] = seconds
-        return response
-    return None
+    seconds = limits.wait("imports", str(request.user.pk))
+    return limits.too_many(request, seconds) if seconds else None
 
 
 @login_required

@@ -7,13 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts import limits
+from accounts import limits, links
 from accounts.adult import sees_black
 from decks import access, reporting
 from decks.models.moderation import Case, Report
@@ -125,7 +124,5 @@ def report_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reported_page(request: HttpRequest) -> HttpResponse:
-    back = request.GET.get("back", "")
-    if not (back.startswith("/") and back.isprintable() and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
-        back = "/"
+    back = links.local_path(request.GET.get("back", ""))
     return render(request, "decks/moderation/reported.html", {"back": back, "from_game": back.startswith("/r/")})
