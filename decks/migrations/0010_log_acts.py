@@ -1,9 +1,11 @@
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from decks import audit_lock
 
 
-def lock(apps, editor):
+def lock(apps: object, editor: BaseDatabaseSchemaEditor) -> None:
+    """SQLite drops a table's triggers when it rebuilds it."""
     audit_lock.lock(editor.connection)
 
 
