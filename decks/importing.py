@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from accounts import adult as adults
 from accounts.models import User
 from decks import apart, authoring, connections, publishing
-from decks.formats.cards import FLAGS, content_of, is_bare
+from decks.formats.cards import FLAGS
 from decks.formats.reading import AS_FOUND, read
 from decks.formats.results import Adjustments, Reading
 from decks.formats.source import MAX_BYTES, Note, Place, too_big
@@ -67,12 +67,11 @@ def plan(*, reading: Reading, deck: Deck | None, by: User) -> list[Step]:
     """Cards whose ids the deck knows update it, and those that only repeat its wordings are left out."""
     old = {card.id: card for card in authoring.draft_of(deck).cards} if deck else {}
     hidden = authoring.black_ids(deck) if deck and not adults.account_sees_black(by) else set()
-    by_content = {content_of(card): card for card in reversed(old.values())}
     by_text = {fold(card.standard.text): card for card in reversed(old.values())}
     says_black = reading.is_pack or any(column.role in FLAGS for column in reading.columns)
     steps = []
     for card, place in zip(reading.pack.cards, reading.places, strict=True):
-        twin = by_text.get(fold(card.standard.text)) if is_bare(card) else by_content.get(content_of(card))
+        twin = by_text.get(fold(card.standard.text))
         if before := old.get(card.id):
             # A table without the column has not said that a black card is black no more.
             card = card if says_black else replace(card, adult=card.adult or before.adult)

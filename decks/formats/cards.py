@@ -225,11 +225,10 @@ class Kept:
     variants: list[str] = field(default_factory=list)
     by_id: dict[str, int] = field(default_factory=dict)
     by_text: dict[str, int] = field(default_factory=dict)
-    by_content: dict[object, int] = field(default_factory=dict)
 
     def add(self, card: Card, place: Place, *, identified: bool) -> None:
         text, content = fold(card.standard.text), content_of(card)
-        first = self.by_text.get(text) if is_bare(card) else self.by_content.get(content)
+        first = self.by_text.get(text)
         if identified and card.id in self.by_id:
             first = self.by_id[card.id]
             if content_of(self.cards[first]) != content:
@@ -240,23 +239,21 @@ class Kept:
 
         if first is None:
             first = len(self.cards)
-            if text in self.by_text and not identified:
-                self.variants.append(numbered(place))
             self.by_text.setdefault(text, first)
-            self.by_content.setdefault(content, first)
             self.cards.append(card)
             self.places.append(place)
         else:
             original = self.cards[first]
             adult = original.adult or card.adult
             self.cards[first] = replace(original, adult=adult, id=card.id if identified else original.id)
-            self.repeats.append(f"{numbered(place)} (= {numbered(self.places[first])})")
+            told = self.repeats if is_bare(card) or content == content_of(original) else self.variants
+            told.append(f"{numbered(place)} (= {numbered(self.places[first])})")
         if identified:
             self.by_id[card.id] = first
 
 
 def is_bare(card: Card) -> bool:
-    """Such a card repeats any that asks its question. A fuller one repeats only its like."""
+    """Such a card has nothing but its question, so nothing goes with it when it is left out as a repeat."""
     return not (card.extended or card.standard.choices or card.standard.range)
 
 
@@ -291,7 +288,7 @@ def report(source: Source, roles: dict[str, Role], kept: Kept, numbers: values.N
     if kept.repeats:
         source.tell(gettext_noop("Repeats of earlier cards were left out, at: %(rows)s."), rows=some(kept.repeats))
     if kept.variants:
-        message = gettext_noop("Cards that repeat a question but differ otherwise were kept, at: %(rows)s.")
+        message = gettext_noop("Cards that repeat a question but differ otherwise were left out, at: %(rows)s.")
         source.tell(message, rows=some(kept.variants))
 
 

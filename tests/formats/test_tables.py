@@ -122,6 +122,13 @@ def test_the_person_overrules_columns_marks_values_black_and_mends_rows():
         read(text, roles={"anser": Role.EXTENDED})
 
 
+def test_the_first_card_with_a_question_is_kept_and_those_that_differ_are_reported_apart():
+    found = read("question,back,adult\nWho snores?,Who lies?,\nWHO SNORES?,Whose bed?,x\nWho snores?,,\n")
+    assert briefs(found) == ["Who snores? / Who lies? *"]
+    assert "differ otherwise were left out, at: 3 (= 2)." in told(found)
+    assert "Repeats of earlier cards were left out, at: 4 (= 2)." in told(found)
+
+
 def test_only_our_own_ids_count_and_they_keep_repeats_apart():
     ours = read("id,standard\nk1,Who snores?\nk2,Who snores?\n")
     assert [card.id for card in ours.pack.cards] == ["k1", "k2"]
@@ -168,9 +175,9 @@ def test_every_sheet_is_read_and_a_bad_row_names_its_sheet():
         NSFW=[[], ["", "Whose bed?", "Whose sofa?"]],
     )
     found = read(data)
-    assert briefs(found) == ["Who snores?", "Whose bed? / Whose sofa? *"]
+    assert briefs(found) == ["Who snores?", "Saved on Friday", "Whose bed? / Whose sofa? *"]
     assert str(found.bad_rows[0]).startswith("Row 3 of “Mild”")
-    assert "“Notes” was left out" in told(found)
+    assert "“Notes” may hold only notes" in told(found)
     assert "hidden sheet “NSFW”" in told(found)
 
 

@@ -74,9 +74,8 @@ def read(data: bytes, header: bool | None = None) -> Source:
     has_header = any(tables.named_header(lines) is not None for _, lines in found)
     for sheet, lines in found:
         if has_header and header is None and is_about(sheet.name, lines):
-            message = gettext_noop("The sheet “%(name)s” was left out: it has no header and no questions.")
+            message = gettext_noop("The sheet “%(name)s” may hold only notes, and was read too.")
             source.tell(message, name=short(sheet.name))
-            continue
         if sheet.visible != SheetVisibleEnum.Visible:
             source.tell(gettext_noop("The hidden sheet “%(name)s” was read too."), name=short(sheet.name))
         part = sheet.name if len(found) > 1 else ""
@@ -86,7 +85,7 @@ def read(data: bytes, header: bool | None = None) -> Source:
 
 
 def is_about(name: str, lines: list[tables.Line]) -> bool:
-    """Whether a sheet is a cover or a note on the workbook."""
+    """Whether a sheet looks like a cover or a note on the workbook."""
     cells = [cell for line in lines for cell in line.filled.values()]
     if tables.named_header(lines) is not None or any(map(columns.asks, cells)):
         return False
