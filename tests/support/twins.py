@@ -7,6 +7,7 @@ from play.rules.base import Face
 from play.rules.head import cards
 from play.rules.head import state as head
 from play.rules.numbers import state as numbers
+from play.rules.room.clock import QUORUM
 from play.rules.room.state import Clock, Table
 
 
@@ -70,7 +71,10 @@ def by_the_numbers(table):
         return
     yield Twin("correct card", with_round(table, correct=Face(other(round.correct.card))), writers)
     afresh = with_round(table, phase=numbers.Writing(), numbers=(), replaced=((writers[0], Face(0)),) * 7)
-    yield Twin("progress", replace(afresh, clock=Clock("another", 5, 6, 1), alarm=6), writers, covered=False)
+    # The wait for a third player is everybody's to see.
+    if table.clock.key != QUORUM.key:
+        afresh = replace(afresh, clock=Clock("another", 5, 6, 1), alarm=6)
+    yield Twin("progress", afresh, writers, covered=False)
     for seat, number in round.numbers[:2]:
         changed = tuple((dict(round.numbers) | {seat: (number or 0) + 100}).items())
         entitled = writers if isinstance(phase, numbers.Choosing) else (seat,)
