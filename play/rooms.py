@@ -11,6 +11,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User
+from decks import staging
 from play import models, moves, pools, results, screens
 from play.live import log
 from play.live.hub import hub
@@ -25,6 +26,8 @@ from play.rules.room.view import Viewer
 
 IDLE = timedelta(days=1)
 CODE_KEPT = timedelta(days=30)  # so that an old link says that the room has closed, and leads to no stranger's
+LONG_LOG = 2_000  # moves
+LOG_KEPT = 3_600_000  # so that a process that has fallen behind still finds its next number taken
 
 
 class Look(NamedTuple):
@@ -131,7 +134,20 @@ def close(code: str) -> None:
         transaction.on_commit(lambda: hub.call(hub.close, code))
 
 
+def trim_logs() -> None:
+    """Nothing reads what comes before a snapshot, and a room that is never idle would keep it for ever."""
+    numbers = models.Move.objects.filter(room=OuterRef("pk")).values("number")
+    first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("number", "-number"))
+    for room in (
+        models.Room.objects.filter(closed_at=None).alias(moves_kept=last - first).filter(moves_kept__gt=LONG_LOG)
+    ):
+        old = room.moves.filter(at__lt=log.millis() - LOG_KEPT).exclude(snapshot="").order_by("-number")
+        if start := old.values_list("number", flat=True).first():
+            staging.delete_in_batches(room.moves.filter(number__lt=start))
+
+
 def sweep() -> None:
+    trim_logs()
     now, long_ago = timezone.now(), log.millis() - int(IDLE.total_seconds() * 1000)
     newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("at")[:1]
     rooms = models.Room.objects.filter(closed_at=None).annotate(moved_at=Subquery(newest))

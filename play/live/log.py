@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import OuterRef, Subquery
 
 from play import models
@@ -20,6 +20,7 @@ INSERT = (
     "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} "
     "ON CONFLICT DO NOTHING RETURNING room_id, number"
 )
+UNKEPT = "A game’s results could not be kept. The game goes on."
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,19 @@ def millis() -> int:
 
 def append(batch: Sequence[Append]) -> list[bool]:
     """Commit moves of several rooms. Gives for each whether it was the first to take its number."""
+    try:
+        return commit(batch)
+    except IntegrityError:
+        # Foreign keys are checked only at the commit, where one room's results would take every move with them.
+        if len(batch) > 1:
+            return [won for item in batch for won in append([item])]
+        if not batch[0].writes:
+            raise
+        log.exception(UNKEPT)
+        return commit([batch[0]._replace(writes=())])
+
+
+def commit(batch: Sequence[Append]) -> list[bool]:
     sql = INSERT.format(", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)))
     with transaction.atomic() if any(item.writes for item in batch) else nullcontext(), connection.cursor() as cursor:
         cursor.execute(sql, [value for item in batch for value in (item.room, *item.entry)])
@@ -61,7 +75,7 @@ def write_apart(writes: Sequence[Write]) -> None:
             for write in writes:
                 write()
     except Exception:
-        log.exception("A game’s results could not be kept. The game goes on.")
+        log.exception(UNKEPT)
 
 
 def since(room: int, number: int) -> list[Entry]:

@@ -1,0 +1,42 @@
+"""What a room's log keeps, and what cannot stop it from being written."""
+
+import pytest
+from django.db.models import F
+
+from play import models, rooms
+from play.live import log
+from tests.support.party import play
+
+
+def test_a_long_log_loses_only_what_comes_before_an_old_snapshot(gather, make_deck, monkeypatch):
+    people = gather(make_deck(20, kind="number"))
+    play(people, until=lambda page: "Round 2" in page.says("#bar"))
+    second_round = models.Move.objects.exclude(snapshot="").latest("number").number
+    models.Move.objects.update(at=F("at") - 2 * rooms.LOG_KEPT)
+    play(people, until=lambda page: "Round 3" in page.says("#bar"))
+    seen = people[0].look().says()
+
+    rooms.sweep()
+    assert models.Move.objects.earliest("number").number == 1
+    monkeypatch.setattr(rooms, "LONG_LOG", 5)
+    rooms.sweep()
+
+    assert models.Move.objects.earliest("number").number == second_round
+    assert people[0].look().says() == seen
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_result_that_fails_only_at_the_commit_holds_up_no_move_and_no_other_result(caplog):
+    orphan, healthy = (models.Room.objects.create().pk for _ in range(2))
+    entry = log.Entry(1, 0, 1, "")
+
+    won = log.append(
+        [
+            log.Append(orphan, entry, [lambda: models.RoundResult.objects.create(game_id="gone", number=1)]),
+            log.Append(healthy, entry, [lambda: models.Game.objects.create(key="kept")]),
+        ]
+    )
+
+    assert won == [True, True]
+    assert (models.Move.objects.count(), models.Game.objects.count(), models.RoundResult.objects.count()) == (2, 1, 0)
+    assert "could not be kept" in caplog.text
