@@ -22,9 +22,12 @@ async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, 
     await servers.measure(server, warming, to_round=3)
     await servers.in_turns(table.close() for table in warming)
     empty = server.memory()
-    tables = await seat(server, FEW)
-    few = await servers.measure(server, tables, seconds=SECONDS, **PACE) if ours_too else None
-    await servers.in_turns(table.close() for table in tables)
+    few = None
+    # The peer never lets go of a match, so these would count against its memory.
+    if ours_too:
+        tables = await seat(server, FEW)
+        few = await servers.measure(server, tables, seconds=SECONDS, **PACE)
+        await servers.in_turns(table.close() for table in tables)
     tables = await seat(server, MANY)
     many = await servers.measure(server, tables, seconds=SECONDS, **PACE)
     full = server.memory()

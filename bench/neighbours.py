@@ -33,6 +33,8 @@ async def compare(server: servers.Server) -> bool:
     busy, began = Tally(), time.perf_counter()
     playing = asyncio.gather(*(table.play(busy, to_round=ours.OVER, pause=PAUSE) for table in tables))
     await import_and_print(server, token)
+    if playing.done():
+        playing.result()  # a move that was refused or never answered has no time, and must not pass for a quick one
     playing.cancel()
     await asyncio.gather(playing, *(table.close() for table in tables), return_exceptions=True)
     for name, tally in (("quiet", quiet), (f"busy for {time.perf_counter() - began:.0f} s", busy)):
