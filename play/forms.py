@@ -137,7 +137,7 @@ class SetupForm(forms.Form):
             details = deck if testing else shown(self.user, deck)
             kinds.add(details.kind)
             sources = [source for source in sources if source.deck != deck.pk]
-            sources.append(Source(deck.pk, details.title, self.user.pk or 0, testing))
+            sources.append(Source(deck.pk, details.title, self.user.pk or 0, testing, link=deck.slug))
         if not sources:
             return (), "", gettext("Pick at least one deck.")
         if len(sources) > MOST_DECKS:

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -14,7 +14,7 @@ from play.live.room import Closed
 from play.models.groups import MAX_NAME, stored
 from play.rules.base import Refused, fold, gettext_noop, typed
 from play.rules.room.events import Join, Regroup
-from play.rules.room.state import Party
+from play.rules.room.state import Party, Setup
 
 MOST_GROUPS = 50
 MOST_COHOSTS = 20
@@ -69,14 +69,21 @@ def meet(*, group: models.Group, host: Join, site: str) -> str:
     if code := open_code(group):
         rooms.submit(code, host)
         return code
+    setup = with_rights_of(group.as_setup(), {group.owner_id, host.who.user})
     own = rooms.open_room(
-        site=site, setup=group.as_setup(), host=host, circle=group.circle, classroom=group.classroom, group=group.name
+        site=site, setup=setup, host=host, circle=group.circle, classroom=group.classroom, group=group.name
     )
     if open_code(group) == own:
         return own
     # Another host opened one at the same moment.
     rooms.close(own)
     return meet(group=group, host=host, site=site)
+
+
+def with_rights_of(setup: Setup, users: set[int]) -> Setup:
+    """Anyone else's decks are read as a visitor would read them. They were lent for an evening, not for good."""
+    sources = (s if s.chooser in users else replace(s, chooser=0, draft=False) for s in setup.sources)
+    return replace(setup, sources=tuple(sources))
 
 
 def rename(*, group: models.Group, name: str) -> None:

@@ -82,7 +82,7 @@ async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") ->
     if room.has_had(viewer.who, nonce):
         return
     hosting.check_host(room, viewer.who)
-    if room.tables:
+    if room.tables or prompt != str(room.party.games):
         raise stale()
     seating.check(room.party)
     pool = await storage.read(pool_for, live.id, room.party)

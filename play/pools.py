@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
@@ -60,7 +60,8 @@ loaded: WeakValueDictionary[str, Pool] = WeakValueDictionary({"": NONE})
 def rows_of(source: Source, *, adult: bool) -> QuerySet[Any] | None:
     """None for a deck that has gone, or that its chooser may no longer play."""
     chooser = User.objects.filter(pk=source.chooser, is_active=True).first() or AnonymousUser()
-    if (deck := access.playable_decks(chooser).filter(pk=source.deck).first()) is None:
+    reachable = access.LISTED | access.written_by(chooser) | Q(slug=source.link)
+    if (deck := access.playable_decks(chooser).filter(reachable, pk=source.deck).first()) is None:
         return None
     if source.draft:
         return access.playtest_cards(deck, adult=adult) if access.is_author(chooser, deck) else None

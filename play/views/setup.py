@@ -110,7 +110,7 @@ def top_up(request: HttpRequest, party: Party) -> HttpResponse:
         else:
             deck = decks[slug]
             more = missing + sum(source.filler for source in setup.sources if source.deck == deck.pk)
-            filler = Source(deck.pk, offers[slug].title, request.user.pk or 0, filler=more)
+            filler = Source(deck.pk, offers[slug].title, request.user.pk or 0, filler=more, link=slug)
             sources = (*(source for source in setup.sources if source.deck != deck.pk), filler)
             if done := configure(request, party, replace(setup, sources=sources)):
                 return done

@@ -104,3 +104,18 @@ def test_a_group_passes_to_a_cohost_when_its_owner_deletes_their_account(team, o
     personal.erase(user=owner)
 
     assert Group.objects.get().owner == stranger
+
+
+@pytest.mark.parametrize(("visibility", "cards"), [("private", 0), ("link", 12)])
+def test_a_guest_who_comes_to_host_cannot_keep_a_private_deck_by_saving_a_group(
+    gather, make_deck, stranger, visibility, cards
+):
+    people = host, guest, _ = gather(make_deck(12, visibility=visibility), draft="on")
+    guest.client.force_login(stranger)
+    host.move("crown:2")
+    guest.post(host.room + "group/", {"name": "Mine"})
+    guest.post(Group.objects.get().get_absolute_url() + "settings/", {"do": "add", "username": "owner"})
+
+    meet_again(people, host=1)
+
+    assert guest.look().all("#plan .chip")[0].text == f"{cards} cards"

@@ -229,3 +229,21 @@ def test_only_an_author_can_play_test(gather, make_deck, stranger):
     deck = make_deck(cards("Published", 9), by=stranger)
     authoring.replace_draft(deck=deck, pack=Pack(deck.title, Kind.PERSONAL, tuple(cards("Draft", 9))))
     assert dealt(gather(deck, draft="on")[0]) == texts(cards("Published", 9))
+
+
+def test_replacing_a_decks_link_takes_it_from_the_rooms_of_all_but_its_authors(gather, make_deck, stranger):
+    theirs, own = make_deck(cards("Theirs", 9), by=stranger), make_deck(cards("Mine", 9))
+    host, *_ = gather([theirs.slug, own.slug])
+    assert "Theirs 0?" in host.look("cards/").text
+
+    for deck in (theirs, own):
+        publishing.replace_link(deck=deck)
+
+    assert "Theirs 0?" not in host.look("cards/").text
+    assert dealt(host) == texts(cards("Mine", 9))
+
+
+def test_a_start_meant_for_another_game_stores_no_pool(gather, make_deck):
+    host, *_ = gather(make_deck(9))
+    assert "moved on" in host.move("start:7")
+    assert not models.Pool.objects.exists()

@@ -29,6 +29,7 @@ class Source:
     chooser: int = 0
     draft: bool = False
     filler: int = 0  # tops the pool up with only this many cards
+    link: str = ""  # the id that it was chosen by, which is the only right to a deck shared by link
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ def test_g1_the_pool_is_the_decks_less_black_cards_cards_switched_off_and_repeat
     off = Side("Switched off?")
     first = make_deck([Card(Side("One?"), Side("Two?")), Card(Side("Black?"), adult=True), Card(off)])
     second = make_deck([Card(Side("ONE?")), Card(Side("Three?"))])
-    sources = tuple(Source(deck.pk, deck.title) for deck in (first, second))
+    sources = tuple(Source(deck.pk, deck.title, link=deck.slug) for deck in (first, second))
     setup = Setup("number", GAMES["number"].Options(), sources, "mixed", off=(off.key,))
 
     def texts(black=False, **changes):
