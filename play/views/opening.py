@@ -62,6 +62,7 @@ def practise(request: HttpRequest) -> HttpResponse:
         host=Join(who, gettext("Newcomer"), cohost=True),
         then=(Act(who, "robot"),) * PRACTICE_ROBOTS,
         practice=True,
+        locked=True,  # for good, since hosting others takes an account
     )
     rooms.make_move(code, Viewer(who), {"move": "start:0"})
     return redirect(f"/r/{code}/")

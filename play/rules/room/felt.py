@@ -37,7 +37,7 @@ SHORT = Status(
 
 
 def bar(party: Party) -> Bar:
-    return Bar(party.setup.rules.TITLE, "" if party.code_hidden else party.code)
+    return Bar(party.setup.rules.TITLE, "" if party.code_hidden or party.practice else party.code)
 
 
 def chat_box(party: Party) -> ChatBox | None:

@@ -54,6 +54,7 @@ class Tools(NamedTuple):
     hidden: bool
     crowd: bool
     group: str
+    practice: bool
 
 
 class Guest(NamedTuple):
@@ -104,7 +105,7 @@ class Frames:
         self.public = Frame(news=party.news and Notice(*party.news))
         if not room.tables:
             invite = Invite(*(("", "") if party.code_hidden else (party.code, party.address)), party.locked)
-            self.public = self.public._replace(invite=invite, plan=plan(room))
+            self.public = self.public._replace(invite=None if party.practice else invite, plan=plan(room))
 
     def of(self, held: tuple[Member, ...], *, gated: bool) -> Frame:
         """With no members, the shared screen's."""
@@ -124,7 +125,15 @@ class Frames:
             return frame
         crowd = bool(party.setup.table_size)
         tools = Tools(
-            party.code, self.phase, party.games, party.paused, party.locked, party.code_hidden, crowd, party.group
+            party.code,
+            self.phase,
+            party.games,
+            party.paused,
+            party.locked,
+            party.code_hidden,
+            crowd,
+            party.group,
+            party.practice,
         )
         frame = frame._replace(tools=tools, roster=self.roster(host))
         if isinstance(frame.plan, Plan):

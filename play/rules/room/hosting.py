@@ -28,6 +28,8 @@ def act(room: Room, host: Member, move: Move, now: int) -> Room:
     match move.verb:
         case "pause" if room.phase != "playing":
             raise stale()
+        case "lock" if party.practice:
+            raise stale()
         case "lock" | "hide" | "pause":
             return room.with_party(replace(party, **{SWITCHES[move.verb]: move.choice == "on"}))  # type: ignore[arg-type]
         case "skip":

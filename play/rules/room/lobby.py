@@ -47,6 +47,10 @@ def too_few(missing: int) -> Refused:
     return Refused(gettext_noop("The decks are too small for this game. Cards missing: %(missing)d."), missing=missing)
 
 
+def no_robots() -> Refused:
+    return Refused(gettext_noop("This game has no computer players: they would know nobody."))
+
+
 def minutes(party: Party) -> int:
     """About how long the game will take."""
     setup = party.setup
@@ -59,6 +63,8 @@ def configure(room: Room, setup: Setup) -> Room:
     party = room.party
     if party.classroom and setup.black:
         raise Refused(gettext_noop("A room for a class or for work has no black cards."))
+    if party.practice and not setup.rules.decide:
+        raise no_robots()
     absent = party.setup.absent if setup.rules.ABSENT_TARGETS else ()
     if setup.table_size != party.setup.table_size or setup.kind != party.setup.kind:
         party = seating.unfixed(party)
@@ -94,7 +100,7 @@ def drop_absent(room: Room, name: str) -> Room:
 def add_robot(room: Room, now: int) -> Room:
     party = room.party
     if not party.setup.rules.decide:
-        raise Refused(gettext_noop("This game has no computer players: they would know nobody."))
+        raise no_robots()
     if len(party.players) >= party.setup.capacity:
         raise Refused(gettext_noop("Every seat is taken."))
     taken = {fold(member.name) for member in party.members}

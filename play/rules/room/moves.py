@@ -138,7 +138,7 @@ def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
         case "watch":
             lobby.check_open(room)
             return room.with_party(party.with_member(member.seat, plays=False, table=0))
-        case "companion":
+        case "companion" if not party.practice:
             if len(party.players) >= party.setup.capacity:
                 raise Refused(gettext_noop("Every seat is taken."))
             people.check_door(party, Who(member.device), cohost=member.seat == party.host)
