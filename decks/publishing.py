@@ -107,12 +107,17 @@ def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
     hidden = authoring.black_ids(deck) if keep_black else set()
     rows = access.placed(version)
     cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
-    set_aside(deck, cards)
-    authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), keep_black=keep_black)
+    revision = set_aside(deck, cards)
+    authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), revision=revision, keep_black=keep_black)
 
 
-def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> None:
-    """Wordings that are in no version, and are about to be overwritten, are copied to the deleted cards."""
+def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> int:
+    """Wordings that are in no version, and are about to be overwritten, are copied to the deleted cards.
+
+    Gives the revision that the working copy then has, unless somebody has saved a wording that this did not see.
+    """
+    with staging.locked(deck):
+        revision = deck.revision
     frozen = set(FrozenCard.objects.filter(deck=deck).values_list("digest", flat=True))
     ids = {card.id for card in coming}
     rows = [row for row in Card.objects.filter(deck=deck).kept() if row.uid in ids]
@@ -122,6 +127,8 @@ def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> None:
                 row.pk, row.uid, row.generation, row.deleted_at = None, pack.new_id(), deck.generation, timezone.now()
             staging.record_edit(deck, deleted=sum(row.size for row in batch))
             Card.objects.bulk_create(batch)
+        revision += 1
+    return revision
 
 
 def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> None:

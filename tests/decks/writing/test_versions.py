@@ -4,6 +4,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from decks import access, authoring, publishing
+from decks.errors import Stale
 from decks.models import Card, Deck
 from tests.support.party import Person, play
 from tests.support.writing import at, card, cards_in, filled, said, select
@@ -42,6 +43,19 @@ def test_restoring_a_version_loses_no_unpublished_text(author, deck, owner):
     assert cards_in(deck) == (card("a"), card("b"), card("c"))
     assert {row.standard for row in Card.objects.deleted()} == {"Reworded?", "New?"}
     assert access.pack_of(deck.latest).cards[1] == card("b", "Published?")
+
+
+def test_restoring_a_version_does_not_overwrite_what_is_saved_meanwhile(deck, monkeypatch):
+    replace_draft = authoring.replace_draft
+
+    def after_a_save(**arguments):
+        authoring.merge_cards(deck=Deck.objects.get(), cards=[card("b", "Typed just now?")])
+        replace_draft(**arguments)
+
+    monkeypatch.setattr(authoring, "replace_draft", after_a_save)
+    with pytest.raises(Stale):
+        publishing.restore(deck=deck, version=deck.latest, keep_black=False)
+    assert cards_in(deck)[1] == card("b", "Typed just now?")
 
 
 def test_a_play_test_deals_the_working_copy_as_it_was_when_the_game_began(author, make_deck, owner):
