@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-API_CODES = {400: "bad_request", 500: "server_error", 503: "unavailable"}
+API_CODES = {400: "invalid", 500: "server_error", 503: "unavailable"}
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -219,3 +219,8 @@ def test_a_spreadsheet_gets_accents_and_formulas_as_text(api, make_deck):
     book = zipfile.ZipFile(io.BytesIO(api.get(f"{path}.xlsx").content))
     assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
     assert all(f"<t>{text}</t>".encode() in book.read("xl/sharedStrings.xml") for text in texts)
+
+
+def test_a_request_that_django_itself_refuses_gets_a_documented_code(client):
+    answer = client.get("/api/v1/decks/", headers={"Host": "elsewhere.test"})
+    assert (answer.status_code, answer.json()["code"]) == (400, "invalid")
