@@ -80,13 +80,6 @@ def playable_decks(user: Visitor) -> QuerySet[Deck]:
     return readable_decks(user).filter(STANDING)
 
 
-def playable_deck(user: Visitor, deck_id: str) -> Deck:
-    """Raises `Refused` for an author whose deck is taken down, since they can still read it."""
-    deck = readable_deck(user, deck_id)
-    check_standing(deck)
-    return deck
-
-
 def check_standing(deck: Deck) -> None:
     """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
     if Deck.objects.filter(FALLEN, pk=deck.pk).exists():

@@ -3,7 +3,7 @@
 from typing import Any
 
 from decks import pack
-from decks.formats.writers.pack_json import FORMAT, FORMAT_VERSION
+from decks.formats.packs import FORMAT, FORMAT_VERSION
 
 Schema = dict[str, Any]
 

@@ -4,10 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from decks.formats.packs import FORMAT, FORMAT_VERSION
 from decks.pack import Pack
-
-FORMAT = "parlour-pack"
-FORMAT_VERSION = 1
 
 Value = dict[str, Any]
 
