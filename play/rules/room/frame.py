@@ -102,6 +102,7 @@ class Frames:
         self.room, party = room, room.party
         self.phase, self.split = room.phase, () if room.tables else seating.tables(party)
         self.free = len(party.players) < party.setup.capacity
+        self.chats: dict[int, Chat | None] = {}
         self.public = Frame(news=party.news and Notice(*party.news))
         if not room.tables:
             invite = Invite(*(("", "") if party.code_hidden else (party.code, party.address)), party.locked)
@@ -110,9 +111,7 @@ class Frames:
     def of(self, held: tuple[Member, ...], *, gated: bool) -> Frame:
         """With no members, the shared screen's."""
         party, number = self.room.party, table_of(self.room, held) if len(self.room.tables) > 1 else 0
-        lines = [line for line in party.chat if line.table in (0, number)][-CHAT_KEPT:]
-        chat = Chat(tuple(Remark(Person(line.seat, line.name), line.text) for line in reversed(lines)))
-        frame = self.public._replace(chat=chat if lines and not gated else None)
+        frame = self.public._replace(chat=None if gated else self.chat(number))
         if not held:
             return frame
         host = next((member for member in held if member.seat == party.host), None)
@@ -140,6 +139,13 @@ class Frames:
             absent = AbsentBox() if party.setup.rules.ABSENT_TARGETS else None
             frame = frame._replace(plan=frame.plan._replace(host=True), absent_entry=absent)
         return frame
+
+    def chat(self, table: int) -> Chat | None:
+        if table not in self.chats:
+            lines = [line for line in self.room.party.chat if line.table in (0, table)][-CHAT_KEPT:]
+            remarks = tuple(Remark(Person(line.seat, line.name), line.text) for line in reversed(lines))
+            self.chats[table] = Chat(remarks) if remarks else None
+        return self.chats[table]
 
     def seat(self, member: Member) -> Seat:
         party, waiting = self.room.party, not self.room.tables
