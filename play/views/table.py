@@ -98,7 +98,8 @@ def join(request: HttpRequest, party: Party) -> HttpResponse:
     who, name, error = devices.who(request), request.POST.get("name"), ""
     cohost = bool(party.group) and groups.hosted_by(request.user).filter(circle=rooms.circle_of(party.code)).exists()
     try:
-        people.check_door(party, who, cohost=cohost)
+        if not cohost:
+            people.check_door(party, who)
     except Refused as refused:
         return render(request, "play/join.html", {"party": party, "barred": screens.explain(refused)}, status=403)
     if name is not None:

@@ -119,3 +119,13 @@ def test_a_guest_who_comes_to_host_cannot_keep_a_private_deck_by_saving_a_group(
     meet_again(people, host=1)
 
     assert guest.look().all("#plan .chip")[0].text == f"{cards} cards"
+
+
+def test_a_guest_who_comes_to_host_cannot_ban_the_owner_from_the_groups_room(team):
+    owner, guest, _ = team
+    owner.move("crown:2")
+    assert not guest.move("ban:1")
+
+    owner.post(Group.objects.get().get_absolute_url() + "meet/", {})
+
+    assert not owner.move("reclaim")

@@ -141,7 +141,7 @@ def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
         case "companion" if not party.practice:
             if len(party.players) >= party.setup.capacity:
                 raise Refused(gettext_noop("Every seat is taken."))
-            people.check_door(party, Who(member.device), cohost=member.seat == party.host)
+            people.check_door(party, Who(member.device), invited=member.seat == party.host)
             return people.admit(room, Member(0, move.text, member.device, plays=True, via=member.via), now)
         case "consent" if party.black:
             if member.consent:

@@ -20,17 +20,19 @@ def free_name(room: Room, text: str, *, seat: int = 0) -> str:
     return name
 
 
-def check_door(party: Party, who: Who, *, cohost: bool = False) -> None:
+def check_door(party: Party, who: Who, *, invited: bool = False) -> None:
     if party.bars(who):
         raise Refused(gettext_noop("The host has removed you from this room."))
-    if party.locked and not cohost:
+    if party.locked and not invited:
         raise Refused(gettext_noop("The host has locked this room. Ask them to unlock it."))
 
 
 def join(room: Room, event: Join, now: int) -> Room:
     if room.party.held_by(event.who):
         return room
-    check_door(room.party, event.who, cohost=event.cohost)
+    # Otherwise a guest who has come to host could keep a group's own hosts out of its only room.
+    if not event.cohost:
+        check_door(room.party, event.who)
     return admit(room, Member(0, event.name, *event.who, plays=not event.watching, cohost=event.cohost), now)
 
 
@@ -160,7 +162,7 @@ def claim(room: Room, event: Claim) -> Room:
     member = room.party.member(event.seat)
     if member is None or member.gone or member.transfers != event.transfers:
         raise Refused(gettext_noop("This link has been used or replaced. Ask for a new one."))
-    check_door(room.party, event.who, cohost=True)
+    check_door(room.party, event.who, invited=True)
     if member.table and any(m.table not in (0, member.table) for m in room.party.held_by(event.who) if m.plays):
         raise Refused(gettext_noop("This device plays at another table. Open the link on one at the same table."))
     party = room.party.with_member(event.seat, device=event.who.device, transfers=member.transfers + 1)
