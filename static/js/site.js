@@ -43,3 +43,18 @@ document.addEventListener(
   },
   true,
 );
+
+// A double click must not make two decks. The wait ends by itself, since a download leaves the page in place.
+const PATIENCE = 10_000;
+let sent = null;
+for (const type of ["input", "pageshow"]) addEventListener(type, () => (sent = null), true);
+
+addEventListener("submit", (event) => {
+  const { target: form, submitter, timeStamp } = event;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (sent?.form === form && sent.submitter === submitter && timeStamp - sent.timeStamp < PATIENCE) event.preventDefault();
+  else sent = { form, submitter, timeStamp };
+});
+
+// A secret that is shown once is the answer to a POST. Reloading must not send that again, and make another.
+if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);

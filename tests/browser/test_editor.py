@@ -222,3 +222,25 @@ def test_every_page_is_accessible_and_fits_a_phone(open_editor):
     page.context.clear_cookies()
     sign_up(page, "deckguest")
     check(invitation)
+
+
+def test_a_double_click_makes_one_deck_and_a_reload_no_second_token(new_page, session):
+    page = new_page(DESKTOP, storage_state=session)
+    page.goto("/decks/new/")
+    page.get_by_label("Title").fill("Twice")
+    posts = []
+    # With 204 the page stays, as it does while a slow server thinks.
+    page.route("**/decks/new/", lambda route: (posts.append(route.request.post_data), route.fulfill(status=204)))
+    start = page.get_by_role("button", name="Start writing")
+    start.click(), start.click()
+    page.get_by_label("Title").fill("Again")
+    with page.expect_response(lambda response: "Again" in response.request.post_data):
+        start.click()
+    assert ["Twice" in post for post in posts] == [True, False]
+
+    page.goto("/accounts/tokens/")
+    page.get_by_label("Name").fill("bot")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
