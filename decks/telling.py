@@ -2,6 +2,7 @@
 
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from accounts.models import Notice, User
@@ -9,6 +10,7 @@ from accounts.notices import notify
 from decks import access
 from decks.models import Deck
 
+WAITING = gettext_noop("Something is waiting for a moderator.")
 BLACKENED = gettext_noop("A moderator has marked a card in “%(title)s” as black, for adults only.")
 
 
@@ -22,7 +24,12 @@ def tell_authors(deck: Deck, message: str, *, page: str = "decks:standing", **pa
 
 def call_moderators() -> None:
     """One notice stands for all that arrives until it is read, so that a busy day sends one mail."""
-    message = gettext_noop("Something is waiting for a moderator.")
-    unread = Notice.objects.filter(message=message, read_at=None).values("user")
+    unread = Notice.objects.filter(message=WAITING, read_at=None).values("user")
     for user in access.moderators().exclude(pk__in=unread):
-        notify(user=user, message=message, url=reverse("decks:queue"))
+        notify(user=user, message=WAITING, url=reverse("decks:queue"))
+
+
+def stand_down(moderator: User) -> None:
+    """Their queue is empty. Left unread, the notice would be untrue, and would hold back the next one."""
+    if (unread := moderator.notices.filter(message=WAITING, read_at=None)).exists():
+        unread.update(read_at=timezone.now())

@@ -19,7 +19,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.requests import SignedInRequest
-from decks import access, queue
+from decks import access, queue, telling
 from decks.errors import Refused
 from decks.models.moderation import MAX_REASON, AuditEntry
 from decks.pack import tidy
@@ -67,6 +67,8 @@ def counts(user: User) -> dict[str, int]:
 @moderators_only
 def queue_page(request: SignedInRequest) -> HttpResponse:
     waiting = counts(request.user)
+    if not waiting["all"]:
+        telling.stand_down(request.user)
     only = asked if (asked := request.GET.get("only", "")) in waiting and asked != "all" else ""
     items = queue.oldest(request.user, only=only, count=PAGE)
     context = {

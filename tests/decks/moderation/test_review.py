@@ -236,6 +236,16 @@ def test_moderators_get_one_notice_until_they_read_it(submit, moderator):
     assert [notice.url for notice in moderator.notices.all()] == ["/moderate/"]
 
 
+def test_emptying_the_queue_answers_its_notice_so_that_the_next_item_sends_another(submit, moderator, desk):
+    item = submit()
+    desk.get("/moderate/")
+    assert moderator.notices.filter(read_at=None).count() == 1
+    desk.post(f"/moderate/reviews/{item.pk}/", {"action": "approve"}, follow=True)
+    assert moderator.notices.filter(read_at=None).count() == 0
+    submit()
+    assert moderator.notices.filter(read_at=None).count() == 1
+
+
 def test_an_account_can_have_only_so_many_decks_waiting(submit, revise, settings):
     settings.PARLOUR_QUOTA_REVIEWS = 1
     assert revise(submit().deck, [TEA]).state == "waiting"
