@@ -129,6 +129,15 @@ def test_the_first_card_with_a_question_is_kept_and_those_that_differ_are_report
     assert "Repeats of earlier cards were left out, at: 4 (= 2)." in told(found)
 
 
+@pytest.mark.parametrize(
+    ("names", "row"),
+    [("Timestamp,Your name", "1/12/2026 10:00:00,Ann"), ("ID,Start time,Name", "1,1/12/26 10:00:00,Ann")],
+)
+def test_a_surveys_own_question_is_its_header_and_no_card(names, row):
+    text = f"{names},What shall we ask?\n{row},Who snores?\n{row},Who lies?\n"
+    assert cards(text, "responses.csv") == ["Who snores?", "Who lies?"]
+
+
 def test_only_our_own_ids_count_and_they_keep_repeats_apart():
     ours = read("id,standard\nk1,Who snores?\nk2,Who snores?\n")
     assert [card.id for card in ours.pack.cards] == ["k1", "k2"]

@@ -71,6 +71,11 @@ OTHERS = words(
     "content, note, comment, time, date, name, title, summary, description, réponse, antwort, respuesta, catégorie,"
     "kategorie, categoría, 答え, 番号"
 )
+# A survey's answers start with these, and its other columns are named by its own questions.
+SURVEY = words(
+    "timestamp, start time, horodateur, heure de début, zeitstempel, startzeit, marca temporal, hora de inicio,"
+    "タイムスタンプ, 開始時刻"
+)
 CARD_LISTS = (*TEXT, *words("cards, items, cartes, karten, cartas, カード"))
 
 

@@ -81,6 +81,8 @@ def find_header(lines: Sequence[Line]) -> int | None:
     at = named_header(lines)
     if at is not None and len(lines[at].filled) > 1:
         return at
+    if len(lines[0].filled) > 1 and any(names.plain(cell) in names.SURVEY for cell in lines[0].cells[:2]):
+        return 0
     # Names that we do not know still look like labels, above rows that do not.
     for start, line in enumerate(lines[:REACH]):
         cells = list(line.filled.values())
