@@ -11,11 +11,13 @@ from collections.abc import Sequence
 from config import commands
 from config.commands import Refusal
 
+DATA = "the data folder (default: PARLOUR_DATA, or your own)"
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    if getattr(args, "data", None):
+    if args.data:
         os.environ["PARLOUR_DATA"] = args.data
     try:
         if args.command.DATABASE:
@@ -39,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="parlour", description="Question decks, and the party games played with them.")
     top.add_argument("--version", action="version", version=f"parlour {importlib.metadata.version('parlour')}")
+    top.add_argument("--data", metavar="DIR", help=DATA)
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
@@ -46,6 +49,6 @@ def parser() -> argparse.ArgumentParser:
         sub = subparsers.add_parser(found.name.rstrip("_"), help=summary, description=module.__doc__)
         module.add_arguments(sub)
         if module.DATABASE:
-            sub.add_argument("--data", metavar="DIR", help="the data folder (default: PARLOUR_DATA, or your own)")
+            sub.add_argument("--data", metavar="DIR", help=DATA, default=argparse.SUPPRESS)
         sub.set_defaults(command=module)
     return top

@@ -115,5 +115,8 @@ class Route(APIView):
 
 def checked(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
     form = serializer(data=data)
+    for field in form.fields.values():
+        if isinstance(field, serializers.ChoiceField):
+            field.error_messages["invalid_choice"] += f" ({', '.join(field.choices)})"
     form.is_valid(raise_exception=True)
     return dict(form.validated_data)

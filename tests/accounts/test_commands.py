@@ -52,3 +52,8 @@ def test_an_account_without_a_password_gets_a_link_and_resetlink_gives_another(p
     assert ['name="password1"' in client.get(link, follow=True).text for link in links] == [True, True]
     assert not Authenticator.objects.exists()
     assert parlour("resetlink", "nobody")[0] == 1
+
+
+@pytest.mark.parametrize("words", ["--data here adduser maya", "adduser maya --data here"])
+def test_the_data_folder_may_be_named_before_the_command_or_after(words):
+    assert cli.parser().parse_args(words.split()).data == "here"

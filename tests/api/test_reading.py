@@ -224,3 +224,7 @@ def test_a_spreadsheet_gets_accents_and_formulas_as_text(api, make_deck):
 def test_a_request_that_django_itself_refuses_gets_a_documented_code(client):
     answer = client.get("/api/v1/decks/", headers={"Host": "elsewhere.test"})
     assert (answer.status_code, answer.json()["code"]) == (400, "invalid")
+
+
+def test_a_wrong_choice_is_told_the_right_ones(api):
+    assert api.get("decks/?kind=poker").json()["detail"].endswith("(personal, number)")
