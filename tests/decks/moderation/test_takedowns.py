@@ -105,6 +105,7 @@ def test_a_deck_that_is_taken_down_cannot_be_seen_published_or_played(
     with pytest.raises(Refused, match="taken this deck down"):
         publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
     assert "All of it is spam." in client_of(owner).get(f"/decks/{deck.slug}/standing/").text
+    assert "Play this deck" not in client_of(owner).get(deck.get_absolute_url()).text
     assert authoring.draft_of(deck).cards == (TEA,)
 
     undo(decision)

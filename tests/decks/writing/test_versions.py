@@ -3,7 +3,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from decks import access, authoring, publishing
+from decks import access, authoring, pack, publishing
 from decks.errors import Stale
 from decks.models import Card, Deck
 from tests.support.party import Person, play
@@ -135,3 +135,10 @@ def test_my_decks_runs_as_many_queries_for_200_decks_as_for_2(author, deck, owne
         return len(queries)
 
     assert count(1) == count(198)
+
+
+def test_saying_that_one_is_18_on_the_publish_page_stays_there(make_deck, stranger, as_user):
+    deck = make_deck([pack.Card(pack.Side("Whose bed?"), adult=True)], by=stranger)
+    address = f"/decks/{deck.slug}/publish/"
+    gate = as_user(stranger).get(address).text.partition('action="/accounts/adult/"')[2].partition("</form>")[0]
+    assert f'name="next" value="{address}"' in gate
