@@ -53,6 +53,8 @@ def read_side(text: str, extra: str, kind: Kind) -> Side:
     extra = tidy(extra)
     if kind == Kind.NUMBER:
         return Side(text, range=read_range(extra) if extra else None)
+    if "|" not in extra:
+        extra = extra.replace("\N{FULLWIDTH VERTICAL LINE}", "|")  # what a Japanese keyboard types
     return Side(text, tuple(choice.replace(r"\|", "|") for choice in BAR.split(extra)))
 
 

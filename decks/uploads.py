@@ -32,8 +32,9 @@ def read(upload: Upload) -> Reading:
         mends={int(index): fields for index, fields in choices.get("mends", {}).items()},
     )
     kind = upload.deck.kind if upload.deck else choices.get("kind")
+    name = upload.name or _("Untitled")  # which the deck takes as its title
     return importing.read_upload(
-        bytes(upload.data), name=upload.name, kind=Kind(kind) if kind else None, adjustments=adjustments
+        bytes(upload.data), name=name, kind=Kind(kind) if kind else None, adjustments=adjustments
     )
 
 

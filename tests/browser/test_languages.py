@@ -32,6 +32,7 @@ def test_each_player_in_a_room_reads_their_own_language(server, new_page):
     english.click("#menu > summary")
     with english.expect_navigation():
         english.get_by_role("button", name="Français").click()
+    expect(english.locator("#bar")).to_contain_text("Manche 1 sur 4")
     assert host.move("pause") == ""
     expect(english.locator("#status")).to_contain_text("En pause")
     assert "Paused" in host.look().says("#status")

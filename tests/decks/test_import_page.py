@@ -236,3 +236,9 @@ def test_uploads_are_kept_few_and_for_a_day(author):
     Upload.objects.exclude(pk=Upload.objects.latest("pk").pk).update(created_at=timezone.now() - timedelta(hours=25))
     uploads.sweep()
     assert Upload.objects.count() == 1
+
+
+def test_a_pasted_list_is_titled_and_labelled_in_its_author_s_language(author):
+    author.post("/language/", {"language": "fr"})
+    Preview(author, "Tu pars où ?\nTu manges quoi ?").accept()
+    assert Deck.objects.values_list("title", "language").get() == ("Sans titre", "fr")

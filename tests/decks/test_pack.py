@@ -122,3 +122,7 @@ def test_a_word_diff_holds_both_texts(old, new):
     pieces = diffs.words(old, new)
     assert "".join(piece.text for piece in pieces if piece.fate != "added") == old
     assert "".join(piece.text for piece in pieces if piece.fate != "removed") == new
+
+
+def test_choices_may_be_typed_with_a_japanese_keyboard_s_bar():
+    assert cells.read_side("どっち？", "窓側｜通路側", Kind.PERSONAL).choices == ("窓側", "通路側")

@@ -9,8 +9,8 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -128,6 +128,8 @@ def finish(request: SignedInRequest, upload: Upload, reading: Reading) -> HttpRe
             added, updated = importing.merge(deck=upload.deck, steps=steps, by=request.user)
         else:
             pack = replace(reading.pack, title=upload.choices.get("title") or reading.pack.title)
+            if not reading.is_pack and pack.language == "en":  # which is what a list that names none is read as
+                pack = replace(pack, language=get_language())
             upload.deck = importing.create(owner=request.user, pack=pack, visibility=Visibility.PRIVATE)
             added, updated = len(pack.cards), 0
     said = [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
