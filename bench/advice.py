@@ -21,15 +21,15 @@ def trial(kind: str) -> bool:
     from accounts.models import User
     from decks import authoring, publishing
     from decks.pack import Kind, Pack
-    from tests.support import planted
+    from tests.support import flawed
 
-    author, cards, bad = User.objects.create_user(kind), planted.cards(kind), planted.BAD[kind]
+    author, cards, bad = User.objects.create_user(kind), flawed.cards(kind), flawed.BAD[kind]
     found, blamed = Counter[int](), Counter[int]()
     for seed in SEEDS:
-        deck, crowd = authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)), planted.Tastes(seed)
+        deck, crowd = authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)), flawed.Tastes(seed)
         publishing.publish(deck=deck, by=author)
         for games in GAMES:
-            for text, advice in planted.play(deck, crowd, games - deck.plays).items():
+            for text, advice in flawed.play(deck, crowd, games - deck.plays).items():
                 found[games] += bad.get(text) in [piece.name for piece in advice]
                 blamed[games] += bool(advice) and text not in bad
     bads, goods = len(bad) * len(SEEDS), (len(cards) - len(bad)) * len(SEEDS)

@@ -1,9 +1,9 @@
-from tests.support import planted
+from tests.support import flawed
 
 
 def advice_after(make_deck, kind, games):
-    cards = planted.cards(kind)
-    found = planted.play(make_deck(cards, kind=kind), planted.Tastes(), games)
+    cards = flawed.cards(kind)
+    found = flawed.play(make_deck(cards, kind=kind), flawed.Tastes(), games)
     assert len(found) == len(cards)  # so no card is spared for want of figures
     return {text: list(map(str, advice)) for text, advice in found.items() if advice}
 
