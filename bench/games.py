@@ -30,7 +30,7 @@ async def play(server: servers.Server, seat, warm_up: int, rounds: int) -> serve
 
 def main(*, quick: bool = False) -> bool:
     theirs.install()
-    runs, warm_up, rounds = (1, 1, 3) if quick else (3, 2, 6)
+    runs, warm_up, rounds = (1, 3, 3) if quick else (3, 4, 6)
     rates: dict[str, list[float]] = {name: [] for name in SERVERS}
     for _ in range(runs):
         for name, (serving, seat) in SERVERS.items():

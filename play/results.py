@@ -95,6 +95,8 @@ def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[s
 
 
 def end_game(party: Party, table: Table, number: int) -> None:
+    if models.Game.objects.filter(pk=table.key, room__closed_at__isnull=False).exists():
+        return  # closing the room has just emptied its rounds
     match = table.match
     members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
     users, rows = existing({member.user for member in party.members} - {0}), []

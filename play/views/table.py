@@ -103,7 +103,7 @@ def join(request: HttpRequest, party: Party) -> HttpResponse:
     except Refused as refused:
         return render(request, "play/join.html", {"party": party, "barred": screens.explain(refused)}, status=403)
     if name is not None:
-        if not who.user and (wait := limits.wait("guests", limits.address(request))):
+        if wait := limits.wait("guests", limits.address(request)):
             return limits.too_many(request, wait)
         try:
             rooms.submit(party.code, Join(who, name[:200], watching="watch" in request.POST, cohost=cohost))

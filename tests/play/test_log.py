@@ -3,7 +3,7 @@
 import pytest
 from django.db.models import F
 
-from play import models, rooms
+from play import models, results, rooms
 from play.live import log
 from tests.support.party import play
 
@@ -40,3 +40,15 @@ def test_a_result_that_fails_only_at_the_commit_holds_up_no_move_and_no_other_re
     assert won == [True, True]
     assert (models.Move.objects.count(), models.Game.objects.count(), models.RoundResult.objects.count()) == (2, 1, 0)
     assert "could not be kept" in caplog.text
+
+
+def test_a_game_that_ends_as_its_room_closes_leaves_no_empty_recap(gather, make_deck):
+    host, *_ = gather(make_deck(12))
+    host.move("start")
+    code = host.room.split("/")[2]
+    state = rooms.state_of(code)
+    rooms.close(code)
+
+    results.end_game(state.party, state.tables[0], 1)
+
+    assert models.Game.objects.get().ended_at is None

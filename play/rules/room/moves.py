@@ -142,7 +142,9 @@ def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
             if len(party.players) >= party.setup.capacity:
                 raise Refused(gettext_noop("Every seat is taken."))
             people.check_door(party, Who(member.device), invited=member.seat == party.host)
-            return people.admit(room, Member(0, move.text, member.device, plays=True, via=member.via), now)
+            return people.admit(
+                room, Member(0, move.text, member.device, plays=True, via=member.via, companion=True), now
+            )
         case "consent" if party.black:
             if member.consent:
                 return room

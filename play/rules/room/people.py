@@ -165,13 +165,13 @@ def claim(room: Room, event: Claim) -> Room:
     check_door(room.party, event.who, invited=True)
     if member.table and any(m.table not in (0, member.table) for m in room.party.held_by(event.who) if m.plays):
         raise Refused(gettext_noop("This device plays at another table. Open the link on one at the same table."))
-    party = room.party.with_member(event.seat, device=event.who.device, transfers=member.transfers + 1)
+    party = room.party.with_member(event.seat, device=event.who.device, companion=False, transfers=member.transfers + 1)
     return room.with_party(party.told(gettext_noop("%(name)s has moved to another device."), member.name))
 
 
 def identify(room: Room, who: Who) -> Room:
     """Tie a guest's seat to the account that they have signed in to. On a shared device it is the first seat."""
     held = room.party.held_by(who)
-    if not who.user or not held or any(member.user for member in held):
+    if not who.user or not held or held[0].companion or any(member.user for member in held):
         return room
     return room.with_party(room.party.with_member(held[0].seat, user=who.user))

@@ -82,6 +82,7 @@ class Member:
     user: int = 0
     plays: bool = False
     bot: bool = False
+    companion: bool = False  # plays on somebody else's device, so whoever is signed in there is not them
     cohost: bool = False  # may take the hosting back
     via: str = ""  # the process that hears from them; none while they are offline
     offline_since: int = 0

@@ -47,6 +47,14 @@ def test_a_second_tab_or_the_same_account_is_the_same_seat():
     assert evening.room is before
 
 
+def test_a_seat_on_a_borrowed_phone_is_never_tied_to_its_owners_account():
+    evening = Head(begin=False)
+    evening.send(Act(Who("Bo"), "companion", "Gran"))
+    evening.act("Bo", "leave:2")
+    evening.send(Identify(Who("Bo", 7)))
+    assert [(member.name, member.user) for member in evening.room.party.held_by(Who("Bo"))] == [("Gran", 0)]
+
+
 def test_a_removed_player_may_come_back_and_a_banned_one_may_not():
     evening = Head(5)
     evening.send(Identify(Who("Cy", 7)))
