@@ -95,7 +95,7 @@ def cards(request: HttpRequest, party: Party) -> HttpResponse:
 
 @hosts_page
 def top_up(request: HttpRequest, party: Party) -> HttpResponse:
-    setup, missing = party.setup, lobby.cards_missing(party)
+    setup, missing = party.setup, lobby.plain_cards_missing(party)
     if not missing:
         return redirect("play:table", party.code)
     whole = {source.deck for source in setup.sources if not source.filler}

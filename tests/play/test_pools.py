@@ -158,6 +158,23 @@ def test_anything_short_of_every_yes_keeps_black_cards_out_and_nobody_learns_who
     assert dealt(host) == texts(cards("Plain", 9))
 
 
+def test_a_pool_that_relies_on_black_cards_can_be_topped_up_and_the_offer_tells_nobodys_answer(gather, make_deck):
+    filler = make_deck(cards("Filler", 30), title="Spare")
+    host, bo, cy = gather(make_deck([*cards("Plain", 5), *cards("Black", 20, adult=True)]), black="on")
+    for seat, person in enumerate((host, bo, cy), 1):
+        person.move(f"consent:{seat}:yes")
+    agreed = host.look().says()
+    cy.move("consent:3:no")
+    assert host.look().says() == agreed
+    assert "If the black cards stay out, 4 more cards are needed. Top up" in agreed
+    assert "Cards missing: 4" in host.move("start")
+
+    host.post(f"{host.room}top-up/", {"deck": filler.slug})
+
+    assert "Top up" not in host.look().says()
+    assert [text.split()[0] for text in dealt(host)] == ["Filler"] * 4 + ["Plain"] * 5
+
+
 def test_with_every_yes_black_cards_go_in_and_whoever_comes_later_confirms_first(gather, make_deck):
     people = gather(make_deck(cards("Cheeky", 9, adult=True)), black="on")
     for seat, person in enumerate(people, 1):

@@ -205,7 +205,10 @@ class Felt:
             cover = Cover(self.people[awaited[0]], f"uncover:{self.wait.key}::{awaited[0]}")
             view = view._replace(status=status._replace(hint=hint, yours=True), prompt=cover)
         elif holder and len(awaited) == 1:
-            view = views[holder]._replace(secret=None, notes=None, note_entry=None)
+            own = views[holder]
+            # With no cover to name them, "you" would be whoever moved last. Whoever took the pawn knows that they did.
+            status = own.status if self.wait.pace is Pace.FIXED else view.status._replace(yours=own.status.yours)
+            view = own._replace(status=status, secret=None, notes=None, note_entry=None)
         elif buttons := [(seat, extra) for seat in awaited if isinstance(extra := views[seat].extra, Button)]:
             view = view._replace(extra=EachOf(buttons[0][1].label, self.takers(buttons)))
         if pawns := [(seat, pawn) for seat in seats if isinstance(pawn := views[seat].pawn, Pawn)]:
@@ -217,6 +220,8 @@ class Felt:
 
     def skip(self, host: int) -> str:
         if self.table.over or not table.may_skip(self.party, self.table, self.wait):
+            return ""
+        if self.awaited == (host,):
             return ""
         return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
 

@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     decks: tuple[str, ...]
     cards: int
     missing: int
+    black_would_help: bool
     fresh: int | None  # sides; none until some have been asked
     repeats: bool
     minutes: int
@@ -191,7 +192,8 @@ def plan(room: Room) -> Plan:
         group=party.group,
         decks=tuple(source.title for source in setup.sources),
         cards=supply.cards,
-        missing=lobby.cards_missing(party),
+        missing=lobby.plain_cards_missing(party),
+        black_would_help=lobby.cards_missing(party) < lobby.plain_cards_missing(party),
         fresh=supply.sides if supply.asked else None,
         repeats=bool(supply.asked) and supply.fresh < lobby.cards_wanted(party),
         minutes=lobby.minutes(party),

@@ -38,9 +38,14 @@ def cards_wanted(party: Party) -> int:
     return cards_needed(party) + rounds(party) * party.setup.rules.cards_a_round(party.setup.options, largest(party))
 
 
+def plain_cards_missing(party: Party) -> int:
+    """If the black cards stay out. Whether they will is a secret until the start, so the lobby allows for both."""
+    return max(0, cards_needed(party) - party.setup.supply.cards)
+
+
 def cards_missing(party: Party) -> int:
-    supply = party.setup.supply
-    return max(0, cards_needed(party) - supply.cards - (supply.black if party.setup.black else 0))
+    """Even if any black cards that are proposed go in."""
+    return max(0, plain_cards_missing(party) - (party.setup.supply.black if party.setup.black else 0))
 
 
 def too_few(missing: int) -> Refused:
@@ -156,6 +161,6 @@ def again(room: Room) -> Room:
     members = tuple(replace(member, played=False) for member in room.party.members if not member.gone)
     # What was said at one table, or among those who agreed to black cards, is not for the next game's company.
     chat = tuple(line for line in room.party.chat if not (line.table or room.party.black))
-    party = replace(room.party, members=members, chat=chat, black=False, paused=False)
+    party = replace(room.party, members=members, chat=chat, news=None, black=False, paused=False)
     party = seating.shuffled(party, room.tables[0].key) if party.setup.table_size else seating.unfixed(party)
     return replace(room, party=benched(party), tables=())

@@ -107,7 +107,8 @@ class Sights:
             return play._replace(extra=Button("pause::off", gettext_noop("Go on with the game")))
         if standing.host and self.frames.phase == "over":
             again = gettext_noop("Reshuffle and play again") if party.setup.table_size else gettext_noop("Play again")
-            return play._replace(extra=Button(f"again:{party.games}", again))
+            assert isinstance(play.status, Status)
+            return play._replace(status=play.status._replace(hint=""), extra=Button(f"again:{party.games}", again))
         return play
 
     @cached_property

@@ -17,10 +17,14 @@ function sayings(regions) {
   return regions.flatMap((region) => Array.from(region.querySelectorAll(wanted), (part) => part.innerText.trim()));
 }
 
+function sentence(text) {
+  return text.replace(/\s+/g, " ").replace(/[^.!?…。！？]$/u, "$&.");
+}
+
 export function tell(changed) {
   const news = sayings(changed).filter((text) => !said.has(text));
   said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
-  if (news.length) announcer.textContent = news.join(". ").replace(/\s+/g, " ");
+  if (news.length) announcer.textContent = news.map(sentence).join(" ");
   for (const region of changed.filter(({ id }) => id === "news" || (id === "chat" && !inSight(document.getElementById(id))))) {
     region.classList.add("fresh");
     setTimeout(() => region.removeAttribute("class"), NEWS_SHOWN);

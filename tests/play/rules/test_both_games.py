@@ -184,6 +184,7 @@ def test_g5_only_with_timers_off_can_the_host_skip_whoever_is_awaited():
     assert evening.refused("Cy", skip) == "Only the host can do that."
     evening.act("Ana", skip)
     assert evening.phase == "answering"
+    assert not evening.offers("Ana", "skip"), "only the host is awaited"
     evening.refused("Ana", skip)
     Head().refused("Ana", skip)
 

@@ -171,6 +171,15 @@ def test_no_round_starts_after_a_limit_in_minutes_and_a_pause_does_not_count(tim
     assert (evening.phase, evening.see(TV).bar.round) == ("over", 2)
 
 
+def test_the_next_lobby_has_no_news_of_the_last_game():
+    evening = Head()
+    evening.tap("Ana", "stop")
+    assert "has ended the game" in evening.page("Bo")
+    assert ["the host can start another" in evening.page(name) for name in ("Ana", "Bo")] == [False, True]
+    evening.tap("Ana", "again")
+    assert "has ended the game" not in evening.page("Bo")
+
+
 def test_changing_to_a_smaller_game_makes_watchers_of_the_last_to_join():
     evening = Head(8, begin=False)
     configure(evening, kind="number", options=GAMES["number"].Options())

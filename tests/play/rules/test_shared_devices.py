@@ -92,6 +92,7 @@ def test_writers_take_the_phone_in_turn_and_the_question_is_covered_between_them
             assert evening.question in evening.page("Ana")
             evening.tap("Ana", verb, str(evening.seat(name)))
     assert evening.see(TV).story.slates == tuple((name, 100 * evening.seat(name)) for name in evening.others)
+    assert f"did they answer, <bdi>{evening.chair}</bdi>?" in evening.page("Ana")
     evening.pick("correct")
     assert evening.scores[evening.chair] == 4
 
