@@ -10,12 +10,12 @@ export function setServerTime(millis) {
 export function draw() {
   const timer = document.querySelector(".timer");
   if (!timer) return;
-  const left = Math.max(0, timer.dataset.due - Date.now() - serverAhead);
+  const left = Math.min(timer.dataset.total, Math.max(0, timer.dataset.due - Date.now() - serverAhead));
   const seconds = Math.ceil(left / 1000);
   if (timer.dataset.seconds === String(seconds)) return;
   timer.dataset.seconds = seconds;
   // The bar takes a second to slide to where it is told.
-  timer.style.setProperty("--left", Math.min(1, (Math.max(0, seconds - 1) * 1000) / timer.dataset.total));
+  timer.style.setProperty("--left", (Math.max(0, seconds - 1) * 1000) / timer.dataset.total);
   timer.classList.toggle("short", left < Math.min(10_000, timer.dataset.total / 3));
 }
 

@@ -34,7 +34,8 @@ function onOnline(online) {
   if (offline.textContent !== text) offline.textContent = text;
 }
 
-setServerTime(Number(now));
+// On a slow phone the page may be seconds old by the time that this runs.
+setServerTime(Number(now) + performance.now() - (performance.getEntriesByType("navigation")[0]?.responseStart ?? performance.now()));
 document.querySelector("[data-focus]")?.focus({ preventScroll: true });
 const link = new Link({ path: socket, csrf, onHtml, onOnline });
 
