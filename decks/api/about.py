@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponsePermanentRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -54,6 +54,13 @@ class PackSchema(Route):
 
 @extend_schema(exclude=True)
 class Nowhere(Route):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """Only a read is led to a missing last slash. A client would follow a write as a GET, and see success."""
+        last = request.path.rpartition("/")[2]
+        if last and "." not in last and request.method in ("GET", "HEAD"):
+            return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))
+        return super().dispatch(request, *args, **kwargs)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         raise Failure(404, _("There is no such route. They are listed at /api/v1/docs/."))
 

@@ -15,6 +15,5 @@ urlpatterns = [
     path("pack.schema.json", about.PackSchema.as_view(), name="pack_schema"),
     path("schema/", about.Schema.as_view(), name="schema"),
     path("docs/", about.docs, name="docs"),
-    # Not an address that only lacks its last slash, which Django redirects.
-    re_path(r"^.*(?:/|\.[^/]*)$", about.Nowhere.as_view()),
+    re_path(r"^.*$", about.Nowhere.as_view()),
 ]

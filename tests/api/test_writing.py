@@ -139,3 +139,9 @@ def test_putting_back_a_copy_without_its_black_cards_keeps_them(mine, owner, mix
     assert (texts(draft), draft["omitted_adult"]) == (["Window or aisle?", "Tea or coffee?"], 1)
     mine.send("put", path, draft | {"cards": draft["cards"][:1]})
     assert [card.id for card in authoring.draft_of(mixed).cards] == ["both", "black"]
+
+
+def test_a_write_without_the_last_slash_is_refused_and_a_read_is_led_on(mine):
+    refused = mine.send("post", "decks", PACK)
+    assert (refused.status_code, refused.json()["code"]) == (404, "not_found")
+    assert mine.get("decks?kind=number")["Location"] == "/api/v1/decks/?kind=number"
