@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 from urllib.parse import urlsplit
 
@@ -54,6 +55,12 @@ def test_an_account_without_a_password_gets_a_link_and_resetlink_gives_another(p
     assert parlour("resetlink", "nobody")[0] == 1
 
 
-@pytest.mark.parametrize("words", ["--data here adduser maya", "adduser maya --data here"])
+@pytest.mark.parametrize("words", ["--data here adduser maya", "adduser maya --data here", "--data here manage"])
 def test_the_data_folder_may_be_named_before_the_command_or_after(words):
     assert cli.parser().parse_args(words.split()).data == "here"
+
+
+def test_manage_takes_the_data_folder_after_djangos_own_words(parlour, monkeypatch, tmp_path):
+    monkeypatch.setenv("PARLOUR_DATA", "elsewhere")
+    status, out, _ = parlour("manage", "shell", "-v", "0", "--data", str(tmp_path), "-c", "print(6 * 7)")
+    assert (status, out, os.environ["PARLOUR_DATA"]) == (0, "42\n", str(tmp_path))
