@@ -42,7 +42,8 @@ def visitor(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
     if origin not in filter(None, (f"http://{host}", f"https://{host}", settings.PARLOUR_URL)):
         return None
     sessions = import_module(settings.SESSION_ENGINE).SessionStore
-    request.session = sessions(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    request.session = sessions(key if key.isalnum() else None)  # PostgreSQL would fail on a NUL
     request.user = auth.get_user(request)
     return Viewer(devices.who(request), "screen" in request.GET), translation.get_language_from_request(request)
 

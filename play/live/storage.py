@@ -72,7 +72,7 @@ class Storage:
             if not self.failing:
                 logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
             self.failing = True
-            if pool and not self.probing:
+            if pool and not self.probing and isinstance(error, db.OperationalError | db.InterfaceError):
                 self.probing, self.hopeful_until = asyncio.create_task(self.probe()), loop.time() + HICCUP
             raise Unavailable from error
         self.failing &= not keep

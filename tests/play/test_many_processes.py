@@ -113,6 +113,13 @@ async def test_more_page_loads_at_once_than_the_pool_has_connections_are_all_ans
 
 
 @at_a_venue
+async def test_a_garbled_session_cookie_makes_a_guest_and_not_a_failure_of_the_database(venue):
+    host, guest = await venue.gather("by-the-numbers", 2)
+    tab = await venue.phone("Tab", host.room, device=guest.device, session=r'"garbled\000key"').switch_on()
+    assert not await tab.say("Hello")
+
+
+@at_a_venue
 async def test_a_room_closed_on_one_process_closes_its_sockets_on_the_other(venue):
     host, guest = await venue.gather("by-the-numbers", 2)
     await host.request("POST", f"{host.room}close/")
