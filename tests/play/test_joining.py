@@ -102,7 +102,7 @@ def test_a_name_that_is_blank_or_too_long_is_refused_and_kept_in_the_box(room):
 def test_a_second_tab_or_a_second_tap_on_join_is_the_same_seat(people, room):
     bo = people[1]
     assert bo.post(room, {"move": "join", "name": "Other"}).status_code == 302
-    assert bo.look().says("#me") == "Bo"
+    assert bo.look().says("#me bdi") == "Bo"
     assert seated(bo) == ["Ana", "Bo", "Cy"]
 
 
@@ -112,12 +112,12 @@ def test_a_guest_who_signs_in_keeps_the_seat_finds_it_on_other_devices_and_keeps
     bo, laptop = people[1], Client()
     laptop.force_login(stranger)
 
-    assert bo.sign_in("stranger").look().says("#me") == "Bo"
+    assert bo.sign_in("stranger").look().says("#me bdi") == "Bo"
 
-    assert Page(laptop.get(room).text).says("#me") == "Bo"
+    assert Page(laptop.get(room).text).says("#me bdi") == "Bo"
     assert list(rooms.rooms_of(stranger)) == [models.Room.objects.get()]
     bo.post("/accounts/logout/", {})
-    assert bo.look().says("#me") == "Bo"
+    assert bo.look().says("#me bdi") == "Bo"
 
 
 def test_a_seat_link_asks_first_works_once_and_the_table_is_told(people, room):
@@ -159,7 +159,7 @@ def test_a_seat_link_that_is_replaced_altered_old_or_for_another_room_does_nothi
     later = signing.time.time() + 16 * 60
     monkeypatch.setattr(signing, "time", SimpleNamespace(time=lambda: later))
     assert "15 minutes" in Client().post(link).text
-    assert bo.look().says("#me") == elsewhere.look().says("#me") == "Bo"
+    assert bo.look().says("#me bdi") == elsewhere.look().says("#me bdi") == "Bo"
 
 
 def test_a_locked_room_keeps_out_newcomers_and_screens_until_it_is_unlocked(people, room):
