@@ -221,8 +221,6 @@ class Felt:
     def skip(self, host: int) -> str:
         if self.table.over or not table.may_skip(self.party, self.table, self.wait):
             return ""
-        if self.awaited == (host,):
-            return ""
         return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
 
     def glance(self, host: int = 0) -> Glance:

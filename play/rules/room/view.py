@@ -99,7 +99,9 @@ class Sights:
         elif standing.table:
             felt = self.felt(standing.table)
             play = felt.of(standing.seats)
-            if standing.host and not play.skip and (skip := felt.skip(party.host)):
+            skip = felt.skip(party.host) if standing.host and not play.skip else ""
+            # Nobody needs to skip themselves, but a shared device may be in other hands.
+            if skip and (len(standing.seats) > 1 or felt.awaited != standing.seats):
                 play = play._replace(skip=Button(skip, gettext_noop("Skip whoever we are waiting for"), True))
         else:
             play = self.overview(party.host) if standing.host else self.public_overview

@@ -82,6 +82,15 @@ def test_a_shared_seat_gets_longer_and_a_phone_of_ones_own_does_not():
     assert on_one_phone(Numbers).seconds_left == 180
 
 
+def test_a_host_who_has_left_the_shared_phone_behind_can_be_skipped_on_it():
+    evening = on_one_phone(Head, timers="off")
+    evening.tap("Ana", "uncover")
+    evening.tap("Ana", "ask")
+    assert evening.awaited == ["Ana"]
+    evening.tap("Ana", "skip")
+    assert evening.phase == "reveal"
+
+
 def test_writers_take_the_phone_in_turn_and_the_question_is_covered_between_them():
     evening = on_one_phone(Numbers)
     for verb in ("write", "dummy"):
