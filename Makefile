@@ -14,10 +14,10 @@ run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 	$(BIN)/parlour serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests on SQLite; the browser tests need Chromium
-	$(BIN)/pytest -n auto --dist loadfile -m "not packaging" $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder -m "not packaging" $(ARGS)
 
 test-postgres: $(VENV)/.dev ## Run all but the browser tests on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile -m "not (packaging or browser or own_database)" $(ARGS)
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder -m "not (packaging or browser or own_database)" $(ARGS)
 
 test-package: $(VENV)/.dev ## Install from a wheel and from git, and serve from another folder
 	$(BIN)/pytest -m packaging $(ARGS)

@@ -17,6 +17,7 @@ from decks.models.columns import CARD_COLUMNS
 from decks.models.deck import CardQuerySet
 from decks.pack import Kind, PackError
 
+MOST_MOVED = 500
 MAX_EDITS = 200
 
 
@@ -226,8 +227,8 @@ def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
 
 def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor: str | None = None) -> int:
     """Put the cards, in their order, just before or `after` another. With no anchor, before or after them all."""
-    if len(uids) > staging.BATCH:
-        raise Refused(_("Move at most %(limit)d cards at a time.") % {"limit": staging.BATCH})
+    if len(uids) > MOST_MOVED:
+        raise Refused(_("Move at most %(limit)d cards at a time.") % {"limit": MOST_MOVED})
     with staging.locked(deck):
         moving = list(chosen(deck, uids, adult).order_by("position", "id").only("position"))
         others = staging.rows_of(deck).exclude(uid__in=uids)

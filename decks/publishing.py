@@ -72,12 +72,12 @@ def freeze_cards(version: Version) -> int | None:
     size = len(details.encode()) + PLACE_BYTES * len(rows) + sum(wordings[key][1] for key in new)
     with transaction.atomic():
         quotas.check_storage(deck.owner, size)
-    for batch in staging.batches(new):
+    for batch in staging.in_turns(staging.batches(new)):
         cards = [FrozenCard(deck=deck, digest=key, **wordings[key][0]) for key in batch]
         FrozenCard.objects.bulk_create(cards, ignore_conflicts=True)
         ids.update(frozen.filter(digest__in=batch))
     places = [VersionCard(version=version, card_id=ids[key], position=at) for at, key in enumerate(wordings)]
-    for some in staging.batches(places):
+    for some in staging.in_turns(staging.batches(places)):
         VersionCard.objects.bulk_create(some)
     return size
 

@@ -20,9 +20,9 @@ from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, VersionCard
 from decks.models.columns import CARD_COLUMNS, card_columns
 
-BATCH = 500
+BATCH = 200
 ATTEMPTS = 3
-PAUSE = 0.005  # seconds
+PAUSE = 0.004  # seconds
 
 Item = TypeVar("Item")
 
@@ -40,7 +40,7 @@ def in_turns(jobs: Iterable[Item]) -> Iterator[Item]:
 
 
 def delete_in_batches(rows: QuerySet[Any]) -> None:
-    for ids in batches(list(rows.values_list("pk", flat=True))):
+    for ids in in_turns(batches(list(rows.values_list("pk", flat=True)))):
         rows.filter(pk__in=ids).delete()
 
 
@@ -112,7 +112,7 @@ def staged(deck: Deck, rows: Sequence[Card]) -> Iterator[int]:
     loser = generation = time.time_ns()
     previous = deck.generation
     try:
-        for batch in batches(rows):
+        for batch in in_turns(batches(rows)):
             for row in batch:
                 row.pk, row.generation = None, generation
             Card.objects.bulk_create(batch)

@@ -9,6 +9,8 @@ for name in [name for name in os.environ if name.startswith("PARLOUR_") and not 
     del os.environ[name]
 for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "SECRET_KEY"):
     os.environ.pop(name, None)
+# The tests start Parlour dozens of times, and it should not be compiled afresh for each.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["PARLOUR_DATA"] = tempfile.mkdtemp(prefix="parlour-test-")
 atexit.register(shutil.rmtree, os.environ["PARLOUR_DATA"], ignore_errors=True)
 if os.environ.get("PARLOUR_TEST_DATABASE") == "postgres":

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,6 +11,7 @@ from typing import TypeVar
 
 from asgiref.sync import sync_to_async
 from django import db
+from django.conf import settings
 
 from play.live import log
 from play.rules.base import Refused, gettext_noop
@@ -124,9 +126,23 @@ def ask_anything() -> None:
         cursor.execute("SELECT 1")
 
 
+def promptly(work: Callable[[], T]) -> T:
+    """SQLite waits ever longer between tries for its lock, and would sleep through the pauses of a large write."""
+    if db.connection.connection is None:
+        with db.connection.cursor() as cursor:
+            cursor.execute("PRAGMA busy_timeout = 1")
+    give_up = time.monotonic() + db.connection.settings_dict["OPTIONS"]["timeout"]
+    while True:
+        try:
+            return work()
+        except db.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > give_up:
+                raise
+
+
 def connected(work: Callable[[], T], keep: bool) -> T:
     try:
-        return work()
+        return promptly(work) if keep and settings.ON_SQLITE else work()
     except db.Error:
         keep = False
         raise

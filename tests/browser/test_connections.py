@@ -133,9 +133,8 @@ def test_updates_take_away_neither_focus_nor_half_typed_text(new_page, gather, h
     page = new_page(PHONE)
     page.add_init_script(script)
     pia = gather(page, timers="off")
-    for _ in range(2):  # the first round is skipped, so that Kofi is questioned
-        host.move("skip")
-    host.move("skip")
+    play([page, host, pia], until="reveal")
+    host.move("skip")  # to the second round, in which Kofi is questioned
     pia.move("ask")
     button(page, "I said it aloud").tap()
     expect_phase(page, "asking")

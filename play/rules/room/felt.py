@@ -142,7 +142,7 @@ class Felt:
         awaited = self.awaited
         if len(seats) != 1 or seats[0] not in awaited:
             return self.waiting_for_others
-        if len(awaited) > NAMED:
+        if len(awaited) > 2:  # a count is the same for all of them, and so is rendered once
             return Awaited(True, (), len(awaited) - 1)
         return Awaited(True, tuple([self.people[seat].name for seat in awaited if seat != seats[0]]))
 

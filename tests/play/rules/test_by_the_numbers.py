@@ -228,7 +228,7 @@ def test_b16_a_number_is_read_as_it_was_meant_and_shown_in_one_format(shown):
     for typed in SPELLINGS[shown]:
         evening = Numbers()
         evening.tap(evening.others[0], "write", typed)
-        assert f'<p class="slate own"><b>{shown}</b>' in evening.page(evening.others[0]), typed
+        assert re.findall(r'class="slate own"><b[^>]*>([^<]*)<', evening.page(evening.others[0])) == [shown], typed
 
 
 @pytest.mark.parametrize("message", MISTAKES)
