@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-postgres test-package chaos lint format messages pins screenshots bench bench-quick
+.PHONY: help run test test-live test-postgres test-package chaos lint format messages pins screenshots bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -13,11 +13,14 @@ help: ## List these targets
 run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 	$(BIN)/parlour serve $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests on SQLite; the browser tests need Chromium
-	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder -m "not packaging" $(ARGS)
+test: $(VENV)/.dev ## Run the tests on SQLite, but for the slow ones of test-live
+	$(BIN)/pytest -n auto --dist loadfile -m "not (packaging or browser or own_database)" $(ARGS)
 
-test-postgres: $(VENV)/.dev ## Run all but the browser tests on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder -m "not (packaging or browser or own_database)" $(ARGS)
+test-live: $(VENV)/.dev ## Run the tests that drive Chromium, or several processes with PostgreSQL, Redis and nginx
+	$(BIN)/pytest -n auto --dist loadfile -m "browser or own_database" $(ARGS)
+
+test-postgres: $(VENV)/.dev ## Run the same tests as `make test` on a PostgreSQL that they start
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile -m "not (packaging or browser or own_database)" $(ARGS)
 
 test-package: $(VENV)/.dev ## Install from a wheel and from git, and serve from another folder
 	$(BIN)/pytest -m packaging $(ARGS)

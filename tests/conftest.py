@@ -23,17 +23,6 @@ def pytest_runtest_makereport():
     return report
 
 
-def pytest_xdist_auto_num_workers():
-    """Many tests wait on a real server's timers, which leaves a core idle unless there are more workers than cores."""
-    return min(2 * (os.cpu_count() or 1), 8)
-
-
-def pytest_collection_modifyitems(items):
-    """Those that mostly wait go first, so that others fill the time."""
-    waiting = ("test_many_processes.py", "test_chaos.py", "test_public_server.py", "test_games.py")
-    items.sort(key=lambda item: item.path.name not in waiting)
-
-
 @pytest.fixture(autouse=True)
 def empty_cache():
     cache.clear()
