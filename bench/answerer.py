@@ -42,7 +42,7 @@ def simulate(pack, sides: str, players: int, rounds: int) -> Tally:
                 game = numbers.expire(game)
                 continue
             seat = numbers.waiting(game).seats[0]
-            view = numbers.seat_view(game, people, seat, numbers.common_view(game, people))
+            view = numbers.seat_views(game, people, numbers.common_view(game, people))[seat]
             move = numbers.decide(view, lambda face: cards[face.card][face.side].range, dice)
             game = numbers.apply(game, seat, move)
     found = sum(not any(dummy.picked for dummy in record.dummies) for record in records)

@@ -45,6 +45,6 @@ def decide(room: Room, pool: Pool, turn: Turn) -> Act | None:
         low, high = pool[face].range or USUAL_RANGE
         return low, high
 
-    view = rules.seat_view(game, people, turn.bot.seat, rules.common_view(game, people))
+    view = rules.seat_views(game, people, rules.common_view(game, people))[turn.bot.seat]
     move = rules.decide(view, ranges, Dice(secrets.token_hex(8))) if rules.decide else None
     return move and Act(Who(turn.bot.device), ":".join(move[:3]), move.text)

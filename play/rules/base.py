@@ -49,7 +49,7 @@ class Face(NamedTuple):
     side: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shape:
     """All that the rules know of a pool: its cards are numbered from 0, and the first `double` have two sides."""
 

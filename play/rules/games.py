@@ -61,8 +61,8 @@ class Rules(Protocol):
     def common_view(self, game: Any, people: People) -> View:
         """What the least informed player knows."""
 
-    def seat_view(self, game: Any, people: People, seat: int, common: View) -> View:
-        """The common view, with what this seat knows and may do."""
+    def seat_views(self, game: Any, people: People, common: View) -> Mapping[int, View]:
+        """The common view, with what each seat knows and may do. A seat that is left out gets the common one."""
 
 
 # By the kind of deck that each is played with.

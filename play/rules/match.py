@@ -1,15 +1,17 @@
 """What every game keeps: who plays, the scores, and whose turn it is in the chair."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from play.rules.base import Face
+from play.rules.values import replace
 
 QUORUM = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Player:
     seat: int
     won: int = 0
@@ -31,7 +33,7 @@ class Player:
         return not self.gone and self.misses < 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Match:
     """The chair is the questioned player's, or the Answerer's. Whoever leaves stays in `players` for the round."""
 
@@ -46,7 +48,10 @@ class Match:
     winners: tuple[int, ...] | None = None  # none while the game goes on
 
     def prompt(self, *steps: object) -> str:
-        return ".".join(map(str, (self.number, self.round, *steps)))
+        prompt = f"{self.number}.{self.round}"
+        for step in steps:
+            prompt += f".{step}"
+        return prompt
 
     def player(self, seat: int | None) -> Player | None:
         for player in self.players:
@@ -54,14 +59,20 @@ class Match:
                 return player
         return None
 
+    @cached_property
+    def active(self) -> frozenset[int]:
+        return frozenset([player.seat for player in self.players if player.active])
+
+    @cached_property
+    def seated(self) -> frozenset[int]:
+        """Those who play here and have not left."""
+        return frozenset([player.seat for player in self.players if not player.gone])
+
     def is_active(self, seat: int) -> bool:
-        player = self.player(seat)
-        return player is not None and player.active
+        return seat in self.active
 
     def has(self, seat: int) -> bool:
-        """Whether this seat plays here and has not left."""
-        player = self.player(seat)
-        return player is not None and not player.gone
+        return seat in self.seated
 
     def with_player(self, seat: int, **changes: Any) -> "Match":
         return replace(self, players=tuple(replace(p, **changes) if p.seat == seat else p for p in self.players))
@@ -81,9 +92,8 @@ class Match:
 
     @property
     def quorate(self) -> bool:
-        staying = [player for player in self.players if not player.gone]
-        arriving = min(len(self.latecomers), self.capacity - len(staying))
-        return sum(player.active for player in staying) + arriving >= QUORUM
+        active = len(self.active)
+        return active >= QUORUM or active + min(len(self.latecomers), self.capacity - len(self.seated)) >= QUORUM
 
     @property
     def rounds(self) -> int:
@@ -125,7 +135,7 @@ class Match:
         return replace(self, winners=self.leaders if winners is None else winners)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Asked:
     """A question, and its answers by seat: text in one game, hundredths in the other, none if said aloud or missed."""
 
@@ -134,7 +144,7 @@ class Asked:
     answers: tuple[tuple[int, str | int | None], ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Guess:
     seat: int
     name: int | str | None  # a seat, an absent Target, or nobody in time
@@ -142,14 +152,14 @@ class Guess:
     after: int  # questions answered
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Dummy:
     face: Face
     owner: int | None  # none: the deck's
     picked: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Record:
     """A finished round, for recaps and statistics. Each game fills in the parts that it has."""
 

@@ -1,9 +1,12 @@
 """The parts that a view is made of. Each is small, frozen and shown by the template partial that has its name."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
+T = TypeVar("T")
 Part = tuple[Any, ...]
+# Text, a number or other parts. A template may show it, or ask whether it is empty, but is never given the value.
+Blank = Annotated[T, "blank"]
 
 
 class Person(NamedTuple):
@@ -21,8 +24,8 @@ class Status(NamedTuple):
     phase: str
     title: str
     hint: str = ""
-    name: str = ""
-    other: str = ""
+    name: Blank[str] = ""
+    other: Blank[str] = ""
     yours: bool = False
     params: tuple[tuple[str, object], ...] = ()  # any others that they use
 
@@ -34,19 +37,19 @@ class Tip(NamedTuple):
 
 
 class Button(NamedTuple):
-    move: str
+    move: Blank[str]
     label: str
     plain: bool = False
 
 
 class Pawn(NamedTuple):
-    move: str
+    move: Blank[str]
     label: str
 
 
 class Note(NamedTuple):
     who: Person
-    text: str
+    text: Blank[str]
 
 
 class View(NamedTuple):

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 
 from decks.templatetags.library import listed
 from play.recaps import Player
-from play.templatetags.table import TINTS
+from play.stencils import TINTS
 
 register = template.Library()
 

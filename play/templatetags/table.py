@@ -10,28 +10,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from decks.templatetags.library import unbroken
-from play import screens
-from play.pools import Side
-from play.rules.base import Face
-from play.rules.parts import Part, Person
+from play import screens, stencils
+from play.rules.parts import Person
 
 register = template.Library()
 register.filter(unbroken)
-
-TINTS = 8
-LONG, LONGER = 90, 180
-
-
-@register.simple_tag(takes_context=True)
-def part(context: template.Context, value: Part) -> SafeString:
-    """A part inside another, which is rendered only if it has not been already."""
-    return screens.rendered(context["language"], context["pool"], type(value), value)
-
-
-@register.simple_tag(takes_context=True)
-def parts(context: template.Context, values: tuple[Part, ...]) -> SafeString:
-    language, pool = context["language"], context["pool"]
-    return SafeString("".join([screens.rendered(language, pool, type(value), value) for value in values]))
 
 
 def form(fields: tuple[object, ...], content: str) -> SafeString:
@@ -52,36 +35,23 @@ def csrf_place() -> SafeString:
     return SafeString(screens.CSRF)
 
 
-@register.simple_tag(takes_context=True)
-def side(context: template.Context, face: Face) -> Side:
-    found: Side = context["pool"][face]
-    return found
-
-
-def length(text: str) -> str:
-    return " longer" if len(text) > LONGER else " long" if len(text) > LONG else ""
-
-
-@register.simple_tag(takes_context=True)
-def card(context: template.Context, face: Face, move: str = "", look: str = "") -> SafeString:
+@register.simple_tag
+def card(side: stencils.Printed, move: str = "", look: str = "") -> SafeString:
     """One side of a card, as a button if there is a move to make with it. A `bare` one shows nothing but its text."""
-    found, label = context["pool"][face], ""
+    label = ""
     if look != "bare":
-        look += " extended" * found.extended + " black" * found.black
-        words = [gettext("Extended")] if found.extended else []
-        words += [gettext("Black card")] if found.black else []
+        look += " extended" * side.extended + " black" * side.black
+        words = [gettext("Extended")] if side.extended else []
+        words += [gettext("Black card")] if side.black else []
         label = f"<small>{escape(' · '.join(words))}</small>" if words else ""
-    inside = f' class="card {look}{length(found.text)}">{label}<span dir="auto">{escape(unbroken(found.text))}</span>'
+    look += f" {side.size}" * bool(side.size)
+    inside = f' class="card {look}">{label}<span dir="auto">{escape(side.text)}</span>'
     return form((move,), f"<button{inside}</button>") if move else SafeString(f"<div{inside}</div>")
 
 
 @register.simple_tag
 def face(person: Person) -> SafeString:
-    initial = (
-        "⚙" if person.bot else next((letter for letter in person.name if letter.isalnum()), person.name[:1]).upper()
-    )
-    tint = person.seat % TINTS if person.seat else "none"
-    return SafeString(f'<span class="face tint-{tint}" aria-hidden="true">{escape(initial[:1])}</span>')
+    return SafeString(stencils.face_of(person))
 
 
 @register.simple_tag

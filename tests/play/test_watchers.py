@@ -1,10 +1,14 @@
-from play import pools, screens
+from play import pools, screens, stencils
 from play.rules.games import GAMES
 from play.rules.room import events, moves
 from play.rules.room.state import Party, Room, Setup, Who
 from play.rules.room.view import Sights, Viewer
 
 POOL = pools.Pool("", tuple((pools.Side(f"How many {n}?", str(n), None, None, False, False, 1),) for n in range(30)))
+
+
+def renders():
+    return screens.region.cache_info().misses + stencils.inner.cache_info().misses
 
 
 def renders_in_a_game(watchers):
@@ -23,14 +27,14 @@ def renders_in_a_game(watchers):
     shown = {viewer: sights.of(viewer) for viewer in viewers}
     for sight in shown.values():
         screens.regions(sight, "en", POOL)
-    before = screens.rendered.cache_info().misses
+    before = renders()
     while due := moves.deadline(room):
         sights = Sights(room := moves.apply(room, events.Tick(), due), sights)
         for viewer in viewers:
             screens.changes(shown[viewer], sights.of(viewer), "en", POOL)
             shown[viewer] = sights.of(viewer)
     assert room.phase == "over"
-    return screens.rendered.cache_info().misses - before
+    return renders() - before
 
 
 def test_two_hundred_watchers_add_no_renders():

@@ -3,7 +3,7 @@
 from play.rules.base import gettext_noop
 from play.rules.head.moves import apply, default, expire, record, start, waiting
 from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_a_round, cards_needed, round_seconds
-from play.rules.head.view import common_view, marks, seat_view
+from play.rules.head.view import common_view, marks, seat_views
 
 __all__ = [
     "ABSENT_TARGETS",
@@ -22,7 +22,7 @@ __all__ = [
     "marks",
     "record",
     "round_seconds",
-    "seat_view",
+    "seat_views",
     "silent",
     "start",
     "waiting",

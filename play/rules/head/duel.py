@@ -1,10 +1,9 @@
 """The race for the pawn that settles a tie for first."""
 
-from dataclasses import replace
-
 from play.rules.base import Move, Pace, Wait, stale
 from play.rules.chance import Dice
 from play.rules.head.state import Duel, Game
+from play.rules.values import replace
 
 BEAT = 1_000
 PATIENCE = 10_000  # with the counter, and after "three"

@@ -1,6 +1,5 @@
 """A round of In Your Head, from the draw of the Target to its reveal."""
 
-from dataclasses import replace
 from typing import Any
 
 from play.rules.base import Face, Move, Pace, Refused, Shape, Wait, gettext_noop, stale, typed
@@ -22,6 +21,7 @@ from play.rules.head.state import (
     cards_needed,
 )
 from play.rules.match import Asked, Guess, Match, Record
+from play.rules.values import replace
 
 NAMING = 10_000
 

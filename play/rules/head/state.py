@@ -10,7 +10,7 @@ MAX_ANSWER = 80
 Target = int | str  # a seat, or an absent person's name
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Options:
     turns: int = 2
     hand: int = 3
@@ -39,30 +39,30 @@ def round_seconds(options: Options, players: int) -> int:
     return 30 + 20 * cards_a_round(options, players)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Asking:
     asker: int
     again: bool = False  # their last card was refused
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Answering:
     asker: int
     face: Face
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class LastChance:
     given_up: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reveal:
     outcome: str
     points: tuple[tuple[int, int], ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Duel:
     tied: tuple[int, ...]
     counter: int | None
@@ -72,7 +72,7 @@ class Duel:
     out: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Round:
     target: Target
     phase: Asking | Answering | LastChance | Reveal | Duel
@@ -92,7 +92,7 @@ class Round:
         return tuple(guess.seat for guess in self.guesses if not guess.right)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Game:
     options: Options
     match: Match

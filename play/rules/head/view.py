@@ -5,25 +5,25 @@ from typing import NamedTuple
 from play.rules.base import Face, gettext_noop
 from play.rules.head import duel
 from play.rules.head.state import Answering, Asking, Duel, Game, LastChance, Reveal, Target
-from play.rules.parts import Button, Marks, Pawn, People, Person, Status, View
+from play.rules.parts import Blank, Button, Marks, Pawn, People, Person, Status, View
 
 
 class Said(NamedTuple):
     face: Face
-    answer: str | None
+    answer: Blank[str] | None
 
 
 class Missed(NamedTuple):
-    who: str
-    name: str | None
+    who: Blank[str]
+    name: Blank[str] | None
 
 
 class Story(NamedTuple):
     """The round so far, newest first."""
 
     question: Face | None
-    asker: str
-    lines: tuple[Said | Missed, ...]
+    asker: Blank[str]
+    lines: Blank[tuple[Said | Missed, ...]]
     target: Person | None = None
 
 
@@ -35,34 +35,34 @@ class Count(NamedTuple):
 class SecretTarget(NamedTuple):
     target: Person
     own: bool
-    round: int  # so that the same Target, drawn again, is covered again
+    round: Blank[int]  # so that the same Target, drawn again, is covered again
 
 
 class Hand(NamedTuple):
     """Each card's sides, with the move that asks it while it is this player's turn."""
 
-    cards: tuple[tuple[tuple[Face, str], ...], ...]
+    cards: tuple[tuple[tuple[Face, Blank[str]], ...], ...]
     playable: bool
 
 
 class Question(NamedTuple):
     face: Face
-    asker: str
-    prompt: str
+    asker: Blank[str]
+    prompt: Blank[str]
 
 
 class AnswerBox(NamedTuple):
     face: Face
-    prompt: str
+    prompt: Blank[str]
 
 
 class OtherAnswers(NamedTuple):
-    prompt: str
+    prompt: Blank[str]
     may_refuse: bool
 
 
 class Names(NamedTuple):
-    options: tuple[tuple[Person, str], ...]
+    options: tuple[tuple[Person, Blank[str]], ...]
 
 
 def person(people: People, target: Target) -> Person:
@@ -130,6 +130,10 @@ def duel_status(running: Duel, people: People) -> Status:
         return Status("duel", title, gettext_noop("On three, the first to take the pawn wins. Too early is out."))
     hint = gettext_noop("%(name)s counts. On three, the first to take the pawn wins. Too early is out.")
     return Status("duel", title, hint, people[running.counter].name)
+
+
+def seat_views(game: Game, people: People, common: View) -> dict[int, View]:
+    return {player.seat: seat_view(game, people, player.seat, common) for player in game.match.players}
 
 
 def seat_view(game: Game, people: People, seat: int, common: View) -> View:

@@ -4,7 +4,7 @@ from play.rules.base import gettext_noop
 from play.rules.numbers.computer import decide
 from play.rules.numbers.moves import apply, default, expire, record, silent, start, waiting
 from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_a_round, cards_needed, round_seconds
-from play.rules.numbers.view import common_view, marks, seat_view
+from play.rules.numbers.view import common_view, marks, seat_views
 
 __all__ = [
     "ABSENT_TARGETS",
@@ -23,7 +23,7 @@ __all__ = [
     "marks",
     "record",
     "round_seconds",
-    "seat_view",
+    "seat_views",
     "silent",
     "start",
     "waiting",

@@ -1,6 +1,5 @@
 """A round of By the Numbers, from the draw of the correct card to its reveal."""
 
-from dataclasses import replace
 from typing import Any
 
 from play.rules.base import Face, Move, Pace, Refused, Shape, Wait, gettext_noop, stale, typed
@@ -23,6 +22,7 @@ from play.rules.numbers.state import (
     cards_for_round,
     deck_dummies,
 )
+from play.rules.values import replace
 
 
 def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Game:

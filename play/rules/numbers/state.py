@@ -12,7 +12,7 @@ NOTES_KEPT = 12
 Numbers = tuple[tuple[int, int | None], ...]  # by seat, in hundredths; none is "No answer"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Options:
     turns: int = 1
     scores: str = "4, 3, 2, 1, 0, 0"
@@ -55,17 +55,17 @@ def round_seconds(options: Options, players: int) -> int:
     return 90 + 5 * players
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Siding:
     chooser: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Writing:
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Choosing:
     options: tuple[tuple[int, tuple[int, ...]], ...]
     chosen: tuple[Dummy, ...] = ()
@@ -73,20 +73,20 @@ class Choosing:
     @property
     def awaited(self) -> tuple[int, ...]:
         done = [dummy.owner for dummy in self.chosen]
-        return tuple(seat for seat, _ in self.options if seat not in done)
+        return tuple([seat for seat, _ in self.options if seat not in done])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Guessing:
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reveal:
     outcome: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Round:
     writers: tuple[int, ...]  # from the Answerer's left
     correct: Face
@@ -101,10 +101,10 @@ class Round:
     @property
     def unwritten(self) -> tuple[int, ...]:
         done = dict(self.numbers)
-        return tuple(seat for seat in self.writers if seat not in done)
+        return tuple([seat for seat in self.writers if seat not in done])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Game:
     options: Options
     match: Match

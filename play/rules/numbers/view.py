@@ -1,14 +1,17 @@
 """What each person sees of By the Numbers."""
 
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from play.rules.base import Face, gettext_noop
 from play.rules.numbers.state import DUMMY_POINTS, Choosing, Game, Guessing, Reveal, Siding, Writing
-from play.rules.parts import Button, Marks, Note, People, Status, Tip, View
+from play.rules.parts import Blank, Button, Marks, Note, People, Status, Tip, View
 
 
 class Slate(NamedTuple):
-    name: str
+    name: Blank[str]
     hundredths: int | None
 
 
@@ -16,28 +19,28 @@ class Suspect(NamedTuple):
     """A card of the line-up that has not been turned. It shows nothing but its text."""
 
     face: Face
-    move: str = ""
+    move: Blank[str] = ""
 
 
 class Turned(NamedTuple):
     face: Face
-    owner: str | None
+    owner: Blank[str] | None
     points: int  # paid to the owner
     picked: bool
     latest: bool
 
 
 class Board(NamedTuple):
-    slates: tuple[Slate, ...]
-    cards: tuple[Suspect | Turned, ...] = ()
+    slates: Blank[tuple[Slate, ...]]
+    cards: Blank[tuple[Suspect | Turned, ...]] = ()
     attempt: int = 0
     worth: int = 0
 
 
 class Solution(NamedTuple):
     correct: Face
-    slates: tuple[Slate, ...]
-    dummies: tuple[Turned, ...]
+    slates: Blank[tuple[Slate, ...]]
+    dummies: Blank[tuple[Turned, ...]]
 
 
 class Hush(NamedTuple):
@@ -57,21 +60,33 @@ class Written(NamedTuple):
 class Cards(NamedTuple):
     """Cards to choose a side of: each side, with its move."""
 
-    cards: tuple[tuple[tuple[Face, str], ...], ...]
+    cards: tuple[tuple[tuple[Face, Blank[str]], ...], ...]
 
 
 class NumberBox(NamedTuple):
-    move: str
+    move: Blank[str]
 
 
 class Notes(NamedTuple):
-    notes: tuple[Note, ...]
+    notes: Blank[tuple[Note, ...]]
 
 
 class NoteBox(NamedTuple):
-    move: str
+    move: Blank[str]
 
 
+QUIET = gettext_noop("Silence, please. %(name)s must not learn the question.")
+ANSWERER_WAITS = Status(
+    "preparing",
+    gettext_noop("You are the Answerer"),
+    gettext_noop("Silence, please. The others are preparing, and you will see their numbers soon."),
+)
+ANSWERER_PICKS = Status(
+    "guessing",
+    gettext_noop("Which question did they answer?"),
+    gettext_noop("Tap the one that fits their numbers."),
+    yours=True,
+)
 SIDE_TIP = Tip(gettext_noop("Every card has two questions. You decide which one everybody answers this round."))
 WRITE_TIP = Tip(
     gettext_noop("Answer for yourself, honestly. The Answerer will see your number, but not this question.")
@@ -90,7 +105,7 @@ def marks(game: Game) -> Marks:
 
 
 def slates(game: Game, people: People) -> tuple[Slate, ...]:
-    return tuple(Slate(people[seat].name, number) for seat, number in game.round.numbers)
+    return tuple([Slate(people[seat].name, number) for seat, number in game.round.numbers])
 
 
 def turned(game: Game, people: People, place: int) -> Turned:
@@ -137,73 +152,78 @@ def common_view(game: Game, people: People) -> View:
     return View(Status("preparing", gettext_noop("The writers are preparing"), hint, answerer), Hush())
 
 
-def seat_view(game: Game, people: People, seat: int, common: View) -> View:
+def seat_views(game: Game, people: People, common: View) -> dict[int, View]:
     if isinstance(game.round.phase, Reveal):
-        return common
-    player = game.match.player(seat)
-    assert player is not None
-    if seat == game.match.chair:
-        view, first = answerer_view(game, common), player.turns == 1
-    elif seat in game.round.writers:
-        view, first = writer_view(game, people, seat, common), game.match.round - player.turns == 1
-    else:
-        return common
-    return view if first else view._replace(tip=None)
+        return {}
+    match = game.match
+    # A tip is for a player's first round in each role.
+    new = {p.seat for p in match.players if (p.turns if p.seat == match.chair else match.round - p.turns) == 1}
+    views = dict(writer_views(game, people, common, new))
+    views[match.chair] = answerer_view(game, common, match.chair in new)
+    return views
 
 
-def answerer_view(game: Game, common: View) -> View:
-    if not isinstance(common.story, Board):
-        hint = gettext_noop("Silence, please. The others are preparing, and you will see their numbers soon.")
-        return common._replace(status=Status("preparing", gettext_noop("You are the Answerer"), hint), tip=WAIT_TIP)
-    cards = tuple(
-        card._replace(move=f"pick:{game.pick_prompt}:{place}") if isinstance(card, Suspect) else card
-        for place, card in enumerate(common.story.cards)
-    )
-    title, hint = gettext_noop("Which question did they answer?"), gettext_noop("Tap the one that fits their numbers.")
-    return View(Status("guessing", title, hint, yours=True), prompt=common.story._replace(cards=cards), tip=PICK_TIP)
+def answerer_view(game: Game, common: View, new: bool) -> View:
+    if not isinstance(board := common.story, Board):
+        return View(ANSWERER_WAITS, board, tip=WAIT_TIP if new else None)
+    prompt = game.pick_prompt
+    cards = [
+        Suspect(card.face, f"pick:{prompt}:{place}") if isinstance(card, Suspect) else card
+        for place, card in enumerate(board.cards)
+    ]
+    return View(ANSWERER_PICKS, prompt=board._replace(cards=tuple(cards)), tip=PICK_TIP if new else None)
 
 
-def writer_view(game: Game, people: People, seat: int, common: View) -> View:
+def writer_views(game: Game, people: People, common: View, new: set[int]) -> Iterator[tuple[int, View]]:
     round, answerer = game.round, common.status.name
-    quiet = gettext_noop("Silence, please. %(name)s must not learn the question.")
-    match round.phase:
-        case Siding(chooser=chooser) if seat == chooser:
-            sides = tuple(
-                (face, f"side:{game.card_prompt}:{face.side}") for face in game.pool.faces(round.correct.card)
-            )
-            status = Status("siding", gettext_noop("Pick the side to play"), quiet, answerer, yours=True)
-            view = View(status, prompt=Cards((sides,)), tip=SIDE_TIP)
-        case Siding(chooser=chooser):
-            view = View(
-                Status("siding", gettext_noop("%(other)s is picking the side"), quiet, answerer, people[chooser].name)
-            )
-        case Writing():
-            view = writing_view(game, seat, Status("writing", gettext_noop("Your number is in"), quiet, answerer))
-        case Choosing() as choosing:
-            status = Status("choosing", gettext_noop("The others are picking dummies"), quiet, answerer)
-            view = View(status, Board(slates(game, people)), Correct(round.correct, small=True))
-            if seat in choosing.awaited:
-                prompt = game.prompt_for(seat)
-                moves = {face: f"dummy:{prompt}:{at}" for at, face in enumerate(game.options_of(choosing, seat))}
-                cards = tuple(tuple((f, moves[f]) for f in game.pool.faces(c)) for c in dict(choosing.options)[seat])
-                hint = gettext_noop("Which question could these numbers be answering? Fool %(name)s to score.")
-                status = Status("choosing", gettext_noop("Pick a dummy"), hint, answerer, yours=True)
-                view = view._replace(status=status, prompt=Cards(cards), tip=DUMMY_TIP)
-        case _:
-            view = common._replace(tip=WATCH_TIP)
     notes = Notes(tuple(Note(people[writer], text) for writer, text in round.notes)) if round.notes else None
-    return view._replace(notes=notes, note_entry=NoteBox(f"note:{game.match.prompt()}"))
+    view = partial(View, notes=notes, note_entry=NoteBox(f"note:{game.match.prompt()}"))
+    match round.phase:
+        case Siding(chooser=chooser):
+            faces = game.pool.faces(round.correct.card)
+            sides = Cards((tuple((face, f"side:{game.card_prompt}:{face.side}") for face in faces),))
+            status = Status("siding", gettext_noop("Pick the side to play"), QUIET, answerer, yours=True)
+            choosing = view(status, prompt=sides, tip=SIDE_TIP if chooser in new else None)
+            title = gettext_noop("%(other)s is picking the side")
+            waiting = view(Status("siding", title, QUIET, answerer, people[chooser].name))
+            for seat in round.writers:
+                yield seat, choosing if seat == chooser else waiting
+        case Writing():
+            yield from writing_views(game, view, answerer, new)
+        case Choosing() as phase:
+            view = partial(view, story=Board(slates(game, people)), secret=Correct(round.correct, small=True))
+            yield from choosing_views(game, phase, view, answerer, new)
+        case _:
+            watching = view(common.status, common.story)
+            for seat in round.writers:
+                yield seat, watching._replace(tip=WATCH_TIP) if seat in new else watching
 
 
-def writing_view(game: Game, seat: int, status: Status) -> View:
-    round, prompt = game.round, game.card_prompt
-    card, numbers = Correct(round.correct, bool(round.replaced)), dict(round.numbers)
-    if seat in numbers:
-        return View(status, secret=card, entry=Written(numbers[seat]))
-    status = status._replace(title=gettext_noop("Your number. From memory."), yours=True)
-    swap = (
-        None
-        if seat in dict(round.replaced)
-        else Button(f"replace:{prompt}", gettext_noop("I can’t answer this one"), True)
-    )
-    return View(status, secret=card, entry=NumberBox(f"write:{game.prompt_for(seat)}"), extra=swap, tip=WRITE_TIP)
+def writing_views(game: Game, view: partial[View], answerer: str, new: set[int]) -> Iterator[tuple[int, View]]:
+    round = game.round
+    card, numbers, replaced = Correct(round.correct, bool(round.replaced)), dict(round.numbers), dict(round.replaced)
+    done = Status("writing", gettext_noop("Your number is in"), QUIET, answerer)
+    asked = Status("writing", gettext_noop("Your number. From memory."), QUIET, answerer, yours=True)
+    swap = Button(f"replace:{game.card_prompt}", gettext_noop("I can’t answer this one"), True)
+    for seat in round.writers:
+        if seat in numbers:
+            yield seat, view(done, secret=card, entry=Written(numbers[seat]))
+        else:
+            box, tip = NumberBox(f"write:{game.prompt_for(seat)}"), WRITE_TIP if seat in new else None
+            yield seat, view(asked, secret=card, entry=box, extra=None if seat in replaced else swap, tip=tip)
+
+
+def choosing_views(
+    game: Game, phase: Choosing, view: partial[View], answerer: str, new: set[int]
+) -> Iterator[tuple[int, View]]:
+    done = view(Status("choosing", gettext_noop("The others are picking dummies"), QUIET, answerer))
+    hint = gettext_noop("Which question could these numbers be answering? Fool %(name)s to score.")
+    asked = Status("choosing", gettext_noop("Pick a dummy"), hint, answerer, yours=True)
+    awaited, options = phase.awaited, dict(phase.options)
+    for seat in game.round.writers:
+        if seat in awaited:
+            prompt, places = game.prompt_for(seat), count()
+            cards = [tuple([(f, f"dummy:{prompt}:{next(places)}") for f in game.pool.faces(c)]) for c in options[seat]]
+            yield seat, view(asked, prompt=Cards(tuple(cards)), tip=DUMMY_TIP if seat in new else None)
+        else:
+            yield seat, done

@@ -1,10 +1,10 @@
 """A table's time. A game says what it waits for, and this says until when."""
 
 from collections import Counter
-from dataclasses import replace
 
 from play.rules.base import Pace, Wait
 from play.rules.room.state import GRACE, Clock, Member, Party, Table
+from play.rules.values import replace
 
 RELAXED = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
 SPEEDS = {"relaxed": 1, "brisk": 0.5, "off": 0}
@@ -20,7 +20,7 @@ def waiting(party: Party, table: Table) -> Wait:
 
 def seated(party: Party, table: Table) -> list[Member]:
     """The people who play at this table."""
-    seats = {player.seat for player in table.match.players if not player.gone}
+    seats = table.match.seated
     return [member for member in party.members if member.seat in seats and not member.bot]
 
 
@@ -29,6 +29,8 @@ def allowance(party: Party, people: list[Member], wait: Wait) -> int:
         return wait.millis
     millis = int(RELAXED[wait.pace] * SPEEDS[party.setup.timers])
     devices = [member.device for member in people]
+    if len(set(devices)) == len(devices):
+        return millis
     queues = Counter(m.device for m in people if m.seat in wait.seats and devices.count(m.device) > 1)
     # A shared device has to be passed to each of its awaited seats in turn.
     return millis * (1 + max(queues.values(), default=0))

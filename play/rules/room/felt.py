@@ -1,7 +1,6 @@
 """One table as each person sees it: the game's own view, and what the room adds."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 
 from play.rules.base import Pace, gettext_noop
 from play.rules.match import Match
@@ -53,6 +52,15 @@ def places(match: Match, people: People) -> tuple[Place, ...]:
     )
 
 
+def away(play: Play, seats: tuple[int, ...]) -> Play:
+    back = Button("return", gettext_noop("I’m back"))
+    if len(seats) > 1:
+        return play._replace(skip=back)
+    assert isinstance(play.status, Status)
+    hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
+    return play._replace(status=play.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
+
+
 class Felt:
     """Made once for each state of a table. `common` is what the least informed person sees."""
 
@@ -63,27 +71,39 @@ class Felt:
         party, at, match = self.party, self.table, self.table.match
         self.rules = party.setup.rules
         hush = silent(room, number)
+        self.top: Bar
+        self.scores: Pad
         self.marks: Marks = self.rules.marks(at.game)
         # Most moves leave the scores alone, and the very same part is the quickest to tell from a changed one.
         if earlier and earlier.table.match is match and earlier.marks == self.marks:
-            top, pad = earlier.common.bar, earlier.common.pad
+            top, pad = earlier.top, earlier.scores
         else:
             rounds = match.round if at.over else match.rounds
             top = bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1))
             pad = self.pad(self.marks, offline)
-        self.common: Play = Play(top, pad, chat_entry=None if hush else chat_box(party))
+        self.top, self.scores, self.chat_box = top, pad, None if hush else chat_box(party)
         self.live = False
+        self.common: Play
         if at.over:
             podium = Podium(places(match, people), at.key, party.practice)
-            self.common = self.common._replace(status=self.result(), story=podium)
+            self.common = Play(top, pad, self.result(), story=podium, chat_entry=self.chat_box)
             return
-        self.wait = clock.waiting(party, at)
-        same = earlier and earlier.table.game is at.game
-        self.view: View = earlier.view if earlier and same else self.rules.common_view(at.game, people)
-        self.live = not party.paused and self.wait is not clock.QUORUM
+        self.wait = wait = clock.waiting(party, at)
+        self.view: View
+        self.views: Mapping[int, View]
+        self.reveal: tuple[Button, Rating | None] | None
+        if earlier and earlier.table.game is at.game:
+            self.view, self.views, self.reveal = earlier.view, earlier.views, earlier.reveal
+        else:
+            self.view = self.rules.common_view(at.game, people)
+            self.views, self.reveal = self.rules.seat_views(at.game, people, self.view), self.at_reveal()
+        self.live = not party.paused and wait is not clock.QUORUM
         self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
-        self.awaited = table.unready(party, at) if self.wait.pace is Pace.REVEAL else self.wait.seats
-        self.unnamed = len(self.awaited) > 1 or self.wait.privy is not None or self.wait.pace is Pace.REVEAL
+        self.awaited = table.unready(party, at) if self.reveal else wait.seats
+        self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
+        names = [people[seat].name for seat in self.awaited]
+        more = len(names) - 2 if len(names) > NAMED else 0
+        self.others = Awaited(False, tuple(names[: len(names) - more]), more) if names and self.live else None
         self.common = self.dressed(self.view, ())
 
     def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
@@ -113,88 +133,71 @@ class Felt:
 
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
-        privy = self.wait.privy is None or not set(seats).isdisjoint(self.wait.privy)
-        status = view.status if self.live else PAUSED if self.party.paused else SHORT
+        status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
+        privy, awaited, rating = self.wait.privy is None or any(map(self.wait.privy.__contains__, seats)), None, None
+        if not self.live:
+            # The entry stays through a pause, with whatever is half typed in it.
+            status, prompt, extra, pawn = PAUSED if self.party.paused else SHORT, None, None, None
         # The common status names one person who is awaited, but a seat's own may be about something else.
-        unnamed = self.unnamed or not (status.yours or status.title is self.view.status.title)
+        elif privy and (self.unnamed or not (status.yours or status.title is self.view.status.title)):
+            # On a shared device "you" could be anyone, so there everybody is named.
+            awaited = self.waiting_with(seats[0]) if len(seats) == 1 and seats[0] in self.awaited else self.others
+        if self.reveal and self.live and seats:
+            extra, rating = self.reveal
+            if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
+                rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
+            if seats[0] in self.table.ready:
+                extra = None
         return Play(
-            self.common.bar,
-            self.common.pad,
+            self.top,
+            self.scores,
             status,
             self.timer if privy else None,
-            view.tip if self.party.practice else None,
-            view.story,
-            view.secret,
-            view.prompt if self.live else None,
-            view.entry,  # stays through a pause, with whatever is half typed in it
-            view.extra if self.live else None,
-            view.pawn if self.live else None,
-            self.waiting_for(seats) if unnamed and privy and self.live and self.awaited else None,
+            tip if self.party.practice else None,
+            story,
+            secret,
+            prompt,
+            entry,
+            extra,
+            pawn,
+            awaited,
             None,
-            None,
-            view.notes,
-            view.note_entry,
-            self.common.chat_entry,
+            rating,
+            notes,
+            note_entry,
+            self.chat_box,
         )
 
-    def waiting_for(self, seats: tuple[int, ...]) -> Awaited:
-        """On a shared device "you" could be anyone, so there everybody is named."""
-        awaited = self.awaited
-        if len(seats) != 1 or seats[0] not in awaited:
-            return self.waiting_for_others
-        if len(awaited) > 2:  # a count is the same for all of them, and so is rendered once
-            return Awaited(True, (), len(awaited) - 1)
-        return Awaited(True, tuple([self.people[seat].name for seat in awaited if seat != seats[0]]))
-
-    @cached_property
-    def waiting_for_others(self) -> Awaited:
-        names = tuple([self.people[seat].name for seat in self.awaited])
-        return Awaited(False, names) if len(names) <= NAMED else Awaited(False, names[:2], len(names) - 2)
+    def waiting_with(self, seat: int) -> Awaited:
+        if len(self.awaited) > 2:  # a count is the same for all of them, and so is rendered once
+            return Awaited(True, (), len(self.awaited) - 1)
+        return Awaited(True, tuple([self.people[other].name for other in self.awaited if other != seat]))
 
     def of(self, held: tuple[int, ...]) -> Play:
         match = self.table.match
         if match.winners is not None:
             return self.common
-        if seats := tuple(filter(match.has, held)):
-            return self.seated(seats)
-        return self.latecomer() if match.latecomers and set(held) & set(match.latecomers) else self.common
+        if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
+            return self.latecomer() if match.latecomers and set(held) & set(match.latecomers) else self.common
+        play = self.dressed(self.views.get(seats[0], self.view) if len(seats) == 1 else self.shared_view(seats), seats)
+        return play if match.active.issuperset(seats) else away(play, seats)
 
     def latecomer(self) -> Play:
         assert isinstance(self.common.status, Status)
         hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
         return self.common._replace(status=self.common.status._replace(hint=hint))
 
-    def seated(self, seats: tuple[int, ...]) -> Play:
-        match = self.table.match
-        view = self.seat_view(seats[0]) if len(seats) == 1 else self.shared_view(seats)
-        play = self.dressed(view, seats)
-        if self.wait.pace is Pace.REVEAL and self.live:
-            ready, rating = self.at_reveal
-            if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
-                rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
-            play = play._replace(extra=None if seats[0] in self.table.ready else ready, rating=rating)
-        if all(map(match.is_active, seats)):
-            return play
-        back = Button("return", gettext_noop("I’m back"))
-        if len(seats) > 1:
-            return play._replace(skip=back)
-        assert isinstance(play.status, Status)
-        hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
-        return play._replace(status=play.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
-
-    @cached_property
-    def at_reveal(self) -> tuple[Button, Rating | None]:
+    def at_reveal(self) -> tuple[Button, Rating | None] | None:
+        if self.wait.pace is not Pace.REVEAL:
+            return None
         prompt, record = self.table.match.prompt(), self.rules.record(self.table.game)
         sides = tuple((face, None) for face in table.rated(record)) if record and not self.party.practice else ()
         label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
         return Button(f"ready:{prompt}", label), Rating(prompt, sides, self.party.code) if sides else None
 
-    def seat_view(self, seat: int) -> View:
-        return self.rules.seat_view(self.table.game, self.people, seat, self.view)
-
     def shared_view(self, seats: tuple[int, ...]) -> View:
         """A device that several share shows what all may see, until one of them has it in hand."""
-        views = {seat: self.seat_view(seat) for seat in seats}
+        views = {seat: self.views.get(seat, self.view) for seat in seats}
         awaited = [seat for seat in self.wait.seats if seat in seats]
         holder, view = table.in_hand(self.table, self.wait, seats), self.view
         if holder and self.wait.secret:

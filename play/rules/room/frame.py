@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from play.rules.parts import Person
+from play.rules.parts import Blank, Person
 from play.rules.room import lobby, seating
 from play.rules.room.moves import table_of
 from play.rules.room.parts import Chat, Frame, Notice, Remark
@@ -72,7 +72,7 @@ class Guest(NamedTuple):
 
 
 class Roster(NamedTuple):
-    guests: tuple[Guest, ...]
+    guests: Blank[tuple[Guest, ...]]
 
 
 class Seat(NamedTuple):

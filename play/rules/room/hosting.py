@@ -1,10 +1,9 @@
 """The moves that only the host may make."""
 
-from dataclasses import replace
-
 from play.rules.base import Move, Refused, gettext_noop, stale
 from play.rules.room import lobby, people, seating, table
 from play.rules.room.state import Member, Room, Who
+from play.rules.values import replace
 
 SWITCHES = {"lock": "locked", "hide": "code_hidden", "pause": "paused"}
 ON_A_MEMBER = ("remove", "ban", "crown", "rename", "earlier", "later", "table", "rescue")

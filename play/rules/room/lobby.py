@@ -1,6 +1,5 @@
 """Getting a game ready, starting it, and coming back for another."""
 
-from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
@@ -9,6 +8,7 @@ from play.rules.match import Match, Player
 from play.rules.room import people, seating
 from play.rules.room.events import Start
 from play.rules.room.state import Member, Party, Room, Setup, Table
+from play.rules.values import replace
 
 REDEALS = 40
 ROBOTS = ("Abacus", "Bolt", "Cog", "Dial", "Ember", "Fuse")

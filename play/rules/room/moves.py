@@ -1,28 +1,29 @@
 """The one way in which a room changes."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from play.rules.base import Move, Refused, gettext_noop, stale, typed
 from play.rules.room import clock, events, hosting, lobby, people, table
 from play.rules.room.state import CHAT_KEPT, MAX_CHAT, MOST_CROWD, MOST_WATCHERS, Line, Member, Room, Who
+from play.rules.values import replace
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
 NONCES_KEPT = 4
+SENT = (events.Act, events.Start)  # by a browser, which may send them twice
 OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
 
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
     """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
-    sent = event if isinstance(event, events.Act | events.Start) and event.nonce else None
+    sent = event if isinstance(event, SENT) and event.nonce else None
     if (sent and room.has_had(sent.who, sent.nonce)) or (after := handle(room, event, now)) is room:
         return room
     party, untouched = after.party, room.tables if after.party is room.party else ()
-    tables = tuple(
+    tables = [
         at if place < len(untouched) and at is untouched[place] else table.settle(party, at, now)
         for place, at in enumerate(after.tables)
-    )
-    return Room(party, tables, after.resumed, noted(room, sent.who, sent.nonce) if sent else room.nonces)
+    ]
+    return replace(after, tables=tuple(tables), nonces=noted(room, sent.who, sent.nonce) if sent else room.nonces)
 
 
 def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
@@ -34,7 +35,7 @@ def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]]
 
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
-    return min(filter(None, (people.host_due(room.party), *(at.alarm for at in room.tables))), default=None)
+    return min(filter(None, (people.host_due(room.party), *[at.alarm for at in room.tables])), default=None)
 
 
 def handle(room: Room, event: events.Event, now: int) -> Room:

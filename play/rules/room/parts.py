@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from play.rules.base import Face
-from play.rules.parts import Part, Person, Status
+from play.rules.parts import Blank, Part, Person, Status
 
 
 class Bar(NamedTuple):
     game: str
-    code: str  # none while it is hidden
+    code: Blank[str]  # none while it is hidden
     round: int = 0
     rounds: int = 0
     table: int = 0
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
 
 class Pad(NamedTuple):
-    rows: tuple[Row, ...]
+    rows: Blank[tuple[Row, ...]]
     absent: tuple[str, ...] = ()
     lobby: bool = False
 
@@ -32,7 +32,7 @@ class Pad(NamedTuple):
 class Timer(NamedTuple):
     """The page is sent only the time that is left, so a phone's own clock does not matter."""
 
-    due: int
+    due: Blank[int]
     total: int
 
 
@@ -40,20 +40,20 @@ class Awaited(NamedTuple):
     """Kept to one line, so that nothing moves under a thumb as the others finish."""
 
     you: bool
-    names: tuple[str, ...]
+    names: tuple[Blank[str], ...]
     more: int = 0
 
 
 class Cover(NamedTuple):
     person: Person
-    move: str
+    move: Blank[str]
 
 
 class WhoTookIt(NamedTuple):
     """The pawn, on a device that several share."""
 
     label: str
-    takers: tuple[tuple[Person, str], ...]
+    takers: tuple[tuple[Person, Blank[str]], ...]
     open: bool
 
 
@@ -61,13 +61,13 @@ class EachOf(NamedTuple):
     """One button for each of those who share a device."""
 
     label: str
-    takers: tuple[tuple[Person, str], ...]
+    takers: tuple[tuple[Person, Blank[str]], ...]
 
 
 class Rating(NamedTuple):
-    prompt: str
+    prompt: Blank[str]
     sides: tuple[tuple[Face, bool | None], ...]
-    code: str
+    code: Blank[str]
 
 
 class Place(NamedTuple):
@@ -79,7 +79,7 @@ class Place(NamedTuple):
 
 
 class Podium(NamedTuple):
-    places: tuple[Place, ...]
+    places: Blank[tuple[Place, ...]]
     recap: str = ""
     practice: bool = False
 
@@ -91,12 +91,12 @@ class Glance(NamedTuple):
     status: Status | None
     round: int
     rounds: int
-    places: tuple[Place, ...]
-    skip: str = ""
+    places: Blank[tuple[Place, ...]]
+    skip: Blank[str] = ""
 
 
 class Overview(NamedTuple):
-    tables: tuple[Glance, ...]
+    tables: Blank[tuple[Glance, ...]]
     people: int
 
     @classmethod
@@ -112,19 +112,19 @@ class Consent(NamedTuple):
 
 
 class Notice(NamedTuple):
-    number: int
+    number: Blank[int]
     message: str
-    name: str
-    other: str
+    name: Blank[str]
+    other: Blank[str]
 
 
 class Remark(NamedTuple):
     person: Person
-    text: str
+    text: Blank[str]
 
 
 class Chat(NamedTuple):
-    lines: tuple[Remark, ...]
+    lines: Blank[tuple[Remark, ...]]
 
 
 class ChatBox(NamedTuple):

@@ -1,11 +1,10 @@
 """Coming, going and being there."""
 
-from dataclasses import replace
-
 from play.rules.base import Refused, fold, gettext_noop, tidy, typed
 from play.rules.room import clock, seating, table
 from play.rules.room.events import Claim, Join, Lapse, Presence, Screen
 from play.rules.room.state import GRACE, MAX_NAME, MOST_WATCHERS, Member, Party, Room, Who
+from play.rules.values import replace
 
 
 def free_name(room: Room, text: str, *, seat: int = 0) -> str:

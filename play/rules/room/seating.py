@@ -1,11 +1,11 @@
 """Who plays at which table. A room that is not split has one."""
 
-from dataclasses import replace
 from math import ceil
 
 from play.rules.base import Refused, gettext_noop
 from play.rules.chance import Dice
 from play.rules.room.state import Member, Party, Room
+from play.rules.values import replace
 
 Tables = tuple[tuple[Member, ...], ...]
 

@@ -1,9 +1,10 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from play.rules.base import Face
 from play.rules.games import GAMES, Rules
 from play.rules.match import Match
+from play.rules.values import replace
 
 MAX_NAME = 24
 MAX_CHAT = 200
@@ -20,7 +21,7 @@ class Who(NamedTuple):
     user: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     """A deck that the pool is made from. It is read with the rights of whoever chose it."""
 
@@ -32,7 +33,7 @@ class Source:
     link: str = ""  # the id that it was chosen by, which is the only right to a deck shared by link
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Supply:
     """What the chosen decks came to when they were last counted."""
 
@@ -43,7 +44,7 @@ class Supply:
     asked: int = 0  # sides that have been
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Setup:
     kind: str
     options: Any
@@ -74,7 +75,7 @@ class Setup:
         return MOST_CROWD if self.table_size else self.seats[1]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Member:
     seat: int
     name: str
@@ -112,7 +113,7 @@ class Line(NamedTuple):
     user: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Party:
     """All of a room but its games. A move in a game leaves it as it is, and so costs nothing to other tables."""
 
@@ -144,7 +145,7 @@ class Party:
 
     def held_by(self, who: Who) -> tuple[Member, ...]:
         device, user = who
-        return tuple(m for m in self.members if (m.device == device or (user and m.user == user)) and not m.gone)
+        return tuple([m for m in self.members if (m.device == device or (user and m.user == user)) and not m.gone])
 
     def bars(self, who: Who) -> bool:
         return any(out.device == who.device or (who.user and out.user == who.user) for out in self.banned)
@@ -164,7 +165,7 @@ class Party:
         return replace(self, news=News(self.news.number + 1 if self.news else 1, message, name, other))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Clock:
     key: str = ""
     total: int = 0  # none with timers off
@@ -173,7 +174,7 @@ class Clock:
     uncovered: tuple[int, ...] = ()  # seats on shared devices whose owner has the device in hand
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
     key: str  # names the game in results and recaps
     game: Any
@@ -199,7 +200,7 @@ class Table:
         return replace(self, game=replace(self.game, match=match))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Room:
     party: Party
     tables: tuple[Table, ...] = ()
@@ -211,7 +212,10 @@ class Room:
     def phase(self) -> str:
         if not self.tables:
             return "lobby"
-        return "over" if all(table.over for table in self.tables) else "playing"
+        for table in self.tables:
+            if not table.over:
+                return "playing"
+        return "over"
 
     def has_had(self, who: Who, nonce: str) -> bool:
         return bool(nonce) and nonce in dict(self.nonces).get(who.device, ())

@@ -1,11 +1,10 @@
 """One game in a room: its players' moves, and what happens when they make none."""
 
-from dataclasses import replace
-
 from play.rules.base import Face, Move, Pace, Refused, Wait, gettext_noop, stale
 from play.rules.match import Record
 from play.rules.room import clock
 from play.rules.room.state import Member, Party, Table
+from play.rules.values import replace
 
 
 def settle(party: Party, table: Table, now: int) -> Table:
@@ -13,8 +12,9 @@ def settle(party: Party, table: Table, now: int) -> Table:
     rules, table = party.setup.rules, limited(table, now)
     while not table.over:
         wait = clock.waiting(party, table)
-        if idle := [seat for seat in wait.seats if not table.match.is_active(seat)]:
-            table = replace(table, game=rules.default(table.game, idle[0], False))
+        if not (active := table.match.active).issuperset(wait.seats):
+            idle = next(seat for seat in wait.seats if seat not in active)
+            table = replace(table, game=rules.default(table.game, idle, False))
         elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table) and not party.paused:
             table = expired(party, table, wait)
         else:
@@ -24,14 +24,14 @@ def settle(party: Party, table: Table, now: int) -> Table:
 
 def limited(table: Table, now: int) -> Table:
     """Once the game's minutes are used up, the round under way is the last."""
-    if table.over or not table.ends or (table.stopped or now) < table.ends:
+    if not table.ends or table.over or (table.stopped or now) < table.ends:
         return table
     return replace(table.with_match(table.match.last_round()), ends=0)
 
 
 def unready(party: Party, table: Table) -> tuple[int, ...]:
-    present = (m.seat for m in clock.seated(party, table) if m.via and table.match.is_active(m.seat))
-    return tuple(seat for seat in present if seat not in table.ready)
+    awaited = table.match.active.difference(table.ready)
+    return tuple([m.seat for m in party.members if m.seat in awaited and m.via and not m.bot])
 
 
 def expired(party: Party, table: Table, wait: Wait) -> Table:
@@ -102,7 +102,7 @@ def in_hand(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
 
 def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: Move) -> Table:
     """A move by a device that holds these members. `named` says which of them made it, if the form asked."""
-    seats = tuple(member.seat for member in held if table.match.has(member.seat))
+    seats = tuple([member.seat for member in held if member.seat in table.match.seated])
     if table.over or not seats:
         raise stale()
     if move.verb == "return":
@@ -115,7 +115,7 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
     if wait is clock.QUORUM:
         raise Refused(gettext_noop("The game is waiting for more players."))
     if move.verb in ("ready", "up", "down"):
-        return at_reveal(party, table, seats, move)
+        return at_reveal(party, table, wait, seats, move)
     chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named), None)
     if move.verb == "uncover" and chosen in wait.seats:
         move.expect(wait.key)
@@ -131,13 +131,13 @@ def present(table: Table, seat: int) -> Table:
     return table.with_match(table.match.with_player(seat, misses=0)) if player and player.misses else table
 
 
-def at_reveal(party: Party, table: Table, seats: tuple[int, ...], move: Move) -> Table:
+def at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...], move: Move) -> Table:
     move.expect(table.match.prompt())
-    if (record := party.setup.rules.record(table.game)) is None:
-        raise stale()
-    if move.verb == "ready":
-        fresh = tuple(seat for seat in seats if seat not in table.ready)
+    if move.verb == "ready" and wait.pace is Pace.REVEAL:
+        fresh = tuple([seat for seat in seats if seat not in table.ready])
         return replace(table, ready=table.ready + fresh) if fresh else table
+    if move.verb == "ready" or (record := party.setup.rules.record(table.game)) is None:
+        raise stale()
     faces = rated(record)
     face = faces[move.among(len(faces))]
     others = tuple(thumb for thumb in table.thumbs if thumb[:2] != (seats[0], face))

@@ -1,0 +1,107 @@
+"""Filling in a stencil gives what Django would have rendered from the values themselves."""
+
+import re
+from html import unescape
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from django.utils.safestring import SafeString
+
+from play import screens, stencils
+from play.pools import Pool, Side
+from play.rules.base import Face
+from play.rules.numbers.view import Turned
+from play.rules.parts import Person, Status
+from play.rules.room.frame import Guest
+from play.rules.room.parts import EachOf, Notice, Remark
+from play.rules.room.view import Sights
+from tests.support.evening import TV, viewer_of
+from tests.support.random_evening import RandomEvening
+from tests.support.scenes import EXTREMES, FRIENDS, scenes
+
+BLANK = re.compile(f"{stencils.MARK}-([0-9]+);")
+AWKWARD = ("{0}", "}{", "{0.__class__}", "%(name)s %s", "<b>&amp;\"'", "\\1", "\0-0;")
+
+
+def filled(value, fills):
+    if isinstance(value, tuple):
+        items = [filled(item, fills) for item in value]
+        return value._make(items) if hasattr(value, "_make") else tuple(items)
+    if isinstance(value, str) and (blank := BLANK.fullmatch(value)):
+        html = str(fills[int(blank[1])])
+        return SafeString(html) if "<" in html else unescape(html)
+    return value
+
+
+def without_blanks(language, kind, *shape):
+    return SimpleNamespace(format=lambda *fills: stencils.by_django(language, kind, filled(shape, fills)))
+
+
+def parts_with_partials():
+    for path in Path("templates/play").rglob("*.html"):
+        for name in re.findall(r"partialdef ([A-Z]\w+)", path.read_text()):
+            yield getattr(import_module(".".join(("play", "rules", *path.with_suffix("").parts[2:]))), name)
+
+
+def with_inner(part):
+    yield part
+    for field in part:
+        if type(field) is tuple:
+            yield from (inner for item in field if hasattr(item, "_fields") for inner in with_inner(item))
+
+
+@pytest.fixture(scope="module")
+def parts():
+    """Some hundreds, of every kind, each with its pool."""
+    rooms = [(scene.room, scene.pool) for cast in (FRIENDS, EXTREMES) for scene in scenes(cast)]
+    for evening in (RandomEvening(kind, seed).play() for kind in ("personal", "number") for seed in range(2)):
+        rooms += [(step.room, evening.pool) for step in evening.steps[::7]]
+    rare = EachOf("I give up", ((Person(1, "Ana"), "pass:1.1::1"), (Person(2, "Bo"), "pass:1.1::2")))
+    kinds, found = set(parts_with_partials()), {(EachOf, rare): rooms[0][1]}
+    for room, pool in rooms:
+        sights = Sights(room)
+        for device in (TV, *(member.device for member in room.party.members[:6])):
+            for region in filter(None, sum(sights.of(viewer_of(device)) or (), ())):
+                found |= {(type(part), part): pool for part in with_inner(region) if type(part) in kinds}
+    assert {kind for kind, _ in found} == {kind for kind in kinds if kind._fields}
+    return found
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "ja"])
+def test_no_template_looks_inside_a_blank(parts, language, monkeypatch):
+    quickly = [stencils.render(language, pool, *key) for key, pool in parts.items()]
+    monkeypatch.setattr(stencils, "stencil", without_blanks)
+    for html, (key, pool) in zip(quickly, parts.items(), strict=True):
+        assert html == stencils.render(language, pool, *key)
+        assert "\0" not in html
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_what_people_type_is_never_taken_for_a_blank_or_for_markup(text):
+    pool = Pool("", ((Side(text, "key", None, None, False, False, 1),),))
+    person = Person(1, text)
+    for part, times in (
+        (Remark(person, text), 2),
+        (Turned(Face(0), text, 2, True, True), 2),
+        (Notice(1, "%(name)s has left.", text, ""), 1),
+        (Guest("BCDFG", person, True, True, False, False, False, False, 0, 0), 1),
+        (Status("over", "%(name)s wins!", "%(more)s", "Ana", params=(("more", text),)), 1),
+    ):
+        html = stencils.render("en", pool, type(part), part)
+        assert "<b>&" not in html
+        assert unescape(html).count(text) == times
+
+
+def test_other_names_in_the_same_game_need_no_new_stencil():
+    def show(cast):
+        for scene in scenes(cast):
+            for seat in scene.seats if scene.room.tables else ():
+                scene.regions(seat)
+        return stencils.stencil.cache_info().misses
+
+    screens.forget()
+    first = show(FRIENDS)
+    others = show(FRIENDS._replace(names=tuple(name[::-1] for name in FRIENDS.names))) - first
+    assert others < first / 4
