@@ -2,13 +2,11 @@
 
 import contextlib
 import secrets
-import time
 from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
 
-from accounts import limits
 from play import models, pools
 from play.live.room import LiveRoom
 from play.live.storage import storage
@@ -40,17 +38,7 @@ def nonce_of(fields: Mapping[str, Any]) -> str:
 
 
 def spend(live: LiveRoom, viewer: Viewer) -> None:
-    """A token bucket for each seat, which a shared device and a second tab draw on together, and for each screen."""
-    if not settings.PARLOUR_RATE_LIMITS:
-        return
-    standing = live.sights.standing(viewer)
-    key = standing.seats[0] if standing and standing.seats else viewer.who.device
-    allowed, period = limits.parse(settings.PARLOUR_RATES["moves"])
-    now = time.monotonic()
-    left, then = live.allowances.get(key, (allowed, now))
-    left = min(allowed, left + (now - then) * allowed / period)
-    live.allowances[key] = (left - (left >= 1), now)
-    if left < 1:
+    if settings.PARLOUR_RATE_LIMITS and not live.allowances.spend(live.sights, viewer):
         raise Flooding
 
 

@@ -9,6 +9,7 @@ from prometheus_client import Counter
 
 from play import pools, results
 from play.live import log
+from play.live.allowance import Allowances
 from play.live.hints import hints
 from play.live.storage import Unavailable, storage
 from play.rules import VERSION, codec
@@ -48,7 +49,7 @@ class LiveRoom:
         self.turn = asyncio.Lock()
         self.listeners: dict[Listener, None] = {}
         self.leases: dict[Who, int] = {}  # those with no socket, and until when they count as present
-        self.allowances: dict[int | str, tuple[float, float]] = {}
+        self.allowances = Allowances()
         self.changed: Callable[[bool], None] = lambda party_too: None
 
     async def submit(self, event: Event) -> None:
@@ -113,6 +114,8 @@ class LiveRoom:
     async def take(self, entries: Sequence[log.Entry]) -> None:
         after = log.replay(self.state if self.number else None, self.at, entries)
         self.advance(after, await self.pool_of(after), entries)
+        for entry in entries if settings.PARLOUR_RATE_LIMITS else ():
+            self.allowances.made_elsewhere(self.sights, entry)
 
     def advance(self, after: Room, pool: pools.Pool, entries: Sequence[log.Entry]) -> None:
         party_too = not self.number or after.party is not self.state.party

@@ -22,7 +22,8 @@ def pair(new_server):
     servers = []
     try:
         servers.extend(new_server(**shared).start() for _ in range(2))
-        yield SimpleNamespace(servers=servers, postgres=postgres, redis=redis, session=session_at(servers[0]))
+        session = session_at(servers[0])
+        yield SimpleNamespace(servers=servers, postgres=postgres, redis=redis, shared=shared, session=session)
     finally:
         for server in servers:
             server.stop()
@@ -158,3 +159,21 @@ async def test_sigterm_finishes_the_moves_in_flight_and_costs_one_reconnect(venu
     assert not any("Offline" in message for message in phones[1].messages[seen:])
     for phone in phones:
         await phone.matches_a_fresh_page()
+
+
+@at_a_venue
+async def test_a_seat_has_one_allowance_of_moves_however_many_processes_it_reaches(venue, pair, new_server):
+    limited = [new_server(**pair.shared, PARLOUR_RATE_LIMITS="on", PARLOUR_RATE_MOVES="10/hour") for _ in range(2)]
+    try:
+        venue.urls = [server.start().url for server in limited]
+        _, guest = await venue.gather("by-the-numbers", 2)
+        tabs = [guest, await venue.phone(guest.name, guest.room, device=guest.device).switch_on()]
+        assert tabs[0].url != tabs[1].url
+        for line in range(10):
+            assert not await tabs[line % 2].say(f"Line {line}")
+            await heard(tabs[1 - line % 2], f"Line {line}")
+
+        assert ["too many moves" in await tab.say("One more") for tab in tabs] == [True, True]
+    finally:
+        for server in limited:
+            server.stop()
