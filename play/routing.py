@@ -1,6 +1,5 @@
 """What `play` answers besides HTTP: its socket, and the server's start and end."""
 
-import gc
 import sys
 from typing import Any
 
@@ -19,10 +18,6 @@ async def refuse(scope: Any, receive: Any, send: Any) -> None:
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     await hub.start()
-    # Everything imported so far stays for good, so the collector need not walk it while people wait.
-    gc.freeze()
-    # A move makes hundreds of short-lived tuples and no cycles, so the default would collect on nearly every one.
-    gc.set_threshold(5_000, 5, 50)
     # A move changes threads several times, and would wait out a busy request's 5 ms at each.
     sys.setswitchinterval(0.0005)
     await send({"type": "lifespan.startup.complete"})

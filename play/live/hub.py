@@ -44,6 +44,7 @@ class Hub:
         storage.start()
         self.spawn(self.run())
         self.spawn(hints.run(self.hear))
+        self.spawn(memory.tend(self.keepers))
 
     async def stop(self) -> None:
         for code in list(self.keepers):
@@ -133,12 +134,9 @@ class Hub:
             await live.catch_up(hinted)
 
     async def run(self) -> None:
-        beats = peak = 0
+        beats = 0
         while True:
             await asyncio.sleep(pulse.EVERY / 1000)
-            if 4 * len(self.keepers) < (peak := max(peak, len(self.keepers))):
-                memory.give_back()
-                peak = len(self.keepers)
             try:
                 if self.keepers:
                     await self.beat()

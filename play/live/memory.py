@@ -1,15 +1,62 @@
-"""Gives memory back once a crowd has gone home. An idle process would otherwise keep it, having no cause to collect."""
+"""Collects garbage in short pauses while games run, and gives memory back once a crowd has gone home."""
 
+import asyncio
 import contextlib
 import ctypes
 import gc
+import itertools
+import sys
+from collections.abc import Sized
+
+from django import db
 
 from play import screens
+from play.live.storage import Unavailable, storage
+
+EVERY = 0.2  # seconds
+WEIGH_EVERY = 25  # collections
+GROWTH = 1.5  # since the last full collection, which calls for another
+SPARES = 256  # at most, of each kind
 
 
-def give_back() -> None:
+async def tend(rooms: Sized) -> None:
+    """CPython collects when more is made than freed. A move frees as much as it makes, so left to itself the collector
+    would wait until every room's state was new, and then stop all games to walk it.
+    """
+    gc.freeze()  # what has been imported stays for good
+    gc.set_threshold(5_000, 5, 1_000_000)  # for a large request, between two of our collections
+    peak, blocks = 0, sys.getallocatedblocks()
+    for turn in itertools.count(1):
+        await asyncio.sleep(EVERY)
+        if 4 * len(rooms) < (peak := max(peak, len(rooms))):
+            await give_back()
+            peak, blocks = len(rooms), sys.getallocatedblocks()
+        elif turn % WEIGH_EVERY == 0 and sys.getallocatedblocks() > GROWTH * blocks:
+            gc.collect()
+            blocks = sys.getallocatedblocks()
+        else:
+            gc.collect(1)
+
+
+async def give_back() -> None:
+    """CPython keeps each megabyte for as long as one object is in it, so a few survivors matter more than garbage."""
+    with contextlib.suppress(Unavailable):
+        await storage.write(db.connections.close_all)  # for its prepared statements
     screens.forget()
+    gc.collect()
+    await renew_spares()
+    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()  # the first from Python 3.13
     gc.collect()
     # Only glibc has this, and only glibc needs asking.
     with contextlib.suppress(AttributeError, OSError, TypeError):
         ctypes.CDLL(None).malloc_trim(0)
+
+
+async def renew_spares() -> None:
+    """The event loop keeps used objects to use again, from all over. This swaps them for ones that lie together."""
+    loop = asyncio.get_running_loop()
+    taken = [(loop.call_later(0.001, int), loop.call_soon(int), iter(loop.create_future())) for _ in range(2 * SPARES)]
+    await asyncio.sleep(0.01)
+    # The newest are let go first, and become the spares. That leaves no room for the old ones.
+    while taken:
+        taken.pop()
