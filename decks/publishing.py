@@ -79,6 +79,8 @@ def freeze_cards(version: Version) -> int | None:
     places = [VersionCard(version=version, card_id=ids[key], position=at) for at, key in enumerate(wordings)]
     for some in staging.in_turns(staging.batches(places)):
         VersionCard.objects.bulk_create(some)
+    for model in (FrozenCard, VersionCard):
+        staging.tell_planner(model, len(places))
     return size
 
 

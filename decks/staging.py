@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Model, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -42,6 +42,21 @@ def in_turns(jobs: Iterable[Item]) -> Iterator[Item]:
 def delete_in_batches(rows: QuerySet[Any]) -> None:
     for ids in in_turns(batches(list(rows.values_list("pk", flat=True)))):
         rows.filter(pk__in=ids).delete()
+
+
+def tell_planner(model: type[Model], rows: int) -> None:
+    """Call between writing many rows and joining them.
+
+    PostgreSQL joins a table that it last saw empty by trying every pair of rows, and autovacuum may be a minute in
+    coming. So where these rows are over a tenth of those that it knows of, which is autovacuum's own rule, count now.
+    """
+    if connection.vendor != "postgresql" or rows <= BATCH:
+        return
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+        if cursor.fetchone()[0] < 10 * rows:
+            cursor.execute(f"ANALYZE {connection.ops.quote_name(table)}")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Opening a room, and which cards it comes to play with."""
 
 import pytest
-from django.db import connection
 from django.test import Client
 
 from decks import authoring, moderation, publishing, reporting
@@ -81,9 +80,6 @@ def test_a_deck_that_goes_while_the_lobby_waits_leaves_a_count_of_what_is_missin
 def test_a_pool_holds_ten_thousand_cards_and_no_more(host, make_deck):
     full, black = make_deck(cards("Many", 10_000)).slug, make_deck(cards("Black", 1, adult=True)).slug
     more = make_deck(cards("One more", 1)).slug
-    if connection.vendor == "postgresql":
-        # After other tests' rollbacks the planner may hold these tables to be empty, and then joins every pair of rows.
-        connection.cursor().execute("ANALYZE decks_frozencard, decks_versioncard")
 
     assert "more than 10,000 cards" in trouble(host, deck=[full, more])
     assert "more than 10,000 cards" in trouble(host, deck=[full, black], black="on")
