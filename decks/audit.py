@@ -3,12 +3,22 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from decks.errors import Refused
 from decks.models.moderation import Act, Action, AuditEntry, Decision
 from decks.pack import tidy
+
+DECISION_LOCK = int.from_bytes(b"decision")
+
+
+def take_turn() -> None:
+    """Call first in a decision's transaction. Two that each hold several decks could otherwise wait for each other."""
+    if connection.vendor == "postgresql":  # SQLite's writers take turns anyway
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [DECISION_LOCK])
 
 
 def stated(reason: str) -> str:

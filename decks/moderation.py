@@ -25,6 +25,7 @@ CARD_DOWN = gettext_noop("A moderator has taken down a card in “%(title)s”. 
 def answer(case: Case, action: Action, *, by: User, reason: str, **about: Any) -> Decision:
     """Decide the case as it stood when `case` was read. Only one of two moderators gets past this."""
     reason = audit.stated(reason)
+    audit.take_turn()
     if not Case.objects.filter(pk=case.pk, turn=case.turn).update(turn=F("turn") + 1, waiting_since=None):
         raise Refused(_("Another moderator has just decided this."))
     about = {"deck": case.deck, "version": case.version, "card": case.card, "person": case.answerable} | about
@@ -99,6 +100,12 @@ def close_room(*, case: Case, by: User, reason: str) -> Decision:
     return decision
 
 
+def hold_decks(person: User) -> list[Deck]:
+    """Lock their decks, and give the public ones. Call before locking the account, since a save goes in that order."""
+    decks = person.decks.select_for_update(no_key=True).order_by("pk")
+    return [deck for deck in decks if deck.visibility == Visibility.PUBLIC]
+
+
 @transaction.atomic
 def suspend(*, case: Case, by: User, reason: str, person: User | None = None) -> Decision:
     """Suspends whoever is answerable, or `person`, one of a reported room's members. All their decks go from sight."""
@@ -106,11 +113,12 @@ def suspend(*, case: Case, by: User, reason: str, person: User | None = None) ->
     if person is None or not access.may_suspend(by, person):
         raise Refused(_("You cannot suspend this account."))
     decision = answer(case, Action.SUSPEND, by=by, reason=reason, person=person, card=None)
+    public = hold_decks(person)
     if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
         raise Refused(_("This account is already suspended."))
     notify(user=person, message=suspension.NOTICE, reason=decision.reason)
     suspension.suspend(user=person)
-    rulings.spread(person.decks.filter(visibility=Visibility.PUBLIC))
+    rulings.spread(public)
     return decision
 
 
@@ -120,6 +128,7 @@ def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -
     reason = audit.stated(reason)
     if decision.action == Action.CLOSE_ROOM:
         raise Refused(_("A room that is closed cannot be opened again."))
+    audit.take_turn()
     if not Decision.objects.filter(pk=decision.pk, undone_at=None).update(undone_at=timezone.now()):
         raise Refused(_("This decision has already been undone."))
     granted = decision.appeals.filter(state=Appeal.State.WAITING).update(state=Appeal.State.GRANTED, answer=reason)
@@ -142,8 +151,9 @@ def reopen(dismissal: Decision) -> None:
 
 def reinstate(person: User | None) -> None:
     if person:
+        public = hold_decks(person)
         suspension.reinstate(user=person)
-        rulings.spread(person.decks.filter(visibility=Visibility.PUBLIC))
+        rulings.spread(public)
         notify(user=person, message=gettext_noop("Your account is no longer suspended."))
 
 

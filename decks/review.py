@@ -78,6 +78,7 @@ def admit(deck: Deck, version: Version) -> None:
 
 def claim(review: Review, state: Review.State) -> Deck:
     """Only one of two moderators gets past this."""
+    audit.take_turn()
     deck = Deck.objects.select_for_update(no_key=True).get(pk=review.deck_id)
     if not Review.objects.filter(pk=review.pk, state=State.WAITING).update(state=state):
         raise Refused(_("This version is no longer waiting: another moderator decided it, or its author withdrew it."))

@@ -74,3 +74,56 @@ for query in (cards, cards.order_by(), review.changed_cards(version, version, ad
     print(sum(map(int, re.findall(r"Removed by Join Filter: ([0-9]+)", query.explain(analyze=True)))))
 """)
     assert pairs_tried.split() == ["0"] * 3
+
+
+@pytest.mark.parametrize("act", ["suspend", "reinstate"])
+def test_an_account_is_suspended_or_reinstated_while_one_of_its_decks_is_being_saved(run, act):
+    active = run(f"""
+deck = make_deck([new_id()])
+case = case_of(deck)
+suspend = lambda: moderation.suspend(case=case, by=moderator, reason="Spam.")
+reinstate = lambda: moderation.undo(decision=decision, by=moderator, reason="A mistake.")
+decision = {act} is reinstate and suspend()
+with staging.locked(deck):
+    deciding = apart({act})
+    until_waiting(1)
+    staging.record_edit(deck, size=1)
+deciding.result()
+print(User.objects.get(pk=author.pk).is_active)
+""")
+    assert active == str(act == "reinstate")
+
+
+@pytest.mark.parametrize("act", ["take_down", "approve", "undo"])
+def test_two_decisions_that_reach_each_others_decks_both_go_through(run, act):
+    assert "done" in run(f"""
+from decks.models import Deck
+
+text = new_id()
+busy, first, second = (make_deck([text], owner=other) for _ in range(3))
+
+def take_down(deck):
+    # In a ring of forks, each deck's takedown reaches the others.
+    Deck.objects.filter(pk=busy.pk).update(forked_from=second.latest)
+    Deck.objects.filter(pk=first.pk).update(forked_from=busy.latest)
+    Deck.objects.filter(pk=second.pk).update(forked_from=first.latest)
+    case = case_of(deck)
+    return lambda: moderation.take_down_deck(case=case, by=moderator, reason="Spam.")
+
+def approve(deck):
+    publishing.publish(deck=deck, by=other)
+    item = deck.reviews.get(state="waiting")
+    return lambda: review.approve(review=item, by=moderator, reason="For adults.", black=[Side(text).key])
+
+def undo(deck):
+    decision = take_down(deck)()
+    return lambda: moderation.undo(decision=decision, by=moderator, reason="A mistake.")
+
+acts = [{act}(first), {act}(second)]
+with staging.locked(busy):
+    deciding = [apart(act) for act in acts]
+    until_waiting(2)
+for each in deciding:
+    each.result()
+print("done")
+""")
