@@ -87,6 +87,15 @@ def submit(code: str, event: Event) -> Room:
     return hub.call(work)
 
 
+def spend(code: str, viewer: Viewer) -> None:
+    """For a page that submits a move of its own: draw on the allowance for moves, or raise `Flooding`."""
+
+    async def work() -> None:
+        moves.spend((await kept(code)).live, viewer)
+
+    hub.call(work)
+
+
 def make_move(code: str, viewer: Viewer, fields: dict[str, str]) -> None:
     async def work() -> None:
         live = (await kept(code)).live

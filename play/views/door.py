@@ -11,7 +11,7 @@ from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 
 from accounts import limits
-from play import devices, models, rooms, screens
+from play import devices, models, moves, rooms, screens
 from play.live.room import Closed
 from play.live.storage import Unavailable
 from play.rules.room.state import Room
@@ -37,6 +37,11 @@ def room_page(view: View) -> View:
             closed = models.Room.objects.filter(code=proper).exists()
             limits.wait("wrong_codes", address, spend=not closed)
             return render(request, "play/no_room.html", {"code": proper, "closed": closed}, status=404)
+        except moves.Flooding as error:
+            context = {"cause": screens.explain(error), "code": proper}
+            response = render(request, "play/unavailable.html", context, status=429)
+            response["Retry-After"] = "1"
+            return response
         except Unavailable as error:
             context = {"cause": screens.explain(error)}
             return render(request, "play/unavailable.html", context, status=503)
@@ -54,6 +59,11 @@ def is_in(request: HttpRequest, code: str) -> bool:
 
 def refusal(request: HttpRequest, code: str, cause: str) -> HttpResponse:
     return render(request, "play/unavailable.html", {"cause": cause, "code": code}, status=403)
+
+
+def spend(request: HttpRequest, code: str) -> None:
+    """Count this request as a move. Past the allowance, `room_page` answers 429."""
+    rooms.spend(code, Viewer(devices.who(request)))
 
 
 def step_aside(request: HttpRequest, code: str) -> Room:

@@ -18,7 +18,8 @@ from play.models.rooms import new_key
 from play.rules.base import Refused
 from play.rules.room import hosting
 from play.rules.room.events import Join
-from play.rules.room.state import MAX_NAME
+from play.rules.room.state import MAX_NAME, Who
+from play.rules.room.view import Viewer
 from play.views.door import refusal, room_page, step_aside
 
 RECENT = 10
@@ -101,6 +102,8 @@ def change(request: SignedInRequest, group: models.Group) -> HttpResponse:
     owns, given = group.owner == request.user, request.POST
     match given.get("do"):
         case "rename":
+            if code := groups.open_code(group):  # where it is a move; without a seat there, the account is counted
+                rooms.spend(code, Viewer(Who(f"user{request.user.pk}", request.user.pk)))
             groups.rename(group=group, name=given.get("name", ""))
         case "forget":
             groups.forget_questions(group=group)

@@ -12,7 +12,7 @@ from play import devices, rooms, screens
 from play.live.room import Closed
 from play.rules.base import Refused
 from play.rules.room.events import Act, Claim
-from play.views.door import qr, refusal, room_page, step_aside
+from play.views.door import qr, refusal, room_page, spend, step_aside
 
 LINK_LASTS = 15 * 60
 
@@ -25,7 +25,9 @@ def signer(code: str) -> signing.TimestampSigner:
 @room_page
 def link(request: HttpRequest, code: str) -> HttpResponse:
     who, seat = devices.who(request), request.POST.get("seat", "")[:9]
-    own = any(str(member.seat) == seat for member in step_aside(request, code).party.held_by(who))
+    if held := step_aside(request, code).party.held_by(who):  # a stranger is refused, and given no allowance to keep
+        spend(request, code)
+    own = any(str(member.seat) == seat for member in held)
     try:
         party = rooms.submit(code, Act(who, f"{'transfer' if own else 'rescue'}:{seat.replace(':', '')}")).party
     except Closed:
@@ -50,8 +52,10 @@ def claim(request: HttpRequest, code: str, token: str) -> HttpResponse:
             request, code, gettext("This link is incomplete, or more than 15 minutes old. Ask for a new one.")
         )
     member = party.member(seat)
-    if request.method != "POST" and member and not member.gone and member.transfers == transfers:
-        return render(request, "play/claim.html", {"member": member})
+    if member and not member.gone and member.transfers == transfers:
+        if request.method != "POST":
+            return render(request, "play/claim.html", {"member": member})
+        spend(request, code)
     try:
         rooms.submit(code, Claim(devices.who(request), seat, transfers))
     except Closed:

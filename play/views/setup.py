@@ -20,7 +20,7 @@ from play.rules.base import Refused
 from play.rules.room import hosting, lobby
 from play.rules.room.events import Configure
 from play.rules.room.state import Party, Setup, Source
-from play.views.door import View, refusal, room_page, step_aside
+from play.views.door import View, refusal, room_page, spend, step_aside
 
 CARDS_A_PAGE = 200
 
@@ -35,6 +35,8 @@ def hosts_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
             lobby.check_open(room)
         except Refused as refused:
             return refusal(request, code, screens.explain(refused))
+        if request.method == "POST":
+            spend(request, code)
         return view(request, room.party)
 
     return page

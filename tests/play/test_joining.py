@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts import limits
-from play import models, rooms
+from play import models, moves, rooms
 from tests.support.party import Page, Person
 
 DAY = 24 * 3600 * 1000
@@ -252,3 +252,42 @@ def test_a_posted_move_that_is_refused_says_why_and_keeps_what_was_typed(people)
     page = Page(people[1].post(people[1].room, {"move": "say", "text": "<b>" * 70}).text)
     assert "200 characters" in page.says("#reply")
     assert "<b>" * 70 in page.says(".typed")
+
+
+@pytest.fixture
+def use_up_moves(settings, monkeypatch):
+    allowances, spend = {}, moves.spend
+
+    def spend_as_a_server_would(live, viewer):
+        live.allowances = allowances  # with no server running, each request reads its room afresh
+        spend(live, viewer)
+
+    def use_up(person):
+        monkeypatch.setattr(moves, "spend", spend_as_a_server_would)
+        settings.PARLOUR_RATES = settings.PARLOUR_RATES | {"moves": "1/hour"}
+        person.post(person.room, {"move": "say", "text": "One"})
+
+    return use_up
+
+
+@pytest.mark.parametrize("page", ["seat/", "setup/", "cards/", "top-up/", "claim"])
+def test_the_pages_beside_the_table_draw_on_the_allowance_for_moves(people, room, use_up_moves, page):
+    ana, bo, _ = people
+    address = seat_link(bo, 2) if page == "claim" else room + page
+    use_up_moves(ana)
+    before = models.Move.objects.count()
+
+    response = ana.post(address, {"seat": 1, "keep": 0, "timers": "off"})
+
+    assert (response.status_code, models.Move.objects.count()) == (429, before)
+    assert "too many moves" in response.text
+    assert ana.client.get(f"{room}setup/").status_code == 200
+    assert seat_link(bo, 2)
+
+
+def test_renaming_a_group_while_it_meets_draws_on_the_allowance_for_moves(people, room, use_up_moves):
+    ana = people[0]
+    group = ana.post(f"{room}group/", {"name": "Fridays"})["location"]
+    use_up_moves(ana)
+    assert "too many moves" in ana.post(f"{group}settings/", {"do": "rename", "name": "Mondays"}).text
+    assert models.Group.objects.get().name == "Fridays"
