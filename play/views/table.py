@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from accounts import limits, links
 from accounts.requests import HtmxRequest
-from play import devices, groups, moves, rooms, screens
+from play import devices, groups, moves, returning, rooms, screens
 from play.live.log import millis
 from play.live.room import Closed
 from play.live.storage import Unavailable
@@ -38,12 +38,15 @@ def find(request: HttpRequest) -> HttpResponse:
 def table(request: HtmxRequest, code: str) -> HttpResponse:
     viewer = Viewer(devices.who(request))
     party = rooms.state_of(code).party
-    if not party.held_by(viewer.who):
+    if not (held := party.held_by(viewer.who)):
         # Resetting the content is how a table's script learns that it no longer has a seat.
         return HttpResponse(status=205) if request.htmx else join(request, party)
     if request.POST.get("move") == "join":
         return redirect(request.path)
-    return show(request, code, viewer)
+    response = show(request, code, viewer)
+    if not request.htmx:
+        returning.remember(request, response, code, held[0].seat)
+    return response
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -97,11 +100,12 @@ def show(request: HtmxRequest, code: str, viewer: Viewer) -> HttpResponse:
 def join(request: HttpRequest, party: Party) -> HttpResponse:
     who, name, error = devices.who(request), request.POST.get("name"), ""
     cohost = bool(party.group) and groups.hosted_by(request.user).filter(circle=rooms.circle_of(party.code)).exists()
+    context = {"party": party, "unseated": "" if party.bars(who) else returning.why_unseated(request, party)}
     try:
         if not cohost:
             people.check_door(party, who)
     except Refused as refused:
-        return render(request, "play/join.html", {"party": party, "barred": screens.explain(refused)}, status=403)
+        return render(request, "play/join.html", context | {"barred": screens.explain(refused)}, status=403)
     if name is not None:
         if wait := limits.wait("guests", limits.address(request)):
             return limits.too_many(request, wait)
@@ -115,7 +119,7 @@ def join(request: HttpRequest, party: Party) -> HttpResponse:
             return redirect(request.path)
     if name is None:
         name = request.user.name[:MAX_NAME] if request.user.is_authenticated else ""
-    return render(request, "play/join.html", {"party": party, "name": name[:200], "error": error})
+    return render(request, "play/join.html", context | {"name": name[:200], "error": error})
 
 
 @require_GET

@@ -220,3 +220,14 @@ def test_the_countdown_is_right_on_a_phone_whose_clock_is_wrong(new_page, gather
     assert 40 < first <= 60
     expect(timer).not_to_have_attribute("data-seconds", str(first))
     assert 40 < int(timer.get_attribute("data-seconds")) < first
+
+
+def test_a_guest_finds_the_way_back_from_the_home_page_and_is_told_on_being_removed(new_page, host):
+    page = sit(new_page(PHONE), host.host(HEAD), "Kofi")
+    page.goto("/")
+    page.get_by_role("link", name="Back to your game").tap()
+    expect_phase(page, "lobby")
+
+    assert host.move("remove:2") == ""
+
+    expect(page.get_by_text("The host has removed you from this room.")).to_be_visible()

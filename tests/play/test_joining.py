@@ -291,3 +291,62 @@ def test_renaming_a_group_while_it_meets_draws_on_the_allowance_for_moves(people
     use_up_moves(ana)
     assert "too many moves" in ana.post(f"{group}settings/", {"do": "rename", "name": "Mondays"}).text
     assert models.Group.objects.get().name == "Fridays"
+
+
+@pytest.mark.parametrize("playing", [False, True])
+def test_someone_removed_is_told_so_and_someone_who_left_is_not(gather, make_deck, playing):
+    ana, bo, cy, *_ = gather(make_deck(40), 5)
+    if playing:
+        ana.move("start")
+    assert not ana.move("remove:2") + cy.move("leave") + ana.move("say::", '"remove:3"')
+
+    assert bo.look().says("main .notice") == "The host has removed you from this room."
+    assert cy.look().says("main .notice") == Person(Client(), "", ana.room).look().says("main .notice") == ""
+
+    bo.join().move("leave")
+    assert bo.look().says("main .notice") == ""
+
+
+def test_someone_removed_from_a_locked_room_is_told_both_and_someone_banned_is_told_once(people):
+    ana, bo, cy = people
+    assert not ana.move("remove:2") + ana.move("ban:3") + ana.move("lock::on")
+    assert "removed you from this room. The host has locked" in bo.look().says("main .notice")
+    assert cy.look().says("main .notice") == "The host has removed you from this room."
+
+
+def test_a_device_whose_seat_has_moved_is_told_so(people):
+    Client().post(seat_link(people[0], 2))
+    assert people[1].look().says("main .notice") == "Your seat is on another device."
+
+
+def ways_back(client):
+    return [link.get("href") for link in Page(client.get("/").text).all(".way-back a")]
+
+
+def test_the_home_page_leads_guests_and_accounts_back_for_as_long_as_they_have_a_seat(people, room, owner):
+    ana, bo, cy = people
+    laptop = Client()
+    laptop.force_login(owner)
+    assert [ways_back(client) for client in (ana.client, laptop, bo.client, Client())] == [[room]] * 3 + [[]]
+
+    bo.move("leave")
+    assert (ways_back(bo.client), ways_back(cy.client)) == ([], [room])
+    ana.post(f"{room}close/", {})
+    assert ways_back(cy.client) == ways_back(laptop) == []
+
+
+def test_the_home_page_lists_a_guests_rooms_newest_first_and_shows_no_hidden_code(people, room, code, make_deck):
+    ana, bo, _ = people
+    ana.move("hide::on")
+    second = Person(bo.client, "Bo", ana.host(make_deck(20).slug)).join().room
+    assert ways_back(bo.client) == [second, room]
+    assert code not in Page(bo.client.get("/").text).says("main")
+
+
+@pytest.mark.parametrize("cookie", ["", "-.-", "{code}-2", "{code}-x:1:1"])
+def test_a_spoilt_list_of_seats_is_ignored(people, code, cookie):
+    bo = people[1]
+    bo.client.cookies["parlour_seats"] = cookie.format(code=code)
+    assert ways_back(bo.client) == []
+    assert bo.look().phase == "lobby"
+    assert ways_back(bo.client) == [bo.room]
