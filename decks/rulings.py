@@ -74,9 +74,9 @@ def spread(decks: Iterable[Deck], message: str = "") -> None:
         transaction.on_commit(lambda: reach(later), robust=True)
 
 
-def descendants(deck: Deck) -> set[int]:
+def descendants(decks: Iterable[int]) -> set[int]:
     found: set[int] = set()
-    parents = {deck.pk}
+    parents = set(decks)
     while parents := set(Deck.objects.filter(forked_from__deck__in=parents).values_list("pk", flat=True)) - found:
         found |= parents
     return found
@@ -85,16 +85,22 @@ def descendants(deck: Deck) -> set[int]:
 def own_wordings(deck: Deck) -> set[str]:
     """What the deck has published and no deck outside its line has.
 
-    Taking these down reaches its forks and any later copy, and spares a question that it only borrowed.
+    Taking these down reaches its forks and any later copy, and spares a question that it only borrowed. A fork does not
+    vouch for what it has from a deck that is down, or two copies with a fork each would shield each other for ever.
     """
     ours = FrozenCard.objects.filter(deck=deck)
-    others = FrozenCard.objects.exclude(deck__in=[deck.pk, *descendants(deck)]).exclude(deck__taken_down=True)
+    outside = FrozenCard.objects.exclude(deck__in=[deck.pk, *descendants([deck.pk])])
+    standing, fallen = outside.filter(deck__taken_down=False), outside.filter(deck__taken_down=True)
+    their_forks = descendants(Deck.objects.filter(taken_down=True).exclude(pk=deck.pk).values_list("pk", flat=True))
+    unrelated = standing.exclude(deck__in=their_forks)
+
+    columns = ("standard_key", "extended_key")
     keys: set[str] = set()
-    for side in ("standard_key", "extended_key"):
-        as_standard, as_extended = (
-            others.filter(standard_key=OuterRef(side)),
-            others.filter(extended_key=OuterRef(side)),
-        )
-        own = ours.exclude(**{side: ""}).filter(~Exists(as_standard), ~Exists(as_extended))
-        keys.update(own.values_list(side, flat=True))
+    for side in columns:
+        cards = ours.exclude(**{side: ""}).values_list(side, flat=True)
+        same = [Q(**{column: OuterRef(side)}) for column in columns]
+        keys.update(cards.filter(*(~Exists(standing.filter(match)) for match in same)))
+        if their_forks:
+            unvouched = cards.filter(*(~Exists(unrelated.filter(match)) for match in same))
+            keys.update(key for match in same for key in unvouched.filter(Exists(fallen.filter(match))))
     return keys

@@ -122,6 +122,14 @@ def test_a_decks_takedown_reaches_forks_and_later_copies_and_spares_what_it_borr
     assert shown(make_deck([TEA, BAD])) == ["tea"]
 
 
+def test_what_an_earlier_copy_spared_goes_when_the_copy_is_taken_down_too(deck, fork, make_deck, report, decide):
+    copy = make_deck([BAD, Card(Side("My own?"))])
+    decide(report(deck=deck.slug), "deck_down")
+    assert shown(fork) == ["bad", "own"]
+    decide(report(deck=copy.slug), "deck_down")
+    assert shown(fork) == ["own"]
+
+
 def test_a_deck_can_be_taken_down_without_its_cards(deck, fork, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
     assert shown(fork) == ["tea", "bad", "own"]
