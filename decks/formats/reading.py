@@ -6,7 +6,17 @@ from pathlib import PurePosixPath
 
 from decks.formats import packs
 from decks.formats.cards import assemble
-from decks.formats.readers import decoding, delimited, flashcards, lines, markdown, records, spreadsheets, trees
+from decks.formats.readers import (
+    decoding,
+    delimited,
+    flashcards,
+    lines,
+    markdown,
+    quizlet,
+    records,
+    spreadsheets,
+    trees,
+)
 from decks.formats.results import Adjustments, Reading
 from decks.formats.source import MAX_BYTES, MAX_ROWS, Place, Source, Unit, note, short, too_big
 from decks.pack import MAX_TITLE, Kind, PackError, gettext_noop
@@ -85,11 +95,11 @@ def work_out(text: str, suffix: str, header: bool | None) -> Source:
         return read_json(text)
     if markdown.is_markdown(text, expected=is_markdown) and (source := markdown.read(text)).rows:
         return source
-    text = flashcards.quizlet_rows(text)
+    text = quizlet.rows(text)
     is_table = suffix in (".csv", ".tsv")
     if separator := delimited.find_separator(text, expected=is_table):
         return delimited.read(text, separator, header)
-    return lines.read(text, header=header, is_table=is_table)
+    return quizlet.read(text, header) or lines.read(text, header=header, is_table=is_table)
 
 
 def read_json(text: str) -> Source:

@@ -136,6 +136,49 @@ def test_quizlets_separators_are_worked_out(between, after):
     assert cards(text) == ["Who snores? / Who lies?", "first pet / first car"]
 
 
+@pytest.mark.parametrize("between", ["\t", ",", "::", " :: ", " - ", " = ", "=>", " -> ", "@@", "~~", " → ", "|"])
+@pytest.mark.parametrize("after", ["\n", "\n\n", ";", ";;", "###", " // ", "\n%%\n", "$$$$#\n"])
+@pytest.mark.parametrize("closed", [True, False])
+def test_quizlets_custom_separators_are_worked_out(between, after, closed):
+    pairs = [("Who snores?", "Who lies?"), ("first pet", "first car"), ("T-shirt size", "well-known secret")]
+    text = after.join(map(between.join, pairs)) + after * closed
+    assert cards(text) == [" / ".join(pair) for pair in pairs]
+
+
+@pytest.mark.parametrize("between", ["-", ":", "/", "=", " / "])
+def test_a_lone_mark_after_every_question_separates_sides(between):
+    text = f"Who snores?{between}Who lies?\nTea-time when?{between}And/or where?"
+    assert cards(text) == ["Who snores? / Who lies?", "Tea-time when? / And/or where?"]
+
+
+@pytest.mark.parametrize("between", ["\t", "::"])
+def test_a_side_may_run_over_lines_where_cards_have_a_separator_of_their_own(between):
+    text = f"Who snores?{between}Who lies\nthe most?###first pet{between}first car###"
+    assert cards(text) == ["Who snores? / Who lies the most?", "first pet / first car"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Be honest - who snores?", "Quick - what is in your pocket?"],
+        ["Does money = happiness?", "Is 2 + 2 = 5?"],
+        ["Never have I ever - skied", "Never have I ever - lied"],
+        ["Tea / coffee", "Cats / dogs"],
+        ["T-shirt size", "ice-cream flavour"],
+        ["Who wrote std::map?", "Who snores?"],
+        ["Seen https://a.example yet?", "Is https://b.example yours?"],
+        ["Who knows C++ best?", "Why is C++ hard?"],
+        ["first pet - first car"],
+    ],
+)
+def test_symbols_in_ordinary_lines_are_not_taken_for_quizlets(lines):
+    assert cards("\n".join(lines)) == lines
+
+
+def test_a_table_with_symbols_in_one_cell_keeps_its_rows():
+    assert cards("Who?\tWhy std::map?\nWhen?\tWhere?") == ["Who? / Why std::map?", "When? / Where?"]
+
+
 def test_one_second_side_in_a_long_list_is_found():
     lines = [f"Who is number {n}?" for n in range(3000)]
     assert cards("\n".join([*lines, "Last one\tIts back"]))[-2:] == ["Who is number 2999?", "Last one / Its back"]

@@ -1,4 +1,4 @@
-"""Anki's text export, and the one of Quizlet's that is not an ordinary table."""
+"""Anki's text export."""
 
 import re
 
@@ -56,14 +56,3 @@ def fields(settings: dict[str, str], separator: str, width: int) -> tuple[list[s
         if side not in roles and roles[at] == Role.IGNORED and not names.is_known(given.get(at, "")):
             roles[at] = side
     return headings, roles
-
-
-def quizlet_rows(text: str) -> str:
-    """Quizlet can put a semicolon between cards instead of a line end. Gives other texts back as they are."""
-    row = text.strip()
-    if "\n" in row or not 0 < row.count(";") < 100_000:
-        return text
-    cards = row.removesuffix(";").split(";")
-    if len(cards) > 1 and all("\t" in card or delimited.separates(card[:1000], ",") for card in cards):
-        return "\n".join(cards)
-    return text

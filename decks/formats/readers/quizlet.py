@@ -1,0 +1,81 @@
+"""Quizlet's export, whose author chooses what stands between a card's sides and what stands between cards."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from decks.formats.readers import columns, delimited, lines
+from decks.formats.source import Source, note
+from decks.pack import gettext_noop
+
+SYMBOLS = re.compile(r"[-–—=~#@|;:<>/\\^&%$*+→⇒]+")
+# These separate only where a sentence would not have them.
+IN_PROSE = re.compile(r"[^|→⇒]|--|\*+|\+\+|\$+|://|</|/>")
+DASHES = ("-", "–", "—", "--", "=", "~")
+SAMPLE = 200  # cards
+MOST_CARDS = 100_000
+
+
+def rows(text: str) -> str:
+    """A card on each line, if something other than a line end stands between them. Gives other texts back."""
+    whole = text.strip()
+    is_one_line = "\n" not in whole
+    for mark in dict.fromkeys([";", *marks(whole[:2000])]):
+        if not (is_one_line if mark in ";|" else not IN_PROSE.fullmatch(mark)) or whole.count(mark) >= MOST_CARDS:
+            continue
+        cards = [card.strip(" \n").replace("\n", " ") for card in whole.removesuffix(mark).split(mark)]
+        if len(cards) < 2:
+            continue
+        if is_one_line or not any("\n" in part.strip() for part in whole.split(mark, SAMPLE)[:SAMPLE]):
+            found = all("\t" in card or delimited.separates(card[:1000], ",") for card in cards)
+        elif whole.count(mark) > 1:
+            # A side may run over several lines, but so does any table that happens to hold the mark.
+            found = all(card.count("\t") == 1 for card in cards)
+        else:
+            continue
+        if found or seam(cards[:SAMPLE]):
+            return "\n".join(cards)
+    return text
+
+
+def marks(text: str) -> list[str]:
+    return [mark for mark, _ in Counter(SYMBOLS.findall(text)).most_common(8)]
+
+
+def seam(cards: list[str]) -> re.Pattern[str] | None:
+    """What stands between the sides of every one of these cards, other than a table's separator."""
+    cards = [card[:1000].strip() for card in cards]
+    if len(cards) < 2 or all(lines.marker_lengths(cards)):
+        return None
+    for mark in sorted(marks(cards[0]), key=lambda mark: bool(IN_PROSE.fullmatch(mark))):
+        literal = re.escape(mark)
+        if not IN_PROSE.fullmatch(mark):
+            tries = [(literal, False)]
+        else:
+            tries = [(rf"(?<=[?？]) ?{literal}", False)] if mark in (*DASHES, ":", "/", ">", "#", "@") else []
+            tries += [(f" {literal} ", True)] if mark in DASHES else []
+        for pattern, doubtful in tries:
+            if parts_all(found := re.compile(pattern), cards, doubtful=doubtful):
+                return found
+    return None
+
+
+def parts_all(pattern: re.Pattern[str], cards: list[str], *, doubtful: bool) -> bool:
+    pairs = [pattern.split(card) for card in cards]
+    if not all(len(pair) == 2 and any(map(str.isalnum, pair[0])) for pair in pairs):
+        return False
+    # Fronts that repeat are labels, as in `Easy :: Who snores?`.
+    if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(back.strip() for _, back in pairs):
+        return False
+    return not doubtful or all(columns.ends(front) or not columns.ends(back) for front, back in pairs)
+
+
+def read(text: str, header: bool | None) -> Source | None:
+    """None unless every line has the same separator of its author's choosing."""
+    pattern = seam([row for _, row in islice(lines.numbered(text), SAMPLE)])
+    if pattern is None or text.count("\n") >= MOST_CARDS:
+        return None
+    table = "\n".join(pattern.sub("\t", row, count=1) for row in text.split("\n"))
+    source = delimited.read(table, "\t", header)
+    source.form = note(gettext_noop("a table"))
+    return source
