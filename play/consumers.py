@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import io
 import json
-from collections import deque
 from importlib import import_module
 from typing import Any
 
@@ -17,6 +16,7 @@ from django.core.handlers.asgi import ASGIRequest
 from django.utils import translation
 
 from play import devices, moves, screens
+from play.feed import FLOODED, GONE, Feed
 from play.live.hub import hub
 from play.live.keeper import Keeper
 from play.live.log import millis
@@ -27,7 +27,6 @@ from play.rules.room.view import Viewer
 LINGER = 4_000  # before a closed socket counts as offline, so that a reload does not
 MOST_TABS = 8
 PATIENCE = 200  # messages refused as a flood, after which the socket is closed
-GONE, RESTART, FLOODED = 4404, 1012, 1008
 
 
 def visitor(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
@@ -77,20 +76,19 @@ class TableConsumer(AsyncWebsocketConsumer):
             # No room and no seat in it are refused alike, so sockets are no way to try codes.
             await self.close()
             raise StopConsumer
-        self.replies: deque[str] = deque([f"<!--{millis()}-->"], maxlen=32)
-        self.woken: asyncio.Future[None] | None = None
-        self.dirty, self.floods, self.closing = True, 0, 0
+        self.feed, self.floods = Feed(keeper.live, self.viewer, self.language), 0
+        self.feed.say(f"<!--{millis()}-->")
         tabs = [other for other in keeper.live.listeners if other.viewer == self.viewer and not other.closing]
         if len(tabs) >= MOST_TABS:
             tabs[0].drop()
-        self.keeper, keeper.live.listeners[self] = keeper, None
-        self.pumping = asyncio.create_task(self.pump(keeper))
+        self.keeper, keeper.live.listeners[self.feed] = keeper, None
+        self.pumping = asyncio.create_task(self.pump())
         if not self.viewer.screen:
             keeper.welcome(self.viewer.who)
 
     def leave(self) -> None:
         if keeper := self.keeper:
-            del keeper.live.listeners[self]
+            del keeper.live.listeners[self.feed]
             self.pumping.cancel()
             if not self.viewer.screen:
                 keeper.lease(self.viewer.who, LINGER)
@@ -98,7 +96,7 @@ class TableConsumer(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         assert self.keeper
-        if self.closing:
+        if self.feed.closing:
             return  # a socket that is not reading cannot be told, but it has lost its say
         live, refused = self.keeper.live, None
         fits = len((text_data or "").encode(errors="replace")) <= moves.MAX_BYTES
@@ -106,7 +104,7 @@ class TableConsumer(AsyncWebsocketConsumer):
         try:
             moves.spend(live, self.viewer)
             if text_data == "ping":
-                self.say(f"<!--{millis()}-->")
+                self.feed.say(f"<!--{millis()}-->")
             elif fits:
                 await moves.make(live, self.viewer, fields)
             else:
@@ -115,45 +113,21 @@ class TableConsumer(AsyncWebsocketConsumer):
             refused = error
         self.floods = self.floods + 1 if isinstance(refused, moves.Flooding) else max(0, self.floods - 1)
         if self.floods > PATIENCE:
-            self.closing = FLOODED
+            self.feed.close(FLOODED)
         nonce = moves.nonce_of(fields)
         if nonce or refused:
-            self.say(screens.reply(nonce, refused, self.language))
+            self.feed.say(screens.reply(nonce, refused, self.language))
         # A sender that never waits would otherwise keep the loop to itself.
         if refused:
             await asyncio.sleep(0)
 
-    def say(self, reply: str) -> None:
-        self.replies.append(reply)
-        self.wake()
-
-    def wake(self) -> None:
-        self.dirty = True
-        if self.woken and not self.woken.done():
-            self.woken.set_result(None)
-
-    def drop(self) -> None:
-        self.closing = RESTART
-        self.wake()
-
-    async def pump(self, keeper: Keeper) -> None:
-        """Sends how the present differs from what was last sent. So a slow reader skips ahead, and nothing queues."""
-        live, loop, shown, pool = keeper.live, asyncio.get_running_loop(), None, None
+    async def pump(self) -> None:
         # The server raises one of these for a socket that has closed meanwhile.
         with contextlib.suppress(OSError, RuntimeError):
             await self.accept()
-            while not (self.closing or live.closed) and (sight := live.sights.of(self.viewer)):
-                text = screens.changes(shown if pool is live.pool else None, sight, self.language, live.pool)
-                if self.replies:
-                    text += "".join(self.replies)
-                    self.replies.clear()
-                shown, pool, self.dirty = sight, live.pool, False
-                if text:
-                    await self.base_send({"type": "websocket.send", "text": text})
-                if not self.dirty:
-                    self.woken = loop.create_future()
-                    await self.woken
-            await self.close(self.closing or GONE)
+            while text := await self.feed.next():
+                await self.base_send({"type": "websocket.send", "text": text})
+            await self.close(self.feed.closing or GONE)
 
 
 def parse(text: str | None) -> dict[str, Any]:

@@ -96,7 +96,7 @@ def partial_for(kind: type) -> Any:
 
 
 def forget() -> None:
-    for remembered in (inner, stencil, person_fills):
+    for remembered in (inner, stencil, person_fills, side_fills):
         remembered.cache_clear()
 
 
@@ -163,9 +163,14 @@ def face_of(person: Person) -> str:
 
 def cut_face(face: Face, fills: Fills) -> Hashable:
     side, first = fills.pool[face], len(fills)
-    fills += (escape(unbroken(side.text)), escape(side.key), *map(escape, side.choices or ()))
-    size = "longer" if len(side.text) > LONGER else "long" if len(side.text) > LONG else ""
+    text, key, size = side_fills(side.text, side.key)
+    fills += (text, key, *map(escape, side.choices)) if side.choices else (text, key)
     return printed(first, len(fills), size, side.extended, side.black)
+
+
+@lru_cache(KEPT)
+def side_fills(text: str, key: str) -> tuple[str, str, str]:
+    return escape(unbroken(text)), escape(key), "longer" if len(text) > LONGER else "long" if len(text) > LONG else ""
 
 
 @cache

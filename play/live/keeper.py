@@ -46,8 +46,10 @@ class Keeper:
         self.wake_at(1 if party_too else self.next_move())
 
     def next_move(self) -> int:
-        state = self.live.state
-        return min(filter(None, (moves.deadline(state), *(turn.due for turn in bots.turns(state)))), default=0)
+        due = moves.deadline(self.live.state) or 0
+        for turn in bots.turns(self.live.state):
+            due = min(due or turn.due, turn.due)
+        return due
 
     def wake_at(self, due: int) -> None:
         """A timer that is set too early is left alone: most deadlines are put back long before they come."""

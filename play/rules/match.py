@@ -95,7 +95,7 @@ class Match:
         active = len(self.active)
         return active >= QUORUM or active + min(len(self.latecomers), self.capacity - len(self.seated)) >= QUORUM
 
-    @property
+    @cached_property
     def rounds(self) -> int:
         """How many rounds the game will have had, if nobody else comes or goes."""
         owed = self.round + sum(self.turns - player.turns for player in self.players if player.active)

@@ -18,6 +18,8 @@ PLAIN = re.compile(r"(?P<whole>\d*)(?:[.,](?P<part>\d*))?")
 def hundredths(text: str) -> int:
     if len(text := text.strip()) > LONGEST:
         raise Refused(gettext_noop("Use at most twelve digits."))
+    if len(text) <= 12 and text.isascii() and text.isdecimal():
+        return 100 * int(text)
     # Normalising would make 103 of "10³".
     text = "".join("?" if unicodedata.category(c) == "No" else c for c in text)
     text = " ".join(unicodedata.normalize("NFKC", text).translate(MARKS).split()).removeprefix("+")

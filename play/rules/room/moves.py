@@ -35,7 +35,10 @@ def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]]
 
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
-    return min(filter(None, (people.host_due(room.party), *[at.alarm for at in room.tables])), default=None)
+    dues = [at.alarm for at in room.tables if at.alarm]
+    if host_due := people.host_due(room.party):
+        dues.append(host_due)
+    return min(dues) if dues else None
 
 
 def handle(room: Room, event: events.Event, now: int) -> Room:
