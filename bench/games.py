@@ -1,15 +1,19 @@
 """Moves per second of server CPU, against boardgame.io in memory and with its file store.
 
-Each server in turn has the same core, and 50 rooms of 6 that play By the Numbers as fast as it answers. The first
-rounds warm it up and are not counted. `python -m bench.games --quick` is one short run. The last line is JSON.
+Each server has 50 rooms of 6 that play By the Numbers as fast as it answers. They take turns on one core, a round at a
+time, so that a machine whose speed drifts treats them alike. The first rounds warm them up and are not counted.
+`python -m bench.games --quick` is one short run. The last line is JSON.
 """
 
+import asyncio
 import json
 import statistics
 import sys
+from contextlib import ExitStack
 from functools import partial
 
 from bench.load import ours, servers, theirs
+from bench.load.tables import Tally
 
 ROOMS = 50
 TARGETS = {"vs_file_store": 2, "vs_memory": 0.7}
@@ -20,27 +24,35 @@ SERVERS = {
 }
 
 
-async def play(server: servers.Server, seat, warm_up: int, rounds: int) -> servers.Result:
-    tables = await seat(server, ROOMS)
-    await servers.measure(server, tables, to_round=1 + warm_up)
-    result = await servers.measure(server, tables, to_round=1 + warm_up + rounds)
-    await servers.in_turns(table.close() for table in tables)
-    return result
+async def play(running: list[servers.Server], warm_up: int, rounds: int) -> list[servers.Result]:
+    seating = (seat(server, ROOMS) for server, (_, seat) in zip(running, SERVERS.values(), strict=True))
+    rooms = await asyncio.gather(*seating)
+    results = [servers.Result(Tally(), 0, 0) for _ in running]
+    for played in range(1, warm_up + rounds + 1):
+        for server, tables, total in zip(running, rooms, results, strict=True):
+            result = await servers.measure(server, tables, to_round=played + 1)
+            if played > warm_up:
+                total.add(result)
+    await servers.in_turns(table.close() for tables in rooms for table in tables)
+    return results
+
+
+def run(warm_up: int, rounds: int) -> tuple[float, float, float]:
+    with ExitStack() as stack:
+        running = [stack.enter_context(serving()) for serving, _ in SERVERS.values()]
+        results = servers.run(play(running, warm_up, rounds))
+    for name, result in zip(SERVERS, results, strict=True):
+        print(f"{name:22}{result}", flush=True)
+    own, memory, files = (result.per_cpu_second for result in results)
+    return own / files, own / memory, own
 
 
 def main(*, quick: bool = False) -> bool:
     theirs.install()
-    runs, warm_up, rounds = (1, 3, 3) if quick else (3, 4, 6)
-    rates: dict[str, list[float]] = {name: [] for name in SERVERS}
-    for _ in range(runs):
-        for name, (serving, seat) in SERVERS.items():
-            with serving() as server:
-                result = servers.run(play(server, seat, warm_up, rounds))
-            rates[name].append(result.per_cpu_second)
-            print(f"{name:22}{result}", flush=True)
-    own, memory, files = map(statistics.median, rates.values())
-    ratios = {"vs_file_store": round(own / files, 2), "vs_memory": round(own / memory, 2)}
-    print(json.dumps(ratios | {"moves_per_cpu_second": round(own), "runs": runs}))
+    runs = [run(3, 3)] if quick else [run(4, 6) for _ in range(3)]
+    files, memory, own = map(statistics.median, zip(*runs, strict=True))
+    ratios = {"vs_file_store": round(files, 2), "vs_memory": round(memory, 2)}
+    print(json.dumps(ratios | {"moves_per_cpu_second": round(own), "runs": len(runs)}))
     return all(ratios[name] >= target for name, target in TARGETS.items())
 
 

@@ -20,6 +20,7 @@ from play.feed import FLOODED, GONE, Feed
 from play.live.hub import hub
 from play.live.keeper import Keeper
 from play.live.log import millis
+from play.live.room import Closed
 from play.live.storage import Unavailable, storage
 from play.rules.base import Refused
 from play.rules.room.view import Viewer
@@ -111,6 +112,8 @@ class TableConsumer(AsyncWebsocketConsumer):
                 raise moves.too_large()
         except Refused as error:
             refused = error
+        except Closed:
+            return  # and so is this socket, in a moment
         self.floods = self.floods + 1 if isinstance(refused, moves.Flooding) else max(0, self.floods - 1)
         if self.floods > PATIENCE:
             self.feed.close(FLOODED)

@@ -67,8 +67,9 @@ def tell_room(group: models.Group, name: str) -> None:
 def meet(*, group: models.Group, host: Join, site: str) -> str:
     """The code of the group's room, which is opened if it has none."""
     if code := open_code(group):
-        rooms.submit(code, host)
-        return code
+        with contextlib.suppress(Closed):
+            rooms.submit(code, host)
+            return code
     setup = with_rights_of(group.as_setup(), {group.owner_id, host.who.user})
     own = rooms.open_room(
         site=site, setup=setup, host=host, circle=group.circle, classroom=group.classroom, group=group.name

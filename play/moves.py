@@ -7,8 +7,8 @@ from typing import Any
 
 from django.conf import settings
 
-from play import models, pools
-from play.live.room import LiveRoom
+from play import pools
+from play.live.room import Closed, LiveRoom
 from play.live.storage import storage
 from play.rules.base import Refused, gettext_noop, stale
 from play.rules.room import events, hosting, lobby, seating
@@ -73,7 +73,7 @@ async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") ->
     if room.tables or prompt != str(room.party.games):
         raise stale()
     seating.check(room.party)
-    pool = await storage.read(pool_for, live.id, room.party)
+    pool = await storage.read(pool_for, live.circle, room.party)
     if live.state.party.setup != room.party.setup:
         raise stale()
     black, seed = room.party.all_agree, secrets.token_hex(16)
@@ -88,19 +88,15 @@ async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") ->
 async def restock(live: LiveRoom) -> None:
     """Count the decks again, since a game has used some of them up, or their authors have changed them."""
     party = live.state.party
-    with contextlib.suppress(Refused):  # which would be taken for the answer to the move that led here
-        supply = await storage.read(supply_for, live.id, party)
+    with contextlib.suppress(Refused, Closed):  # which would be taken for the answer to the move that led here
+        supply = await storage.read(supply_for, live.circle, party)
         if live.state.party.setup == party.setup:
             await live.submit(events.Stock(supply))
 
 
-def circle_of(room: int) -> str:
-    return models.Room.objects.get(pk=room).circle
+def pool_for(circle: str, party: Party) -> pools.Pool:
+    return pools.build(party.setup, circle, black=party.all_agree, needed=lobby.cards_needed(party))
 
 
-def pool_for(room: int, party: Party) -> pools.Pool:
-    return pools.build(party.setup, circle_of(room), black=party.all_agree, needed=lobby.cards_needed(party))
-
-
-def supply_for(room: int, party: Party) -> Supply:
-    return pools.count(party.setup, circle_of(room))
+def supply_for(circle: str, party: Party) -> Supply:
+    return pools.count(party.setup, circle)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import User
@@ -16,6 +17,10 @@ from play.rules.room.state import Party, Room, Table
 from play.rules.room.table import closed_round
 
 Write = Callable[[], object]
+# The ORM took longer to build this than the database does to save the whole round's moves.
+KEEP_ROUND = (
+    "INSERT INTO play_roundresult (game_id, number, asked, data) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+)
 
 
 def writes(room_id: int, before: Room, after: Room, pool: Pool) -> list[Write]:
@@ -66,17 +71,17 @@ def open_games(room_id: int, room: Room, pool: Pool) -> None:
 
 def keep_round(party: Party, table: Table, record: Record, pool: Pool) -> None:
     asked = " ".join(pool[question.face].key for question in record.asked if question.answers)
-    data = round_data(party, table, record, pool)
-    result = models.RoundResult(game_id=table.key, number=record.round, asked=asked, data=data)
-    models.RoundResult.objects.bulk_create([result], ignore_conflicts=True)
+    data = connection.ops.adapt_json_value(round_data(party, table, record, pool), None)
+    with connection.cursor() as cursor:
+        cursor.execute(KEEP_ROUND, [table.key, record.round, asked, data])
 
 
 def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[str, Any]:
     """People are seat numbers, and an absent Target is a name. A number is in hundredths; no answer is null."""
 
     def side(face: Face) -> dict[str, Any]:
-        found = pool[face]
-        return {name: getattr(found, name) for name in ("text", "key", "deck", "black", "extended")}
+        it = pool[face]
+        return {"text": it.text, "key": it.key, "deck": it.deck, "black": it.black, "extended": it.extended}
 
     return {
         "chair": record.chair,

@@ -40,6 +40,11 @@ class Result:
     seconds: float
     cpu: float
 
+    def add(self, other: "Result") -> None:
+        self.tally.latencies += other.tally.latencies
+        self.seconds += other.seconds
+        self.cpu += other.cpu
+
     @property
     def per_cpu_second(self) -> float:
         return self.tally.moves / self.cpu

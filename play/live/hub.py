@@ -26,8 +26,8 @@ ROOMS = Gauge("parlour_rooms", "Rooms held in memory", multiprocess_mode="livesu
 logger = logging.getLogger(__name__)
 
 
-def find(code: str) -> int | None:
-    return models.Room.objects.filter(code=code, closed_at=None).values_list("pk", flat=True).first()
+def find(code: str) -> tuple[int, str, str] | None:
+    return models.Room.objects.filter(code=code, closed_at=None).values_list("pk", "code", "circle").first()
 
 
 class Hub:
@@ -89,7 +89,7 @@ class Hub:
             return None
         if self.loop and not self.pulse.steady:
             await self.beat()
-        live = LiveRoom(room, code)
+        live = LiveRoom(*room)
         if not await live.read():
             return None
         keeper = Keeper(live, (lambda: self.pulse) if self.loop else None)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from play import bots
 from play.live.log import millis
 from play.live.pulse import PROCESS, Pulse
-from play.live.room import LiveRoom
+from play.live.room import Closed, LiveRoom
 from play.live.storage import Unavailable
 from play.rules.base import Refused
 from play.rules.room import moves
@@ -81,6 +81,8 @@ class Keeper:
                 await self.move()
         except Refused:
             soonest = millis() + RETRY
+        except Closed:
+            return
         except Exception:
             log.exception("A room’s clock failed, and will try again.")
             soonest = millis() + 5 * RETRY

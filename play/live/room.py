@@ -13,7 +13,7 @@ from play.live.allowance import Allowances
 from play.live.hints import hints
 from play.live.storage import Unavailable, storage
 from play.rules import VERSION, codec
-from play.rules.base import Refused, gettext_noop
+from play.rules.base import Refused
 from play.rules.room import moves
 from play.rules.room.events import Event
 from play.rules.room.state import Room, Who
@@ -32,17 +32,16 @@ class Listener(Protocol):
     def drop(self) -> None: ...
 
 
-class Closed(Refused):
-    def __init__(self) -> None:
-        super().__init__(gettext_noop("This room has closed."))
+class Closed(Exception):
+    """There is no such open room."""
 
 
 class LiveRoom:
     state: Room
     sights: Sights
 
-    def __init__(self, id: int, code: str) -> None:
-        self.id, self.code = id, code
+    def __init__(self, id: int, code: str, circle: str) -> None:
+        self.id, self.code, self.circle = id, code, circle
         self.number = self.snapshot = self.at = 0
         self.pool = pools.NONE
         self.closed = False
@@ -53,7 +52,7 @@ class LiveRoom:
         self.changed: Callable[[bool], None] = lambda party_too: None
 
     async def submit(self, event: Event) -> None:
-        """Returns once the event is saved and on its way to every screen. Raises `Refused`."""
+        """Returns once the event is saved and on its way to every screen. Raises `Refused` or `Closed`."""
         async with self.turn:
             for _ in range(TRIES):
                 if self.closed:

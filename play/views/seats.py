@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from accounts import links
 from play import devices, rooms, screens
-from play.live.room import Closed
 from play.rules.base import Refused
 from play.rules.room.events import Act, Claim
 from play.views.door import qr, refusal, room_page, spend, step_aside
@@ -30,8 +29,6 @@ def link(request: HttpRequest, code: str) -> HttpResponse:
     own = any(str(member.seat) == seat for member in held)
     try:
         party = rooms.submit(code, Act(who, f"{'transfer' if own else 'rescue'}:{seat.replace(':', '')}")).party
-    except Closed:
-        raise
     except Refused as refused:
         return refusal(request, code, screens.explain(refused))
     member = next(member for member in party.members if str(member.seat) == seat.replace(":", ""))
@@ -58,8 +55,6 @@ def claim(request: HttpRequest, code: str, token: str) -> HttpResponse:
         spend(request, code)
     try:
         rooms.submit(code, Claim(devices.who(request), seat, transfers))
-    except Closed:
-        raise
     except Refused as refused:
         return refusal(request, code, screens.explain(refused))
     return redirect("play:table", code)

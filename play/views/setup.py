@@ -15,7 +15,6 @@ from accounts import adult
 from decks import access
 from play import devices, pools, rooms, screens
 from play.forms import SetupForm, offered_decks, shown
-from play.live.room import Closed
 from play.rules.base import Refused
 from play.rules.room import hosting, lobby
 from play.rules.room.events import Configure
@@ -47,8 +46,6 @@ def configure(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse 
     try:
         supply = pools.count(setup, rooms.circle_of(party.code))
         rooms.submit(party.code, Configure(devices.who(request), replace(setup, supply=supply)))
-    except Closed:
-        raise
     except Refused as refused:
         messages.error(request, screens.explain(refused))
         return None

@@ -13,7 +13,6 @@ from accounts import limits, links
 from accounts.requests import HtmxRequest
 from play import devices, groups, moves, returning, rooms, screens
 from play.live.log import millis
-from play.live.room import Closed
 from play.live.storage import Unavailable
 from play.rules.base import Refused
 from play.rules.room import people
@@ -59,7 +58,7 @@ def screen(request: HtmxRequest, code: str) -> HttpResponse:
             if wait := limits.wait("guests", limits.address(request)):
                 return limits.too_many(request, wait)
             rooms.submit(code, Screen(viewer.who))
-    except (Closed, Unavailable):
+    except Unavailable:
         raise
     except Refused as refused:
         context = {"party": party, "barred": screens.explain(refused)}
@@ -72,8 +71,6 @@ def show(request: HtmxRequest, code: str, viewer: Viewer) -> HttpResponse:
     if request.method == "POST":
         try:
             rooms.make_move(code, viewer, fields)
-        except Closed:
-            raise
         except Refused as error:
             refused = error
         if not (refused or request.htmx):
@@ -111,8 +108,6 @@ def join(request: HttpRequest, party: Party) -> HttpResponse:
             return limits.too_many(request, wait)
         try:
             rooms.submit(party.code, Join(who, name[:200], watching="watch" in request.POST, cohost=cohost))
-        except Closed:
-            raise
         except Refused as refused:
             error = screens.explain(refused)
         else:

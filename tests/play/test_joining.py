@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts import limits
 from play import models, moves, rooms
+from play.live.allowance import Allowances
 from tests.support.party import Page, Person
 
 DAY = 24 * 3600 * 1000
@@ -256,7 +257,7 @@ def test_a_posted_move_that_is_refused_says_why_and_keeps_what_was_typed(people)
 
 @pytest.fixture
 def use_up_moves(settings, monkeypatch):
-    allowances, spend = {}, moves.spend
+    allowances, spend = Allowances(), moves.spend
 
     def spend_as_a_server_would(live, viewer):
         live.allowances = allowances  # with no server running, each request reads its room afresh

@@ -100,6 +100,7 @@ class Felt:
         self.live = not party.paused and wait is not clock.QUORUM
         self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
         self.awaited = table.unready(party, at) if self.reveal else wait.seats
+        self.privy = None if wait.privy is None else set(wait.privy)
         self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
         names = [people[seat].name for seat in self.awaited]
         more = len(names) - 2 if len(names) > NAMED else 0
@@ -126,15 +127,14 @@ class Felt:
             return Status("over", gettext_noop("%(name)s wins!"), hint, names[0])
         if not names:
             return Status("over", gettext_noop("The game is over"), hint)
-        if len(names) > NAMED:
+        if len(names) > 2:
             return Status("over", gettext_noop("The win is shared!"), hint)
-        title = gettext_noop("%(name)s and %(other)s share the win!")
-        return Status("over", title, hint, ", ".join(names[:-1]), names[-1])
+        return Status("over", gettext_noop("%(name)s and %(other)s share the win!"), hint, names[0], names[1])
 
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
         status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
-        privy, awaited, rating = self.wait.privy is None or any(map(self.wait.privy.__contains__, seats)), None, None
+        privy, awaited, rating = self.privy is None or not self.privy.isdisjoint(seats), None, None
         if not self.live:
             # The entry stays through a pause, with whatever is half typed in it.
             status, prompt, extra, pawn = PAUSED if self.party.paused else SHORT, None, None, None

@@ -9,12 +9,12 @@ from play.rules.values import replace
 
 def settle(party: Party, table: Table, now: int) -> Table:
     """Go on past everything that needs nobody, and set the clock for what does."""
-    rules, table = party.setup.rules, limited(table, now)
+    table = limited(table, now)
     while not table.over:
         wait = clock.waiting(party, table)
         if not (active := table.match.active).issuperset(wait.seats):
             idle = next(seat for seat in wait.seats if seat not in active)
-            table = replace(table, game=rules.default(table.game, idle, False))
+            table = replace(table, game=party.setup.rules.default(table.game, idle, False))
         elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table) and not party.paused:
             table = expired(party, table, wait)
         else:
@@ -41,7 +41,9 @@ def expired(party: Party, table: Table, wait: Wait) -> Table:
 
 
 def ended(table: Table) -> Table:
-    return table if table.over else table.with_match(table.match.ended())
+    """Cut short, on the scores. If there are none yet, nobody has won."""
+    scored = any(player.won or player.lost for player in table.match.players)
+    return table if table.over else table.with_match(table.match.ended(None if scored else ()))
 
 
 def tick(party: Party, table: Table, now: int) -> Table:

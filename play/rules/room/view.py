@@ -33,7 +33,7 @@ class Sights:
     """Everyone's sight of one state. Whatever is unchanged since the `earlier` one is not worked out again."""
 
     frames: Frames
-    standings: dict[Viewer, Standing | None]
+    standings: dict[Viewer, Standing]
     felts: dict[int, Felt]
     people: People
     offline: frozenset[int]
@@ -51,11 +51,10 @@ class Sights:
 
     def standing(self, viewer: Viewer) -> Standing | None:
         """None for somebody who is not in the room."""
-        if viewer not in self.standings:
-            if (found := self.find(viewer)) is None:
-                return None
+        found = self.standings.get(viewer)
+        if found is None and (found := self.find(viewer)):
             self.standings[viewer] = found
-        return self.standings[viewer]
+        return found
 
     def find(self, viewer: Viewer) -> Standing | None:
         party, held = self.room.party, self.room.party.held_by(viewer.who)

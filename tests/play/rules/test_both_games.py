@@ -414,3 +414,10 @@ def test_g9_a_computer_answerer_picks_alike_whichever_card_is_correct():
         evening.room = evening.room.with_table(1, twin)
         picks.add(evening.decision(*bots.turns(evening.room)))
     assert [pick.move.partition(":")[0] for pick in picks] == ["pick"]
+
+
+@both
+def test_a_game_that_is_ended_before_anyone_has_scored_has_no_winner(game):
+    evening = game()
+    evening.tap("Ana", "stop")
+    assert (evening.winners, evening.see(TV).status.title) == ([], "The game is over")
