@@ -49,7 +49,7 @@ def run(warm_up: int, rounds: int) -> tuple[float, float, float]:
 
 def main(*, quick: bool = False) -> bool:
     theirs.install()
-    runs = [run(3, 3)] if quick else [run(4, 6) for _ in range(3)]
+    runs = [run(2, 3)] if quick else [run(4, 6) for _ in range(3)]
     files, memory, own = map(statistics.median, zip(*runs, strict=True))
     ratios = {"vs_file_store": round(files, 2), "vs_memory": round(memory, 2)}
     print(json.dumps(ratios | {"moves_per_cpu_second": round(own), "runs": len(runs)}))

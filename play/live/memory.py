@@ -4,8 +4,8 @@ import asyncio
 import contextlib
 import ctypes
 import gc
-import itertools
 import sys
+import time
 from collections.abc import Sized
 
 from django import db
@@ -14,8 +14,8 @@ from play import screens
 from play.live.storage import Unavailable, storage
 
 EVERY = 0.2  # seconds
-WEIGH_EVERY = 25  # collections
-GROWTH = 1.5  # since the last full collection, which calls for another
+# A full collection takes about a millisecond a room, so it comes the more seldom the more rooms it would hold up.
+FULL_EVERY, FOR_EACH_ROOM = 30, 1
 SPARES = 256  # at most, of each kind
 
 
@@ -25,15 +25,15 @@ async def tend(rooms: Sized) -> None:
     """
     gc.freeze()  # what has been imported stays for good
     gc.set_threshold(5_000, 5, 1_000_000)  # for a large request, between two of our collections
-    peak, blocks = 0, sys.getallocatedblocks()
-    for turn in itertools.count(1):
+    peak, collected = 0, time.monotonic()
+    while True:
         await asyncio.sleep(EVERY)
         if 4 * len(rooms) < (peak := max(peak, len(rooms))):
             await give_back()
-            peak, blocks = len(rooms), sys.getallocatedblocks()
-        elif turn % WEIGH_EVERY == 0 and sys.getallocatedblocks() > GROWTH * blocks:
+            peak, collected = len(rooms), time.monotonic()
+        elif time.monotonic() - collected > FULL_EVERY + FOR_EACH_ROOM * len(rooms):
             gc.collect()
-            blocks = sys.getallocatedblocks()
+            collected = time.monotonic()
         else:
             gc.collect(1)
 

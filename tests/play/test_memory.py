@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import sys
 import weakref
 
 import pytest
@@ -13,8 +12,8 @@ from tests.support.phones import until
 
 
 class Knot:
-    def __init__(self, blocks=0):
-        self.itself, self.load = self, [object() for _ in range(blocks)]
+    def __init__(self):
+        self.itself = self
 
 
 @pytest.fixture
@@ -44,16 +43,16 @@ async def grown_old(knot):
     return weakref.ref(knot)
 
 
-def test_old_garbage_is_collected_once_there_is_much_of_it(tended, monkeypatch):
+def test_old_garbage_is_collected_in_time_but_later_while_many_rooms_would_wait(tended, monkeypatch):
     async def work(rooms):
-        small = await grown_old(Knot())
-        await asyncio.sleep(0.1)
-        assert small()
-        heap = Knot(sys.getallocatedblocks() // 5)
-        await until(lambda: not small(), 10)
-        assert heap.load
+        rooms += range(100)
+        monkeypatch.setattr(memory, "FULL_EVERY", 0)
+        knot = await grown_old(Knot())
+        await asyncio.sleep(0.05)
+        assert knot()
+        monkeypatch.setattr(memory, "FOR_EACH_ROOM", 0.001)
+        await until(lambda: not knot(), 10)
 
-    monkeypatch.setattr(memory, "GROWTH", 1.1)
     tended(work)
 
 
