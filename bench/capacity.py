@@ -4,11 +4,11 @@ Memory is the growth of the resident set from a warmed-up server, over the conne
 """
 
 import asyncio
-import resource
 from functools import partial
 
 from bench.load import ours, servers, theirs
 from bench.load.tables import SEATS
+from config.commands.serve import allow_many_sockets
 
 FEW, MANY = 100, 1_000
 PACE = {"pause": 3, "to_round": ours.OVER}
@@ -45,8 +45,7 @@ async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, 
 
 def main() -> bool:
     theirs.install()
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 20_000), hard))
+    allow_many_sockets()
     found = []
     for name, serving, seat in (
         ("Parlour, SQLite", ours.serving, ours.tables),

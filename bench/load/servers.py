@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import subprocess
 import tempfile
@@ -17,7 +18,15 @@ from bench.load.tables import Table, Tally
 from tests.support.programs import free_port, wait_for_port
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-run = uvloop.run
+
+
+def run(load):
+    """With no collector, whose pauses here would be put down to the server."""
+    gc.disable()
+    try:
+        return uvloop.run(load)
+    finally:
+        gc.enable()
 
 
 @dataclass
