@@ -13,7 +13,6 @@ from contextlib import ExitStack
 from functools import partial
 
 from bench.load import ours, servers, theirs
-from bench.load.tables import Tally
 
 ROOMS = 50
 TARGETS = {"vs_file_store": 2, "vs_memory": 0.7}
@@ -27,12 +26,20 @@ SERVERS = {
 async def play(running: list[servers.Server], warm_up: int, rounds: int) -> list[servers.Result]:
     seating = (seat(server, ROOMS) for server, (_, seat) in zip(running, SERVERS.values(), strict=True))
     rooms = await asyncio.gather(*seating)
-    results = [servers.Result(Tally(), 0, 0) for _ in running]
-    for played in range(1, warm_up + rounds + 1):
-        for server, tables, total in zip(running, rooms, results, strict=True):
-            result = await servers.measure(server, tables, to_round=played + 1)
-            if played > warm_up:
-                total.add(result)
+
+    async def play_round(number: int) -> list[servers.Result]:
+        pairs = zip(running, rooms, strict=True)
+        return [await servers.measure(server, tables, to_round=number + 1) for server, tables in pairs]
+
+    for number in range(1, warm_up + 1):
+        await play_round(number)
+    began = [server.cpu() for server in running]
+    played = [await play_round(warm_up + number) for number in range(1, rounds + 1)]
+    # What a server does between its turns counts too.
+    results = [
+        servers.Result.of(turns, cpu=server.cpu() - cpu)
+        for server, cpu, *turns in zip(running, began, *played, strict=True)
+    ]
     await servers.in_turns(table.close() for tables in rooms for table in tables)
     return results
 

@@ -75,7 +75,7 @@ def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) ->
     """With `copies`, the deck's own cards also go from its forks, and from any deck that they are copied to later."""
     if case.deck is None:
         raise Refused(_("This deck has been deleted."))
-    decision = answer(case, Action.DECK_DOWN, by=by, reason=reason, card=None)
+    decision = answer(case, Action.DECK_DOWN, by=by, reason=reason, card=None, copies=copies)
     if not Deck.objects.filter(pk=case.deck.pk, taken_down=False).update(taken_down=True):
         raise Refused(_("This deck is already taken down."))
     deck = Deck.objects.get(pk=case.deck.pk)

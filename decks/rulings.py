@@ -86,12 +86,15 @@ def own_wordings(deck: Deck) -> set[str]:
     """What the deck has published and no deck outside its line has.
 
     Taking these down reaches its forks and any later copy, and spares a question that it only borrowed. A fork does not
-    vouch for what it has from a deck that is down, or two copies with a fork each would shield each other for ever.
+    vouch for what it has from a deck that was taken down with its copies, or two copies with a fork each would shield
+    each other for ever.
     """
     ours = FrozenCard.objects.filter(deck=deck)
     outside = FrozenCard.objects.exclude(deck__in=[deck.pk, *descendants([deck.pk])])
-    standing, fallen = outside.filter(deck__taken_down=False), outside.filter(deck__taken_down=True)
-    their_forks = descendants(Deck.objects.filter(taken_down=True).exclude(pk=deck.pk).values_list("pk", flat=True))
+    with_copies = Deck.objects.filter(taken_down=True, decisions__copies=True, decisions__undone_at=None)
+    down = with_copies.exclude(pk=deck.pk).values_list("pk", flat=True)
+    standing, fallen = outside.filter(deck__taken_down=False), outside.filter(deck__in=down)
+    their_forks = descendants(down)
     unrelated = standing.exclude(deck__in=their_forks)
 
     columns = ("standard_key", "extended_key")

@@ -67,8 +67,11 @@ def tell_room(group: models.Group, name: str) -> None:
 def meet(*, group: models.Group, host: Join, site: str) -> str:
     """The code of the group's room, which is opened if it has none."""
     if code := open_code(group):
-        with contextlib.suppress(Closed):
+        try:
             rooms.submit(code, host)
+        except Closed:
+            rooms.close(code)  # in case its row says otherwise
+        else:
             return code
     setup = with_rights_of(group.as_setup(), {group.owner_id, host.who.user})
     own = rooms.open_room(

@@ -3,6 +3,7 @@
 A room knows its members' browsers, but a guest's browser has only this cookie to know its rooms by.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from django.conf import settings
@@ -35,19 +36,17 @@ def remember(request: HttpRequest, response: HttpResponse, code: str, seat: int)
     response.set_signed_cookie(COOKIE, value, max_age=LASTS, secure=secure, httponly=True, samesite="Lax")
 
 
-def parties(request: HttpRequest) -> list[Party]:
+def parties(request: HttpRequest) -> Iterator[Party]:
     """The open rooms in which this browser or its account has a seat, newest first."""
     codes = list(seats(request))
     if request.user.is_authenticated:
         codes += rooms.rooms_of(request.user).values_list("code", flat=True)[:KEPT]
     still_open = models.Room.objects.filter(code__in=codes, closed_at=None).order_by("-opened_at")
-    found = []
     for code in still_open.values_list("code", flat=True):
         with suppress(Closed, Unavailable):
             party = rooms.state_of(code).party
             if party.held_by(devices.who(request)):
-                found.append(party)
-    return found
+                yield party
 
 
 def why_unseated(request: HttpRequest, party: Party) -> str:

@@ -49,10 +49,10 @@ class Result:
     seconds: float
     cpu: float
 
-    def add(self, other: "Result") -> None:
-        self.tally.latencies += other.tally.latencies
-        self.seconds += other.seconds
-        self.cpu += other.cpu
+    @classmethod
+    def of(cls, turns: list["Result"], *, cpu: float) -> "Result":
+        latencies = [latency for turn in turns for latency in turn.tally.latencies]
+        return cls(Tally(latencies), sum(turn.seconds for turn in turns), cpu)
 
     @property
     def per_cpu_second(self) -> float:

@@ -96,6 +96,7 @@ class Decision(models.Model):
     version = models.ForeignKey(Version, models.SET_NULL, null=True, blank=True, related_name="+")
     card = models.ForeignKey(CitedCard, models.PROTECT, null=True, blank=True, related_name="+")
     person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")  # whom it falls on
+    copies = models.BooleanField(default=False)  # whether a deck's takedown is to reach its forks and copies
     made_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True, blank=True)
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from accounts import limits
 from play.live import log
 from play.rules import codec
-from play.rules.room.events import Act
+from play.rules.room.events import Act, Claim, Configure, Start
 from play.rules.room.view import Sights, Viewer
 
 
@@ -31,5 +31,6 @@ class Allowances:
     def made_elsewhere(self, sights: Sights, entry: log.Entry) -> None:
         """Every process reads every move, so they need share nothing else."""
         _, period = limits.parse(settings.PARLOUR_RATES["moves"])
-        if log.millis() - entry.at < 1000 * period and isinstance(event := codec.loads(entry.event), Act):
+        recent = log.millis() - entry.at < 1000 * period
+        if recent and isinstance(event := codec.loads(entry.event), Act | Start | Configure | Claim):
             self.spend(sights, Viewer(event.who), owing=True)

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import ctypes
 import gc
+import logging
 import sys
 import time
 from collections.abc import Sized
@@ -18,6 +19,8 @@ EVERY = 0.2  # seconds
 FULL_EVERY, FOR_EACH_ROOM = 30, 1
 SPARES = 256  # at most, of each kind
 
+log = logging.getLogger(__name__)
+
 
 async def tend(rooms: Sized) -> None:
     """CPython collects when more is made than freed. A move frees as much as it makes, so left to itself the collector
@@ -29,7 +32,10 @@ async def tend(rooms: Sized) -> None:
     while True:
         await asyncio.sleep(EVERY)
         if 4 * len(rooms) < (peak := max(peak, len(rooms))):
-            await give_back()
+            try:
+                await give_back()
+            except Exception:
+                log.exception("Memory could not be given back.")
             peak, collected = len(rooms), time.monotonic()
         elif time.monotonic() - collected > FULL_EVERY + FOR_EACH_ROOM * len(rooms):
             gc.collect()
@@ -45,7 +51,7 @@ async def give_back() -> None:
     screens.forget()
     gc.collect()
     await renew_spares()
-    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()  # the first from Python 3.13
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()  # the first from Python 3.13
     gc.collect()
     # Only glibc has this, and only glibc needs asking.
     with contextlib.suppress(AttributeError, OSError, TypeError):

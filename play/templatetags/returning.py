@@ -1,5 +1,7 @@
 """The way back to a game, for pages of the apps that may not import this one."""
 
+from itertools import islice
+
 from django import template
 from django.http import HttpRequest
 
@@ -11,4 +13,4 @@ register = template.Library()
 
 @register.simple_tag
 def seated_in(request: HttpRequest) -> list[Party]:
-    return returning.parties(request)[:3]
+    return list(islice(returning.parties(request), 3))

@@ -1,5 +1,7 @@
 """A group's lasting page, and its hosts' pages."""
 
+from contextlib import suppress
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
@@ -14,6 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts import limits, links
 from accounts.requests import SignedInRequest
 from play import devices, groups, models, rooms, screens
+from play.live.room import Closed
 from play.models.rooms import new_key
 from play.rules.base import Refused
 from play.rules.room import hosting
@@ -103,7 +106,8 @@ def change(request: SignedInRequest, group: models.Group) -> HttpResponse:
     match given.get("do"):
         case "rename":
             if code := groups.open_code(group):  # where it is a move; without a seat there, the account is counted
-                rooms.spend(code, Viewer(Who(f"user{request.user.pk}", request.user.pk)))
+                with suppress(Closed):
+                    rooms.spend(code, Viewer(Who(f"user{request.user.pk}", request.user.pk)))
             groups.rename(group=group, name=given.get("name", ""))
         case "forget":
             groups.forget_questions(group=group)

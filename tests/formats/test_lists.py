@@ -169,10 +169,26 @@ def test_a_side_may_run_over_lines_where_cards_have_a_separator_of_their_own(bet
         ["Seen https://a.example yet?", "Is https://b.example yours?"],
         ["Who knows C++ best?", "Why is C++ hard?"],
         ["first pet - first car"],
+        ["Who snores? #sleep", "Who lies? #trust"],
+        ["Who snores? @ana", "Who lies? @bo"],
+        ["Who snores? > mild", "Who lies? > spicy"],
+        ["Who snores? :)", "Who lies? :D"],
+        ["Who snores? :-)", "Who lies? :-P"],
+        ["Your favourite film - and why", "Your worst holiday - so far"],
+        ["Describe your day — in three words", "Name a hero — living or dead"],
+        ["If x <= 3, who?", "If y <= 4, what?"],
+        ["Who is <<late>> most?", "Who is <<early>> most?"],
     ],
 )
 def test_symbols_in_ordinary_lines_are_not_taken_for_quizlets(lines):
     assert cards("\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("rule", ["=====", "---", "###"])
+def test_rules_between_a_lists_sections_do_not_make_each_section_one_card(rule):
+    sections = [f"Round {n} => level {n}\nWho snores on day {n}?\nWho lies on day {n}?" for n in range(3)]
+    found = cards(f"\n{rule}\n".join(sections))
+    assert {"Who snores on day 1?", "Who lies on day 2?"} <= set(found)
 
 
 def test_a_table_with_symbols_in_one_cell_keeps_its_rows():

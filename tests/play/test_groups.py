@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from accounts import personal
-from play import rooms
+from play import groups, models, rooms
 from play.models import Group, RoundResult
 from tests.support.party import Page, play
 
@@ -129,3 +129,22 @@ def test_a_guest_who_comes_to_host_cannot_ban_the_owner_from_the_groups_room(tea
     owner.post(Group.objects.get().get_absolute_url() + "meet/", {})
 
     assert not owner.move("reclaim")
+
+
+def test_a_group_whose_room_will_not_load_meets_in_one_new_room(gather, make_deck):
+    ana = gather(make_deck(20), 1)[0]
+    group = ana.post(f"{ana.room}group/", {"name": "Fridays"})["location"]
+    models.Move.objects.all().delete()
+    room = ana.post(f"{group}meet/", {})["location"]
+    assert [row.get_absolute_url() for row in models.Room.objects.filter(closed_at=None)] == [room]
+    assert room != ana.room
+
+
+def test_a_group_is_renamed_though_its_room_closes_at_that_moment(gather, make_deck, monkeypatch):
+    ana = gather(make_deck(20), 1)[0]
+    group = ana.post(f"{ana.room}group/", {"name": "Fridays"})["location"]
+    code = ana.room.split("/")[2]
+    rooms.close(code)
+    monkeypatch.setattr(groups, "open_code", lambda group: code)
+    assert ana.post(f"{group}settings/", {"do": "rename", "name": "Mondays"}).status_code == 302
+    assert models.Group.objects.get().name == "Mondays"

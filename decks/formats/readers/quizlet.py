@@ -10,7 +10,7 @@ from decks.pack import gettext_noop
 
 SYMBOLS = re.compile(r"[-–—=~#@|;:<>/\\^&%$*+→⇒]+")
 # These separate only where a sentence would not have them.
-IN_PROSE = re.compile(r"[^|→⇒]|--|\*+|\+\+|\$+|://|</|/>")
+IN_PROSE = re.compile(r"[^|→⇒]|--|\*+|\+\+|\$+|://|</|/>|[<>]=|<<|>>|[:;]-")
 DASHES = ("-", "–", "—", "--", "=", "~")
 SAMPLE = 200  # cards
 MOST_CARDS = 100_000
@@ -26,6 +26,8 @@ def rows(text: str) -> str:
         cards = [card.strip(" \n").replace("\n", " ") for card in whole.removesuffix(mark).split(mark)]
         if len(cards) < 2:
             continue
+        if not is_one_line and lines.EMPTY_ITEM.fullmatch(mark) and f"\n{mark}\n" in whole:
+            continue  # a rule between a list's sections
         if is_one_line or not any("\n" in part.strip() for part in whole.split(mark, SAMPLE)[:SAMPLE]):
             found = all("\t" in card or delimited.separates(card[:1000], ",") for card in cards)
         elif whole.count(mark) > 1:
@@ -52,7 +54,7 @@ def seam(cards: list[str]) -> re.Pattern[str] | None:
         if not IN_PROSE.fullmatch(mark):
             tries = [(literal, False)]
         else:
-            tries = [(rf"(?<=[?？]) ?{literal}", False)] if mark in (*DASHES, ":", "/", ">", "#", "@") else []
+            tries = [(rf"(?<=[?？]) ?{literal}", False)] if mark in (*DASHES, ":", "/") else []
             tries += [(f" {literal} ", True)] if mark in DASHES else []
         for pattern, doubtful in tries:
             if parts_all(found := re.compile(pattern), cards, doubtful=doubtful):
@@ -65,9 +67,22 @@ def parts_all(pattern: re.Pattern[str], cards: list[str], *, doubtful: bool) -> 
     if not all(len(pair) == 2 and any(map(str.isalnum, pair[0])) for pair in pairs):
         return False
     # Fronts that repeat are labels, as in `Easy :: Who snores?`.
-    if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(back.strip() for _, back in pairs):
+    if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(is_wording(back) for _, back in pairs):
         return False
-    return not doubtful or all(columns.ends(front) or not columns.ends(back) for front, back in pairs)
+    return not doubtful or not are_sentences(pairs)
+
+
+def is_wording(text: str) -> bool:
+    """Not what is left of `:)` or `:D`."""
+    return any(map(str.isdigit, text)) or sum(map(str.isalpha, text)) > (1 if text.isascii() else 0)
+
+
+def are_sentences(pairs: list[list[str]]) -> bool:
+    """Whether the backs only go on from the fronts, as in `Be honest - who snores?` or `Your best film - and why`."""
+    unended = [(front, back) for front, back in pairs if not columns.ends(front)]
+    if any(columns.ends(back) for _, back in unended):
+        return True
+    return bool(unended) and all(front[:1].isupper() and back[:1].islower() for front, back in unended)
 
 
 def read(text: str, header: bool | None) -> Source | None:

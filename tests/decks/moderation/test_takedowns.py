@@ -130,6 +130,13 @@ def test_what_an_earlier_copy_spared_goes_when_the_copy_is_taken_down_too(deck, 
     assert shown(fork) == ["own"]
 
 
+def test_a_fork_that_a_moderator_spared_keeps_what_another_deck_borrowed(deck, fork, make_deck, report, decide):
+    decide(report(deck=deck.slug), "deck_down", copies="")
+    spam = make_deck([TEA, Card(Side("Buy pills?"))])
+    decide(report(deck=spam.slug), "deck_down")
+    assert shown(fork) == ["tea", "bad", "own"]
+
+
 def test_a_deck_can_be_taken_down_without_its_cards(deck, fork, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
     assert shown(fork) == ["tea", "bad", "own"]
