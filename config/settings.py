@@ -238,8 +238,12 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request is the visitor's business, and its path may hold a one-time link.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        # A refused request is the visitor's business, and its path may hold a one-time link.
+        "django": {"handlers": [], "level": "ERROR"},
+        # It warns of every connection that it loses or cannot make. We say once that the database is away.
+        "psycopg.pool": {"level": "ERROR"},
+    },
 }
 
 # Storage and messaging

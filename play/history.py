@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     seat: Seat | None
     players: list[recaps.Player]
     decks: list[str]
+    has_winner: bool
 
 
 @dataclass(slots=True)
@@ -50,7 +51,8 @@ def entries(who: Who, shown: Iterable[Game]) -> list[Entry]:
         order, cast, mine = recaps.ranked(tables[game.pk]), recaps.Cast(tables[game.pk]), own.get(game.pk)
         rank = next((rank for seat, rank in order if seat == mine), 0)
         decks = [titles[deck] for deck in game.decks if deck in titles]
-        found.append(Entry(game, rank, mine, [cast[seat.number] for seat, _ in order], decks))
+        players = [cast[seat.number] for seat, _ in order]
+        found.append(Entry(game, rank, mine, players, decks, any(seat.won for seat, _ in order)))
     return found
 
 

@@ -37,16 +37,20 @@ def remember(request: HttpRequest, response: HttpResponse, code: str, seat: int)
 
 
 def parties(request: HttpRequest) -> Iterator[Party]:
-    """The open rooms in which this browser or its account has a seat, newest first."""
+    """The open rooms in which this browser or its account has a seat, newest first. One practice is enough."""
     codes = list(seats(request))
     if request.user.is_authenticated:
         codes += rooms.rooms_of(request.user).values_list("code", flat=True)[:KEPT]
     still_open = models.Room.objects.filter(code__in=codes, closed_at=None).order_by("-opened_at")
+    practised = False
     for code in still_open.values_list("code", flat=True):
         with suppress(Closed, Unavailable):
-            party = rooms.state_of(code).party
-            if party.held_by(devices.who(request)):
-                yield party
+            room = rooms.state_of(code)
+            if room.party.practice and (practised or room.phase == "over"):
+                continue
+            if room.party.held_by(devices.who(request)):
+                practised |= room.party.practice
+                yield room.party
 
 
 def why_unseated(request: HttpRequest, party: Party) -> str:

@@ -120,9 +120,9 @@ def serve(listener: socket.socket, workers: int, welcome: str) -> None:
     import uvicorn
     from django.conf import settings
     from django.db import connection
-    from uvicorn.supervisors import Multiprocess
 
     from config import database
+    from config.supervisor import Supervisor
 
     config = uvicorn.Config(
         "config.asgi:application",
@@ -151,7 +151,7 @@ def serve(listener: socket.socket, workers: int, welcome: str) -> None:
     database.disconnect()
     with tempfile.TemporaryDirectory(prefix="parlour-metrics-") as figures:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = figures
-        supervisor = Multiprocess(config, [listener])
+        supervisor = Supervisor(config, [listener])
         supervisor.run()
     if any(worker.exitcode == uvicorn.config.STARTUP_FAILURE for worker in supervisor.processes):
         raise Refusal("A worker could not start. The log above says why.")

@@ -77,7 +77,9 @@ class Storage:
             if pool and not self.probing and isinstance(error, db.OperationalError | db.InterfaceError):
                 self.probing, self.hopeful_until = asyncio.create_task(self.probe()), loop.time() + HICCUP
             raise Unavailable from error
-        self.failing &= not keep
+        if self.failing and keep:
+            logger.warning("The database is back.")
+            self.failing = False
         return result
 
     def attempt(self, work: Callable[[], T], keep: bool) -> T:

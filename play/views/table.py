@@ -97,7 +97,8 @@ def show(request: HtmxRequest, code: str, viewer: Viewer) -> HttpResponse:
 def join(request: HttpRequest, party: Party) -> HttpResponse:
     who, name, error = devices.who(request), request.POST.get("name"), ""
     cohost = bool(party.group) and groups.hosted_by(request.user).filter(circle=rooms.circle_of(party.code)).exists()
-    context = {"party": party, "unseated": "" if party.bars(who) else returning.why_unseated(request, party)}
+    banned = party.bars(who)
+    context = {"party": party, "banned": banned, "unseated": "" if banned else returning.why_unseated(request, party)}
     try:
         if not cohost:
             people.check_door(party, who)

@@ -149,8 +149,11 @@ def test_a_worker_that_dies_is_replaced_and_sighup_replaces_them_all_without_a_g
     victim = min(workers())
     os.kill(victim, signal.SIGKILL)
     eventually(lambda: len(workers() - {victim}) == 2)
+    eventually(lambda: f"Worker {victim} ended with status -9" in site.log.read_text())
     old = workers()
     site.process.send_signal(signal.SIGHUP)
+    eventually(lambda: len(workers() & old) < 2)
+    assert len(workers() - old) == 2, "An old worker stopped while its players could only go to the other"
     eventually(lambda: not workers() & old)
 
 

@@ -324,6 +324,16 @@ def ways_back(client):
     return [link.get("href") for link in Page(client.get("/").text).all(".way-back a")]
 
 
+def test_the_home_page_leads_back_to_the_newest_practice_that_is_not_over(starters):
+    alone = Person(Client(), "Newcomer")
+    for _ in range(3):
+        earlier, alone.room = alone.room, alone.post("/practise/", {}).headers["location"]
+        alone.look()
+    assert ways_back(alone.client) == [alone.room]
+    assert not alone.move("stop")
+    assert ways_back(alone.client) == [earlier]
+
+
 def test_the_home_page_leads_guests_and_accounts_back_for_as_long_as_they_have_a_seat(people, room, owner):
     ana, bo, cy = people
     laptop = Client()

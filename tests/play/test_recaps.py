@@ -282,3 +282,13 @@ def test_old_guests_are_forgotten_and_so_are_games_that_nobody_can_reach(owner):
 
     assert {game.key for game in Game.objects.all()} == {"recent", "account", "hosted", "group", "uncounted", "running"}
     assert [seat.game_id for seat in Seat.objects.exclude(device="")] == ["recent"]
+
+
+def test_a_game_ended_before_any_score_is_remembered_with_no_winner_and_no_places(gather, make_deck):
+    ana, *_ = gather(make_deck(20))
+    assert not ana.move("start")
+    assert not ana.move("stop")
+    recap, history = (Page(ana.client.get(url).text) for url in (Game.objects.get().get_absolute_url(), "/games/"))
+    assert recap.says("h1") == "Nobody won"
+    assert "Nobody won" in history.says("main")
+    assert "Place 1" not in recap.says("main") + history.says("main")

@@ -134,7 +134,7 @@ class Felt:
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
         status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
-        privy, awaited, rating = self.privy is None or not self.privy.isdisjoint(seats), None, None
+        privy, awaited, rating = self.privy is None or self.is_privy(seats, self.privy), None, None
         if not self.live:
             # The entry stays through a pause, with whatever is half typed in it.
             status, prompt, extra, pawn = PAUSED if self.party.paused else SHORT, None, None, None
@@ -167,6 +167,12 @@ class Felt:
             note_entry,
             self.chat_box,
         )
+
+    def is_privy(self, seats: tuple[int, ...], privy: set[int]) -> bool:
+        """A device that is shared with somebody who may not know tells only whoever has lifted its cover."""
+        if len(seats) == 1:
+            return seats[0] in privy
+        return bool(seats) and (privy.issuperset(seats) or table.in_hand(self.table, self.wait, seats) in privy)
 
     def waiting_with(self, seat: int) -> Awaited:
         if len(self.awaited) > 2:  # a count is the same for all of them, and so is rendered once

@@ -114,3 +114,14 @@ def test_g4_a_move_sent_twice_does_not_count_for_the_next_writer():
         evening.tap("Ana", "uncover")
         evening.refused("Ana", move, "5")
         evening.tap("Ana", verb, "6")
+
+
+def test_b18_a_phone_shared_with_the_answerer_shows_who_is_done_only_under_the_cover():
+    evening = on_one_phone(Numbers, ("Di", "Ed"))
+    while evening.name(evening.game.match.chair) in ("Di", "Ed"):
+        evening.run_out()
+    covered = evening.page("Ana")
+    evening.tap("Di", "write", "7")
+    assert evening.page("Ana") == covered
+    evening.tap("Ana", "uncover")
+    assert "Ed" in evening.see("Ana").awaited.names
