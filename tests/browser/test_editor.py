@@ -79,10 +79,20 @@ def test_fast_typing_loses_and_reorders_nothing_however_slow_the_server(open_edi
 
 def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
     page = open_editor()
-    page.route("**/add/", lambda route: (route.fetch(), route.abort()), times=1)
+    sent = []
+
+    def lose_the_first_answer(route):
+        sent.append(route.request.post_data)
+        if len(sent) > 1:
+            return route.continue_()
+        assert route.fetch().ok
+        return route.abort()
+
+    page.route("**/add/", lose_the_first_answer)
     page.keyboard.insert_text("One?\nTwo?")
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 were already in the deck")).to_be_visible()
+    assert sent == [sent[0]] * 2
     held = []
     page.route("**/add/", lambda route: held.append(route))
     page.keyboard.insert_text("Three?\tBack?")
