@@ -12,7 +12,7 @@ from play.live.room import Closed, LiveRoom
 from play.live.storage import storage
 from play.rules.base import Refused, gettext_noop, stale
 from play.rules.room import events, hosting, lobby, seating
-from play.rules.room.state import Party, Supply
+from play.rules.room.state import Party
 from play.rules.room.view import Viewer
 
 MAX_BYTES = 4 * 1024
@@ -89,14 +89,10 @@ async def restock(live: LiveRoom) -> None:
     """Count the decks again, since a game has used some of them up, or their authors have changed them."""
     party = live.state.party
     with contextlib.suppress(Refused, Closed):  # which would be taken for the answer to the move that led here
-        supply = await storage.read(supply_for, live.circle, party)
+        supply = await storage.read(pools.count, party.setup, live.circle)
         if live.state.party.setup == party.setup:
             await live.submit(events.Stock(supply))
 
 
 def pool_for(circle: str, party: Party) -> pools.Pool:
     return pools.build(party.setup, circle, black=party.all_agree, needed=lobby.cards_needed(party))
-
-
-def supply_for(circle: str, party: Party) -> Supply:
-    return pools.count(party.setup, circle)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from typing import NamedTuple
 
 from play.rules.base import Face, gettext_noop
@@ -222,8 +221,9 @@ def choosing_views(
     awaited, options = phase.awaited, dict(phase.options)
     for seat in game.round.writers:
         if seat in awaited:
-            prompt, places = game.prompt_for(seat), count()
-            cards = [tuple([(f, f"dummy:{prompt}:{next(places)}") for f in game.pool.faces(c)]) for c in options[seat]]
+            prompt = game.prompt_for(seat)
+            moves = {face: f"dummy:{prompt}:{at}" for at, face in enumerate(game.options_of(phase, seat))}
+            cards = [tuple([(face, moves[face]) for face in game.pool.faces(card)]) for card in options[seat]]
             yield seat, view(asked, prompt=Cards(tuple(cards)), tip=DUMMY_TIP if seat in new else None)
         else:
             yield seat, done

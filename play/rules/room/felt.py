@@ -100,7 +100,6 @@ class Felt:
         self.live = not party.paused and wait is not clock.QUORUM
         self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
         self.awaited = table.unready(party, at) if self.reveal else wait.seats
-        self.privy = None if wait.privy is None else set(wait.privy)
         self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
         names = [people[seat].name for seat in self.awaited]
         more = len(names) - 2 if len(names) > NAMED else 0
@@ -134,7 +133,7 @@ class Felt:
     def dressed(self, view: View, seats: tuple[int, ...]) -> Play:
         """A game's view, with the clock and who is awaited, for those who may know."""
         status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
-        privy, awaited, rating = self.privy is None or self.is_privy(seats, self.privy), None, None
+        privy, awaited, rating = self.is_privy(seats), None, None
         if not self.live:
             # The entry stays through a pause, with whatever is half typed in it.
             status, prompt, extra, pawn = PAUSED if self.party.paused else SHORT, None, None, None
@@ -168,11 +167,13 @@ class Felt:
             self.chat_box,
         )
 
-    def is_privy(self, seats: tuple[int, ...], privy: set[int]) -> bool:
+    def is_privy(self, seats: tuple[int, ...]) -> bool:
         """A device that is shared with somebody who may not know tells only whoever has lifted its cover."""
+        if (privy := self.wait.privy) is None:
+            return True
         if len(seats) == 1:
             return seats[0] in privy
-        return bool(seats) and (privy.issuperset(seats) or table.in_hand(self.table, self.wait, seats) in privy)
+        return bool(seats) and (set(seats) <= set(privy) or table.in_hand(self.table, self.wait, seats) in privy)
 
     def waiting_with(self, seat: int) -> Awaited:
         if len(self.awaited) > 2:  # a count is the same for all of them, and so is rendered once

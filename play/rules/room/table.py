@@ -135,11 +135,13 @@ def present(table: Table, seat: int) -> Table:
 
 def at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...], move: Move) -> Table:
     move.expect(table.match.prompt())
-    if move.verb == "ready" and wait.pace is Pace.REVEAL:
+    if wait.pace is not Pace.REVEAL:
+        raise stale()
+    if move.verb == "ready":
         fresh = tuple([seat for seat in seats if seat not in table.ready])
         return replace(table, ready=table.ready + fresh) if fresh else table
-    if move.verb == "ready" or (record := party.setup.rules.record(table.game)) is None:
-        raise stale()
+    record = party.setup.rules.record(table.game)
+    assert record
     faces = rated(record)
     face = faces[move.among(len(faces))]
     others = tuple(thumb for thumb in table.thumbs if thumb[:2] != (seats[0], face))
