@@ -19,6 +19,7 @@ from play.rules.base import Refused, gettext_noop
 T = TypeVar("T")
 BATCH = 150  # moves in one statement, which keeps it under SQLite's lowest limit on parameters
 HICCUP = 0.5  # seconds that work waits for a database that has failed, before all of it is refused at once
+LOST = (db.OperationalError, db.InterfaceError)
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ class Storage:
         self.failing = False
         self.probing: asyncio.Task[None] | None = None
         self.hopeful_until = 0.0
+        self.losses = 0  # of the database, as the threads have met them
 
     def start(self) -> None:
         self.writer, self.readers = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(3, "reader")
@@ -69,12 +71,12 @@ class Storage:
                 await asyncio.wait([self.probing], timeout=max(0, self.hopeful_until - loop.time()))
                 if self.probing:
                     raise Unavailable
-            result = await loop.run_in_executor(pool, self.attempt, work, keep)
+            result = await loop.run_in_executor(pool, self.attempt, work, keep, self.losses)
         except db.Error as error:
             if not self.failing:
                 logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
             self.failing = True
-            if pool and not self.probing and isinstance(error, db.OperationalError | db.InterfaceError):
+            if pool and not self.probing and isinstance(error, LOST):
                 self.probing, self.hopeful_until = asyncio.create_task(self.probe()), loop.time() + HICCUP
             raise Unavailable from error
         if self.failing and keep:
@@ -82,10 +84,15 @@ class Storage:
             self.failing = False
         return result
 
-    def attempt(self, work: Callable[[], T], keep: bool) -> T:
-        if self.probing:
+    def attempt(self, work: Callable[[], T], keep: bool, losses: int) -> T:
+        # A thread takes up its next work before the loop has heard that the last one failed.
+        if self.probing or self.losses != losses:
             raise Unavailable
-        return connected(work, keep)
+        try:
+            return connected(work, keep)
+        except LOST:
+            self.losses += 1
+            raise
 
     async def probe(self) -> None:
         """Alone waits for the database to answer. Otherwise each queued move would wait its turn to time out."""
