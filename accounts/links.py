@@ -3,15 +3,24 @@ from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+LAN_URL_COOKIE = "parlour_lan_url"  # which of this computer's addresses a host has chosen to hand out
 
 
 def public_url(request: HttpRequest, path: str) -> str:
     """An address to give to somebody else: a host who plays at localhost still hands out one that phones can reach."""
     if settings.PARLOUR_URL:
         return settings.PARLOUR_URL + path
+    if (chosen := request.COOKIES.get(LAN_URL_COOKIE, "")) in settings.PARLOUR_LAN_URLS:
+        return chosen + path
     if settings.PARLOUR_LAN_URLS and request.get_host().startswith(LOOPBACK):
         return settings.PARLOUR_LAN_URLS[0] + path
     return request.build_absolute_uri(path)
+
+
+def lan_choices() -> list[str]:
+    """The addresses that a host can choose between. Empty with a public address, or with only one."""
+    several = len(settings.PARLOUR_LAN_URLS) > 1 and not settings.PARLOUR_URL
+    return settings.PARLOUR_LAN_URLS if several else []
 
 
 def local_path(asked: str) -> str:

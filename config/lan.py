@@ -1,6 +1,7 @@
 """How phones in the same house reach this machine."""
 
 import io
+import re
 import sys
 from ipaddress import IPv4Address
 
@@ -8,7 +9,12 @@ import ifaddr
 import segno
 
 # Containers, virtual machines and VPNs have addresses that a phone on the Wi-Fi cannot reach.
-VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "tun", "utun", "tap", "wg", "tailscale", "zt", "hyper-v")
+# Linux and macOS name an adapter by its driver, and Windows by its product.
+VIRTUAL = re.compile(
+    r"^(docker|br-|bridge\d|veth|virbr|vbox|vmnet|vmenet|vnic|lx[cd]br|podman|cni|u?tun|tap|wg|ppp|ipsec|zt)"
+    r"|virtual|vmware|hyper-v|parallels|wireguard|wintun|vpn|tunnel|tailscale|zerotier|anyconnect",
+    re.IGNORECASE,
+)
 
 
 def addresses() -> list[str]:
@@ -17,7 +23,7 @@ def addresses() -> list[str]:
     for adapter in ifaddr.get_adapters():
         for found in adapter.ips:
             if isinstance(found.ip, str) and not (address := IPv4Address(found.ip)).is_loopback:
-                virtual = adapter.nice_name.lower().startswith(VIRTUAL)
+                virtual = bool(VIRTUAL.search(adapter.nice_name))
                 ranks[found.ip] = (address.is_link_local, virtual, not address.is_private)
     return sorted(ranks, key=ranks.__getitem__)
 

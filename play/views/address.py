@@ -1,0 +1,39 @@
+"""The page on which a host chooses which of this computer's addresses the room hands out."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+
+from accounts import links
+from play import addresses, devices, rooms
+from play.rules.room.events import SetAddress
+from play.rules.room.state import Party
+from play.views.door import qr
+from play.views.setup import hosts_page
+
+CHOICE_KEPT_SECONDS = 24 * 3600
+
+
+@hosts_page
+def choose(request: HttpRequest, party: Party) -> HttpResponse:
+    path, sites = reverse("play:table", args=[party.code]), links.lan_choices()
+    if not sites:
+        return redirect(path)
+    if request.method == "POST":
+        if (site := request.POST.get("site", "")) in sites:
+            rooms.submit(party.code, SetAddress(devices.who(request), site + path))
+            response = redirect(path)
+            response.set_cookie(links.LAN_URL_COOKIE, site, CHOICE_KEPT_SECONDS, httponly=True, samesite="Lax")
+            return response
+        messages.error(request, gettext("This computer does not have that address. Choose another."))
+    choices = [
+        {
+            "site": site,
+            "qr": qr(site + path).svg_data_uri(omitsize=True, border=3, light="#fffdf8"),
+            "in_use": site + path == addresses.join_url(request, party),
+        }
+        for site in sites
+    ]
+    return render(request, "play/address.html", {"party": party, "choices": choices})
