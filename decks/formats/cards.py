@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from decks.formats import values
 from decks.formats.readers.columns import asks, is_sentence
 from decks.formats.results import GROUP, Adjustments, BadRow, ColumnUse, Facet, Fields, Reading
-from decks.formats.source import Broken, Cell, Column, Place, Role, Row, Source, quoted, short, some
+from decks.formats.source import Broken, Cell, Column, Part, Place, Role, Row, Source, quoted, short, some
 from decks.formats.writers.tables import join_choices
 from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
 
@@ -43,12 +43,13 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
     stated = kind or source.details.get("kind")
     kind = stated or (Kind.NUMBER if ends else Kind.PERSONAL)
 
+    carried = parts_carried(source, roles)
     kept, bad_rows, plain_rows = Kept(), [], []
     for index, row in enumerate(source.rows):
         mend = adjustments.mends.get(index)
         parts = parts_of(row, source, roles) if mend is None else parts_of_fields(mend)
-        black = is_marked(row, marked)
-        if mend is None and not source.is_pack and is_vacant(row, parts):
+        black = row.black or is_marked(row, marked)
+        if mend is None and not source.is_pack and is_vacant(row, parts, carried):
             source.left_out.append(row.place)
             continue
         try:
@@ -57,7 +58,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
             if mend is not None and Role.ADULT not in parts:
                 raise PackError(gettext_noop("Say whether this is a black card."), field="adult")
             check_values(parts)
-            card = card_of(parts, numbers, black=black)
+            card = card_of(parts, numbers, black=black, backs_only=Part.STANDARD not in carried)
             card.check_kind(kind)
             kept.add(card, row.place, identified=Role.ID in parts)
         except PackError as error:
@@ -73,6 +74,9 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         if len(kept.cards) > MAX_CARDS:
             check_deck_size(len(kept.cards), 0)
 
+    if Part.STANDARD not in carried:
+        message = gettext_noop("This file holds only Extended sides. A new card gets one as its only side.")
+        source.tell(message)
     report(source, roles, kept, numbers)
     report_black_words(source, roles, plain_rows)
     counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
@@ -89,7 +93,22 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         suggested_kind=Kind.NUMBER if suggest else None,
         is_pack=source.is_pack,
         identified=frozenset(kept.by_id),
+        parts=carried,
     )
+
+
+def parts_carried(source: Source, roles: dict[str, Role]) -> frozenset[Part]:
+    """The parts of a card that the file has columns for, even empty ones."""
+    if source.is_pack:
+        return frozenset(part for part in Part if part.startswith((source.only_side, Part.ADULT)))
+    names = {re.sub("_(min|max)$", "_range", role) for role in roles.values()}
+    # Not a rating, which may be a number of stars and so says of no card that it is not black.
+    if names & {Role.SAFE, Role.AGE}:
+        names.add(Part.ADULT)
+    filled = {roles[key] for row in source.rows for key in row.cells}
+    if {Role.ID, Role.EXTENDED} <= filled and Role.STANDARD not in filled:
+        return frozenset(part for part in Part if part in names and not part.startswith(Part.STANDARD))
+    return frozenset(part for part in Part if part in names or part == Part.STANDARD)
 
 
 def keys_named(source: Source, name: str) -> list[str]:
@@ -123,10 +142,12 @@ def is_marked(row: Row, marked: set[tuple[str, str]]) -> bool:
     return any((key, fold(text)) in marked for key, cell in cells.items() for text in as_list(cell))
 
 
-def is_vacant(row: Row, parts: Parts) -> bool:
+def is_vacant(row: Row, parts: Parts, carried: frozenset[Part]) -> bool:
     """A template's unused row, which has its number or an unticked box and nothing to ask."""
     texts = (text for cell in row.cells.values() for text in as_list(cell))
-    return not row.problem and parts.keys() <= FLAGS and not any(map(is_sentence, texts))
+    # Among Extended sides alone, a card without one has only its id.
+    spare = FLAGS if Part.STANDARD in carried else FLAGS | {Role.ID}
+    return not row.problem and parts.keys() <= spare and not any(map(is_sentence, texts))
 
 
 def check_values(parts: Parts) -> None:
@@ -180,8 +201,10 @@ def is_black(parts: Parts) -> bool:
     return any(verdicts)
 
 
-def card_of(parts: Parts, numbers: values.Numbers, *, black: bool) -> Card:
+def card_of(parts: Parts, numbers: values.Numbers, *, black: bool, backs_only: bool) -> Card:
     standard, extended = (side_of(name, parts, numbers) for name in SIDES)
+    if backs_only:
+        standard, extended = extended or standard, None
     if standard is None:
         raise PackError(gettext_noop("There is no question here."), field="standard.text")
     adult = black or is_black(parts)

@@ -10,7 +10,8 @@ FORMAT = "parlour-pack"
 FORMAT_VERSION = 1
 TEXTS = ("title", "language", "description")
 LISTS = ("tags", "authors")
-KEYS = {"format", "format_version", "kind", "license", "version", "cards", "omitted_adult", "$schema", *TEXTS, *LISTS}
+KEYS = {"format", "format_version", "kind", "license", "version", "cards", "omitted_adult", "side", "$schema"}
+KEYS |= {*TEXTS, *LISTS}
 
 
 def is_pack(value: object) -> bool:
@@ -26,6 +27,8 @@ def source_of(value: object) -> Source:
         raise PackError(gettext_noop("A pack is a JSON object with a title, a kind and cards."))
     check_format(value)
     source = Source(note(gettext_noop("a Parlour pack")), details=details_of(value), is_pack=True)
+    if value.get("side") in ("standard", "extended"):
+        source.only_side = value["side"]
     if not isinstance(cards := value.get("cards"), list):
         raise wrong("cards", gettext_noop("“%(key)s” must be a list."))
     check_deck_size(len(cards), 0)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from decks.formats.source import Note, Place, Role
-from decks.pack import Kind, Pack, PackError
+from decks.formats.source import Note, Part, Place, Role
+from decks.pack import Card, Kind, Pack, PackError, Side
 
 Fields = dict[str, str]  # one card as text, under the column names of our tables
 
@@ -69,3 +69,26 @@ class Reading:
     suggested_kind: Kind | None = None
     is_pack: bool = False
     identified: frozenset[str] = frozenset()  # the ids that the file gave, as opposed to new ones
+    # What the file has columns for. Without `Part.STANDARD`, each card's only side is the file's Extended side.
+    parts: frozenset[Part] = frozenset(Part)
+
+    def updated(self, stored: Card, card: Card) -> Card:
+        """Returns `stored` with the parts that the file carries taken from `card`, one of the file's cards."""
+        front, back = (card.standard, card.extended) if Part.STANDARD in self.parts else (None, card.standard)
+        return Card(
+            self.updated_side("standard", stored.standard, front) or stored.standard,
+            self.updated_side("extended", stored.extended, back),
+            card.adult or (stored.adult and Part.ADULT not in self.parts),
+            stored.id,
+        )
+
+    def updated_side(self, name: str, stored: Side | None, given: Side | None) -> Side | None:
+        if given is None:
+            return None if name in self.parts else stored
+        if stored is None:
+            return given
+        return Side(
+            given.text,
+            given.choices if given.choices or f"{name}_choices" in self.parts else stored.choices,
+            given.range if given.range or f"{name}_range" in self.parts else stored.range,
+        )

@@ -37,6 +37,18 @@ class Role(StrEnum):
     ID = "id"
 
 
+class Part(StrEnum):
+    """A part of a card that a file may carry or leave out."""
+
+    STANDARD = "standard"
+    STANDARD_CHOICES = "standard_choices"
+    STANDARD_RANGE = "standard_range"
+    EXTENDED = "extended"
+    EXTENDED_CHOICES = "extended_choices"
+    EXTENDED_RANGE = "extended_range"
+    ADULT = "adult"
+
+
 class Typed(str):
     """A number that the file held as one, so that its full stop is surely a decimal point."""
 
@@ -116,6 +128,7 @@ class Row:
     cells: dict[str, Cell]  # by column key, without the empty ones
     group: str = ""
     problem: PackError | None = None
+    black: bool = False  # by the name of a group that it is in
 
 
 @dataclass(slots=True)
@@ -127,6 +140,7 @@ class Source:
     notes: list[Note] = field(default_factory=list)
     left_out: list[Place] = field(default_factory=list)  # titles, prose and the like
     is_pack: bool = False
+    only_side: str = ""  # the side that a pack says it was exported with, if not both
     decimal_mark: str = ""  # the one that this kind of file usually has, if any
 
     def column(self, name: str, role: Role, *, choice: int = 0) -> str:

@@ -71,9 +71,9 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
         for place, at in enumerate(rivals[1:], 1):
             if any(at in record and any(other in record for other in rivals[:place]) for record in records):
                 roles[at] = Role.IGNORED
-    if "id" in spelt and {"standard", "standard text"} & set(spelt):
+    if names.is_our_header(headings):
         roles[spelt.index("id")] = Role.ID
-    if Role.STANDARD not in roles:
+    elif Role.STANDARD not in roles:
         guess_text(source, headings, texts, roles)
     return [source.column(heading, roles[at], choice=choices[at]) for at, heading in enumerate(headings)]
 
@@ -127,6 +127,6 @@ def add_in_group(source: Source, row: Row, within: Sequence[str] = ()) -> None:
     """Adds a row, which is black if its group, or one that the group is `within`, is called something like 18+."""
     for name in (*within, row.group):
         if name and names.role_of(name) == Role.ADULT:
-            row.cells[source.column(f"[{short(name, 40)}]", Role.ADULT)] = "yes"
+            row.black = True
             source.tell(gettext_noop("The cards under “%(name)s” were marked black."), name=short(name))
     source.add(row)

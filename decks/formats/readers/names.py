@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from decks.formats.source import Role
@@ -118,6 +119,16 @@ def rank(name: str) -> int:
 
 def is_known(name: str) -> bool:
     return role_of(name) != Role.IGNORED or plain(name) in ABOUT or plain(name) in OTHERS
+
+
+def is_our_header(headings: Iterable[str]) -> bool:
+    """Whether these are the columns of one of our own tables, whose ids are those of cards."""
+    spelt = set(map(plain, headings))
+    if "id" not in spelt:
+        return False
+    return bool(spelt & {"standard", "standard text"}) or (
+        bool(spelt & {"extended", "extended text"}) and not spelt & set(TEXT)
+    )
 
 
 def mentions_text(name: str) -> bool:

@@ -11,6 +11,7 @@ from decks.pack import PackError, gettext_noop
 
 # How far down a header is looked for.
 REACH = 40
+SIDES = (Role.STANDARD, Role.EXTENDED)
 FOOTER = re.compile(r"(grand )?(total|sum|summe|gesamt|合計)\b[\W\d]*(rows|cards|questions)?", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ def named_header(lines: Sequence[Line]) -> int | None:
         cells = list(line.filled.values())
         known = sum(map(names.is_known, cells))
         titled = known > 1 or (widest < len(cells)) or (widest == 1 and at < 4)
-        named = any(names.role_of(cell) == Role.STANDARD for cell in cells)
+        named = any(names.role_of(cell) == Role.STANDARD for cell in cells) or names.is_our_header(cells)
         asking = known == 1 and any(map(columns.asks, cells))
         # A card's choices may be “Front” and “Back”, after its number or its question.
         is_card = cells[0].strip().isdigit() or (columns.asks(cells[0]) and not names.is_known(cells[0]))
@@ -147,13 +148,14 @@ def without_remarks(source: Source, table: Table, lines: Sequence[Line], head: L
     kept = []
     again = [cell.strip().lstrip("\ufeff").casefold() for cell in head.filled.values()] if head else None
     # In our own tables an id may look like any of these.
-    ours = head.cells.index("standard") if head and "standard" in head.cells else None
+    ours = head is not None and names.is_our_header(head.cells)
+    texts = [at for at, name in enumerate(head.cells) if names.role_of(name) in SIDES] if head else []
     for line in lines:
         cells = [cell.strip().lstrip("\ufeff").casefold() for cell in line.filled.values()]
         comment = table.separator and line.cells[0].startswith("# ") and not columns.asks(cells[0])
         ruler = all(re.fullmatch(r":?[-=_]{3,}:?", cell) for cell in cells)
         total = line is lines[-1] and FOOTER.fullmatch(cells[0][:50]) and not any(map(columns.is_words, cells[1:]))
-        is_card = ours in line.filled and len(cells) > 2
+        is_card = ours and len(cells) > 1 and any(at in line.filled for at in texts)
         if cells == again or ((comment or ruler or total) and not is_card):
             leave_out(source, table, line)
         else:
