@@ -13,7 +13,7 @@ from decks import importing
 from decks.errors import Refused
 from decks.formats.results import Adjustments, Reading
 from decks.formats.source import Role
-from decks.models.uploads import Upload
+from decks.models.uploads import Download, Upload
 from decks.pack import Kind
 
 KEPT_FOR = timedelta(days=1)
@@ -72,3 +72,4 @@ def download(user: User) -> dict[str, bytes]:
 
 def forget(user: User) -> None:
     Upload.objects.filter(user=user).delete()
+    Download.objects.filter(user=user).delete()

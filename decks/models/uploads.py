@@ -1,4 +1,4 @@
-"""Files on their way into a deck."""
+"""Files on their way into a deck, and what was in the last one that left it."""
 
 from django.db import models
 
@@ -20,3 +20,19 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.token
+
+
+class Download(models.Model):
+    """An author's last download of a deck, by which an import tells the file's edits from later ones in the deck."""
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    etag = models.CharField(max_length=32, blank=True)
+    side = models.CharField(max_length=10, default="both")
+    cards = models.JSONField(default=dict)  # a checksum of each card's parts, by its id
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["deck", "user"], name="one_download_per_author")]
+
+    def __str__(self) -> str:
+        return f"{self.deck_id}:{self.user_id}"
