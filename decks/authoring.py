@@ -1,9 +1,10 @@
 """Making, rewriting and removing decks. Each verb is all or nothing, and brings the `deck` it is given up to date.
 
+Unpublished text that one overwrites is kept: see overwriting.py.
 Call them outside any transaction: a large write commits batch by batch.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -16,11 +17,12 @@ from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import access, licensing, listing, quotas, staging
+from decks import access, licensing, listing, overwriting, quotas, staging
 from decks import pack as packs
 from decks.errors import Refused, Stale
 from decks.models import Card, Deck, FrozenCard, VersionCard
 from decks.models.columns import detail_columns
+from decks.models.deck import EarlierDetails
 from decks.pack import Kind, License, Pack
 
 BIN_TIME = timedelta(days=30)
@@ -96,24 +98,32 @@ def replace_draft(*, deck: Deck, pack: Pack, revision: int | None = None, keep_b
 
 
 def merge_cards(
-    *, deck: Deck, cards: Cards, keep_black: bool = False, columns: Columns = lambda deck: {}
+    *,
+    deck: Deck,
+    cards: Cards,
+    keep_black: bool = False,
+    columns: Columns = lambda deck: {},
+    delete: Collection[str] = (),
 ) -> tuple[int, int]:
     """Update the cards whose ids the deck has, and add the rest at its end. Gives how many were added and updated.
 
-    `columns` gives what else changes about the deck in the same commit.
+    `columns` gives what else changes about the deck in the same commit, and `delete` the ids of cards that go.
     """
     deck.as_pack(tuple(cards))
     hidden = out_of_reach(deck, cards, keep_black)
     sent = {card.id: card for card in cards if card.id not in hidden}
-    if len(sent) <= staging.BATCH:
-        return merge_in_place(deck, sent, columns)
+    going = set(delete) - hidden - sent.keys()
+    if len(sent) <= staging.BATCH and not going:
+        counts = merge_in_place(deck, sent, columns)
+        staging.purge_surplus(deck)
+        return counts
     counts = (0, 0)
 
     def arrange(old: Cards) -> Cards:
         nonlocal counts
         merged = {card.id: card for card in old} | sent
         counts = (len(merged) - len(old), sum(merged[card.id] != card for card in old))
-        return list(merged.values())
+        return [card for card in merged.values() if card.id not in going]
 
     rewrite(deck, arrange, columns)
     return counts
@@ -133,8 +143,11 @@ def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) ->
         if rows:
             size = sum(row.size for row in rows) - sum(row.size for row in replaced)
             revived = sum(row.size for row in named if row.deleted_at)
-            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, deleted=-revived, **columns(deck))
-            staging.upsert(rows)
+            kept = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, named, changed), changed)
+            deleted, changes = sum(row.size for row in kept) - revived, columns(deck)
+            overwriting.keep_details(deck, changes)
+            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, deleted=deleted, **changes)
+            staging.upsert(rows + kept)
     return len(rows) - len(replaced), len(replaced)
 
 
@@ -156,7 +169,7 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
     Pack(deck.title, kind, cards)
     rows = [staging.new_row(deck, card, at) for at, card in enumerate(cards)]
     growth = sum(row.size for row in rows) - deck.draft_bytes
-    deleted = left_over(old, cards)
+    deleted = left_over(deck, old, cards)
     deleted_bytes = sum(row.size for row in deleted)
     with transaction.atomic():
         quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes)
@@ -164,14 +177,21 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
         if deck.revision != started:
             raise Stale
         more, more_deleted = len(rows) - deck.draft_cards, deleted_bytes - deck.deleted_bytes
-        staging.record_edit(deck, cards=more, size=growth, deleted=more_deleted, generation=generation, **columns(deck))
+        changes = columns(deck)
+        overwriting.keep_details(deck, changes)
+        staging.record_edit(deck, cards=more, size=growth, deleted=more_deleted, generation=generation, **changes)
 
 
-def left_over(old: Sequence[Card], cards: Cards) -> list[Card]:
-    """The old rows that `cards` has no place for, as deleted cards. A file without ids brings wordings back anew."""
-    now = timezone.now()
+def left_out(old: Iterable[Card], cards: Cards) -> list[Card]:
+    """The old rows that `cards` has no place for. A file without ids has a place for those whose wordings it has."""
     ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
-    rows = [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
+    return [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
+
+
+def left_over(deck: Deck, old: Sequence[Card], cards: Cards) -> list[Card]:
+    """The deleted cards that the deck has once `cards` replace the old rows, newest first."""
+    rows = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, old, cards), cards) + left_out(old, cards)
+    now = timezone.now()
     for row in rows:
         row.deleted_at = row.deleted_at or now
     return sorted(rows, key=lambda row: row.deleted_at or now, reverse=True)[: packs.MAX_CARDS]
@@ -192,7 +212,16 @@ def update_details(*, deck: Deck, **fields: Any) -> None:
             message = _("Some cards have choices or ranges, which the other game cannot use. Remove those first.")
             raise Refused(message, field="kind")
         if after != before:
+            overwriting.keep_details(deck, detail_columns(after))
             staging.record_edit(deck, **detail_columns(after))
+
+
+def put_back_details(*, deck: Deck, earlier: EarlierDetails) -> None:
+    with staging.locked(deck):
+        if EarlierDetails.objects.filter(pk=earlier.pk).delete()[0]:
+            update_details(
+                deck=deck, **{name: text for name in overwriting.DETAILS if (text := getattr(earlier, name))}
+            )
 
 
 def bin_deck(*, deck: Deck) -> None:
@@ -238,4 +267,5 @@ def sweep() -> None:
     for deck in Deck.objects.filter(pk__in=old.values("deck")):
         with suppress(Refused):
             staging.purge(deck, list(old.filter(deck=deck).values_list("pk", flat=True)))
+    EarlierDetails.objects.filter(replaced_at__lt=now - BIN_TIME).delete()
     staging.sweep(now - STAGING_TIME)

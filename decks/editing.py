@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import adult as adults
-from decks import access, authoring, cells, pack, staging
+from decks import access, authoring, cells, overwriting, pack, staging
 from decks.errors import Refused
 from decks.models import Card, Deck
 from decks.models.columns import CARD_COLUMNS
@@ -27,11 +27,15 @@ class Edit:
 
     `was` lists what its author may have last seen in each cell. A cell that holds anything else has been changed by
     somebody else, and is not overwritten. So an edit is safe to send twice, and edits to different cells both count.
+
+    `interim` has the half-typed text that was last saved for a cell which its author has not left since. It is the
+    only text that is not kept when it is overwritten.
     """
 
     uid: str
     now: Mapping[str, str]
     was: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    interim: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -73,6 +77,13 @@ def edited(edit: Edit | PackError, stored: dict[str, str], kind: Kind, outcome: 
     return cells.card_of({**stored, **edit.now}, kind, edit.uid)
 
 
+def dropped_texts(row: Card, card: pack.Card, interim: Mapping[str, str]) -> set[overwriting.Text]:
+    """The texts that the row loses by becoming the card, but for half-typed ones."""
+    old, new = cells.cells_of(row.as_card()), cells.cells_of(card)
+    finished = {name: new[name] if interim.get(name) == text else text for name, text in old.items()}
+    return overwriting.texts_in(finished) - overwriting.texts_in(new)
+
+
 def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
     """Each edit, to a different card, succeeds or fails by itself. Editing a deleted card brings it back."""
     # A request may hold megabytes, so it is read before the lock is taken.
@@ -86,8 +97,9 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
         end = staging.end_of(deck)
         outcomes = [Outcome(uid) for uid in uids]
         writes: list[Card] = []
+        dropped = []
         more = growth = revived = 0
-        for edit, outcome in zip(ready, outcomes, strict=True):
+        for sent, edit, outcome in zip(edits, ready, outcomes, strict=True):
             row = rows.get(outcome.uid)
             outcome.cells = cells.cells_of(row.as_card()) if row else None
             try:
@@ -104,11 +116,15 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
                 continue
             more, growth = more + count, growth + size
             revived += row.size if row and row.deleted_at else 0
+            if row:
+                dropped.append((row, dropped_texts(row, card, sent.interim)))
             writes.append(staging.new_row(deck, card, row.position if row else end + len(writes)))
             outcome.cells, outcome.revived = cells.cells_of(card), bool(row and row.deleted_at)
         if writes:
-            staging.record_edit(deck, cards=more, size=growth, deleted=-revived)
-            staging.upsert(writes)
+            written = [row.as_card() for row in writes]
+            kept = overwriting.earlier_wordings(deck, overwriting.unpublished(deck, dropped), written)
+            staging.record_edit(deck, cards=more, size=growth, deleted=sum(row.size for row in kept) - revived)
+            staging.upsert(writes + kept)
         visible = set(shown.all())
     for outcome in outcomes:
         if outcome.uid not in visible:
@@ -173,8 +189,7 @@ def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, date
         return rows.update(deleted_at=now)
 
     count = in_batches(deck, uids, change)
-    deleted = Card.objects.filter(deck=deck).deleted()
-    staging.purge(deck, list(deleted.values_list("pk", flat=True)[pack.MAX_CARDS :]))
+    staging.purge_surplus(deck)
     return count, now
 
 
@@ -194,7 +209,7 @@ def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
         rows = chosen(deck, batch, adult, deleted=True)
         count, size = checked(rows)
         staging.record_edit(deck, cards=count, size=size, deleted=-size)
-        return rows.update(deleted_at=None)
+        return rows.update(deleted_at=None, wording_of="")
 
     checked(chosen(deck, uids, adult, deleted=True))  # so that a refusal comes before the first batch
     return in_batches(deck, uids, change)

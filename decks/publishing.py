@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -14,7 +14,7 @@ from accounts.models import User
 from decks import access, authoring, licensing, listing, pack, quotas, review, staging
 from decks.errors import Refused, Stale
 from decks.models import Card, Deck, FrozenCard, Version, VersionCard, Visibility
-from decks.models.columns import CARD_COLUMNS, card_columns, detail_columns
+from decks.models.columns import CARD_COLUMNS, detail_columns
 from decks.models.deck import new_slug
 from decks.models.moderation import CardRuling
 
@@ -104,33 +104,20 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
     return True
 
 
-def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
-    """Make a version the working copy again, less what has been taken down. No version changes."""
+def restored(deck: Deck, version: Version, keep_black: bool) -> pack.Pack:
+    """What restoring writes: the version less what has been taken down, under the licence that the deck has now."""
     hidden = authoring.black_ids(deck) if keep_black else set()
     rows = access.placed(version)
     cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
-    revision = set_aside(deck, cards)
-    authoring.replace_draft(deck=deck, pack=version.as_pack(tuple(cards)), revision=revision, keep_black=keep_black)
+    return replace(version.as_pack(tuple(cards)), license=pack.License(deck.license))
 
 
-def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> int:
-    """Wordings that are in no version, and are about to be overwritten, are copied to the deleted cards.
-
-    Gives the revision that the working copy then has, unless somebody has saved a wording that this did not see.
-    """
+def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
+    """Make a version the working copy again. No version changes, and neither does the deck's licence."""
     with staging.locked(deck):
         revision = deck.revision
-    frozen = set(FrozenCard.objects.filter(deck=deck).values_list("digest", flat=True))
-    ids = {card.id for card in coming}
-    rows = [row for row in Card.objects.filter(deck=deck).kept() if row.uid in ids]
-    for batch in staging.batches([row for row in rows if digest(card_columns(row.as_card())) not in frozen]):
-        with staging.locked(deck):
-            for row in batch:
-                row.pk, row.uid, row.generation, row.deleted_at = None, pack.new_id(), deck.generation, timezone.now()
-            staging.record_edit(deck, deleted=sum(row.size for row in batch))
-            Card.objects.bulk_create(batch)
-        revision += 1
-    return revision
+    draft = restored(deck, version, keep_black)
+    authoring.replace_draft(deck=deck, pack=draft, revision=revision, keep_black=keep_black)
 
 
 def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> None:

@@ -104,13 +104,18 @@ def purge(deck: Deck, ids: Sequence[int]) -> None:
             rows.delete()
 
 
+def purge_surplus(deck: Deck) -> None:
+    """Remove the oldest deleted cards past the 10,000 that a deck keeps."""
+    purge(deck, list(Card.objects.filter(deck=deck).deleted().values_list("pk", flat=True)[pack.MAX_CARDS :]))
+
+
 def new_row(deck: Deck, card: pack.Card, position: float) -> Card:
     return Card(deck=deck, generation=deck.generation, position=position, size=card.size, **card_columns(card))
 
 
 def upsert(rows: Sequence[Card]) -> None:
     """Under the lock: write rows from `new_row`, over any that have their ids."""
-    columns = [*(name for name in CARD_COLUMNS if name != "uid"), "position", "size", "deleted_at"]
+    columns = [*(name for name in CARD_COLUMNS if name != "uid"), "position", "size", "deleted_at", "wording_of"]
     unique = ["deck", "generation", "uid"]
     Card.objects.bulk_create(rows, update_conflicts=True, unique_fields=unique, update_fields=columns)
 

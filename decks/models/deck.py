@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from decks.models.columns import Details, Sides
-from decks.pack import Kind, new_id
+from decks.pack import MAX_TITLE, Kind, new_id
 
 
 def new_slug() -> str:
@@ -79,9 +79,26 @@ class Card(Sides):
     position = models.FloatField()
     size = models.PositiveIntegerField(default=0)
     deleted_at = models.DateTimeField(null=True, blank=True)
+    wording_of = models.CharField(max_length=40, blank=True, db_default="", default="")  # see overwriting.py
 
     objects = CardQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["deck", "generation", "uid"], name="one_card_per_id")]
         indexes = [models.Index(fields=["deck", "generation", "position"])]
+
+
+class EarlierDetails(models.Model):
+    """An unpublished title, description or tags that were overwritten. Those that were not are empty."""
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="earlier_details")
+    title = models.CharField(max_length=MAX_TITLE, blank=True)
+    description = models.TextField(blank=True)
+    tags = models.JSONField(default=list, blank=True)
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"earlier details of {self.deck_id}"

@@ -1,0 +1,92 @@
+"""Keeping unpublished text that a write would overwrite, where its authors can get it back for 30 days.
+
+A card's earlier wording becomes a deleted card that names the card in `wording_of`. A deck's title, description and
+tags become `EarlierDetails`. Text that a published version has is not kept again.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from django.utils.translation import ngettext
+
+from decks import cells, pack, staging
+from decks.models import Card, Deck, FrozenCard, VersionCard
+from decks.models.deck import EarlierDetails
+
+DETAILS = ("title", "description", "tags")
+MAX_EARLIER_DETAILS = 100
+
+Text = tuple[str, str]  # a question, and its choices or range
+
+
+def texts_in(card: Mapping[str, str]) -> set[Text]:
+    """A card's cells as the texts that can be lost: each question alone, and with its choices or range."""
+    return {(card[side], extra) for side in cells.SIDES if card[side] for extra in ("", card[f"{side}_extra"])}
+
+
+def texts_of(cards: Iterable[pack.Card]) -> set[Text]:
+    return {text for card in cards for text in texts_in(cells.cells_of(card))}
+
+
+def unpublished(deck: Deck, dropped: Sequence[tuple[Card, set[Text]]]) -> list[Card]:
+    """Of rows paired with the texts that they are about to lose, those that lose one which is in no version."""
+    dropped = [(row, texts) for row, texts in dropped if texts]
+    in_a_version = Exists(VersionCard.objects.filter(card=OuterRef("pk"), version__number__isnull=False))
+    published: set[Text] = set()
+    for batch in staging.batches(dropped):
+        keys = {key for row, _texts in batch for key in (row.standard_key, row.extended_key) if key}
+        frozen = FrozenCard.objects.filter(Q(standard_key__in=keys) | Q(extended_key__in=keys), in_a_version, deck=deck)
+        published |= texts_of(row.as_card() for row in frozen)
+    return [row for row, texts in dropped if texts - published]
+
+
+def overwritten(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -> list[Card]:
+    """The rows whose unpublished text would be gone once `cards` are written over those with the same ids."""
+    coming = {card.id: card for card in cards}
+    changed = [(row, old) for row in rows if row.uid in coming and (old := row.as_card()) != coming[row.uid]]
+    staying = texts_of(cards) if changed else set()
+    return unpublished(deck, [(row, texts_of([old]) - staying) for row, old in changed])
+
+
+def earlier_wordings(deck: Deck, rows: Iterable[Card], cards: Iterable[pack.Card]) -> list[Card]:
+    """Unsaved copies of the rows, as deleted cards. Each is black if it or the card that overwrites it is."""
+    now, black = timezone.now(), {card.id for card in cards if card.adult}
+    copies = []
+    for row in rows:
+        copy = staging.new_row(deck, row.as_card(black=row.uid in black), row.position)
+        copy.uid, copy.wording_of, copy.deleted_at = pack.new_id(), row.uid, now
+        copies.append(copy)
+    return copies
+
+
+def would_keep(deck: Deck, cards: Sequence[pack.Card]) -> list[pack.Card]:
+    """The cards of the working copy whose wording would go to Deleted cards if `cards` were written now."""
+    return [row.as_card() for row in overwritten(deck, Card.objects.filter(deck=deck).kept(), cards)]
+
+
+def warning(count: int) -> str:
+    """What to tell an author before so many unpublished wordings are overwritten."""
+    return ngettext(
+        "This overwrites %(n)d card that has unpublished text. Its wording is kept in Deleted cards for 30 days.",
+        "This overwrites %(n)d cards that have unpublished text. Their wordings are kept in Deleted cards for 30 days.",
+        count,
+    ) % {"n": count}
+
+
+def details_to_keep(deck: Deck, columns: Mapping[str, Any]) -> list[str]:
+    """The names of the details whose unpublished text would be gone once the deck has these columns."""
+    dropped = [name for name in DETAILS if name in columns and getattr(deck, name) not in ("", [], columns[name])]
+    if "tags" in dropped and set(deck.tags) <= set(columns["tags"]):
+        dropped.remove("tags")
+    versions = deck.versions.filter(number__isnull=False)
+    return [name for name in dropped if getattr(deck, name) not in versions.values_list(name, flat=True)]
+
+
+def keep_details(deck: Deck, columns: Mapping[str, Any]) -> None:
+    """Under the lock, before the deck is given these columns."""
+    if names := details_to_keep(deck, columns):
+        EarlierDetails.objects.create(deck=deck, **{name: getattr(deck, name) for name in names})
+        surplus = list(deck.earlier_details.values_list("pk", flat=True)[MAX_EARLIER_DETAILS:])
+        EarlierDetails.objects.filter(pk__in=surplus).delete()
