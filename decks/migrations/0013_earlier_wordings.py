@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("decks", "0011_takedown_copies"),
+        ("decks", "0012_downloads"),
     ]
 
     operations = [
