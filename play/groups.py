@@ -12,7 +12,8 @@ from accounts.requests import Visitor
 from play import models, rooms
 from play.live.room import Closed
 from play.models.groups import MAX_NAME, stored
-from play.rules.base import Refused, fold, gettext_noop, typed
+from play.rules import names
+from play.rules.base import Refused, gettext_noop, typed
 from play.rules.room.events import Join, Regroup
 from play.rules.room.state import Party, Setup
 
@@ -124,10 +125,10 @@ def standings(group: models.Group) -> list[Standing]:
     """A guest is known by their name, so a new phone or a new account starts nobody from nothing."""
     seats = models.Seat.objects.filter(game__in=games(group), bot=False).exclude(name="").order_by("game__ended_at")
     rows = list(seats.values_list("user", "name", "won", "score"))
-    accounts = {fold(name): user for user, name, *_ in rows if user}
+    accounts = {names.key(name): user for user, name, *_ in rows if user}
     table: dict[int | str, Standing] = {}
     for user, name, won, score in rows:
-        row = table.setdefault(user or accounts.get(fold(name), fold(name)), Standing(name))
+        row = table.setdefault(user or accounts.get(names.key(name), names.key(name)), Standing(name))
         row.name, row.games, row.wins, row.points = name, row.games + 1, row.wins + won, row.points + score
     return sorted(table.values(), key=lambda row: (-row.wins, -row.points, row.games))
 

@@ -9,7 +9,7 @@ from django.db.models import Count, Max, Q, QuerySet
 from decks import access
 from play import recaps, seats
 from play.models import Game, Seat
-from play.rules.base import fold
+from play.rules import names
 from play.rules.room.state import Who
 
 COMPANIONS = 8
@@ -75,7 +75,7 @@ def companions(who: Who) -> list[Companion]:
     found: dict[object, Companion] = {}
     for row in rows.order_by("-last", "name"):
         first = Companion(recaps.Player(row["seat"], row["name"]))
-        companion = found.setdefault(row["user"] or fold(row["name"]), first)
+        companion = found.setdefault(row["user"] or names.key(row["name"]), first)
         companion.games += row["games"]
         companion.their_wins += row["theirs"]
         companion.your_wins += row["yours"]
