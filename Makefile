@@ -1,11 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := $(VENV)-lowest
+QUICK_TESTS := -n auto --dist loadfile -m "not (packaging or browser or own_database)"
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-live test-postgres test-package chaos lint format messages pins screenshots bench bench-quick
+.PHONY: help run test test-live test-postgres test-package test-lowest chaos lint format messages pins screenshots bench bench-quick
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -14,16 +16,22 @@ run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 	$(BIN)/parlour serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests on SQLite, but for the slow ones of test-live
-	$(BIN)/pytest -n auto --dist loadfile -m "not (packaging or browser or own_database)" $(ARGS)
+	$(BIN)/pytest $(QUICK_TESTS) $(ARGS)
 
 test-live: $(VENV)/.dev ## Run the tests that drive Chromium, or several processes with PostgreSQL, Redis and nginx
 	$(BIN)/pytest -n auto --dist loadfile -m "browser or own_database" $(ARGS)
 
 test-postgres: $(VENV)/.dev ## Run the same tests as `make test` on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest -n auto --dist loadfile -m "not (packaging or browser or own_database)" $(ARGS)
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest $(QUICK_TESTS) $(ARGS)
 
-test-package: $(VENV)/.dev ## Install from a wheel and from git, and serve from another folder
+test-package: $(VENV)/.dev ## Install in each documented way, and check that every system has wheels for the pins
 	$(BIN)/pytest -m packaging $(ARGS)
+
+test-lowest: $(VENV)/.dev ## Run the same tests as `make test` with the lowest versions that pyproject.toml allows
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct pyproject.toml -o $(LOWEST)/pins.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt --group test --editable .
+	$(LOWEST)/bin/pytest $(QUICK_TESTS) $(ARGS)
 
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
 	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/play/test_chaos.py $(ARGS)
@@ -51,19 +59,12 @@ bench-quick: $(VENV)/.dev ## Compare the games' speed with boardgame.io's, once 
 screenshots: $(VENV)/.dev ## Retake the pictures in the README
 	$(BIN)/python -m docs.screenshots.retake
 
-pins: ## Pin the versions that pyproject.toml allows (needs uv)
+pins: $(VENV)/.dev ## Pin the versions that pyproject.toml allows
 	$(COMPILE) -o requirements/run.txt
 	$(COMPILE) --group dev -c requirements/run.txt -o requirements/dev.txt
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or later. Name one: make run PYTHON=python3.12")'
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/.run: requirements/run.txt | $(BIN)/python
-	@echo "Installing what Parlour needs into $(VENV). This takes a minute, once."
-	$(PIP) -r requirements/run.txt
-	$(PIP) --no-deps --editable .
-	@touch $@
+$(VENV)/.run: requirements/run.txt
+	@$(PYTHON) -c 'import start; start.install("$(VENV)")'
 
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.run
 	$(PIP) -r requirements/dev.txt

@@ -60,3 +60,34 @@ def test_an_installed_copy_serves_from_any_folder(source, venv, tmp_path):
             server.terminate()
     assert (tmp_path / "my data/parlour.sqlite3").exists()
     assert not (tmp_path / "unused").exists()
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(
+    "system",
+    [
+        "x86_64-apple-darwin",
+        "aarch64-apple-darwin",
+        "x86_64-pc-windows-msvc",
+        "x86_64-manylinux_2_28",
+        "aarch64-manylinux_2_28",
+    ],
+)
+def test_the_pins_install_with_no_compiler(system, python):
+    target = ["--python-platform", system, "--python-version", python, "--only-binary", ":all:"]
+    run(sys.executable, "-m", "uv", "pip", "compile", "--quiet", *target, ROOT / "requirements/run.txt")
+
+
+def test_start_py_finishes_an_environment_that_was_left_half_made_and_serves(tmp_path):
+    clone, port = tmp_path / "my clone", free_port()
+    run("git", "clone", "--quiet", ROOT, clone)
+    run(sys.executable, "-m", "venv", "--without-pip", clone / ".venv")  # what Debian leaves without python3-venv
+    env = environment({"PARLOUR_DATA": str(tmp_path / "data"), "PIP_NO_COMPILE": "0"})
+    del env["PYTHONPATH"], env["DJANGO_SETTINGS_MODULE"]
+    with subprocess.Popen([sys.executable, clone / "start.py", "--port", str(port)], cwd=tmp_path, env=env) as server:
+        try:
+            assert wait_for_port(port, server, seconds=600)
+            assert httpx.get(f"http://127.0.0.1:{port}/decks/in-your-head/", timeout=60).status_code == 200
+        finally:
+            server.terminate()
+    assert server.returncode == 0
