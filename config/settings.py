@@ -1,5 +1,6 @@
 """Every setting, read from the environment. The defaults are safe to expose."""
 
+import os
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -16,9 +17,12 @@ VARIABLES = {"PARLOUR_DATA"}  # every name that is read, by which a check recogn
 
 
 class Environment(environ.Env):  # type: ignore[misc]
-    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+    def get_value(self, var: str, cast: Any = None, default: Any = environ.Env.NOTSET, **kwargs: Any) -> Any:
+        """Reads a value as it stands. django-environ would take a secret that starts with $ for a variable's name."""
         VARIABLES.add(var)
-        return super().get_value(var, *args, **kwargs)
+        if var in os.environ:
+            return self.parse_value(os.environ[var], cast)
+        return super().get_value(var, cast, default, **kwargs)
 
 
 env = Environment()
@@ -271,6 +275,8 @@ match DATABASES["default"].get("ENGINE"):
             "OPTIONS", {}
         )
         DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+        # Behind PgBouncer, a cursor that outlives its transaction is looked for on another connection.
+        DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
     case _:
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/parlour.")
 

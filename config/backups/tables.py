@@ -15,6 +15,7 @@ from django.db.models import Field, JSONField, Model
 from config.backups.archive import BackupError, Row, batches
 
 Table = type[Model]
+READ_AT_ONCE = 500
 
 
 def applied_migrations() -> list[str]:
@@ -59,9 +60,14 @@ def snapshot() -> Iterator[None]:
 
 
 def read(table: Table) -> Iterator[Row]:
+    """In batches by primary key, so that a large table is never in memory whole."""
     stored = list(fields(table).values())
-    for row in table._base_manager.order_by().values_list(*(field.attname for field in stored)).iterator(500):
-        yield [as_json(field, value) for field, value in zip(stored, row, strict=True)]
+    rows = table._base_manager.order_by("pk").values_list("pk", *(field.attname for field in stored))
+    batch = list(rows[:READ_AT_ONCE])
+    while batch:
+        for _pk, *row in batch:
+            yield [as_json(field, value) for field, value in zip(stored, row, strict=True)]
+        batch = list(rows.filter(pk__gt=batch[-1][0])[:READ_AT_ONCE])
 
 
 def as_json(field: Field[Any, Any], value: object) -> object:

@@ -7,6 +7,7 @@ one. SIGTERM or Ctrl-C stops it, once the requests under way are answered.
 import argparse
 import contextlib
 import errno
+import ipaddress
 import os
 import signal
 import socket
@@ -72,6 +73,8 @@ def bind(host: str, port: int) -> socket.socket:
     try:
         if os.name == "posix":
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if host == "::":
+            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)  # IPv4 too, on every system
         listener.bind((host, port))
     except (OSError, TypeError) as error:
         listener.close()
@@ -131,7 +134,7 @@ def serve(listener: socket.socket, workers: int, welcome: str) -> None:
         access_log=False,
         server_header=False,
         proxy_headers=bool(settings.PARLOUR_PROXIES),
-        forwarded_allow_ips=settings.PARLOUR_PROXIES,
+        forwarded_allow_ips=with_mapped_addresses(settings.PARLOUR_PROXIES),
         timeout_keep_alive=75,  # longer than a proxy's, so that the proxy never reuses a connection as it closes
         timeout_graceful_shutdown=15,
         timeout_worker_healthcheck=30,
@@ -155,6 +158,12 @@ def serve(listener: socket.socket, workers: int, welcome: str) -> None:
         supervisor.run()
     if any(worker.exitcode == uvicorn.config.STARTUP_FAILURE for worker in supervisor.processes):
         raise Refusal("A worker could not start. The log above says why.")
+
+
+def with_mapped_addresses(networks: list[str]) -> list[str]:
+    """Adds each IPv4 network as an IPv6 socket reports it: under `--host ::`, 127.0.0.1 is ::ffff:127.0.0.1."""
+    four = [network for network in map(ipaddress.ip_network, networks) if network.version == 4]
+    return networks + [f"::ffff:{network.network_address}/{96 + network.prefixlen}" for network in four]
 
 
 def allow_many_sockets() -> None:

@@ -89,6 +89,28 @@ def test_the_wifi_address_comes_before_those_that_phones_cannot_reach(monkeypatc
     assert lan.addresses() == ["192.168.1.20", "172.17.0.1", "169.254.3.4"]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "VirtualBox Host-Only Ethernet Adapter",
+        "VMware Virtual Ethernet Adapter for VMnet8",
+        "Hyper-V Virtual Ethernet Adapter #2",
+        "WireGuard Tunnel",
+        "TAP-Windows Adapter V9",
+        "bridge100",
+        "vboxnet0",
+        "utun4",
+        "wg0",
+    ],
+)
+@pytest.mark.parametrize("real", ["en0", "br0", "wlp3s0", "Intel(R) Wi-Fi 6 AX201 160MHz"])
+def test_a_virtual_adapter_comes_after_a_real_one(monkeypatch, name, real):
+    machine = {name: "192.168.56.1", real: "192.168.1.20"}
+    adapters = [SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip)]) for name, ip in machine.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert lan.addresses() == ["192.168.1.20", "192.168.56.1"]
+
+
 def test_a_port_in_use_is_refused_with_what_to_do(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert cli.main(["serve", "--port", str(taken.getsockname()[1])]) == 1

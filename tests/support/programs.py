@@ -13,11 +13,13 @@ from pathlib import Path
 import psycopg
 import pytest
 
+TOOLS = Path.home() / ".cache/parlour/tools"  # where .ci/run puts the programs that Debian lacks
+
 
 def find(*names):
     """The first of these programs that is installed. Without one the test skips, which under CI is a failure."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-    path = os.pathsep.join([*map(str, debian), os.environ["PATH"], "/usr/sbin"])
+    path = os.pathsep.join([*map(str, debian), os.environ["PATH"], "/usr/sbin", str(TOOLS / "bin")])
     for name in names:
         if found := shutil.which(name, path=path):
             return found
@@ -75,6 +77,30 @@ class Postgres:
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+class PgBouncer:
+    """Pools by transaction, and hands out its connections in rotation, so that nothing can rely on keeping one."""
+
+    def __init__(self, postgres):
+        self.postgres, self.port = postgres, free_port()
+        (postgres.folder / "users.txt").write_text('"parlour" ""')
+        settings = postgres.folder / f"pgbouncer-{self.port}.ini"
+        settings.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            f"auth_type = trust\nauth_file = {postgres.folder}/users.txt\n"
+            "pool_mode = transaction\nserver_round_robin = 1\nmin_pool_size = 4\n"
+        )
+        self.process = subprocess.Popen([find("pgbouncer"), "--quiet", settings], user=postgres.user)
+        assert wait_for_port(self.port, self.process)
+
+    def new_database(self):
+        return self.postgres.new_database().replace(f":{self.postgres.port}/", f":{self.port}/")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
 
 
 class Redis:
