@@ -30,7 +30,8 @@ test-package: $(VENV)/.dev ## Install in each documented way, and check that eve
 test-lowest: $(VENV)/.dev ## Run the same tests as `make test` with the lowest versions that pyproject.toml allows
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct pyproject.toml -o $(LOWEST)/pins.txt
-	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt --group test --editable .
+	grep -vxFf requirements/run.txt requirements/dev.txt > $(LOWEST)/tools.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt -c $(LOWEST)/tools.txt --group test --editable .
 	$(LOWEST)/bin/pytest $(QUICK_TESTS) $(ARGS)
 
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
