@@ -3,7 +3,7 @@
 A deck that the caller may not see is a 404, like one that does not exist. Black cards are left out unless asked for.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
@@ -20,7 +20,7 @@ from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
-from decks.models.moderation import Action, Appeal, CardRuling, Case, Decision, Review
+from decks.models.moderation import Action, Appeal, BlackMark, CardRuling, Case, Decision, Review
 
 Row = TypeVar("Row", bound=Sides)
 
@@ -62,7 +62,11 @@ def readable_deck(user: Visitor, deck_id: str) -> Deck:
 
 
 def editable_deck(user: Visitor, deck_id: str) -> Deck:
-    deck = readable_deck(user, deck_id)
+    """An id from before the link was replaced also finds it, so that its authors' notices and open editors work."""
+    try:
+        deck = readable_deck(user, deck_id)
+    except Http404:
+        return get_object_or_404(authored_decks(user), former_links__slug=pack.tidy(deck_id))
     if not is_author(user, deck):
         raise PermissionDenied
     return deck
@@ -82,8 +86,11 @@ def playable_decks(user: Visitor) -> QuerySet[Deck]:
 
 def check_standing(deck: Deck) -> None:
     """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
-    if Deck.objects.filter(FALLEN, pk=deck.pk).exists():
+    if not (fallen := Deck.objects.filter(FALLEN, pk=deck.pk).first()):
+        return
+    if fallen.taken_down:
         raise Refused(_("A moderator has taken this deck down, so it cannot be published, shared, copied or played."))
+    raise Refused(_("This deck’s owner is suspended, so it cannot be published, shared, copied or played."))
 
 
 def binned_decks(user: User) -> QuerySet[Deck]:
@@ -130,13 +137,20 @@ def any_ruling() -> Q:
     return ruled(CardRuling.Action.BLACK) | ruled(CardRuling.Action.DOWN)
 
 
+def marked_black(cards: QuerySet[Row]) -> Q:
+    """By an author: on the card itself or, for a published card, at any time since."""
+    if cards.model is FrozenCard:
+        return Q(adult=True) | Q(Exists(BlackMark.objects.filter(card=OuterRef("pk"))))
+    return Q(adult=True)
+
+
 def flag(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 
 
 def of_age(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Leaves out black cards unless `adult`. Each row gets `black`, with rulings applied."""
-    black = Q(adult=True) | ruled(CardRuling.Action.BLACK)
+    black = marked_black(cards) | ruled(CardRuling.Action.BLACK)
     if not (adult and adults.offered()):
         cards = cards.exclude(black)
     marked: QuerySet[Row] = cards.annotate(black=flag(black))
@@ -158,6 +172,12 @@ def placed(version: Version) -> QuerySet[FrozenCard]:
     """All of a version's cards, in order. Not to be shown until they have been through one of the filters above."""
     cards = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
     return cards.order_by("position")
+
+
+def restorable_cards(version: Version) -> tuple[pack.Card, ...]:
+    """For a working copy, not to be shown: all but what is taken down, and black where an author has marked it."""
+    cards = placed(version).exclude(ruled(CardRuling.Action.DOWN))
+    return as_cards(cards.annotate(black=flag(marked_black(cards))))
 
 
 def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCard]:
@@ -193,8 +213,23 @@ def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
     return with_taken_down(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
-def rulings_stamp() -> str:
+def marked_wordings(deck_ids: Collection[int]) -> set[tuple[int, str]]:
+    """The sides that authors have marked black since publishing them, each as its deck and its key.
+
+    For text that was copied out of a version, such as a game's.
+    """
+    marks = BlackMark.objects.filter(deck__in=deck_ids).values_list("deck", "card__standard_key", "card__extended_key")
+    return {(deck, key) for deck, *keys in marks for key in keys if key}
+
+
+def version_stamp(version: Version) -> str:
     """Changes whenever the same version could show other cards. It belongs in every cache key and ETag."""
+    found = BlackMark.objects.filter(deck=version.deck_id).aggregate(made=Count("id"), last=Max("id"))
+    return f"{rulings_stamp()}.{found['made']}.{found['last'] or 0}"
+
+
+def rulings_stamp() -> str:
+    """Changes whenever the same working copy could show other cards. A version has `version_stamp`."""
     found = CardRuling.objects.aggregate(made=Count("id"), last=Max("id"), lifted=Count("lifted_at"))
     return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.offered())}"
 

@@ -33,7 +33,7 @@ class Counts(NamedTuple):
 
 
 def stamp(version: Version) -> str:
-    return f"{version.pk}:{version.published_at.timestamp()}:{access.rulings_stamp()}"
+    return f"{version.pk}:{version.published_at.timestamp()}:{access.version_stamp(version)}"
 
 
 def counts(version: Version) -> Counts:

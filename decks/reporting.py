@@ -45,7 +45,9 @@ def room_is_open(case: Case) -> bool:
 
 
 def card_target(card: Card | FrozenCard, **rest: Any) -> Target:
-    return Target(Case.Kind.CARD, f"card:{card.standard_key}:{card.extended_key}", deck=card.deck, card=card, **rest)
+    """One wording in two decks is two targets, since each deck has its own author to answer for it."""
+    subject = f"card:{card.deck_id}:{card.standard_key}:{card.extended_key}"
+    return Target(Case.Kind.CARD, subject, deck=card.deck, card=card, **rest)
 
 
 def in_deck(request: HttpRequest, deck_id: str, *, card_id: str = "", number: int | None = None) -> Target:

@@ -139,7 +139,8 @@ class Standing:
     def hinted(self) -> list[Hinted]:
         """As the reviewer will have them: on what has changed since the last approval."""
         deck = self.deck
-        key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{access.rulings_stamp()}"
+        stamp = access.version_stamp(deck.approved) if deck.approved else access.rulings_stamp()
+        key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{stamp}"
         found: list[Hinted] | None = cache.get(key)
         if found is None:
             cards = access.as_cards(access.working_cards(deck, adult=self.adult))

@@ -63,3 +63,13 @@ class Favourite(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} likes {self.deck_id}"
+
+
+class FormerLink(models.Model):
+    """An id that a deck had before its link was replaced. Notices that were sent to its authors still hold it."""
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="former_links")
+    slug = models.CharField(max_length=40, db_index=True)
+
+    def __str__(self) -> str:
+        return self.slug

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from decks.models.columns import Sides
 from decks.models.deck import Deck
-from decks.models.version import Version
+from decks.models.version import FrozenCard, Version
 
 MAX_REASON = 1_000
 MAX_NOTE = 300
@@ -126,6 +126,16 @@ class CardRuling(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.key}"
+
+
+class BlackMark(models.Model):
+    """A published card that its author has since marked black: see `decks.black_marks`."""
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="+")
+    card = models.OneToOneField(FrozenCard, models.CASCADE, related_name="black_mark")
+
+    def __str__(self) -> str:
+        return f"black {self.card_id}"
 
 
 class Review(models.Model):

@@ -27,10 +27,10 @@ def test_a_guest_can_report_a_deck_a_card_and_an_author(make_deck, client, repor
 
 
 def test_reports_on_one_thing_are_grouped_and_each_person_counts_once(make_deck, report, client_of, stranger, desk):
-    first, second, insistent = make_deck([TEA]), make_deck([TEA]), client_of(stranger)
-    report(deck=first.slug, card="tea", by=insistent, text="First try.")
-    report(deck=first.slug, card="tea", by=insistent, text="Second try.")
-    case = report(deck=second.slug, card="tea")
+    deck, insistent = make_deck([TEA]), client_of(stranger)
+    report(deck=deck.slug, card="tea", by=insistent, text="First try.")
+    report(deck=deck.slug, card="tea", by=insistent, text="Second try.")
+    case = report(deck=deck.slug, card="tea")
 
     assert list(Case.objects.all()) == [case]
     assert sorted(case.reports.values_list("text", flat=True)) == ["", "Second try."]

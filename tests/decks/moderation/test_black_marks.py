@@ -1,0 +1,145 @@
+"""A wording that its author has marked black is black in every version of the deck."""
+
+from dataclasses import replace
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from decks import access, authoring, copying, editing, listing, publishing
+from decks.models import Visibility
+from decks.models.library import Listing
+from decks.models.moderation import BlackMark
+from decks.pack import Card, License, Side
+
+pytestmark = pytest.mark.django_db
+
+TEA = Card(Side("Tea or coffee?"), id="tea")
+RUDE = Card(Side("Ever been skinnydipping?"), Side("With whom?"), id="rude")
+BLACK = replace(RUDE, adult=True)
+
+
+def tick(deck, black=True):
+    editing.mark(deck=deck, uids=["rude"], black=black, adult=True)
+
+
+def plain(deck, number=1):
+    return [card.id for card in access.pack_of(deck.versions.get(number=number)).cards]
+
+
+WAYS = {
+    "selection": tick,
+    "cell": lambda deck: editing.save(deck=deck, edits=[editing.Edit("rude", {"adult": "on"})], adult=False),
+    "merge": lambda deck: authoring.merge_cards(deck=deck, cards=[BLACK]),
+    "replace": lambda deck: authoring.replace_draft(deck=deck, pack=deck.as_pack((TEA, BLACK))),
+    "new id": lambda deck: authoring.replace_draft(deck=deck, pack=deck.as_pack((TEA, replace(BLACK, id="new")))),
+    "other side": lambda deck: authoring.merge_cards(deck=deck, cards=[Card(RUDE.extended, adult=True)]),
+    "reworded": lambda deck: authoring.merge_cards(deck=deck, cards=[Card(Side("Nude?"), adult=True, id="rude")]),
+}
+
+
+@pytest.fixture
+def deck(make_deck):
+    return make_deck([RUDE, TEA], visibility="public", license=License.CC0)
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_card_is_black_in_published_versions_as_soon_as_it_is_marked(deck, way):
+    WAYS[way](deck)
+    assert plain(deck) == ["tea"]
+    assert [card.adult for card in access.pack_of(deck.latest, adult=True).cards] == [True, False]
+
+
+@pytest.mark.parametrize("visibility", [Visibility.LINK, Visibility.PUBLIC])
+def test_no_page_or_export_shows_a_visitor_the_earlier_version_of_a_black_card(deck, client, owner, visibility):
+    api = f"/api/v1/decks/{deck.slug}"
+    addresses = [
+        *(f"/decks/{deck.slug}/{page}" for page in ("", "history/?to=1")),
+        *(f"{api}/export.{to}?version=1" for to in ("json", "csv", "txt")),
+        f"{api}/draw/?count=5",
+        "/decks/",
+    ]
+    assert all("skinnydipping" in client.get(address).text for address in addresses)
+
+    tick(deck)
+    publishing.publish(deck=deck, by=owner, visibility=visibility)
+
+    addresses.append(f"/decks/{deck.slug}/history/")
+    assert [address for address in addresses if "skinnydipping" in client.get(address).text] == []
+    assert {(each["card_count"], each["adult_count"]) for each in client.get(f"{api}/versions/").json()["results"]} == {
+        (1, 1)
+    }
+
+
+def test_a_mark_reaches_search_counts_etags_and_the_feed(deck, client):
+    address = f"/api/v1/decks/{deck.slug}/export.json?version=1"
+    etag, cursor = client.get(address)["ETag"], client.get("/api/v1/changes/").json()["cursor"]
+    assert listing.counts(deck.approved) == (2, 0)
+    assert "Road trip" in client.get("/decks/?q=skinnydipping").text
+
+    tick(deck)
+
+    assert client.get(address, headers={"If-None-Match": etag}).json()["omitted_adult"] == 1
+    assert listing.counts(deck.approved) == (1, 1)
+    assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
+    assert [each["id"] for each in client.get("/api/v1/changes/", {"cursor": cursor}).json()["results"]] == [deck.slug]
+
+
+def test_a_fork_of_an_earlier_version_has_the_card_as_black_and_other_decks_are_left_alone(deck, make_deck, stranger):
+    other = make_deck([RUDE])
+    tick(deck)
+    forks = [copying.fork(version=deck.latest, by=stranger, adult=adult) for adult in (False, True)]
+    assert [authoring.draft_of(fork).cards for fork in forks] == [(TEA,), (BLACK, TEA)]
+    assert plain(other) == ["rude"]
+    assert access.marked_wordings([deck.pk, other.pk]) == {(deck.pk, key) for key in RUDE.keys}
+
+
+def test_a_mark_outlives_the_card(deck, owner):
+    tick(deck)
+    editing.delete(deck=deck, uids=["rude"], adult=True)
+    publishing.publish(deck=deck, by=owner)
+    assert plain(deck) == ["tea"]
+
+
+def test_restoring_an_earlier_version_keeps_the_card_black(deck):
+    tick(deck)
+    publishing.restore(deck=deck, version=deck.latest, keep_black=False)
+    assert authoring.draft_of(deck).cards == (BLACK, TEA)
+
+
+def test_a_mark_is_lifted_by_publishing_the_card_without_it(deck, owner, client):
+    tick(deck)
+    publishing.publish(deck=deck, by=owner)
+    tick(deck, black=False)
+    assert plain(deck) == ["tea"]
+
+    publishing.publish(deck=deck, by=owner)
+
+    assert [plain(deck, number) for number in (1, 2, 3)] == [["rude", "tea"], ["tea"], ["rude", "tea"]]
+    assert "Road trip" in client.get("/decks/?q=skinnydipping").text
+
+
+def test_an_unmarked_copy_of_a_black_card_is_black_too(make_deck, owner):
+    deck = make_deck([BLACK, replace(RUDE, id="copy"), TEA])
+    publishing.publish(deck=deck, by=owner)
+    assert plain(deck, 1) == plain(deck, 2) == ["tea"]
+
+
+def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, client):
+    published, lifted = make_deck([RUDE, TEA]), make_deck([RUDE, TEA])
+    tick(deck)
+    for each in (published, lifted):
+        tick(each)
+        publishing.publish(deck=each, by=owner)
+    authoring.replace_draft(deck=published, pack=published.as_pack((TEA,)))
+    tick(lifted, black=False)
+    publishing.publish(deck=lifted, by=owner)
+    BlackMark.objects.all().delete()
+    listing.refresh(deck)
+
+    import_module("decks.migrations.0015_fill_marks_links_and_cases").mark_black_cards(apps, None)
+    listing.catch_up()
+
+    assert [plain(each) for each in (deck, published, lifted)] == [["tea"], ["tea"], ["rude", "tea"]]
+    assert Listing.objects.get(deck=deck).black == 1
+    assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
