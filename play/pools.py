@@ -31,6 +31,7 @@ class Side(NamedTuple):
     extended: bool
     black: bool
     deck: int
+    asked: bool = False  # in an earlier game, and back only to fill a short pool
 
 
 Card = tuple[Side, ...]
@@ -46,7 +47,8 @@ class Pool:
 
     @cached_property
     def shape(self) -> Shape:
-        return Shape(len(self.cards), sum(len(card) == 2 for card in self.cards))
+        asked = tuple(number for number, card in enumerate(self.cards) if card[0].asked)
+        return Shape(len(self.cards), sum(len(card) == 2 for card in self.cards), asked)
 
     @cached_property
     def decks(self) -> list[int]:
@@ -77,7 +79,7 @@ def chosen(setup: Setup, *, adult: bool) -> Iterator[Card]:
             continue
         wanted = source.filler or MAX_CARDS
         for black, *columns in (rows.order_by("?") if source.filler else rows).values_list("black", *COLUMNS):
-            both = (Side._make((*columns[at : at + 4], bool(at), bool(black), source.deck)) for at in (0, 4))
+            both = (Side._make((*columns[at : at + 4], bool(at), bool(black), source.deck, False)) for at in (0, 4))
             sides = {
                 side.key: side
                 for side in both
@@ -119,7 +121,8 @@ def build(setup: Setup, circle: str, *, black: bool, needed: int) -> Pool:
     if len(cards) < needed:
         spent.sort(key=lambda card: max(asked[side.key] for side in card))
         # With nothing fresh to prefer, a pool of the bare minimum would only repeat itself sooner.
-        cards += spent[: needed - len(cards)] if cards else spent
+        fillers = [tuple(side._replace(asked=True) for side in card) for card in spent[: needed - len(cards)]]
+        cards += fillers if cards else spent
     cards.sort(key=len, reverse=True)
     text = json.dumps(cards, ensure_ascii=False, separators=(",", ":"))
     digest = blake2b(text.encode(), digest_size=16).hexdigest()
@@ -132,4 +135,4 @@ def load(digest: str) -> Pool:
     if pool := loaded.get(digest):
         return pool
     cards = json.loads(models.Pool.objects.get(digest=digest).cards)
-    return loaded.setdefault(digest, Pool(digest, tuple(tuple(map(Side._make, card)) for card in cards)))
+    return loaded.setdefault(digest, Pool(digest, tuple(tuple(Side(*side) for side in card) for card in cards)))

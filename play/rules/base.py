@@ -55,6 +55,7 @@ class Shape:
 
     size: int
     double: int = 0
+    asked: tuple[int, ...] = ()  # cards that these people have had before, which fill a short pool
 
     def faces(self, card: int) -> tuple[Face, ...]:
         return (Face(card, 0), Face(card, 1)) if card < self.double else (Face(card, 0),)

@@ -264,3 +264,12 @@ def test_a_start_meant_for_another_game_stores_no_pool(gather, make_deck):
     host, *_ = gather(make_deck(9))
     assert "moved on" in host.move("start:7")
     assert not models.Pool.objects.exists()
+
+
+def test_a_small_deck_repeats_no_question_while_it_has_a_fresh_one(gather, make_deck):
+    people = gather(make_deck(cards("Question", 15), kind="number"), count=4)
+    for _ in range(3):
+        play(people, avoid=["replace"])
+        assert not people[0].move("again")
+    asked = list(models.RoundResult.objects.values_list("asked", flat=True))
+    assert len(set(asked)) == len(asked) == 12

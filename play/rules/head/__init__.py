@@ -1,7 +1,7 @@
 """In Your Head: one player answers as somebody else would, and the rest race to say who."""
 
 from play.rules.base import gettext_noop
-from play.rules.head.moves import apply, default, expire, record, start, waiting
+from play.rules.head.moves import apply, default, expire, record, start, take_down, waiting
 from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.head.view import common_view, marks, seat_views
 
@@ -25,6 +25,7 @@ __all__ = [
     "seat_views",
     "silent",
     "start",
+    "take_down",
     "waiting",
 ]
 

@@ -16,13 +16,23 @@ def discard(game: Game, *cards: int) -> Game:
 def deal(game: Game, seat: int, count: int, *, aside: tuple[int, ...] = ()) -> Game:
     """Draw into a hand, as far as there are cards. Those `aside` are on the table, in neither a hand nor the pile."""
     dice, hand, discards = Dice(game.seed, game.rolls), game.hand(seat), game.discards
-    held = [*aside, *(card for _, cards in game.hands for card in cards)]
+    held = [*aside, *game.taken_down, *(card for _, cards in game.hands for card in cards)]
     for _ in range(min(count, game.pool.size - len(held))):
         if len(held) + len(discards) == game.pool.size:
             discards = ()
         held.append(dice.draw(game.pool.size, (*held, *discards)))
         hand += (held[-1],)
     return replace(with_hand(game, seat, hand), discards=discards, rolls=dice.count)
+
+
+def take_down(game: Game, cards: set[int], *, aside: tuple[int, ...]) -> Game:
+    """Take these out of the pile, the discards and the hands. Whoever held one draws another."""
+    discards = tuple(card for card in game.discards if card not in cards)
+    hands = tuple((seat, tuple(card for card in hand if card not in cards)) for seat, hand in game.hands)
+    after = replace(game, taken_down=(*game.taken_down, *sorted(cards)), discards=discards, hands=hands)
+    for seat, hand in hands:
+        after = deal(after, seat, len(game.hand(seat)) - len(hand), aside=aside)
+    return after
 
 
 def refill(game: Game) -> Game:

@@ -48,7 +48,9 @@ def call_asker(game: Game, step: int) -> Game:
     for place in range(step, len(askers) * game.options.questions):
         if (asker := askers[place % len(askers)]) in still_in:
             game = with_round(game, step=place, phase=Asking(asker))
-            return game if game.hand(asker) else cards.deal(game, asker, 1)
+            game = game if game.hand(asker) else cards.deal(game, asker, 1)
+            if game.hand(asker):  # unless so many cards were taken down that there is none to draw
+                return game
     return checked(with_round(game, phase=LastChance()))
 
 
@@ -138,6 +140,25 @@ def name(game: Game, seat: int, target: Target | None) -> Game:
     if guess.right:
         return revealed(game, "found", {seat: 1, game.match.chair: 1})
     return call_asker(game, round.step + 1) if round.asks(seat) else checked(game)
+
+
+def take_down(game: Game, down: tuple[int, ...]) -> Game:
+    """Never deal these cards again. If one is being answered, its asker draws another and asks again."""
+    if not (new := set(down).difference(game.taken_down)):
+        return game
+    phase = game.round.phase
+    on_table = (phase.face.card,) if isinstance(phase, Answering) and phase.face.card not in new else ()
+    game = cards.take_down(game, new, aside=on_table)
+    seats = max(len(game.match.players), game.card_count // cards_needed(game.options, 1))
+    match = replace(game.match, capacity=min(game.match.capacity, seats))
+    game = replace(game, match=match.last_round() if game.too_few_cards else match)
+    if on_table or not isinstance(phase, Asking | Answering):
+        return game
+    # The prompt changes whether or not the asker held one, since that is a secret.
+    game = with_round(game, redeals=game.round.redeals + 1)
+    if isinstance(phase, Answering):
+        game = cards.deal(game, phase.asker, 1)
+    return call_asker(game, game.round.step)
 
 
 def waiting(game: Game) -> Wait:

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from play.rules.base import Face, Option, Shape, gettext_noop
-from play.rules.match import Asked, Guess, Match
+from play.rules.match import QUORUM, Asked, Guess, Match
 
 MOST_NAMES = 18
 WINNING_SCORE = 10
@@ -83,6 +83,7 @@ class Round:
     guesses: tuple[Guess, ...] = ()
     refused: tuple[Face, ...] = ()
     offered: tuple[tuple[Face, bool], ...] = ()
+    redeals: int = 0  # of cards that were taken down
 
     def asks(self, seat: int) -> bool:
         return isinstance(self.phase, Asking) and self.phase.asker == seat
@@ -103,6 +104,16 @@ class Game:
     rolls: int = 0
     hands: tuple[tuple[int, tuple[int, ...]], ...] = ()
     discards: tuple[int, ...] = ()
+    taken_down: tuple[int, ...] = ()
+
+    @property
+    def card_count(self) -> int:
+        return self.pool.size - len(self.taken_down)
+
+    @property
+    def too_few_cards(self) -> bool:
+        """Whether so many were taken down that the askers of a round would run out."""
+        return self.card_count < cards_needed(self.options, max(QUORUM, len(self.match.players)) - 1)
 
     @property
     def pad(self) -> tuple[Target, ...]:
@@ -124,7 +135,8 @@ class Game:
 
     @property
     def question_prompt(self) -> str:
-        return self.match.prompt(self.round.step, len(self.round.refused))
+        prompt = self.match.prompt(self.round.step, len(self.round.refused))
+        return f"{prompt}-{self.round.redeals}" if self.round.redeals else prompt
 
     @property
     def pawn_prompt(self) -> str:

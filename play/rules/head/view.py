@@ -116,7 +116,10 @@ def status(game: Game, people: People) -> Status:
         case Reveal(outcome="failed"):
             return Status("reveal", gettext_noop("Nobody got it"), gettext_noop("%(name)s loses a point."), chair)
         case Reveal():
-            return Status("reveal", gettext_noop("This round does not count"), gettext_noop("Nobody scores."))
+            hint = gettext_noop("Nobody scores.")
+            if game.too_few_cards:
+                hint = gettext_noop("Too many cards have been taken down for the game to go on.")
+            return Status("reveal", gettext_noop("This round does not count"), hint)
     hint = gettext_noop("The questions are used up. If nobody gets it, %(name)s loses a point.")
     return Status("last-chance", gettext_noop("Last chance to guess"), hint, chair)
 

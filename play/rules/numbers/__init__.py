@@ -2,7 +2,7 @@
 
 from play.rules.base import gettext_noop
 from play.rules.numbers.computer import decide
-from play.rules.numbers.moves import apply, default, expire, record, silent, start, waiting
+from play.rules.numbers.moves import apply, default, expire, record, silent, start, take_down, waiting
 from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.numbers.view import common_view, marks, seat_views
 
@@ -26,6 +26,7 @@ __all__ = [
     "seat_views",
     "silent",
     "start",
+    "take_down",
     "waiting",
 ]
 

@@ -9,7 +9,6 @@ from play.rules.numbers.spelling import hundredths
 from play.rules.numbers.state import (
     DUMMY_POINTS,
     MAX_NOTE,
-    MOST_PLAYERS,
     NOTES_KEPT,
     Choosing,
     Game,
@@ -21,14 +20,14 @@ from play.rules.numbers.state import (
     Writing,
     cards_for_round,
     deck_dummies,
+    most_players,
 )
 from play.rules.values import replace
 
 
 def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Game:
     dice = Dice(seed)
-    capacity = max(n for n in range(1, MOST_PLAYERS + 1) if cards_for_round(n) <= pool.size)
-    match = replace(match, capacity=capacity).first_round(dice.pick(match.players).seat)
+    match = replace(match, capacity=most_players(pool.size)).first_round(dice.pick(match.players).seat)
     return new_round(Game(options, match, pool, seed, Round((), Face(0), Writing()), dice.count))
 
 
@@ -41,16 +40,44 @@ def with_round(game: Game, **changes: Any) -> Game:
     return replace(game, round=replace(game.round, **changes))
 
 
+def refilled(game: Game) -> Game:
+    """Return the oldest correct cards to the pool, and then replaced ones, until it has enough for this round."""
+    played, spurned = (tuple(c for c in cards if c not in game.taken_down) for cards in (game.played, game.spurned))
+    left = game.pool.size - len(played) - len(spurned) - len(game.taken_down)
+    lacking = max(0, cards_for_round(len(game.round.writers) + 1) - left)
+    pool = replace(game.pool, asked=tuple(sorted({*game.pool.asked, *(played + spurned)[:lacking]})))
+    return replace(game, pool=pool, played=played[lacking:], spurned=spurned[max(0, lacking - len(played)) :])
+
+
 def draw_correct(game: Game) -> Game:
-    writers = game.round.writers
-    lacking = max(0, cards_for_round(len(writers) + 1) + len(game.played) + len(game.spurned) - game.pool.size)
-    played, spurned = game.played[lacking:], game.spurned[max(0, lacking - len(game.played)) :]
-    dice = Dice(game.seed, game.rolls)
+    game, dice = refilled(game), Dice(game.seed, game.rolls)
     # Even a drained pool does not offer again what was replaced this round.
-    card = dice.draw(game.pool.size, {*played, *spurned, *(face.card for _, face in game.round.replaced)})
-    phase = Siding(writers[0]) if card < game.pool.double else Writing()
-    game = replace(game, played=played, spurned=spurned, rolls=dice.count)
-    return with_round(game, correct=Face(card), phase=phase, numbers=(), notes=())
+    taken = {*game.out_of_play, *(face.card for _, face in game.round.replaced)}
+    card, not_fresh = dice.draw(game.pool.size, taken), taken.union(game.pool.asked)
+    if card in not_fresh and len(not_fresh) < game.pool.size:
+        card = dice.draw(game.pool.size, not_fresh)
+    phase = Siding(game.round.writers[0]) if card < game.pool.double else Writing()
+    return with_round(replace(game, rolls=dice.count), correct=Face(card), phase=phase, numbers=(), notes=())
+
+
+def take_down(game: Game, cards: tuple[int, ...]) -> Game:
+    """Never deal these cards again. A line-up that is already shown is played to its end."""
+    if not (new := set(cards).difference(game.taken_down)):
+        return game
+    game, round = replace(game, taken_down=(*game.taken_down, *sorted(new))), game.round
+    shown = isinstance(round.phase, Guessing | Reveal)
+    if game.too_few_cards:
+        game = replace(game, match=game.match.last_round())
+        return game if shown else with_round(game, phase=Reveal("void"))
+    game = replace(game, match=replace(game.match, capacity=most_players(game.pool.size - len(game.taken_down))))
+    if shown:
+        return game
+    redealt = with_round(game, redeals=round.redeals + 1)
+    if round.correct.card in new:
+        return draw_correct(redealt)
+    if isinstance(round.phase, Choosing) and any(new.intersection(pair) for _, pair in round.phase.options):
+        return deal_options(refilled(redealt), [writer for writer, _ in round.phase.options])
+    return refilled(game)
 
 
 def apply(game: Game, seat: int, move: Move) -> Game:
@@ -96,13 +123,17 @@ def write(game: Game, seat: int, number: int | None) -> Game:
     answered = [writer for writer, written in numbers if written is not None]
     if len(answered) < 2:
         return with_round(game, numbers=numbers, phase=Reveal("void"))
-    dice, taken = Dice(game.seed, game.rolls), [*game.played, *game.spurned, round.correct.card]
+    return deal_options(with_round(game, numbers=numbers), answered)
+
+
+def deal_options(game: Game, writers: list[int]) -> Game:
+    dice, taken = Dice(game.seed, game.rolls), [*game.out_of_play, game.round.correct.card]
     options = []
-    for writer in answered:
+    for writer in writers:
         for _ in range(2):
             taken.append(dice.draw(game.pool.size, taken))
         options.append((writer, tuple(taken[-2:])))
-    return with_round(replace(game, rolls=dice.count), numbers=numbers, phase=Choosing(tuple(options)))
+    return with_round(replace(game, rolls=dice.count), phase=Choosing(tuple(options)))
 
 
 def choose(game: Game, choosing: Choosing, dummy: Dummy) -> Game:
@@ -110,7 +141,7 @@ def choose(game: Game, choosing: Choosing, dummy: Dummy) -> Game:
     if choosing.awaited:
         return with_round(game, phase=choosing)
     round, dice = game.round, Dice(game.seed, game.rolls)
-    taken = [*game.played, *game.spurned, round.correct.card, *(c for _, pair in choosing.options for c in pair)]
+    taken = [*game.out_of_play, round.correct.card, *(c for _, pair in choosing.options for c in pair)]
     lineup = [Dummy(round.correct, None), *choosing.chosen]
     for _ in range(deck_dummies(len(round.writers) + 1) + len(round.writers) - len(choosing.chosen)):
         taken.append(dice.draw(game.pool.size, taken))

@@ -2,7 +2,7 @@ import re
 from dataclasses import dataclass
 
 from play.rules.base import Face, Option, Shape, gettext_noop
-from play.rules.match import Dummy, Match
+from play.rules.match import QUORUM, Dummy, Match
 
 MOST_PLAYERS = 6
 DUMMY_POINTS = 2
@@ -39,6 +39,11 @@ def deck_dummies(players: int) -> int:
 
 def cards_for_round(players: int) -> int:
     return 1 + 2 * (players - 1) + deck_dummies(players)
+
+
+def most_players(cards: int) -> int:
+    """How many can play a round with this many cards."""
+    return max((n for n in range(1, MOST_PLAYERS + 1) if cards_for_round(n) <= cards), default=0)
 
 
 def cards_needed(options: Options, players: int) -> int:
@@ -97,6 +102,7 @@ class Round:
     lineup: tuple[Dummy, ...] = ()  # the correct card stands in it like one of the deck's
     picks: tuple[int, ...] = ()
     points: tuple[tuple[int, int], ...] = ()
+    redeals: int = 0  # of cards that were taken down
 
     @property
     def unwritten(self) -> tuple[int, ...]:
@@ -114,11 +120,22 @@ class Game:
     rolls: int = 0
     played: tuple[int, ...] = ()  # correct cards of earlier rounds, oldest first
     spurned: tuple[int, ...] = ()  # replaced cards
+    taken_down: tuple[int, ...] = ()
+
+    @property
+    def out_of_play(self) -> tuple[int, ...]:
+        return (*self.played, *self.spurned, *self.taken_down)
+
+    @property
+    def too_few_cards(self) -> bool:
+        """Whether so many were taken down that no further round can be dealt."""
+        return most_players(self.pool.size - len(self.taken_down)) < max(QUORUM, len(self.match.players))
 
     @property
     def card_prompt(self) -> str:
         """Counts replacements, so only writers may be shown it."""
-        return self.match.prompt(len(self.round.replaced))
+        prompt = self.match.prompt(len(self.round.replaced))
+        return f"{prompt}-{self.round.redeals}" if self.round.redeals else prompt
 
     def prompt_for(self, writer: int) -> str:
         """Names the seat, so that a move sent twice from a shared device never counts for the next writer."""

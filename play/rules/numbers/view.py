@@ -128,7 +128,9 @@ def common_view(game: Game, people: People) -> View:
             status = Status("guessing", title, gettext_noop("Silence, please, until it is found."), answerer)
             return View(status, Board(slates(game, people), cards, attempt, game.options.worth(attempt)))
         case Reveal(outcome="void"):
-            hint = gettext_noop("Too few people were here to play it. Nobody scores.")
+            hint = gettext_noop("A round needs its Answerer, and numbers from two writers. Nobody scores.")
+            if game.too_few_cards:
+                hint = gettext_noop("Too many cards have been taken down for the game to go on.")
             return View(Status("reveal", gettext_noop("This round does not count"), hint))
         case Reveal(outcome=outcome):
             dummies = tuple(

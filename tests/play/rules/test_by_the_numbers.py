@@ -3,12 +3,18 @@ from collections import Counter
 
 import pytest
 
+from play.pools import Pool
 from play.rules.base import Face, Refused
 from tests.support.evening import NAMES, TV, Numbers
 
 
 def options(evening, writer):
     return [face for card in evening.see(writer).prompt.cards for face, _ in card]
+
+
+def with_asked(pool, asked):
+    cards = (tuple(side._replace(asked=at in asked) for side in card) for at, card in enumerate(pool.cards))
+    return Pool(pool.digest, tuple(cards))
 
 
 def lineup(evening):
@@ -332,3 +338,34 @@ def test_b20_the_oldest_correct_card_is_the_first_to_return():
     _, newer = evening.game.played
     evening.tap(evening.others[0], "replace")
     assert evening.game.played == (newer,)
+
+
+@pytest.mark.parametrize("seed", "abcdefgh")
+def test_b14_a_card_that_was_asked_before_is_only_a_dummy_while_a_fresh_one_remains(seed):
+    evening = Numbers(4, cards=11, begin=False, seed=seed)
+    evening.pool = with_asked(evening.pool, range(8))
+    evening.start()
+    correct = []
+    for _ in range(4):
+        correct.append(evening.game.round.correct.card)
+        evening.play_round()
+    assert sorted(correct[:3]) == [8, 9, 10]
+    assert correct[3] < 8
+
+
+@pytest.mark.parametrize("seed", "abcdefgh")
+def test_b14_a_correct_card_that_returns_to_a_drained_pool_waits_for_the_fresh_ones(seed):
+    evening, drawn = Numbers(cards=9, seed=seed), []
+    for _ in range(3):
+        for writer in evening.others:
+            drawn.append(evening.question)
+            evening.tap(writer, "replace")
+        drawn.append(evening.question)
+        evening.play_round()
+    assert len(set(drawn)) == 9
+
+
+def test_a_round_without_two_numbers_does_not_say_that_people_were_missing():
+    evening = Numbers()
+    evening.run_out()
+    assert "numbers from two writers" in evening.page(TV)
