@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -172,6 +172,6 @@ def ranked(uids: list[str], found: Mapping[str, Insights], measure: Measure, *, 
 
 def weeks(deck: Deck) -> list[tuple[date, int]]:
     """The games of each of the last weeks, by its Monday, oldest first."""
-    mondays = [monday_of(timezone.localdate()) - timedelta(weeks=ago) for ago in reversed(range(WEEKS))]
+    mondays = [monday_of(timezone.localdate(timezone=UTC)) - timedelta(weeks=ago) for ago in reversed(range(WEEKS))]
     games = dict(WeekCount.objects.filter(deck=deck, monday__gte=mondays[0]).values_list("monday", "games"))
     return [(monday, games.get(monday, 0)) for monday in mondays]

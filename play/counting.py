@@ -4,6 +4,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import UTC
 from functools import partial
 from typing import Any
 
@@ -79,7 +80,7 @@ def count(game: Game) -> None:
     real = game.seats.filter(bot=False).count() > 1 and any(data["outcome"] != "void" for data in rounds)
     insights.add_game(
         decks=game.decks if real else (),
-        day=timezone.localdate(game.ended_at),
+        day=timezone.localdate(game.ended_at, UTC),
         tallies=tally(Kind(game.kind), rounds),
         claim=partial(Game.objects.filter(UNCOUNTED, pk=game.pk).update, counted_at=timezone.now()),
     )
