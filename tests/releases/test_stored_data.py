@@ -124,7 +124,8 @@ def test_the_token_reads_the_same_pack_and_the_unpublished_work(release, upgrade
 @on_a_server
 def test_a_visitor_finds_the_deck_and_its_fork_without_what_was_hidden(upgraded, facts):
     visitor = Person.at(upgraded, "visitor")
-    assert "Road trip" in read(visitor, "/decks/?search=aisle")
+    assert "Road trip" in read(visitor, "/decks/?q=aisle")
+    assert "Road trip" not in read(visitor, "/decks/?q=submarine")
     for deck in ("personal", "fork"):
         page = read(visitor, f"/decks/{facts['decks'][deck]}/")
         assert "Road trip" in page
