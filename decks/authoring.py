@@ -12,13 +12,16 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
 from accounts.models import User
 from decks import access, licensing, listing, overwriting, quotas, staging
 from decks import pack as packs
+from decks.coauthors import tell_coauthors
 from decks.errors import Refused, Stale
 from decks.models import Card, Deck, FrozenCard, VersionCard
 from decks.models.columns import detail_columns
@@ -227,9 +230,12 @@ def put_back_details(*, deck: Deck, earlier: EarlierDetails) -> None:
 def bin_deck(*, deck: Deck) -> None:
     """Hide the deck from everybody. Its owner has 30 days to take it out again."""
     with staging.locked(deck):
-        deck.binned_at = deck.binned_at or timezone.now()
-        deck.save(update_fields=["binned_at"])
-        listing.refresh(deck)
+        if not deck.binned_at:
+            deck.binned_at = timezone.now()
+            deck.save(update_fields=["binned_at"])
+            listing.refresh(deck)
+            message = gettext_noop("%(name)s has moved “%(title)s” to the bin, and can bring it back for 30 days.")
+            tell_coauthors(deck, message)
 
 
 def unbin_deck(*, deck: Deck) -> None:
@@ -239,6 +245,7 @@ def unbin_deck(*, deck: Deck) -> None:
             deck.binned_at = None
             deck.save(update_fields=["binned_at"])
             listing.refresh(deck)
+            tell_coauthors(deck, gettext_noop("%(name)s has brought “%(title)s” back."), reverse("decks:mine"))
 
 
 def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:

@@ -55,6 +55,13 @@ def accept(*, deck: Deck, user: User, link: InviteLink | None = None) -> None:
                 notify(user=deck.owner, message=message, url=url, name=user.username, title=deck.title)
 
 
+def tell_coauthors(deck: Deck, message: str, url: str = "") -> None:
+    """Tell them what the owner did. `message` may name `%(name)s` and `%(title)s`."""
+    if deck.owner:
+        for place in deck.coauthors.filter(accepted_at__isnull=False).select_related("user"):
+            notify(user=place.user, message=message, url=url, name=deck.owner.username, title=deck.title)
+
+
 def leave(*, deck: Deck, user: User) -> None:
     """Also declines an invitation. Versions that are already published keep their credit."""
     with staging.locked(deck):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -160,8 +160,8 @@ def add_list(*, deck: Deck, text: str, adult: bool) -> Added:
 
 def chosen(deck: Deck, uids: Collection[str], adult: bool, *, deleted: bool = False) -> CardQuerySet:
     """Those of the cards that this author sees."""
-    rows = staging.rows_of(deck).filter(uid__in=uids, deleted_at__isnull=not deleted)
-    return Card.objects.filter(pk__in=access.with_taken_down(rows, adult=adult).values("pk"))
+    rows = overwriting.deleted_cards(deck, adult=adult) if deleted else access.working_cards(deck, adult=adult)
+    return Card.objects.filter(pk__in=rows.filter(uid__in=uids).values("pk"))
 
 
 def totals(rows: QuerySet[Card]) -> tuple[int, int]:
@@ -185,7 +185,8 @@ def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, date
     def change(batch: Sequence[str]) -> int:
         rows = chosen(deck, batch, adult)
         count, size = totals(rows)
-        staging.record_edit(deck, cards=-count, size=-size, deleted=size)
+        if count:
+            staging.record_edit(deck, cards=-count, size=-size, deleted=size)
         return rows.update(deleted_at=now)
 
     count = in_batches(deck, uids, change)
@@ -193,26 +194,67 @@ def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, date
     return count, now
 
 
+def last_deleted(deck: Deck, uids: Collection[str], adult: bool) -> datetime | None:
+    return chosen(deck, uids, adult, deleted=True).order_by("deleted_at").values_list("deleted_at", flat=True).last()
+
+
 def deleted_at_once(deck: Deck, moment: datetime) -> list[str]:
     return list(Card.objects.filter(deck=deck, deleted_at=moment).deleted().values_list("uid", flat=True))
 
 
 def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
+    """Bring cards back. An earlier wording returns to its card if that is there: of several, the newest does."""
+
     def checked(rows: CardQuerySet) -> tuple[int, int]:
-        if rows.unfit_for(Kind(deck.kind)).exists():
-            raise Refused(_("Some of these cards have choices or ranges that this deck’s game cannot use."))
         count, size = totals(rows)
         pack.check_deck_size(deck.draft_cards + count, deck.draft_bytes + size)
         return count, size
 
     def change(batch: Sequence[str]) -> int:
         rows = chosen(deck, batch, adult, deleted=True)
+        check_fit(deck, rows)
         count, size = checked(rows)
-        staging.record_edit(deck, cards=count, size=size, deleted=-size)
+        if count:
+            staging.record_edit(deck, cards=count, size=size, deleted=-size)
         return rows.update(deleted_at=None, wording_of="")
 
-    checked(chosen(deck, uids, adult, deleted=True))  # so that a refusal comes before the first batch
-    return in_batches(deck, uids, change)
+    rows = chosen(deck, uids, adult, deleted=True)
+    has_card = Q(wording_of__in=Card.objects.filter(deck=deck).kept().values("uid"))
+    check_fit(deck, rows)  # so that a refusal comes before the first batch
+    checked(rows.exclude(has_card))
+    cards = list(rows.exclude(has_card).values_list("uid", flat=True))
+    newest = dict(rows.filter(has_card).order_by("deleted_at").values_list("wording_of", "uid"))
+    reworded = in_batches(deck, newest.values(), lambda batch: put_back(deck, batch, adult))
+    return reworded + in_batches(deck, cards, change)
+
+
+def check_fit(deck: Deck, rows: CardQuerySet) -> None:
+    if rows.unfit_for(Kind(deck.kind)).exists():
+        raise Refused(_("Some of these cards have choices or ranges that this deck’s game cannot use."))
+
+
+def put_back(deck: Deck, uids: Sequence[str], adult: bool) -> int:
+    """Under the lock: write earlier wordings over their cards. A black card stays black."""
+    rows = list(chosen(deck, uids, adult, deleted=True))
+    targets = staging.rows_of(deck).filter(uid__in=[row.wording_of for row in rows])
+    black = set(targets.filter(adult=True).values_list("uid", flat=True))
+    cards = {row.wording_of: replace(row.as_card(black=row.wording_of in black), id=row.wording_of) for row in rows}
+    staging.purge(deck, [row.pk for row in rows])
+    authoring.merge_in_place(deck, cards, lambda deck: {})
+    return len(rows)
+
+
+def delete_for_good(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
+    ids = list(chosen(deck, uids, adult, deleted=True).values_list("pk", flat=True))
+    staging.purge(deck, ids)
+    return len(ids)
+
+
+def recorded(deck: Deck, count: int) -> int:
+    """Under the lock: count an edit if any card changed, so that a deck never shows changes that it lacks."""
+    if count:
+        staging.record_edit(deck)
+    return count
 
 
 def mark(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
@@ -220,8 +262,7 @@ def mark(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
         raise Refused(_("This site has no black cards."))
 
     def change(batch: Sequence[str]) -> int:
-        staging.record_edit(deck)
-        return chosen(deck, batch, adult).exclude(adult=black).update(adult=black)
+        return recorded(deck, chosen(deck, batch, adult).exclude(adult=black).update(adult=black))
 
     return in_batches(deck, uids, change)
 
@@ -234,8 +275,7 @@ def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
         swapped |= {standard: F(extended), extended: F(standard)}
 
     def change(batch: Sequence[str]) -> int:
-        staging.record_edit(deck)
-        return chosen(deck, batch, adult).exclude(extended="").update(**swapped)
+        return recorded(deck, chosen(deck, batch, adult).exclude(extended="").update(**swapped))
 
     return in_batches(deck, uids, change)
 

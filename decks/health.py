@@ -38,16 +38,21 @@ class Health:
 
 
 def cards_needed(kind: Kind, players: int) -> int:
-    """At the games' default settings: three cards in hand, or two turns each."""
+    """At the games' default settings: three cards in hand, or one turn each."""
     if kind == Kind.PERSONAL:
         return 3 * players
-    return 2 * players + 2 * (players - 1) + max(0, 5 - players)
+    return players + 2 * (players - 1) + max(0, 5 - players)
 
 
 def seats(kind: Kind, cards: int) -> int:
     """The most players that so many different cards can seat, or 0 if not even three."""
     tables = range(3, 19 if kind == Kind.PERSONAL else 7)
     return max((players for players in tables if cards_needed(kind, players) <= cards), default=0)
+
+
+def comparable(text: str) -> str:
+    """Equal for two questions that differ only in case, accents and punctuation."""
+    return " ".join(PUNCTUATION.sub(" ", plain(text)).split()) or text
 
 
 def near_pairs(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -87,7 +92,7 @@ def examine(deck: Deck, adult: bool) -> Health:
     holders: defaultdict[str, list[str]] = defaultdict(list)
     for row in rows:
         for text in filter(None, (row.standard, row.extended)):
-            holders[" ".join(PUNCTUATION.sub(" ", plain(text)).split()) or text].append(row.uid)
+            holders[comparable(text)].append(row.uid)
     alike = ({holders[one][0], holders[other][0]} for one, other in near_pairs(list(holders)))
     # A room starts with black cards off, and drops repeated texts.
     playable = {row.standard_key for row in rows if not (row.black or row.down)}

@@ -7,11 +7,11 @@ tags become `EarlierDetails`. Text that a published version has is not kept agai
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import ngettext
 
-from decks import cells, pack, staging
+from decks import access, cells, pack, staging
 from decks.models import Card, Deck, FrozenCard, VersionCard
 from decks.models.deck import EarlierDetails
 
@@ -64,6 +64,19 @@ def earlier_wordings(deck: Deck, rows: Iterable[Card], cards: Iterable[pack.Card
 def would_keep(deck: Deck, cards: Sequence[pack.Card]) -> list[pack.Card]:
     """The cards of the working copy whose wording would go to Deleted cards if `cards` were written now."""
     return [row.as_card() for row in overwritten(deck, Card.objects.filter(deck=deck).kept(), cards)]
+
+
+def missing_from(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -> list[Card]:
+    """The rows with unpublished text that `cards` do not have, whether they overwrite those rows or leave them out."""
+    staying = texts_of(cards)
+    return unpublished(deck, [(row, texts_of([row.as_card()]) - staying) for row in rows])
+
+
+def deleted_cards(deck: Deck, *, adult: bool) -> QuerySet[Card]:
+    """Deleted cards and earlier wordings, as an author sees them. Those of a hidden card are hidden with it."""
+    rows = Card.objects.filter(deck=deck).current()
+    hidden = rows.exclude(pk__in=access.of_age(rows, adult=adult).values("pk")).values("uid")
+    return access.with_taken_down(rows.deleted().exclude(wording_of__in=hidden), adult=adult)
 
 
 def warning(count: int) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
-from decks import access, health, insights
+from decks import access, health, insights, overwriting
 from decks.figures import Measure
 from decks.models import Card, Deck
 from decks.pack import MAX_TEXT, tidy
@@ -56,7 +56,7 @@ class Selection:
 
     def rows(self, deck: Deck, adult: bool) -> QuerySet[Card]:
         if self.show == "deleted":
-            return access.with_taken_down(Card.objects.filter(deck=deck).deleted(), adult=adult)
+            return overwriting.deleted_cards(deck, adult=adult)
         rows = access.working_cards(deck, adult=adult)
         if self.show == "black":
             rows = rows.filter(Q(black=True))

@@ -1,6 +1,7 @@
 """Cards and rewordings that people send to a deck's inbox."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from accounts.models import User
 from accounts.notices import notify
-from decks import access, cells, editing, pack, staging
+from decks import access, cells, editing, health, pack, staging
 from decks.errors import Refused
 from decks.models import Deck
 from decks.models.collaboration import CollectLink, Suggestion
@@ -56,6 +57,23 @@ def proposed(suggestion: Suggestion) -> dict[str, str]:
     """The cells that the sender wrote or changed."""
     base = suggestion.rewords or cells.BLANK
     return {name: text for name, text in cells.cells_of(suggestion.as_card()).items() if text != base[name]}
+
+
+def repeats(deck: Deck, sent: Iterable[Suggestion], *, adult: bool) -> set[int]:
+    """The ids of the suggestions with a question that another card, or an earlier one of these, already asks."""
+    holders: defaultdict[str, set[str]] = defaultdict(set)
+    for uid, *sides in access.working_cards(deck, adult=adult).values_list("uid", "standard", "extended"):
+        for text in filter(None, sides):
+            holders[health.comparable(text)].add(uid)
+    found = set()
+    for suggestion in sent:
+        written = proposed(suggestion)
+        questions = [holders[health.comparable(written[side])] for side in cells.SIDES if written.get(side)]
+        if any(uids - {suggestion.uid} for uids in questions):
+            found.add(suggestion.pk)
+        for uids in questions:
+            uids.add(suggestion.uid)
+    return found
 
 
 def accept(*, suggestion: Suggestion, seen: Mapping[str, str], adult: bool) -> None:

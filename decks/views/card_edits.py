@@ -25,13 +25,14 @@ from decks.views.workshop import as_cells, tab
 
 def read_edit(sent: object) -> editing.Edit:
     match sent:
-        case {"uid": str(uid), "now": dict(now), "was": dict(was)} if (
+        case {"uid": str(uid), "now": dict(now), "was": dict(was), **rest} if (
             pack.CARD_ID.fullmatch(uid)
             and all(name in cells.NAMES and isinstance(text, str) for name, text in now.items())
             and all(isinstance(texts, list) and len(texts) <= editing.MAX_EDITS for texts in was.values())
             and all(isinstance(text, str) for texts in was.values() for text in texts)
+            and isinstance(interim := rest.get("interim", {}), dict)
         ):
-            return editing.Edit(uid, now, was)
+            return editing.Edit(uid, now, was, interim)
     raise BadRequest
 
 

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,7 +16,6 @@ from decks.models import Version
 from decks.models.columns import LICENSES
 from decks.views.authoring_forms import refusals_shown
 from decks.views.editor import copied
-from decks.views.workshop import page_of
 
 
 def offer(request: SignedInRequest, version: Version) -> dict[str, object]:
@@ -46,6 +46,7 @@ def fork(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def gather(request: SignedInRequest, deck_id: str) -> HttpResponse:
+    """Searching and turning the page post the form too, so that `elsewhere` can carry the ticks that go out of view."""
     deck = access.readable_deck(request.user, deck_id)
     version = access.readable_version(request.user, deck)
     try:
@@ -54,12 +55,14 @@ def gather(request: SignedInRequest, deck_id: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect(deck)
     rows = access.version_cards(version, adult=adults.sees_black(request))
-    query = pack.tidy(request.GET.get("q", "")[: pack.MAX_TEXT])
-    found, ticked = selection.matching(rows, query), set(request.POST.getlist("card"))
-    slug = pack.tidy(request.POST.get("into", ""))
-    if request.method == "POST":
+    posted = request.POST
+    query = pack.tidy((posted if "search" in posted else request.GET).get("q", "")[: pack.MAX_TEXT])
+    found, sent = selection.matching(rows, query), {*posted.getlist("card"), *posted.get("elsewhere", "").split()}
+    ticked = sent.intersection(rows.values_list("uid", flat=True)) if sent else set()
+    slug = pack.tidy(posted.get("into", ""))
+    if request.method == "POST" and not ("search" in posted or "page" in posted):
         with refusals_shown(request):
-            uids = [uid for uid in found if uid in ticked or "all" in request.POST]
+            uids = ticked.union(found) if "all" in posted else ticked
             if not uids:
                 raise Refused(_("Tick the cards first."))
             cards = access.as_cards(rows.filter(uid__in=uids))
@@ -71,7 +74,17 @@ def gather(request: SignedInRequest, deck_id: str) -> HttpResponse:
                 into, count = copying.start_with(source=version, cards=cards, title=title, by=request.user), len(cards)
             messages.success(request, copied(count, into))
             return redirect("decks:edit", into.slug)
-    page = page_of(request, found, 200)
-    mine = access.authored_decks(request.user).filter(kind=version.kind).exclude(pk=deck.pk).order_by("-edited_at")
-    context = {"page": page, "cards": rows.filter(uid__in=list(page)), "q": query, "ticked": ticked, "into": slug}
-    return render(request, "editor/gather.html", offer(request, version) | context | {"mine": mine})
+    page = Paginator(found, 200).get_page(posted.get("page", request.GET.get("page", ""))[:9])
+    context = {
+        "page": page,
+        "cards": rows.filter(uid__in=list(page)),
+        "q": query,
+        "ticked": ticked,
+        "elsewhere": sorted(ticked.difference(page)),
+        "into": slug if "into" in posted else None,
+        "mine": access.authored_decks(request.user)
+        .filter(kind=version.kind)
+        .exclude(pk=deck.pk)
+        .order_by("-edited_at"),
+    }
+    return render(request, "editor/gather.html", offer(request, version) | context)

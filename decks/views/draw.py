@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 from accounts import adult
 from accounts.requests import HtmxRequest
 from decks import access, drawing, listing
+from decks.pack import Card
 
 COOKIE = "drawn"
 SIDES = {"standard": _("Standard"), "extended": _("Extended"), "mixed": _("Mixed")}
@@ -26,6 +27,12 @@ def remembered(request: HttpRequest) -> tuple[drawing.Shuffle, str]:
         return drawing.Shuffle(), "standard"
     shuffle, side = json.loads(saved)
     return drawing.Shuffle(**shuffle), side
+
+
+def length_class(card: Card) -> str:
+    """The class that sets a long card in smaller type, by its longer side."""
+    length = max(len(side.text) + sum(map(len, side.choices)) // 2 for side in card.sides)
+    return "longer" if length > 180 else "long" if length > 90 else ""
 
 
 @never_cache
@@ -49,6 +56,7 @@ def draw_page(request: HtmxRequest, deck_id: str) -> HttpResponse:
             "deck": deck,
             "version": version,
             "draw": draw,
+            "length": length_class(draw.card) if draw.card else "",
             "side": side,
             "sides": SIDES,
             "turned": side == "extended" or (side == "mixed" and draw.heads),

@@ -24,7 +24,7 @@ from decks.errors import Refused
 from decks.models import Deck
 from decks.selection import RANKINGS, Selection
 from decks.views.authoring_forms import refusals_shown
-from decks.views.workshop import frame, page_of, tab
+from decks.views.workshop import frame, page_of, storage_key, tab
 
 PAGE = 100
 EXAMINED_AT_ONCE = 1_000  # cards; a larger deck's health follows its page, so that typing can start
@@ -37,10 +37,12 @@ class Row:
     ruled_black: bool = False
     down: bool = False
     sides: insights.Insights | None = None  # those that have figures
+    present: str = ""  # for an earlier wording, what its card asks now
 
     @classmethod
-    def of(cls, stored: Any, sides: insights.Insights | None) -> "Row":
-        return cls(stored.uid, cells.cells_of(stored.as_card()), stored.black and not stored.adult, stored.down, sides)
+    def of(cls, stored: Any, sides: insights.Insights | None, present: str) -> "Row":
+        ruled_black = stored.black and not stored.adult
+        return cls(stored.uid, cells.cells_of(stored.as_card()), ruled_black, stored.down, sides, present)
 
 
 def sheet(request: SignedInRequest, deck: Deck, selection: Selection) -> dict[str, Any]:
@@ -49,10 +51,16 @@ def sheet(request: SignedInRequest, deck: Deck, selection: Selection) -> dict[st
     stored = {row.uid: row for row in selection.rows(deck, adult).filter(uid__in=list(page)).order_by()}
     figures = insights.of_cards(deck, stored.values(), few=True)
     others = access.authored_decks(request.user).filter(kind=deck.kind).exclude(pk=deck.pk)
+    reworded = {row.wording_of for row in stored.values() if row.wording_of}
+    present = dict(access.working_cards(deck, adult=adult).filter(uid__in=reworded).values_list("uid", "standard"))
+    rows = [stored[uid] for uid in page if uid in stored]
     return {
         "selection": selection,
         "page": page,
-        "rows": [Row.of(stored[uid], figures.get(uid)) for uid in page if uid in stored],
+        "rows": [Row.of(row, figures.get(row.uid), present.get(row.wording_of, "")) for row in rows],
+        "earlier_details": deck.earlier_details.all()
+        if selection == Selection(show="deleted", order=selection.order)
+        else (),
         "blank": Row("", cells.BLANK),
         "others": others.order_by("-edited_at").values("slug", "title"),
         "undo": request.GET.get("undo", "")[:40],
@@ -79,8 +87,7 @@ def editor_page(request: SignedInRequest, deck: Deck, context: dict[str, Any]) -
         "cards",
         health=health.of(deck, adult=adults.sees_black(request)) if small else None,
         source=copying.source_of(request.user, deck),
-        # Neither the deck's id, which changes with its link, nor its number, which would count the site's decks.
-        storage_key=f"parlour:{request.user.username}:{deck.created_at.isoformat()}",
+        storage_key=storage_key(request, deck),
         csrf_cookie=settings.CSRF_COOKIE_NAME,
         **context,
     )
@@ -107,23 +114,36 @@ def act_on_selected(request: SignedInRequest, deck_id: str) -> HttpResponse:
         action, uids = single, [posted.get(single, "")]
     elif "undo" in posted:
         action, uids = "undelete", editing.deleted_at_once(deck, moment(posted.get("undo", "")))
+    elif "undelete_all" in posted:
+        action, uids = "undelete", selection.uids(deck, adult)
     elif posted.get("all"):
         uids = selection.uids(deck, adult)
     uids = [uid for uid in uids if pack.CARD_ID.fullmatch(uid)]
     after = {"page": request.GET.get("page", "")[:9]}
     with refusals_shown(request):
         if not uids:
-            raise Refused(_("Tick the cards first."))
+            raise Refused(_("Those cards are already back.") if "undo" in posted else _("Tick the cards first."))
         if action == "delete":
-            count, when = editing.delete(deck=deck, uids=uids, adult=adult)
-            messages.success(request, ngettext("%(n)d card deleted.", "%(n)d cards deleted.", count) % {"n": count})
-            after["undo"] = when.isoformat() if count else ""
+            after["undo"] = delete(request, deck, uids, adult)
         elif action in ("top", "up", "down", "bottom", "above", "below"):
             move(deck, selection, uids, action, pack.tidy(posted.get("anchor", "")), adult)
         else:
             messages.success(request, act(request, deck, action, uids, adult))
     query = "&".join(filter(None, [selection.query, urlencode({name: text for name, text in after.items() if text})]))
     return redirect(f"{reverse('decks:edit', args=[deck.slug])}?{query}".rstrip("?"))
+
+
+def delete(request: SignedInRequest, deck: Deck, uids: list[str], adult: bool) -> str:
+    """Gives the value for Undo. Deleting the same cards twice offers to undo the first time."""
+    count, when = editing.delete(deck=deck, uids=uids, adult=adult)
+    if not count:
+        earlier = editing.last_deleted(deck, uids, adult)
+        if earlier is None:
+            messages.success(request, _("The deck has no such card."))
+            return ""
+        count, when = len(editing.deleted_at_once(deck, earlier)), earlier
+    messages.success(request, ngettext("%(n)d card deleted.", "%(n)d cards deleted.", count) % {"n": count})
+    return when.isoformat()
 
 
 def moment(text: str) -> datetime:
@@ -154,7 +174,12 @@ def act(request: SignedInRequest, deck: Deck, action: str, uids: list[str], adul
     match action:
         case "undelete":
             count = editing.undelete(deck=deck, uids=uids, adult=adult)
+            if not count:
+                return _("Those cards are already back.")
             said = ngettext("%(n)d card brought back.", "%(n)d cards brought back.", count)
+        case "purge":
+            count = editing.delete_for_good(deck=deck, uids=uids, adult=adult)
+            said = ngettext("%(n)d card deleted for good.", "%(n)d cards deleted for good.", count)
         case "black":
             count = editing.mark(deck=deck, uids=uids, black=True, adult=adult)
             said = ngettext("%(n)d card marked black.", "%(n)d cards marked black.", count)

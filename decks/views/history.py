@@ -1,5 +1,6 @@
 """A deck's versions, the differences between them, and going back to one."""
 
+from dataclasses import dataclass, replace
 from typing import cast
 
 from django.contrib import messages
@@ -11,8 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts import adult as adults
 from accounts.requests import SignedInRequest
-from decks import access, comparing, copying, publishing
+from decks import access, comparing, copying, overwriting, publishing
 from decks.models import Deck, Version
+from decks.models.columns import detail_columns
 from decks.views.authoring_forms import refusals_shown
 from decks.views.workshop import frame, page_of
 
@@ -23,9 +25,27 @@ def numbered(request: HttpRequest, deck: Deck, number: str) -> Version:
     return access.readable_version(request.user, deck, int(number))
 
 
+@dataclass(frozen=True, slots=True)
+class Restoring:
+    """What restoring a version would move to Deleted cards, because no version has it."""
+
+    version: Version
+    cards: int
+    details: bool
+
+    @classmethod
+    def of(cls, deck: Deck, version: Version, adult: bool) -> "Restoring":
+        draft = publishing.restored(deck, version, keep_black=not adult)
+        cards = overwriting.missing_from(deck, access.working_cards(deck, adult=adult), draft.cards)
+        return cls(version, len(cards), bool(overwriting.details_to_keep(deck, detail_columns(draft))))
+
+
 @require_safe
 def history(request: HttpRequest, deck_id: str) -> HttpResponse:
-    """`from` and `to` are each a version's number, `draft` for authors, or `source` for what a fork was made from."""
+    """`from` and `to` are each a version's number, `draft` for authors, or `source` for what a fork was made from.
+
+    `restore` is a version's number, and asks an author to confirm what restoring it would change.
+    """
     deck, adult = access.readable_deck(request.user, deck_id), adults.sees_black(request)
     is_author, source = access.is_author(request.user, deck), copying.source_of(request.user, deck)
     versions = access.readable_versions(request.user, deck).select_related("published_by")
@@ -37,14 +57,19 @@ def history(request: HttpRequest, deck_id: str) -> HttpResponse:
         return source.version if name == "source" and source else numbered(request, deck, name)
 
     unpublished = is_author and not (shown and shown.revision == deck.revision)
-    new_name = request.GET.get("to") or str(shown.number if shown and not unpublished else "draft")
+    to_restore = request.GET.get("restore", "") if is_author else ""
+    restoring = Restoring.of(deck, numbered(request, deck, to_restore), adult) if to_restore else None
+    new_name = to_restore or request.GET.get("to") or str(shown.number if shown and not unpublished else "draft")
     new = named(new_name)
     earlier = versions.filter(number__lt=new.number) if isinstance(new, Version) else versions
-    old_name = request.GET.get("from") or str(
+    old_name = ("draft" if restoring else request.GET.get("from")) or str(
         earlier.values_list("number", flat=True).first() or ("source" if source else "")
     )
     comparison = comparing.compare(named(old_name) if old_name else None, new, adult=adult)
+    if restoring:
+        comparison = replace(comparison, details=[each for each in comparison.details if each[0] != _("Licence")])
     context = {
+        "restoring": restoring,
         "deck": deck,
         "tab": "history",
         "title": deck.title if is_author or not shown else shown.title,
@@ -69,8 +94,13 @@ def history(request: HttpRequest, deck_id: str) -> HttpResponse:
 def restore(request: SignedInRequest, deck_id: str) -> HttpResponse:
     deck = access.editable_deck(request.user, deck_id)
     version = numbered(request, deck, request.POST.get("version", ""))
+    adult = adults.sees_black(request)
     with refusals_shown(request):
-        publishing.restore(deck=deck, version=version, keep_black=not adults.sees_black(request))
-        said = _("The working copy is version %(number)s again. What was not published is among the deleted cards.")
+        restoring = Restoring.of(deck, version, adult)
+        publishing.restore(deck=deck, version=version, keep_black=not adult)
+        if restoring.cards or restoring.details:
+            said = _("The working copy is version %(number)s again. What was not published is in Deleted cards.")
+        else:
+            said = _("The working copy is version %(number)s again.")
         messages.success(request, said % {"number": version.number})
     return redirect("decks:edit", deck.slug)

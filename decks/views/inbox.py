@@ -31,14 +31,15 @@ class Letter:
     suggestion: Suggestion
     change: diffs.Change  # what accepting it would do now
     seen: str
+    repeat: bool
 
     @classmethod
-    def of(cls, suggestion: Suggestion, present: pack.Card | None, kind: Kind) -> "Letter":
+    def of(cls, suggestion: Suggestion, present: pack.Card | None, kind: Kind, repeat: bool) -> "Letter":
         card, seen = suggestion.as_card(), cells.cells_of(present) if present else {}
         if present:
             with suppress(PackError):  # accepting it gives the reason
                 card = cells.card_of(seen | suggestions.proposed(suggestion), kind, card.id)
-        return cls(suggestion, diffs.Change(present, card, card), json.dumps(seen))
+        return cls(suggestion, diffs.Change(present, card, card), json.dumps(seen), repeat)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -48,22 +49,31 @@ def inbox(request: SignedInRequest, deck_id: str) -> HttpResponse:
     waiting = suggestions.waiting(adult=adult).filter(deck=deck).select_related("sender")
     if request.method == "POST":
         ids = [pk for pk in request.POST.getlist("suggestion") if pk.isdecimal() and len(pk) < 18]
-        answer(request, list(waiting.filter(pk__in=ids)), adult)
+        chosen = list(waiting.filter(pk__in=ids))
+        if request.POST.get("action") == "accept" and "all" in request.POST:
+            repeated = suggestions.repeats(deck, chosen, adult=adult)
+            chosen = [sent for sent in chosen if sent.pk not in repeated]
+        answer(request, chosen, adult)
         return redirect(request.get_full_path())
     page = page_of(request, waiting, 50)
     reworded = access.working_cards(deck, adult=adult).filter(uid__in=[sent.uid for sent in page])
     present = {row.uid: row.as_card() for row in reworded}
+    repeats = suggestions.repeats(deck, page, adult=adult)
     return tab(
         request,
         deck,
         "inbox",
         page=page,
-        letters=[Letter.of(sent, present.get(sent.uid), Kind(deck.kind)) for sent in page],
+        letters=[Letter.of(sent, present.get(sent.uid), Kind(deck.kind), sent.pk in repeats) for sent in page],
+        repeats=repeats,
         hidden=suggestions.waiting(adult=True).filter(deck=deck).count() - page.paginator.count,
     )
 
 
 def answer(request: SignedInRequest, chosen: list[Suggestion], adult: bool) -> None:
+    if not chosen:
+        messages.info(request, _("There is nothing new to answer."))
+        return
     if request.POST.get("action") != "accept":
         for suggestion in chosen:
             suggestions.decline(suggestion=suggestion)
@@ -112,7 +122,10 @@ def suggest(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def collect(request: HttpRequest, token: str) -> HttpResponse:
     """Its template is given no deck, so that it cannot show more of one than its title."""
-    link = get_object_or_404(CollectLink, token=token, deck__in=Deck.objects.filter(access.STANDING))
+    link = CollectLink.objects.filter(token=token, deck__in=Deck.objects.filter(access.STANDING)).first()
+    if link is None:
+        unsent = [text for name in cells.NAMES if name != "adult" and (text := request.POST.get(name))]
+        return render(request, "editor/collect_closed.html", {"unsent": unsent}, status=404)
     name = request.session.get(NAME_KEY) or (request.user.name if request.user.is_authenticated else "")
     data = request.POST if request.method == "POST" else None
     form = CollectedCardForm(data, kind=link.deck.kind, initial={"name": name})

@@ -13,7 +13,7 @@ from decks import access, comparing, health, publishing
 from decks.errors import Stale
 from decks.models import Deck, Visibility
 from decks.views.authoring_forms import PublishForm, refusals_on
-from decks.views.workshop import page_of, tab
+from decks.views.workshop import page_of, storage_key, tab
 
 
 def announcement(deck: Deck) -> str:
@@ -54,6 +54,7 @@ def publish(request: SignedInRequest, deck_id: str) -> HttpResponse:
         "publish",
         form=form,
         unchanged=unchanged,
+        storage_key=storage_key(request, deck),
         comparison=comparison,
         page=page_of(request, comparison.cards.changes if comparison else (), 50),
         health=health.of(deck, adult=adult),

@@ -106,7 +106,9 @@ def answer_invitation(request: SignedInRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def invitation(request: SignedInRequest, token: str) -> HttpResponse:
-    link = get_object_or_404(InviteLink, token=token, deck__in=Deck.objects.filter(access.STANDING))
+    link = InviteLink.objects.filter(token=token, deck__in=Deck.objects.filter(access.STANDING)).first()
+    if link is None:
+        return render(request, "editor/invitation_closed.html", status=404)
     if access.is_author(request.user, link.deck):
         return redirect("decks:edit", link.deck.slug)
     if request.method == "POST":

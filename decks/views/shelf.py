@@ -16,6 +16,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from accounts import adult as adults
 from accounts.requests import SignedInRequest
 from decks import access, authoring, staging, suggestions
+from decks.errors import Refused
 from decks.models import Deck
 from decks.models.columns import detail_columns
 from decks.models.moderation import Review
@@ -66,6 +67,8 @@ def details_as_typed(deck: Deck) -> dict[str, str]:
 def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
     """Only the fields that were changed are saved, and none over a change that somebody else made meanwhile."""
     deck = access.editable_deck(request.user, deck_id)
+    if "earlier" in request.POST:
+        return put_back_details(request, deck)
     shown, data = details_as_typed(deck), request.POST.copy()
     form = DetailsForm(data if request.method == "POST" else None, initial={**shown, "seen": json.dumps(shown)})
     if form.is_valid():
@@ -84,6 +87,16 @@ def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
                 messages.success(request, _("The details are saved. Others see them once you publish."))
                 return redirect("decks:edit", deck.slug)
     return tab(request, deck, "details", form=form)
+
+
+def put_back_details(request: SignedInRequest, deck: Deck) -> HttpResponse:
+    earlier = next((each for each in deck.earlier_details.all() if str(each.pk) == request.POST["earlier"]), None)
+    with refusals_shown(request):
+        if earlier is None:
+            raise Refused(_("Those details have already been put back, or are no longer kept."))
+        authoring.put_back_details(deck=deck, earlier=earlier)
+        messages.success(request, _("The earlier details are back. Others see them once you publish."))
+    return redirect("decks:details", deck.slug)
 
 
 @require_POST

@@ -33,6 +33,12 @@ def tab(request: SignedInRequest, deck: Deck, name: str, **context: Any) -> Http
     return render(request, f"editor/{name}.html", frame(request, deck) | {"tab": name} | context)
 
 
+def storage_key(request: SignedInRequest, deck: Deck) -> str:
+    """The name under which a browser keeps this author's unsaved typing."""
+    # Neither the deck's id, which changes with its link, nor its number, which would count the site's decks.
+    return f"parlour:{request.user.username}:{deck.created_at.isoformat()}"
+
+
 def as_cells(field: str) -> dict[str, str]:
     """What a page says that it showed, from a hidden field. One that is mangled shows nothing, and so clashes."""
     try:

@@ -1,5 +1,6 @@
 // The editor's page: the state of the save, the health panel, and leaving.
 
+import { add } from "./adder.js";
 import "./figures.js";
 import "./keys.js";
 import * as outbox from "./outbox.js";
@@ -11,7 +12,7 @@ const health = document.getElementById("health");
 
 outbox.events.addEventListener("change", () => {
   const concern = outbox.concern();
-  const name = concern ? "unsaved" : outbox.entries.size ? "saving" : "saved";
+  const name = concern ? "unsaved" : outbox.unsent() ? "saving" : "saved";
   state.dataset.state = name;
   state.textContent = state.dataset[name];
   showTrouble(concern);
@@ -37,13 +38,15 @@ outbox.events.addEventListener("saved", examineSoon);
 outbox.events.addEventListener("acted", examineSoon);
 if (!health.querySelector("[data-cards]")) examine();
 
-// Publish, Play-test and every other way out wait for the last words to be saved.
+// Publish, Play-test and every other way out wait for the last words to be saved. The first two also add what is in the box.
 let leaving = false;
 async function leave(event, go) {
-  if (event.defaultPrevented || leaving || !outbox.entries.size) return;
+  if (event.defaultPrevented || leaving) return;
+  if (event.target.closest("[data-uses-cards]")) add();
+  if (!outbox.unsent()) return;
   event.preventDefault();
   await outbox.flush();
-  leaving = !outbox.entries.size || confirm(editor.dataset.leave);
+  leaving = !outbox.unsent() || confirm(editor.dataset.leave);
   if (leaving) go();
 }
 
@@ -54,11 +57,12 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   freshToken();
   // A form cannot be submitted again from within its own event.
-  leave(event, () => setTimeout(() => event.target.requestSubmit(event.submitter)));
+  leave(event, () => setTimeout(() => (event.submitter ? event.submitter.click() : event.target.submit())));
 });
 addEventListener("beforeunload", (event) => {
-  if (outbox.entries.size && !leaving) event.preventDefault();
+  if (outbox.unsent() && !leaving) event.preventDefault();
 });
+addEventListener("pageshow", () => (leaving = false));
 
 outbox.recover();
 rows.adopt();

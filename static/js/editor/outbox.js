@@ -2,8 +2,10 @@
 //
 // An entry has `now`, the texts of the cells that were changed, and `was`, every text that the server may hold for each
 // because of this author: the one they started from, and any sent without an answer. The server overwrites only those.
+// A list is pasted lines. Entries and lists are sent in the order of their `at`, so that cards keep the order typed.
 
 import { editor, post } from "./server.js";
+import { store, stored } from "./storage.js";
 
 const PAUSE = 500;
 const LONGEST_PAUSE = 3_000;
@@ -11,37 +13,33 @@ const LONGEST_RETRY = 10_000;
 const AT_ONCE = 100;
 
 export const entries = new Map();
+export const lists = [];
 export const events = new EventTarget();
 export let trouble = null;
 
 const prefix = `${editor.dataset.storage}:cards:`;
-const key = prefix + crypto.getRandomValues(new Uint32Array(2)).join("");
+const listsPrefix = `${editor.dataset.storage}:lists:`;
+const page = crypto.getRandomValues(new Uint32Array(2)).join("");
+const [key, listsKey] = [prefix + page, listsPrefix + page];
+// By card and cell: the latest visit in which it was typed in, and the text that was last saved during that visit.
+const visits = new Map();
+let clock = 0;
 let timer, sending, due, failures = 0;
 
 const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+const tick = () => (clock = Math.max(clock + 1, Date.now()));
+export const unsent = () => entries.size + lists.length > 0;
 export const stuck = (entry) => Boolean(entry.error || entry.clashes?.length);
-const ready = () => [...entries.values()].filter((entry) => !stuck(entry));
+const ready = () => [...entries.values()].filter((entry) => !stuck(entry) && !(entry.at > lists[0]?.at));
 export const concern = () => trouble ?? ([...entries.values()].some(stuck) ? { kind: "stuck" } : null);
-
-export function store(name, text) {
-  try {
-    if (text) localStorage.setItem(name, text);
-    else localStorage.removeItem(name);
-  } catch {
-    // With storage full or forbidden, the page still has the text, and warns before it is left.
-  }
-}
-
-export function stored() {
-  try {
-    return Object.entries(localStorage);
-  } catch {
-    return [];
-  }
-}
 
 function changed() {
   store(key, entries.size ? JSON.stringify([...entries.values()]) : "");
+  tell("change");
+}
+
+function listsChanged() {
+  store(listsKey, lists.length ? JSON.stringify(lists) : "");
   tell("change");
 }
 
@@ -51,8 +49,10 @@ function schedule(wait) {
 }
 
 // `cells` is the whole card as its row began, so that the row can be drawn on a page that lacks it.
-export function write(uid, cells, name, text) {
-  const entry = entries.get(uid) ?? { uid, cells, now: {}, was: {} };
+// `visit` numbers the stretch of typing in one cell that the text belongs to.
+export function write(uid, cells, name, text, visit) {
+  const entry = entries.get(uid) ?? { uid, cells, now: {}, was: {}, at: tick() };
+  if (visits.get(`${uid} ${name}`)?.visit !== visit) visits.set(`${uid} ${name}`, { visit });
   entries.set(uid, entry);
   entry.was[name] ??= [cells[name] ?? ""];
   entry.now[name] = text;
@@ -60,6 +60,12 @@ export function write(uid, cells, name, text) {
   changed();
   due ??= Date.now() + LONGEST_PAUSE;
   if (!trouble) schedule(Math.min(PAUSE, due - Date.now()));
+}
+
+export function writeList(lines) {
+  lists.push({ lines, at: tick() });
+  listsChanged();
+  if (!trouble) flush();
 }
 
 export function choose(uid, name, mine) {
@@ -107,15 +113,37 @@ function settle(outcome, sent) {
   tell("outcome", { ...outcome, sent: Object.keys(sent.now) });
 }
 
+const visitsOf = ({ uid, now }) => Object.keys(now).map((name) => [name, visits.get(`${uid} ${name}`) ?? {}]);
+
+// The server keeps every unpublished text that is typed over, but for the half-typed ones named in `interim`.
+async function sendEntries(batch) {
+  const during = batch.map(visitsOf);
+  const interim = (at) => Object.fromEntries(during[at].map(([name, visit]) => [name, visit.saved]));
+  const edits = structuredClone(batch.map(({ uid, now, was }, at) => ({ uid, now, was, interim: interim(at) })));
+  batch.forEach(expectOwnTexts);
+  changed();
+  const { cards } = await post(editor.dataset.save, JSON.stringify(edits));
+  cards.forEach((outcome, at) => {
+    if (!outcome.error && !outcome.clashes.length) for (const [name, visit] of during[at]) visit.saved = outcome.cells?.[name];
+    settle(outcome, edits[at]);
+  });
+}
+
+// The server passes over lines that the deck has, so a list whose answer was lost can be sent again.
+async function sendList({ lines }) {
+  const answer = await post(editor.dataset.add, new URLSearchParams({ lines })).catch((error) => {
+    if (error.status !== 400 && error.status !== 413) throw error;
+    return { left: lines, problem: editor.dataset.tooLong };
+  });
+  tell("listed", answer);
+  lists.shift();
+  listsChanged();
+}
+
 async function sendAll() {
   try {
-    while (ready().length) {
-      const batch = ready().slice(0, AT_ONCE);
-      const edits = structuredClone(batch.map(({ uid, now, was }) => ({ uid, now, was })));
-      batch.forEach(expectOwnTexts);
-      changed();
-      const { cards } = await post(editor.dataset.save, JSON.stringify(edits));
-      cards.forEach((outcome, at) => settle(outcome, edits[at]));
+    while (ready().length || lists.length) {
+      await (ready().length ? sendEntries(ready().slice(0, AT_ONCE)) : sendList(lists[0]));
       tell("saved");
     }
     [trouble, failures] = [null, 0];
@@ -135,13 +163,18 @@ export function flush() {
 
 // Take over what an earlier page left unsent.
 export function recover() {
-  for (const [name, text] of stored().filter(([name]) => name.startsWith(prefix))) {
+  for (const [name, text] of stored(prefix)) {
     const found = JSON.parse(text);
     // Two pages' edits to one card are not merged: the second waits for the next visit, and is then a conflict.
     const left = found.filter(({ uid }) => entries.has(uid));
     for (const entry of found) if (!entries.has(entry.uid)) entries.set(entry.uid, { ...entry, error: null, clashes: [] });
     changed();
     store(name, left.length ? JSON.stringify(left) : "");
+  }
+  for (const [name, text] of stored(listsPrefix)) {
+    lists.push(...JSON.parse(text));
+    listsChanged();
+    store(name, "");
   }
 }
 
@@ -151,4 +184,5 @@ addEventListener("storage", (event) => {
 });
 addEventListener("online", flush);
 addEventListener("focus", flush);
+addEventListener("pagehide", flush);
 document.addEventListener("visibilitychange", flush);

@@ -3,6 +3,8 @@
 import * as outbox from "./outbox.js";
 import { editor } from "./server.js";
 
+const VISIT_ENDS = 30_000;
+
 export const body = () => document.getElementById("rows");
 export const rowOf = (uid) => body().querySelector(`[data-uid="${uid}"]`);
 export const fieldOf = (row, name) => row?.querySelector(`[data-cell="${name}"]`);
@@ -58,11 +60,17 @@ export function add(text) {
   return field;
 }
 
+// A visit to a cell ends when the caret moves to another field, or after a long pause.
+let [visit, lastKey] = [0, 0];
+editor.addEventListener("focusin", () => visit++);
+
 function typed(field) {
+  if (Date.now() - lastKey > VISIT_ENDS) visit++;
+  lastKey = Date.now();
   const row = field.closest("tr");
   show(field, typedIn(field));
   const cells = Object.fromEntries(fieldsOf(row).map((each) => [each.dataset.cell, storedIn(each)]));
-  outbox.write(row.dataset.uid, cells, field.dataset.cell, typedIn(field));
+  outbox.write(row.dataset.uid, cells, field.dataset.cell, typedIn(field), visit);
   mark(row);
 }
 

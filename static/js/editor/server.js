@@ -3,9 +3,9 @@
 export const editor = document.getElementById("editor");
 
 export class Trouble extends Error {
-  constructor(kind, message) {
+  constructor(kind, message, status) {
     super(message);
-    this.kind = kind;
+    Object.assign(this, { kind, status });
   }
 }
 
@@ -27,6 +27,8 @@ export function freshToken() {
 }
 
 export async function post(address, body) {
+  const request = new AbortController();
+  const timeout = setTimeout(() => request.abort(), 30_000);
   let response, answer;
   try {
     response = await fetch(address, {
@@ -35,14 +37,16 @@ export async function post(address, body) {
       headers: { "X-CSRFToken": freshToken(), Accept: "application/json" },
       redirect: "manual",
       keepalive: document.hidden && body.length < 15_000,
-      signal: AbortSignal.timeout(30_000),
+      signal: request.signal,
     });
     if (response.ok || response.status === 409) answer = await response.json();
   } catch {
     throw new Trouble("offline");
+  } finally {
+    clearTimeout(timeout);
   }
   if (response.ok) return answer;
   if (answer) throw new Trouble("refused", answer.message);
   if (response.type === "opaqueredirect" || response.status === 403) throw new Trouble("signed-out");
-  throw new Trouble(response.status === 404 ? "gone" : "offline");
+  throw new Trouble(response.status === 404 ? "gone" : "offline", "", response.status);
 }

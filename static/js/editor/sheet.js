@@ -4,6 +4,8 @@ import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";
 import { editor, freshToken, showTrouble } from "./server.js";
 
+const DOUBLE_CLICK = 500;
+
 const sheet = document.getElementById("sheet");
 const filter = document.getElementById("filter");
 const form = () => document.getElementById("selected");
@@ -89,7 +91,17 @@ filter.addEventListener("submit", (event) => {
   search();
 });
 
+// The second click of a double click would press the button of the row that has moved up into the first one's place.
+let lastPress;
+sheet.addEventListener("click", (event) => {
+  if (!event.detail || !event.target.matches("[name=delete], [name=undelete]")) return;
+  const again = event.timeStamp - lastPress?.timeStamp < DOUBLE_CLICK && Math.abs(event.clientY - lastPress.clientY) < 16;
+  if (again) event.preventDefault();
+  else lastPress = event;
+});
+
 sheet.addEventListener("submit", (event) => {
+  if (event.target !== form()) return;
   event.preventDefault();
   const fields = new URLSearchParams(new FormData(event.target));
   fields.append(event.submitter.name, event.submitter.value);

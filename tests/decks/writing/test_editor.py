@@ -6,6 +6,7 @@ from decks import authoring, editing, health, suggestions
 from decks.models import Deck
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Kind, Side
+from play.rules import head, numbers
 from tests.support.writing import at, card, cards_in, filled, ids, said, select, texts
 
 pytestmark = pytest.mark.django_db
@@ -203,7 +204,13 @@ def test_a_large_deck_s_health_follows_its_page(author, deck, monkeypatch):
 
 def test_a_deck_seats_as_many_as_the_rules_allow():
     assert [health.seats(Kind.PERSONAL, cards) for cards in (8, 9, 53, 54, 500)] == [0, 3, 17, 18, 18]
-    assert [health.seats(Kind.NUMBER, cards) for cards in (11, 12, 15, 18, 21, 22)] == [0, 3, 4, 5, 5, 6]
+    assert [health.seats(Kind.NUMBER, cards) for cards in (8, 9, 11, 13, 15, 16)] == [0, 3, 4, 5, 5, 6]
+
+
+@pytest.mark.parametrize(("kind", "game", "most"), [(Kind.PERSONAL, head, 18), (Kind.NUMBER, numbers, 6)])
+def test_the_editor_asks_for_as_many_cards_as_a_game_with_default_settings(kind, game, most):
+    for players in range(3, most + 1):
+        assert health.cards_needed(kind, players) == game.cards_needed(game.Options(), players)
 
 
 def test_the_heading_counts_the_changes_since_the_last_version(author, deck):

@@ -1,0 +1,18 @@
+// The publish page names what this browser holds and the server does not, since the version will not have it.
+
+import { stored } from "./storage.js";
+
+const SHOWN = 5;
+
+const notice = document.getElementById("left-out");
+const texts = (kind) => stored(`${notice.dataset.storage}:${kind}`).map(([, text]) => text);
+const items = (kind) => texts(kind).flatMap((text) => JSON.parse(text));
+
+const lines = [...texts("box"), ...items("lists:").map((list) => list.lines)].flatMap((text) => text.split("\n"));
+const cards = items("cards:").map(({ now, cells }) => now.standard || cells.standard || "");
+const unsaved = [...lines, ...cards].filter((text) => text.trim());
+
+for (const text of unsaved.length > SHOWN ? [...unsaved.slice(0, SHOWN), "…"] : unsaved) {
+  notice.querySelector("ul").append(Object.assign(document.createElement("li"), { textContent: text, dir: "auto" }));
+}
+notice.hidden = !unsaved.length;
