@@ -19,7 +19,7 @@ from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import access, licensing, listing, overwriting, quotas, staging
+from decks import access, black_marks, licensing, listing, overwriting, quotas, staging
 from decks import pack as packs
 from decks.coauthors import tell_coauthors
 from decks.errors import Refused, Stale
@@ -151,6 +151,7 @@ def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) ->
             overwriting.keep_details(deck, changes)
             staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, deleted=deleted, **changes)
             staging.upsert(rows + kept)
+            black_marks.add(deck, [row.uid for row in rows if row.adult])
     return len(rows) - len(replaced), len(replaced)
 
 
@@ -183,6 +184,7 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
         changes = columns(deck)
         overwriting.keep_details(deck, changes)
         staging.record_edit(deck, cards=more, size=growth, deleted=more_deleted, generation=generation, **changes)
+        black_marks.add(deck)
 
 
 def left_out(old: Iterable[Card], cards: Cards) -> list[Card]:

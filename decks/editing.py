@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import adult as adults
-from decks import access, authoring, cells, overwriting, pack, staging
+from decks import access, authoring, black_marks, cells, overwriting, pack, staging
 from decks.errors import Refused
 from decks.models import Card, Deck
 from decks.models.columns import CARD_COLUMNS
@@ -125,6 +125,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
             kept = overwriting.earlier_wordings(deck, overwriting.unpublished(deck, dropped), written)
             staging.record_edit(deck, cards=more, size=growth, deleted=sum(row.size for row in kept) - revived)
             staging.upsert(writes + kept)
+            black_marks.add(deck, [row.uid for row in writes if row.adult])
         visible = set(shown.all())
     for outcome in outcomes:
         if outcome.uid not in visible:
@@ -264,7 +265,9 @@ def mark(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
     def change(batch: Sequence[str]) -> int:
         return recorded(deck, chosen(deck, batch, adult).exclude(adult=black).update(adult=black))
 
-    return in_batches(deck, uids, change)
+    count = in_batches(deck, uids, change)
+    black_marks.add(deck)
+    return count
 
 
 def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:

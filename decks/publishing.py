@@ -11,12 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from decks import access, authoring, licensing, listing, pack, quotas, review, staging
+from decks import access, authoring, black_marks, licensing, listing, pack, quotas, review, staging
 from decks.errors import Refused, Stale
 from decks.models import Card, Deck, FrozenCard, Version, VersionCard, Visibility
 from decks.models.columns import CARD_COLUMNS, detail_columns
 from decks.models.deck import new_slug
-from decks.models.moderation import CardRuling
+from decks.models.library import FormerLink
 
 MAX_NOTE = 300
 PLACE_BYTES = 16  # what a version's hold on one card counts for in the storage quota
@@ -98,6 +98,7 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
         deck.latest, deck.visibility = version, visibility or deck.visibility
         deck.frozen_bytes += size
         deck.save(update_fields=["latest", "visibility", "frozen_bytes"])
+        black_marks.update_on_publish(version)
         review.reconsider(deck=deck, by=by)
         if visibility:
             listing.refresh(deck)
@@ -107,8 +108,7 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
 def restored(deck: Deck, version: Version, keep_black: bool) -> pack.Pack:
     """What restoring writes: the version less what has been taken down, under the licence that the deck has now."""
     hidden = authoring.black_ids(deck) if keep_black else set()
-    rows = access.placed(version)
-    cards = [row.as_card() for row in rows.exclude(access.ruled(CardRuling.Action.DOWN)) if row.uid not in hidden]
+    cards = [card for card in access.restorable_cards(version) if card.id not in hidden]
     return replace(version.as_pack(tuple(cards)), license=pack.License(deck.license))
 
 
@@ -135,6 +135,7 @@ def replace_link(*, deck: Deck) -> None:
     with staging.locked(deck):
         if deck.visibility == Visibility.PUBLIC:
             raise Refused(_("Anyone can find a public deck. Share it by link first, then replace the link."))
+        FormerLink.objects.create(deck=deck, slug=deck.slug)
         deck.slug = new_slug()
         deck.save(update_fields=["slug"])
         listing.refresh(deck)

@@ -12,12 +12,18 @@ from accounts.requests import SignedInRequest
 from decks import access, comparing, health, publishing
 from decks.errors import Stale
 from decks.models import Deck, Visibility
+from decks.standing import Standing
 from decks.views.authoring_forms import PublishForm, refusals_on
 from decks.views.workshop import page_of, storage_key, tab
 
 
 def announcement(deck: Deck) -> str:
-    if deck.visibility == Visibility.PRIVATE:
+    state = Standing(deck, adult=False).state
+    if state in ("down", "suspended"):
+        said = _("Nothing has changed: only its authors can see version %(number)s.")
+    elif state == "rejected":
+        said = _("Version %(number)s was not approved. Mend the deck and publish it again, or appeal.")
+    elif deck.visibility == Visibility.PRIVATE:
         said = _("Version %(number)s is published. Only its authors can see it, and host games with it.")
     elif deck.visibility == Visibility.LINK:
         said = _("Version %(number)s is published. Anyone who has this page’s link can play it.")

@@ -59,6 +59,7 @@ document.addEventListener("submit", (event) => {
   // A form cannot be submitted again from within its own event.
   leave(event, () => setTimeout(() => (event.submitter ? event.submitter.click() : event.target.submit())));
 });
+// eslint-disable-next-line no-restricted-syntax -- only a courtesy: the outbox keeps the text in storage, and sends it on pagehide
 addEventListener("beforeunload", (event) => {
   if (outbox.unsent() && !leaving) event.preventDefault();
 });
