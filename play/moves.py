@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
-from play import pools
+from play import models, pools
 from play.live.room import Closed, LiveRoom
 from play.live.storage import storage
 from play.rules.base import Refused, gettext_noop, stale
@@ -17,6 +17,7 @@ from play.rules.room.view import Viewer
 
 MAX_BYTES = 4 * 1024
 TYPED = ("text", "number", "name")
+NEED_HOSTS = ("reclaim", "remove", "ban", "admit")  # moves whose outcome depends on who hosts the group
 
 
 class Flooding(Refused):
@@ -59,10 +60,24 @@ async def make(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> Non
     elif move.startswith("start:"):
         await start(live, viewer, move.removeprefix("start:"), nonce_of(fields))
     else:
+        if move.startswith(NEED_HOSTS):
+            await read_hosts(live)
         had_tables = bool(live.state.tables)
         await live.submit(events.Act(viewer.who, move, text, nonce_of(fields)))
         if had_tables and not live.state.tables:
             await restock(live)
+
+
+def group_hosts(circle: str) -> tuple[int, ...]:
+    """The accounts that may host this group: its owner and co-hosts."""
+    rows = models.Group.objects.filter(circle=circle, owner__is_active=True).values_list("owner", "cohosts")
+    return tuple(sorted({user for row in rows for user in row if user}))
+
+
+async def read_hosts(live: LiveRoom) -> None:
+    """Bring a group's room up to date with who may host it. Nothing is saved unless that has changed."""
+    if live.state.party.group:
+        await live.submit(events.Hosts(await storage.read(group_hosts, live.circle)))
 
 
 async def start(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") -> None:

@@ -108,7 +108,7 @@ class Keeper:
         here = {*live.leases, *(listener.viewer.who for listener in live.listeners if not listener.viewer.screen)}
         devices, users = {who.device for who in here}, {who.user for who in here} - {0}
         members = [member for member in live.state.party.members if not member.gone]
-        seats = {member.seat for member in members if member.device in devices or member.user in users}
+        seats = {m.seat for m in members if m.device in devices or (m.user in users and not m.moved)}
         fresh, self.fresh = {m.seat for who in self.fresh for m in live.state.party.held_by(who)}, set()
         arrived = tuple(
             m.seat for m in members if m.seat in seats and (not m.via or (m.seat in fresh and m.via != PROCESS))

@@ -12,14 +12,10 @@ from django.db.models import OuterRef, Subquery
 from play import models
 from play.results import Write
 from play.rules import VERSION, codec
-from play.rules.base import Refused
-from play.rules.room import moves
+from play.rules.room import moves, upgrading
 from play.rules.room.state import Room
 
-INSERT = (
-    "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} "
-    "ON CONFLICT DO NOTHING RETURNING room_id, number"
-)
+INSERT = "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} ON CONFLICT DO NOTHING"
 UNKEPT = "A game’s results could not be kept. The game goes on."
 
 log = logging.getLogger(__name__)
@@ -45,6 +41,9 @@ def millis() -> int:
 
 def append(batch: Sequence[Append]) -> list[bool]:
     """Commit moves of several rooms. Gives for each whether it was the first to take its number."""
+    if len(batch) > 1 and not connection.features.can_return_rows_from_bulk_insert:
+        # SQLite before 3.35 has no RETURNING, so it can tell only of one move at a time.
+        return [won for item in batch for won in append([item])]
     try:
         return commit(batch)
     except IntegrityError:
@@ -60,9 +59,14 @@ def append(batch: Sequence[Append]) -> list[bool]:
 def commit(batch: Sequence[Append]) -> list[bool]:
     sql = INSERT.format(", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)))
     with transaction.atomic() if any(item.writes for item in batch) else nullcontext(), connection.cursor() as cursor:
-        cursor.execute(sql, [value for item in batch for value in (item.room, *item.entry)])
-        taken = dict.fromkeys(cursor.fetchall(), True)
-        won = [taken.pop((item.room, item.entry.number), False) for item in batch]
+        values = [value for item in batch for value in (item.room, *item.entry)]
+        if len(batch) == 1:
+            cursor.execute(sql, values)
+            won = [cursor.rowcount == 1]
+        else:
+            cursor.execute(f"{sql} RETURNING room_id, number", values)
+            taken = dict.fromkeys(cursor.fetchall(), True)
+            won = [taken.pop((item.room, item.entry.number), False) for item in batch]
         for item, first in zip(batch, won, strict=True):
             if first and item.writes:
                 write_apart(item.writes)
@@ -92,26 +96,18 @@ def heads(rooms: Sequence[int]) -> dict[int, int]:
     return dict(found.values_list("pk", "head"))
 
 
-def replay(room: Room | None, at: int, entries: Iterable[Entry]) -> Room:
+def replay(room: Room | None, entries: Iterable[Entry]) -> Room:
     """The room after these entries. Without a room to go on from, the first must have a snapshot."""
     for entry in entries:
         if entry.snapshot:
             room = codec.loads(entry.snapshot)
         assert room is not None
         if not entry.snapshot:
-            room = step(room, at, entry)
-        at = entry.at
+            room = step(room, entry)
     assert room is not None
     return room
 
 
-def step(room: Room, previous: int, entry: Entry) -> Room:
-    event = codec.loads(entry.event)
-    if entry.rules == VERSION:
-        return moves.apply(room, event, entry.at)
-    # Other rules wrote this. People still come and go, but the round starts again, with the time that it had.
-    room = moves.marking_time(room, previous, entry.at)
-    try:
-        return room if moves.in_a_game(event) else moves.apply(room, event, entry.at)
-    except Refused:
-        return room
+def step(room: Room, entry: Entry) -> Room:
+    apply = moves.apply if entry.rules == VERSION else upgrading.apply
+    return apply(room, codec.loads(entry.event), entry.at)

@@ -111,7 +111,7 @@ class LiveRoom:
         return False
 
     async def take(self, entries: Sequence[log.Entry]) -> None:
-        after = log.replay(self.state if self.number else None, self.at, entries)
+        after = log.replay(self.state if self.number else None, entries)
         self.advance(after, await self.pool_of(after), entries)
         for entry in entries if settings.PARLOUR_RATE_LIMITS else ():
             self.allowances.made_elsewhere(self.sights, entry)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from play.rules import names
+
 
 def gettext_noop(message: str) -> str:
     """Marks a message for the catalogue. It is translated when it is shown, in each reader's language."""
@@ -93,19 +95,14 @@ class Option(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    kept = "".join(c for c in " ".join(text.split()) if unicodedata.category(c) not in ("Cc", "Cs"))
+    spaced = " ".join(names.without_overrides(text).split())
+    kept = "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cs"))
     return unicodedata.normalize("NFC", kept).strip()
-
-
-def fold(name: str) -> str:
-    """What two names that look alike have in common. Invisible characters tell nobody apart."""
-    seen = "".join(c for c in unicodedata.normalize("NFKC", name) if unicodedata.category(c) != "Cf")
-    return " ".join(seen.casefold().replace("\u1160", "").replace("\u2800", "").replace("\ufe0f", "").split())
 
 
 def typed(text: str, limit: int) -> str:
     text = tidy(text)
-    if not fold(text):
+    if names.is_blank(text):
         raise Refused(gettext_noop("Type something first."))
     if len(text) > limit:
         raise Refused(gettext_noop("That is too long: the limit is %(limit)d characters."), limit=limit)

@@ -52,6 +52,9 @@ class Rules(Protocol):
     def expire(self, game: Any) -> Any:
         """End an optional wait."""
 
+    def take_down(self, game: Any, cards: tuple[int, ...], /) -> Any:
+        """Never deal these cards again. Returns `game` itself if none of them is new."""
+
     def record(self, game: Any) -> Record | None:
         """The round, while it is being revealed."""
 

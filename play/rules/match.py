@@ -46,6 +46,7 @@ class Match:
     round: int = 0
     chair: int = 0
     winners: tuple[int, ...] | None = None  # none while the game goes on
+    left: tuple[Player, ...] = ()  # in earlier rounds, kept in case they come back
 
     def prompt(self, *steps: object) -> str:
         prompt = f"{self.number}.{self.round}"
@@ -58,6 +59,10 @@ class Match:
             if player.seat == seat:
                 return player
         return None
+
+    def record_of(self, seat: int) -> Player | None:
+        """The score and turns of anyone who has played in this game, even if they left in an earlier round."""
+        return self.player(seat) or next((player for player in self.left if player.seat == seat), None)
 
     @cached_property
     def active(self) -> frozenset[int]:
@@ -101,6 +106,10 @@ class Match:
         owed = self.round + sum(self.turns - player.turns for player in self.players if player.active)
         return min(owed, self.limit) if self.limit else owed
 
+    def will_seat(self, latecomer: int) -> bool:
+        """Whether another round is to come, with a free seat for this latecomer."""
+        return self.round < self.rounds and latecomer in self.latecomers[: self.capacity - len(self.seated)]
+
     def last_round(self) -> "Match":
         return replace(self, limit=self.round)
 
@@ -112,10 +121,12 @@ class Match:
         staying = [player for player in self.players if not player.gone]
         free = self.capacity - len(staying)
         lap = min(player.turns for player in staying if player.active)
-        players = (*staying, *(Player(seat, turns=lap) for seat in self.latecomers[:free]))
-        order = [player.seat for player in self.players] + list(self.latecomers[:free])
+        arriving = self.latecomers[:free]
+        players = (*staying, *(self.newly_seated(seat, lap) for seat in arriving))
+        left = (*(p for p in self.left if p.seat not in arriving), *(p for p in self.players if p.gone))
+        order = [player.seat for player in self.players] + list(arriving)
         at = order.index(self.chair) + 1
-        match = replace(self, players=players, latecomers=self.latecomers[free:], round=self.round + 1)
+        match = replace(self, players=players, latecomers=self.latecomers[free:], round=self.round + 1, left=left)
         for seat in order[at:] + order[:at]:
             player = match.player(seat)
             if player and player.turns < self.turns:
@@ -124,6 +135,11 @@ class Match:
                 if player.active:
                     break
         return replace(match, chair=seat)
+
+    def newly_seated(self, seat: int, lap: int) -> Player:
+        """A latecomer, or someone who is back with their score. Neither is owed the turns of laps that they missed."""
+        earlier = self.record_of(seat) or Player(seat)
+        return Player(seat, earlier.won, earlier.lost, max(earlier.turns, lap))
 
     @property
     def leaders(self) -> tuple[int, ...]:

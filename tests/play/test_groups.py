@@ -124,7 +124,7 @@ def test_a_guest_who_comes_to_host_cannot_keep_a_private_deck_by_saving_a_group(
 def test_a_guest_who_comes_to_host_cannot_ban_the_owner_from_the_groups_room(team):
     owner, guest, _ = team
     owner.move("crown:2")
-    assert not guest.move("ban:1")
+    assert "a stand-in cannot remove them" in guest.move("ban:1")
 
     owner.post(Group.objects.get().get_absolute_url() + "meet/", {})
 

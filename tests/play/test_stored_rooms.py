@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def test_these_rules_replay_what_their_version_stored():
         pytest.fail(f"Wrote {path.name} for the new version. Commit it.")
     for _, entries in games_in(path):
         for *moves, last in spans(entries):
-            replayed = log.replay(None, 0, [*moves, last._replace(snapshot="")])
+            replayed = log.replay(None, [*moves, last._replace(snapshot="")])
             assert replayed == codec.loads(last.snapshot), "The rules have changed, so raise play.rules.VERSION."
 
 
@@ -57,8 +58,19 @@ def test_the_rooms_and_groups_of_every_version_still_open(path):
     for group, entries in games_in(path):
         assert models.Group(setup=group).as_setup().sources[0].title == "Deck"
         for span in spans(entries):
-            room = log.replay(None, 0, span[:-1])
+            room = log.replay(None, span[:-1])
             shape = room.tables[0].game.pool if room.tables else pool_of(0).shape
             for device in (TV, *(member.device for member in room.party.players)):
                 sight = Sights(room).of(viewer_of(device))
                 assert "<h1>" in screens.regions(sight, "en", pool_of(shape.size, shape.double))["status"]
+
+
+@pytest.mark.parametrize("path", [FOLDER / f"{older}.json" for older in range(1, VERSION)], ids=lambda path: path.stem)
+def test_a_game_stored_by_earlier_rules_loses_no_move(path):
+    def games(room):
+        return [replace(at.game, match=replace(at.match, left=())) for at in room.tables]
+
+    for _, entries in games_in(path):
+        for *moves, last in spans(entries):
+            replayed = log.replay(None, [*moves, last._replace(snapshot="")])
+            assert games(replayed) == games(codec.loads(last.snapshot))

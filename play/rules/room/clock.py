@@ -53,6 +53,8 @@ def wound(party: Party, table: Table, wait: Wait, now: int) -> Table:
         total = allowance(party, people, wait)
         clock = earlier[0] if earlier else Clock(wait.key, total, moment + total, moment)
     dues = [due for _, due in graces(people, clock, wait)] + [clock.due] * bool(clock.total)
+    if wait.pace is Pace.REVEAL and table.ready:
+        dues += [due for m in not_ready(party, table) if not m.via and (due := back_by(m)) > now]
     alarm = 0 if table.stopped else min(dues, default=0)
     if clock is table.clock and alarm == table.alarm:
         return table
@@ -62,6 +64,16 @@ def wound(party: Party, table: Table, wait: Wait, now: int) -> Table:
 def graces(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, int]]:
     """Each awaited seat that is offline, and when the game goes on without it."""
     return [(m.seat, max(clock.woke, m.offline_since) + GRACE) for m in people if not m.via and m.seat in wait.seats]
+
+
+def not_ready(party: Party, table: Table) -> list[Member]:
+    seats = table.match.active.difference(table.ready)
+    return [member for member in party.members if member.seat in seats and not member.bot]
+
+
+def back_by(member: Member) -> int:
+    """When a reveal stops waiting for someone who is offline."""
+    return member.offline_since + GRACE
 
 
 def put_back(table: Table, millis: int, now: int) -> Table:

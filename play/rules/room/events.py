@@ -22,6 +22,12 @@ class Join(NamedTuple):
     cohost: bool = False
 
 
+class ScreenRefused(NamedTuple):
+    """A locked room has kept out a device that wants to be the shared screen, so the host is asked."""
+
+    who: Who
+
+
 class Screen(NamedTuple):
     """A device opens the shared screen, or agrees there to black cards."""
 
@@ -96,10 +102,45 @@ class Regroup(NamedTuple):
     name: str
 
 
+class Hosts(NamedTuple):
+    """The accounts that may host the room's group, as the database has them now."""
+
+    users: tuple[int, ...]
+
+
+class AskSeat(NamedTuple):
+    """A browser with no seat asks for the one with this name. An empty name takes the request back."""
+
+    who: Who
+    name: str
+
+
+class SetAddress(NamedTuple):
+    """The host picks the address that the QR code leads to."""
+
+    who: Who
+    address: str
+
+
+class TakeDown(NamedTuple):
+    """These cards of the pool have been taken down, and may not be dealt again."""
+
+    pool: str
+    cards: tuple[int, ...]
+
+
+class Withdraw(NamedTuple):
+    """A player has taken their name out of a finished game."""
+
+    game: str
+    seat: int
+
+
 Event = (
     Act
     | Join
     | Screen
+    | ScreenRefused
     | Configure
     | Stock
     | Start
@@ -111,4 +152,9 @@ Event = (
     | Identify
     | Expel
     | Regroup
+    | Hosts
+    | AskSeat
+    | SetAddress
+    | TakeDown
+    | Withdraw
 )

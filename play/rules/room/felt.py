@@ -27,6 +27,7 @@ from play.rules.room.state import GRACE, Party, Room
 
 NAMED = 3  # of those who are awaited
 CHAT_BOX = ChatBox(REACTIONS)
+COVER = Button("cover", gettext_noop("Cover the screen again"), plain=True)
 PAUSED = Status("paused", gettext_noop("Paused"), gettext_noop("The host has paused the game. The clocks are stopped."))
 SHORT = Status(
     "waiting",
@@ -46,10 +47,13 @@ def chat_box(party: Party) -> ChatBox | None:
 def places(match: Match, people: People) -> tuple[Place, ...]:
     winners = match.winners or ()
     keys = {player.seat: (player.seat in winners, not player.gone, player.score) for player in match.players}
-    return tuple(
-        Place(1 + sum(other > key for other in keys.values()), people[seat], key[2], key[0], not key[1])
-        for seat, key in sorted(keys.items(), key=lambda item: item[1], reverse=True)
-    )
+
+    def place(seat: int) -> Place:
+        won, stayed, score = keys[seat]
+        rank = 1 + sum(other > keys[seat] for other in keys.values())
+        return Place(rank, people[seat], score, won, gone=not stayed, withdrawn=not people[seat].name)
+
+    return tuple(map(place, sorted(keys, key=keys.__getitem__, reverse=True)))
 
 
 def away(play: Play, seats: tuple[int, ...]) -> Play:
@@ -70,12 +74,14 @@ class Felt:
         self.party, self.table, self.number, self.people = room.party, room.tables[number - 1], number, people
         party, at, match = self.party, self.table, self.table.match
         self.rules = party.setup.rules
+        if at.over and at.withdrawn:
+            self.people = people = {**people, **{seat: Person(seat, "") for seat in at.withdrawn if seat in people}}
         hush = silent(room, number)
         self.top: Bar
         self.scores: Pad
         self.marks: Marks = self.rules.marks(at.game)
         # Most moves leave the scores alone, and the very same part is the quickest to tell from a changed one.
-        if earlier and earlier.table.match is match and earlier.marks == self.marks:
+        if earlier and earlier.table.match is match and earlier.marks == self.marks and not at.withdrawn:
             top, pad = earlier.top, earlier.scores
         else:
             rounds = match.round if at.over else match.rounds
@@ -98,13 +104,26 @@ class Felt:
             self.view = self.rules.common_view(at.game, people)
             self.views, self.reveal = self.rules.seat_views(at.game, people, self.view), self.at_reveal()
         self.live = not party.paused and wait is not clock.QUORUM
-        self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
-        self.awaited = table.unready(party, at) if self.reveal else wait.seats
+        self.timer = self.countdown()
+        self.awaited = self.unready() if self.reveal else wait.seats
         self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
         names = [people[seat].name for seat in self.awaited]
         more = len(names) - 2 if len(names) > NAMED else 0
         self.others = Awaited(False, tuple(names[: len(names) - more]), more) if names and self.live else None
         self.common = self.dressed(self.view, ())
+
+    def countdown(self) -> Timer | None:
+        at = self.table
+        if self.reveal and any(member.via for member in clock.not_ready(self.party, at)):
+            # The end of somebody's grace ends nothing while others are still reading.
+            return Timer(at.clock.due, at.clock.total) if at.alarm and at.clock.total else None
+        return Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
+
+    def unready(self) -> tuple[int, ...]:
+        """Someone who is offline is named only while the reveal is being held for them."""
+        at = self.table
+        waits = [m for m in clock.not_ready(self.party, at) if m.via or clock.back_by(m) >= at.alarm > 0]
+        return tuple([member.seat for member in waits])
 
     def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
         match, rows = self.table.match, []
@@ -116,16 +135,16 @@ class Felt:
             points = sum(got for scorer, got in marks.points if scorer == seat)
             rows.append(Row(self.people[seat], player.score, mark, seat == match.chair, boxes, points))
         if self.table.over:
-            return Pad(tuple(Row(row.person, row.score, boxes=row.boxes) for row in rows))
+            return Pad(tuple(Row(r.person, r.score, "" if r.person.name else "withdrawn", boxes=r.boxes) for r in rows))
         return Pad(tuple(rows), marks.absent)
 
     def result(self) -> Status:
         names = [self.people[seat].name for seat in self.table.match.winners or ()]
         hint = "" if self.party.practice else gettext_noop("Stay at the table, and the host can start another game.")
+        if not names or not all(names):
+            return Status("over", gettext_noop("The game is over"), hint)
         if len(names) == 1:
             return Status("over", gettext_noop("%(name)s wins!"), hint, names[0])
-        if not names:
-            return Status("over", gettext_noop("The game is over"), hint)
         if len(names) > 2:
             return Status("over", gettext_noop("The win is shared!"), hint)
         return Status("over", gettext_noop("%(name)s and %(other)s share the win!"), hint, names[0], names[1])
@@ -134,6 +153,8 @@ class Felt:
         """A game's view, with the clock and who is awaited, for those who may know."""
         status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
         privy, awaited, rating = self.is_privy(seats), None, None
+        if self.party.setup.notes_off:
+            notes = note_entry = None
         if not self.live:
             # The entry stays through a pause, with whatever is half typed in it.
             status, prompt, extra, pawn = PAUSED if self.party.paused else SHORT, None, None, None
@@ -185,13 +206,22 @@ class Felt:
         if match.winners is not None:
             return self.common
         if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
-            return self.latecomer() if match.latecomers and set(held) & set(match.latecomers) else self.common
+            late = [seat for seat in match.latecomers if seat in held]
+            return self.latecomer(late[0]) if late else self.common
         play = self.dressed(self.views.get(seats[0], self.view) if len(seats) == 1 else self.shared_view(seats), seats)
+        if len(seats) > 1 and self.wait.secret and table.in_hand(self.table, self.wait, seats):
+            play = play._replace(cover=COVER)
         return play if match.active.issuperset(seats) else away(play, seats)
 
-    def latecomer(self) -> Play:
+    def latecomer(self, seat: int) -> Play:
         assert isinstance(self.common.status, Status)
-        hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
+        match = self.table.match
+        if match.will_seat(seat):
+            hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
+        elif match.round >= match.rounds:
+            hint = gettext_noop("This is the last round, so you are watching. You can play in the next game.")
+        else:
+            hint = gettext_noop("This table is full, so you are watching. You will play if a seat comes free.")
         return self.common._replace(status=self.common.status._replace(hint=hint))
 
     def at_reveal(self) -> tuple[Button, Rating | None] | None:
@@ -237,4 +267,6 @@ class Felt:
         match, status = self.table.match, self.common.status
         assert isinstance(status, Status)
         rounds, skip = 0 if self.table.over else match.rounds, self.skip(host) if host else ""
-        return Glance(self.number, status, match.round, rounds, places(match, self.people), skip)
+        waiting = tuple(Place(0, self.people[seat], 0, False) for seat in match.latecomers)
+        recap = self.table.key if self.table.over else ""
+        return Glance(self.number, status, match.round, rounds, places(match, self.people), skip, waiting, recap)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from play.rules.parts import Blank, Person
-from play.rules.room import lobby, seating
+from play.rules.parts import Blank, Part, Person
+from play.rules.room import lobby, seating, succession
 from play.rules.room.moves import table_of
 from play.rules.room.parts import Chat, Frame, Notice, Remark
 from play.rules.room.state import CHAT_KEPT, Member, Room
@@ -20,6 +20,7 @@ class Invite(NamedTuple):
     code: str  # none while it is hidden
     address: str
     locked: bool
+    host: bool = False
 
 
 class Plan(NamedTuple):
@@ -40,6 +41,7 @@ class Plan(NamedTuple):
     classroom: bool
     absent: tuple[str, ...]
     robots: bool
+    notes_off: bool
 
 
 class AbsentBox(NamedTuple):
@@ -56,6 +58,7 @@ class Tools(NamedTuple):
     crowd: bool
     group: str
     practice: bool
+    notes: bool | None  # none where they cannot be switched
 
 
 class Guest(NamedTuple):
@@ -65,6 +68,7 @@ class Guest(NamedTuple):
     online: bool
     host: bool
     own: bool
+    protected: bool
     renamable: bool
     movable: bool
     table: int
@@ -90,6 +94,32 @@ class Seats(NamedTuple):
 
 class CompanionBox(NamedTuple):
     pass
+
+
+class SeatRequest(NamedTuple):
+    number: Blank[int]
+    person: Person
+    online: bool
+
+
+class ScreenRequest(NamedTuple):
+    number: Blank[int]
+
+
+class TakeHosting(NamedTuple):
+    seat: int
+    host: Person
+
+
+class SplitOffer(NamedTuple):
+    unseated: int
+    seats: int
+
+
+class Offers(NamedTuple):
+    """Questions that are put in plain sight, though no game waits for them."""
+
+    offers: Blank[tuple[Part, ...]]
 
 
 def person(member: Member) -> Person:
@@ -120,6 +150,7 @@ class Frames:
             me=Me(tuple(map(person, held)), bool(host)),
             seats=Seats(tuple(map(self.seat, held)), party.code),
             companion_entry=CompanionBox() if self.free and not party.practice else None,
+            offers=self.offers(held, hosting=bool(host)),
         )
         if host is None:
             return frame
@@ -134,12 +165,31 @@ class Frames:
             crowd,
             party.group,
             party.practice,
+            not party.setup.notes_off if party.classroom else None,
         )
         frame = frame._replace(tools=tools, roster=self.roster(host))
         if isinstance(frame.plan, Plan):
             absent = AbsentBox() if party.setup.rules.ABSENT_TARGETS else None
             frame = frame._replace(plan=frame.plan._replace(host=True), absent_entry=absent)
+        if isinstance(frame.invite, Invite):
+            frame = frame._replace(invite=frame.invite._replace(host=True))
         return frame
+
+    def offers(self, held: tuple[Member, ...], *, hosting: bool) -> Offers | None:
+        party, offers = self.room.party, list[Part]()
+        if hosting:
+            for request in party.requests:
+                if member := party.member(request.seat):
+                    offers.append(SeatRequest(request.number, person(member), member.online))
+                elif party.locked:
+                    offers.append(ScreenRequest(request.number))
+            unseated = len(lobby.unseated(party))
+            if unseated and not (self.room.tables or self.free or party.setup.table_size or party.practice):
+                offers.append(SplitOffer(unseated, party.setup.capacity))
+        elif party.hosting_open and (host := party.member(party.host)):
+            takers = [member.seat for member in held if succession.may_take(party, member)]
+            offers += [TakeHosting(seat, person(host)) for seat in takers[:1]]
+        return Offers(tuple(offers)) if offers else None
 
     def chat(self, table: int) -> Chat | None:
         if table not in self.chats:
@@ -171,6 +221,7 @@ class Frames:
                     member.online,
                     host=member is host,
                     own=member.device == host.device,
+                    protected=succession.is_protected(party, member),
                     renamable=party.classroom,
                     movable=member.plays and not self.room.tables,
                     table=numbers.get(member.seat, member.table) if party.setup.table_size else 0,
@@ -204,4 +255,5 @@ def plan(room: Room) -> Plan:
         classroom=party.classroom,
         absent=setup.absent,
         robots=bool(setup.rules.decide) and len(party.players) < setup.capacity,
+        notes_off=setup.notes_off,
     )

@@ -3,7 +3,8 @@
 from hashlib import blake2b
 from itertools import count
 
-from play.rules.base import Refused, fold, gettext_noop, stale
+from play.rules import names
+from play.rules.base import Refused, gettext_noop, stale
 from play.rules.match import Match, Player
 from play.rules.room import people, seating
 from play.rules.room.events import Start
@@ -74,13 +75,49 @@ def configure(room: Room, setup: Setup) -> Room:
     if setup.table_size != party.setup.table_size or setup.kind != party.setup.kind:
         party = seating.unfixed(party)
     members = tuple(member for member in party.members if setup.rules.decide or not member.bot)
-    return room.with_party(benched(replace(party, setup=replace(setup, absent=absent), members=members)))
+    party = replace(party, setup=replace(setup, absent=absent), members=members)
+    if setup.black != room.party.setup.black or (setup.black and decks_of(setup) - decks_of(room.party.setup)):
+        party = unanswered(party)
+    return room.with_party(benched(unbenched(party)))
+
+
+def decks_of(setup: Setup) -> set[int]:
+    """The decks that black cards may come from."""
+    return {source.deck for source in setup.sources if not source.filler}
+
+
+def unanswered(party: Party) -> Party:
+    """Forget every answer about black cards, a shared screen's too (G2)."""
+    members = tuple(replace(member, consent=None) for member in party.members)
+    return replace(party, members=members, screens=tuple((device, False) for device, _ in party.screens))
+
+
+def unseated(party: Party) -> list[Member]:
+    """Those who wanted to play, and watch because there was no seat."""
+    return [member for member in party.members if member.benched and not member.gone]
+
+
+def unbenched(party: Party) -> Party:
+    """Give any free seats to those who watch because there was none."""
+    waiting = unseated(party)[: max(0, party.setup.capacity - len(party.players))]
+    if not waiting:
+        return party
+    members = tuple(replace(m, plays=True, benched=False) if m in waiting else m for m in party.members)
+    return seating.unfixed(replace(party, members=members))
+
+
+def split(room: Room) -> Room:
+    """Split the room into as few tables as will seat everyone."""
+    setup = room.party.setup
+    if room.party.practice:
+        raise stale()
+    return configure(room, replace(setup, table_size=setup.table_size or setup.rules.SEATS[1]))
 
 
 def benched(party: Party) -> Party:
     """Those for whom there is no seat watch, and computer players give way to people."""
     extra = sorted(party.players, key=lambda member: member.bot)[party.setup.capacity :]
-    members = (replace(m, plays=False, table=0) if m in extra else m for m in party.members)
+    members = (replace(m, plays=False, table=0, benched=True) if m in extra else m for m in party.members)
     return replace(party, members=tuple(member for member in members if member.plays or not member.bot))
 
 
@@ -108,9 +145,8 @@ def add_robot(room: Room, now: int) -> Room:
         raise no_robots()
     if len(party.players) >= party.setup.capacity:
         raise Refused(gettext_noop("Every seat is taken."))
-    taken = {fold(member.name) for member in party.members}
-    names = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in ROBOTS)
-    name = next(name for name in names if fold(name) not in taken)
+    numbered = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in ROBOTS)
+    name = next(name for name in numbered if not any(names.alike(name, m.name) for m in party.members))
     return people.admit(room, Member(0, name, f"robot-{party.seats_given + 1}", plays=True, bot=True), now)
 
 
@@ -133,6 +169,7 @@ def start(room: Room, event: Start, now: int) -> Room:
     if (missing := cards_needed(party) - event.shape.size) > 0:
         raise too_few(missing)
     party = replace(seating.fixed(party), games=party.games + 1, pool=event.pool, black=event.black, paused=False)
+    party = replace(party, hosting_open=False)
     tables = []
     for number, seated in enumerate(seating.tables(party), 1):
         seats = [member.seat for member in seated]
@@ -161,6 +198,6 @@ def again(room: Room) -> Room:
     members = tuple(replace(member, played=False) for member in room.party.members if not member.gone)
     # What was said at one table, or among those who agreed to black cards, is not for the next game's company.
     chat = tuple(line for line in room.party.chat if not (line.table or room.party.black))
-    party = replace(room.party, members=members, chat=chat, news=None, black=False, paused=False)
+    party = unanswered(replace(room.party, members=members, chat=chat, news=None, black=False, paused=False))
     party = seating.shuffled(party, room.tables[0].key) if party.setup.table_size else seating.unfixed(party)
-    return replace(room, party=benched(party), tables=())
+    return replace(room, party=benched(unbenched(party)), tables=())

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from play.rules.base import Move, Refused, gettext_noop, stale, typed
-from play.rules.room import clock, events, hosting, lobby, people, table
+from play.rules.room import clock, events, hosting, lobby, people, succession, table, transfers
 from play.rules.room.state import CHAT_KEPT, MAX_CHAT, MOST_CROWD, MOST_WATCHERS, Line, Member, Room, Who
 from play.rules.values import replace
 
@@ -36,7 +36,7 @@ def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]]
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
     dues = [at.alarm for at in room.tables if at.alarm]
-    if host_due := people.host_due(room.party):
+    if host_due := succession.due(room):
         dues.append(host_due)
     return min(dues) if dues else None
 
@@ -54,11 +54,24 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
         case events.Resume():
             return resume(room, event, now) if event.end > room.resumed else room
         case events.Join():
-            return people.join(room, event, now)
+            return transfers.fetch_own_seat(room, event) or people.join(room, event, now)
         case events.Screen():
             return people.screen(room, event)
         case events.Claim():
-            return people.claim(room, event)
+            return transfers.claim(room, event)
+        case events.AskSeat():
+            return transfers.ask_for_seat(room, event)
+        case events.ScreenRefused():
+            return transfers.ask_for_screen(room, event.who)
+        case events.Hosts():
+            return succession.set_hosts(room, event.users)
+        case events.Withdraw():
+            return people.withdraw(room, event.game, event.seat)
+        case events.TakeDown():
+            return take_down(room, event)
+        case events.SetAddress():
+            hosting.check_host(room, event.who)
+            return room.with_party(replace(room.party, address=event.address))
         case events.Identify():
             return people.identify(room, event.who)
         case events.Expel():
@@ -69,7 +82,7 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
         case events.Stock():
             return room.with_party(replace(room.party, setup=replace(room.party.setup, supply=event.supply)))
         case events.Regroup():
-            return room.with_party(replace(room.party, group=event.name))
+            return regroup(room, event.name)
         case events.Start():
             hosting.check_host(room, event.who)
             return lobby.start(room, event, now)
@@ -77,8 +90,7 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
 
 
 def tick(room: Room, now: int) -> Room:
-    if 0 < people.host_due(room.party) <= now:
-        room = people.hand_over(room, people.heirs_of(room.party)[0])
+    room = succession.tick(room, now)
     for number, at in enumerate(room.tables, 1):
         if (ticked := table.tick(room.party, at, now)) is not at:
             room = room.with_table(number, ticked)
@@ -91,18 +103,18 @@ def resume(room: Room, event: events.Resume, now: int) -> Room:
     return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
 
 
-def marking_time(room: Room, since: int, now: int) -> Room:
-    """The room as it was, with every clock put back by the time since."""
-    tables = (table.settle(room.party, clock.resumed(at, since, now, now), now) for at in room.tables)
-    return replace(room, tables=tuple(tables))
+def regroup(room: Room, name: str) -> Room:
+    """A practice room that is saved as a group becomes an ordinary one, which others can join."""
+    party = replace(room.party, group=name)
+    return room.with_party(replace(party, practice=False, locked=False) if name and party.practice else party)
 
 
-def in_a_game(event: events.Event) -> bool:
-    """Whether what it does depends on a game's rules, and not only on the room's."""
-    if isinstance(event, events.Act):
-        verb = event.move.partition(":")[0]
-        return verb == "skip" or verb not in OWN_VERBS | hosting.VERBS
-    return isinstance(event, events.Tick)
+def take_down(room: Room, event: events.TakeDown) -> Room:
+    """Keep cards that were taken down out of every running game."""
+    for number, at in enumerate(room.tables if event.pool == room.party.pool else (), 1):
+        if not at.over and (game := room.party.setup.rules.take_down(at.game, event.cards)) is not at.game:
+            room = room.with_table(number, replace(at, game=game))
+    return room
 
 
 def act(room: Room, event: events.Act, now: int) -> Room:
@@ -141,7 +153,7 @@ def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
             return room if member.plays else people.sit(room, member.seat)
         case "watch":
             lobby.check_open(room)
-            return room.with_party(party.with_member(member.seat, plays=False, table=0))
+            return room.with_party(party.with_member(member.seat, plays=False, table=0, benched=False))
         case "companion" if not party.practice:
             if len(party.players) >= party.setup.capacity:
                 raise Refused(gettext_noop("Every seat is taken."))
@@ -158,8 +170,8 @@ def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
             return room.with_party(party.with_member(member.seat, consent={"yes": True, "no": False}.get(move.choice)))
         case "say" | "react":
             return say(room, member, move)
-        case "reclaim" if member.cohost:
-            return room if party.host == member.seat else people.hand_over(room, member)
+        case "reclaim":
+            return succession.take(room, member)
         case "transfer":
             return room.with_party(party.with_member(member.seat, transfers=member.transfers + 1))
     raise stale()

@@ -17,7 +17,7 @@ class Bar(NamedTuple):
 class Row(NamedTuple):
     person: Person
     score: int = 0
-    mark: str = ""  # host, chair, out, offline, away, gone or waiting
+    mark: str = ""  # host, chair, out, offline, away, gone, waiting or withdrawn
     chair: bool = False
     boxes: tuple[int, int] | None = None  # ticked and shaded
     points: int = 0
@@ -76,6 +76,7 @@ class Place(NamedTuple):
     score: int
     winner: bool
     gone: bool = False
+    withdrawn: bool = False
 
 
 class Podium(NamedTuple):
@@ -93,6 +94,8 @@ class Glance(NamedTuple):
     rounds: int
     places: Blank[tuple[Place, ...]]
     skip: Blank[str] = ""
+    waiting: Blank[tuple[Place, ...]] = ()  # latecomers
+    recap: str = ""
 
 
 class Overview(NamedTuple):
@@ -101,7 +104,7 @@ class Overview(NamedTuple):
 
     @classmethod
     def of(cls, tables: tuple[Glance, ...]) -> "Overview":
-        return cls(tables, sum(len(glance.places) for glance in tables))
+        return cls(tables, sum(len(glance.places) + len(glance.waiting) for glance in tables))
 
 
 class Consent(NamedTuple):
@@ -151,6 +154,7 @@ class Play(NamedTuple):
     notes: Part | None = None
     note_entry: Part | None = None
     chat_entry: Part | None = None
+    cover: Part | None = None
 
 
 class Frame(NamedTuple):
@@ -166,3 +170,4 @@ class Frame(NamedTuple):
     roster: Part | None = None
     seats: Part | None = None
     companion_entry: Part | None = None
+    offers: Part | None = None

@@ -1,20 +1,21 @@
 """Coming, going and being there."""
 
-from play.rules.base import Refused, fold, gettext_noop, tidy, typed
-from play.rules.room import clock, seating, table
-from play.rules.room.events import Claim, Join, Lapse, Presence, Screen
-from play.rules.room.state import GRACE, MAX_NAME, MOST_WATCHERS, Member, Party, Room, Who
+from play.rules import names
+from play.rules.base import Refused, gettext_noop, typed
+from play.rules.room import clock, seating, succession, table
+from play.rules.room.events import Join, Lapse, Presence, Screen
+from play.rules.room.state import MAX_NAME, MOST_WATCHERS, Member, Party, Room, Who
 from play.rules.values import replace
 
 
 def free_name(room: Room, text: str, *, seat: int = 0) -> str:
     """A name that nobody has, but for the holder of `seat`."""
-    if not fold(tidy(text)):
+    if not (name := names.clean(text)):
         raise Refused(gettext_noop("Type a name first."))
-    name = typed(text, MAX_NAME)
-    on_pads = {player.seat for at in room.tables for player in at.match.players}
-    names = [m.name for m in room.party.members if m.seat != seat and (not m.gone or m.seat in on_pads)]
-    if fold(name) in map(fold, (*names, *room.party.setup.absent)):
+    name = typed(name, MAX_NAME)
+    on_pads = {player.seat for at in room.tables for player in (*at.match.players, *at.match.left)}
+    taken = [m.name for m in room.party.members if m.seat != seat and (not m.gone or m.seat in on_pads)]
+    if any(names.alike(name, other) for other in (*taken, *room.party.setup.absent)):
         raise Refused(gettext_noop("Someone here is already called %(name)s. Pick another name."), name=name)
     return name
 
@@ -27,27 +28,48 @@ def check_door(party: Party, who: Who, *, invited: bool = False) -> None:
 
 
 def join(room: Room, event: Join, now: int) -> Room:
-    if room.party.held_by(event.who):
+    party = room.party
+    if party.held_by(event.who):
         return room
     # Otherwise a guest who has come to host could keep a group's own hosts out of its only room.
     if not event.cohost:
-        check_door(room.party, event.who)
-    return admit(room, Member(0, event.name, *event.who, plays=not event.watching, cohost=event.cohost), now)
+        check_door(party, event.who)
+    # An account has one seat, so any that it has moved to another device is a guest's from here on.
+    for member in party.members:
+        if member.moved and member.user == event.who.user and not member.gone:
+            room = room.with_party(party.with_member(member.seat, user=0))
+    opener = event.cohost and not (party.seats_given or party.group)
+    return admit(room, Member(0, event.name, *event.who, not event.watching, cohost=event.cohost, opener=opener), now)
+
+
+def same_person(earlier: Member, member: Member) -> bool:
+    """Whether someone who joins is one who left this game: by account, or by browser, whatever name they give now."""
+    if earlier.bot or member.bot:
+        return False
+    if earlier.user and member.user:
+        return earlier.user == member.user
+    if earlier.device != member.device:
+        return False
+    return not (earlier.companion or member.companion) or names.alike(earlier.name, member.name)
 
 
 def admit(room: Room, member: Member, now: int) -> Room:
     party = room.party
-    again = [m for m in party.members if m.gone and (m.device, fold(m.name)) == (member.device, fold(member.name))]
+    waiting = tuple(request for request in party.requests if not request.seat or request.who.device != member.device)
+    again = [m for m in party.members if m.gone and same_person(m, member)]
+    again.sort(key=lambda earlier: not names.alike(earlier.name, member.name))
     seat = again[0].seat if again else party.seats_given + 1
     name = free_name(room, member.name, seat=seat)
     plays = member.plays and len(party.players) < party.setup.capacity
     if not plays and sum(not m.plays and not m.gone for m in party.members) >= MOST_WATCHERS:
         raise Refused(gettext_noop("This room is full."))
-    member = replace(member, seat=seat, name=name, plays=False, offline_since=now)
+    member = replace(member, seat=seat, name=name, plays=False, offline_since=now, benched=member.plays and not plays)
     if again:
-        member = replace(again[0], gone=False, plays=False, user=member.user, offline_since=now)
+        old = again[0]
+        member = replace(member, played=old.played, consent=old.consent, table=old.table, transfers=old.transfers + 1)
+        member = replace(member, opener=old.opener, cohost=member.cohost or old.opener)
     members = tuple(member if m.seat == seat else m for m in party.members) if again else (*party.members, member)
-    party = replace(party, members=members, seats_given=max(seat, party.seats_given))
+    party = replace(party, members=members, requests=waiting, seats_given=max(seat, party.seats_given))
     if not party.host and not member.bot:
         party = replace(party, host=seat)
     news = gettext_noop("%(name)s has joined.") if plays else gettext_noop("%(name)s is watching.")
@@ -61,7 +83,7 @@ def sit(room: Room, seat: int) -> Room:
         raise Refused(gettext_noop("Every seat is taken."))
     member = room.party.member(seat)
     assert member
-    party = room.party.with_member(seat, plays=True, table=seating.table_for(room, member))
+    party = room.party.with_member(seat, plays=True, benched=False, table=seating.table_for(room, member))
     return deal_in(room.with_party(party), seat)
 
 
@@ -76,6 +98,7 @@ def deal_in(room: Room, seat: int) -> Room:
 
 def remove(room: Room, member: Member, news: str) -> Room:
     party = room.party.with_member(member.seat, gone=True, via="")
+    party = replace(party, requests=tuple(request for request in party.requests if request.seat != member.seat))
     at = room.tables[member.table - 1] if room.tables and member.table else None
     if at is None or not (at.match.player(member.seat) or member.played):
         party = replace(party, members=tuple(m for m in party.members if m.seat != member.seat))
@@ -86,10 +109,7 @@ def remove(room: Room, member: Member, news: str) -> Room:
         room = room.with_table(member.table, table.depart(party, at, member.seat))
     if room.phase == "over":
         room = room.with_party(replace(room.party, paused=False))
-    if party.host != member.seat:
-        return room
-    heirs = heirs_of(party) or [m for m in party.members if not m.bot and not m.gone]
-    return hand_over(room, heirs[0]) if heirs else room.with_party(replace(room.party, host=0))
+    return succession.after_leaving(room, member.seat)
 
 
 def ban(room: Room, member: Member) -> Room:
@@ -105,25 +125,18 @@ def expel(room: Room, user: int) -> Room:
     for member in room.party.members:
         if member.user == user and not member.gone:
             room = ban(room, member)
+        if member.user == user:
+            for at in room.tables:
+                room = withdraw(room, at.key, member.seat)
     return room
 
 
-def heirs_of(party: Party) -> list[Member]:
-    others = [m for m in party.members if m.via and m.seat != party.host and (m.plays or m.cohost)]
-    return sorted(others, key=lambda member: not member.cohost)
-
-
-def hand_over(room: Room, heir: Member) -> Room:
-    party = replace(room.party, host=heir.seat)
-    return room.with_party(party.told(gettext_noop("%(name)s is now the host."), heir.name))
-
-
-def host_due(party: Party) -> int:
-    """When the hosting passes on, if it is going to. A host who does not play keeps it while offline."""
-    host = party.member(party.host)
-    if host is None or host.via or not host.plays or not heirs_of(party):
-        return 0
-    return host.offline_since + GRACE
+def withdraw(room: Room, game: str, seat: int) -> Room:
+    """Take a name off this game's podium."""
+    for number, at in enumerate(room.tables, 1):
+        if at.key == game and at.match.player(seat) and seat not in at.withdrawn:
+            return room.with_table(number, replace(at, withdrawn=(*at.withdrawn, seat)))
+    return room
 
 
 def presence(room: Room, event: Presence, now: int) -> Room:
@@ -138,7 +151,7 @@ def presence(room: Room, event: Presence, now: int) -> Room:
         # Nobody's grace runs out while there is nobody to wait for them.
         return replace(member, offline_since=now) if deserted and event.arrived and not member.bot else member
 
-    return room.with_party(replace(party, members=tuple(map(marked, party.members))))
+    return succession.welcome_back(room.with_party(replace(party, members=tuple(map(marked, party.members)))))
 
 
 def lapse(room: Room, event: Lapse, now: int) -> Room:
@@ -150,22 +163,16 @@ def lapse(room: Room, event: Lapse, now: int) -> Room:
 
 
 def screen(room: Room, event: Screen) -> Room:
-    party, screens = room.party, dict(room.party.screens)
-    if event.who.device not in screens and not party.held_by(event.who):
+    party = room.party
+    if event.who.device not in dict(party.screens) and not party.held_by(event.who):
         check_door(party, event.who)
-    screens[event.who.device] = event.consent or screens.get(event.who.device, False)
-    return room.with_party(replace(party, screens=tuple(screens.items())[-MOST_WATCHERS:]))
+    return room.with_party(with_screen(party, event.who.device, consent=event.consent))
 
 
-def claim(room: Room, event: Claim) -> Room:
-    member = room.party.member(event.seat)
-    if member is None or member.gone or member.transfers != event.transfers:
-        raise Refused(gettext_noop("This link has been used or replaced. Ask for a new one."))
-    check_door(room.party, event.who, invited=True)
-    if member.table and any(m.table not in (0, member.table) for m in room.party.held_by(event.who) if m.plays):
-        raise Refused(gettext_noop("This device plays at another table. Open the link on one at the same table."))
-    party = room.party.with_member(event.seat, device=event.who.device, companion=False, transfers=member.transfers + 1)
-    return room.with_party(party.told(gettext_noop("%(name)s has moved to another device."), member.name))
+def with_screen(party: Party, device: str, *, consent: bool = False) -> Party:
+    screens = dict(party.screens)
+    screens[device] = consent or screens.get(device, False)
+    return replace(party, screens=tuple(screens.items())[-MOST_WATCHERS:])
 
 
 def identify(room: Room, who: Who) -> Room:

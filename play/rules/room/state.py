@@ -12,6 +12,7 @@ MOST_WATCHERS = 200
 MOST_CROWD = 200
 CHAT_KEPT = 30
 GRACE = 30_000  # for someone who is offline, before the game or the hosting goes on without them
+HOST_KEPT = 120_000  # by an offline host between games, before any player may take the hosting
 
 
 class Who(NamedTuple):
@@ -59,6 +60,7 @@ class Setup:
     table_size: int = 0  # if a crowd is to be split
     uncounted: bool = False
     supply: Supply = Supply()
+    notes_off: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -84,7 +86,8 @@ class Member:
     plays: bool = False
     bot: bool = False
     companion: bool = False  # plays on somebody else's device, so whoever is signed in there is not them
-    cohost: bool = False  # may take the hosting back
+    cohost: bool = False  # opened the room or hosts its group: may take the hosting, and no stand-in may remove them
+    opener: bool = False  # opened the room before it had a group, so stays a co-host whoever hosts that
     via: str = ""  # the process that hears from them; none while they are offline
     offline_since: int = 0
     gone: bool = False
@@ -92,10 +95,20 @@ class Member:
     consent: bool | None = None
     table: int = 0  # counted from 1, once tables are fixed
     transfers: int = 0  # rises with each link for moving the seat, so that only the newest works, and only once
+    moved: bool = False  # to a device that alone holds it, so being signed in to its account is not enough
+    benched: bool = False  # watches only because there was no seat, and takes one when the lobby has more
 
     @property
     def online(self) -> bool:
         return self.bot or bool(self.via)
+
+
+class Request(NamedTuple):
+    """A device that waits for the host to give it a seat, or with no seat, to let it be a shared screen."""
+
+    number: int
+    who: Who
+    seat: int = 0
 
 
 class News(NamedTuple):
@@ -126,11 +139,15 @@ class Party:
     members: tuple[Member, ...] = ()  # clockwise
     seats_given: int = 0
     host: int = 0
+    absent_host: int = 0  # lost the hosting by being offline, and gets it back on returning
+    hosting_open: bool = False  # the host has been offline for so long that any player may take over
     locked: bool = False
     code_hidden: bool = False
     paused: bool = False
     banned: tuple[Who, ...] = ()
     screens: tuple[tuple[str, bool], ...] = ()  # each device, and whether it has agreed to black cards
+    requests: tuple[Request, ...] = ()
+    requests_made: int = 0
     news: News | None = None
     chat: tuple[Line, ...] = ()
     games: int = 0
@@ -145,7 +162,8 @@ class Party:
 
     def held_by(self, who: Who) -> tuple[Member, ...]:
         device, user = who
-        return tuple([m for m in self.members if (m.device == device or (user and m.user == user)) and not m.gone])
+        held = [m for m in self.members if (m.device == device or (m.user == user > 0 and not m.moved)) and not m.gone]
+        return tuple(held)
 
     def bars(self, who: Who) -> bool:
         return any(out.device == who.device or (who.user and out.user == who.user) for out in self.banned)
@@ -186,6 +204,7 @@ class Table:
     ready: tuple[int, ...] = ()
     thumbs: tuple[tuple[int, Face, bool], ...] = ()
     skips: int = 0
+    withdrawn: tuple[int, ...] = ()  # seats whose names the podium leaves out
 
     @property
     def match(self) -> Match:

@@ -15,7 +15,7 @@ def settle(party: Party, table: Table, now: int) -> Table:
         if not (active := table.match.active).issuperset(wait.seats):
             idle = next(seat for seat in wait.seats if seat not in active)
             table = replace(table, game=party.setup.rules.default(table.game, idle, False))
-        elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table) and not party.paused:
+        elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table, now) and not party.paused:
             table = expired(party, table, wait)
         else:
             return clock.wound(party, table, wait, now)
@@ -29,21 +29,26 @@ def limited(table: Table, now: int) -> Table:
     return replace(table.with_match(table.match.last_round()), ends=0)
 
 
-def unready(party: Party, table: Table) -> tuple[int, ...]:
-    awaited = table.match.active.difference(table.ready)
-    return tuple([m.seat for m in party.members if m.seat in awaited and m.via and not m.bot])
+def unready(party: Party, table: Table, now: int) -> tuple[int, ...]:
+    """Those whom a reveal waits for: anyone online, and anyone who has only just gone offline."""
+    people = clock.not_ready(party, table)
+    return tuple([m.seat for m in people if m.via or now < clock.back_by(m)])
 
 
 def expired(party: Party, table: Table, wait: Wait) -> Table:
     if wait is clock.QUORUM:
-        return ended(table)
+        return ended(party, table)
     return replace(table, game=party.setup.rules.expire(table.game), ready=(), thumbs=())
 
 
-def ended(table: Table) -> Table:
-    """Cut short, on the scores. If there are none yet, nobody has won."""
-    scored = any(player.won or player.lost for player in table.match.players)
-    return table if table.over else table.with_match(table.match.ended(None if scored else ()))
+def ended(party: Party, table: Table) -> Table:
+    """Cut short, on the scores. Nobody has won if nobody has scored, or if the first round is not over."""
+    if table.over:
+        return table
+    match = table.match
+    played = match.round > 1 or party.setup.rules.record(table.game) is not None
+    scored = any(player.won or player.lost for player in match.players)
+    return table.with_match(match.ended(None if played and scored else ()))
 
 
 def tick(party: Party, table: Table, now: int) -> Table:
@@ -53,6 +58,8 @@ def tick(party: Party, table: Table, now: int) -> Table:
     wait = clock.waiting(party, table)
     if table.clock.total and now >= table.clock.due:
         return timed_out(party, table, wait)
+    if wait.pace is Pace.REVEAL:
+        return replace(table, alarm=0)  # someone's grace is over, and `settle` looks again at who is awaited
     for seat, due in clock.graces(clock.seated(party, table), table.clock, wait):
         if now >= due:
             table = missed(party, table, wait, seat)
@@ -111,6 +118,8 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
         for seat in seats:
             table = present(table, seat)
         return table
+    if move.verb == "cover":
+        return covered(table, seats)
     if party.paused:
         raise Refused(gettext_noop("The host has paused the game."))
     wait = clock.waiting(party, table)
@@ -121,11 +130,20 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
     chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named), None)
     if move.verb == "uncover" and chosen in wait.seats:
         move.expect(wait.key)
-        kept = (seat for seat in table.clock.uncovered if seat not in seats)
-        return replace(table, clock=replace(table.clock, uncovered=(*kept, chosen)))
+        return covered(table, seats, but=(chosen,))
+    if move.verb == "note" and party.setup.notes_off:
+        raise Refused(gettext_noop("Notes are off in this room."))
     if (chosen := chosen or in_hand(table, wait, seats)) is None:
         raise stale()
     return present(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
+
+
+def covered(table: Table, seats: tuple[int, ...], but: tuple[int, ...] = ()) -> Table:
+    """Put the covers of a shared device's seats on, and lift those in `but`."""
+    uncovered = (*(seat for seat in table.clock.uncovered if seat not in seats), *but)
+    if uncovered == table.clock.uncovered:
+        return table
+    return replace(table, clock=replace(table.clock, uncovered=uncovered))
 
 
 def present(table: Table, seat: int) -> Table:
@@ -166,7 +184,7 @@ def depart(party: Party, table: Table, seat: int) -> Table:
         return table.with_match(replace(match, latecomers=tuple(late for late in match.latecomers if late != seat)))
     table = table.with_match(match.with_player(seat, gone=True))
     table = replace(table, game=party.setup.rules.default(table.game, seat, False))
-    return table if clock.seated(party, table) else ended(table)
+    return table if clock.seated(party, table) else ended(party, table)
 
 
 def closed_round(party: Party, before: Table, after: Table) -> Record | None:

@@ -172,6 +172,8 @@ class Sights:
         if not standing.host:
             title = gettext_noop("You’re in") if held[0].plays else gettext_noop("You are watching")
             hint = gettext_noop("%(name)s starts the game when everyone is in.") if host else ""
+            if held[0].benched and not self.frames.free:
+                hint = gettext_noop("Every seat is taken.")
             return play._replace(status=Status("lobby", title, hint, host))
         if setup.rules.ABSENT_TARGETS and len(party.players) + len(setup.absent) < SUGGEST_ABSENT_BELOW:
             tip = gettext_noop("With fewer than five players, add an absent Target or two: a friend or a character.")

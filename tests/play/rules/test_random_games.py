@@ -11,10 +11,10 @@ from play.live import log
 from play.rules import VERSION, codec
 from play.rules.head import state as head
 from play.rules.numbers import state as numbers
-from play.rules.room import clock, moves
-from play.rules.room.events import Act, Tick
+from play.rules.room import clock
+from play.rules.room.events import Act
 from play.rules.room.view import Sights
-from tests.support.evening import TV, Head, Numbers, viewer_of
+from tests.support.evening import TV, viewer_of
 from tests.support.random_evening import THOROUGH, RandomEvening
 from tests.support.twins import twins
 
@@ -91,37 +91,18 @@ def test_the_log_replays_to_the_same_state_from_every_snapshot(evenings):
         starts = [0, *(at for at in range(1, len(steps)) if rounds[at] != rounds[at - 1] or at % 23 == 0)]
         # Each snapshot leads to the next, and so to the end.
         for start, end in pairwise([*starts, len(steps) - 1]):
-            replayed = log.replay(None, 0, [snapshot(steps[start]), *written[start + 1 : end + 1]])
+            replayed = log.replay(None, [snapshot(steps[start]), *written[start + 1 : end + 1]])
             assert replayed == steps[end].room
             assert codec.dumps(replayed) == codec.dumps(steps[end].room)
 
 
-def test_a_log_that_other_rules_wrote_always_loads_with_no_deadline_gone_by(evenings):
+def test_a_log_that_other_rules_wrote_always_loads(evenings):
     for evening in evenings:
         steps = evening.steps
         for start in range(len(steps) // 3, len(steps), 40):
             rest = steps[start + 1 : start + 25]
-            room = log.replay(None, 0, [snapshot(steps[start]), *entries(rest, VERSION - 1)])
-            assert all(table.alarm == 0 or table.alarm >= steps[start + len(rest)].at for table in room.tables)
+            room = log.replay(None, [snapshot(steps[start]), *entries(rest, VERSION - 1)])
             assert Sights(room).of(viewer_of(TV))
-
-
-@pytest.mark.parametrize(("game", "verb"), [(Head, "ask"), (Numbers, "write")])
-def test_after_a_change_of_rules_the_round_starts_again_with_its_people_and_its_time(game, verb):
-    evening = game()
-    start, first = evening.room, evening.awaited[0]
-    move = Act(viewer_of(first).who, evening.offers(first, verb)[0], "5")
-    written = [log.Entry(1, evening.now, VERSION - 1, codec.dumps(Tick()), codec.dumps(start))]
-    for event in (Act(viewer_of("Ana").who, "lock::on"), move):
-        evening.wait(25)
-        evening.send(event)
-        written.append(log.Entry(len(written) + 1, evening.now, VERSION - 1, codec.dumps(event)))
-
-    evening.room = log.replay(None, 0, written)
-
-    assert (evening.game, evening.party.locked, evening.seconds_left) == (start.tables[0].game, True, 60)
-    written.append(log.Entry(4, evening.now, VERSION, codec.dumps(move)))
-    assert log.replay(None, 0, written) == moves.apply(evening.room, move, evening.now)
 
 
 def sent(before, sight, pool):

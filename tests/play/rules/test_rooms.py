@@ -210,9 +210,7 @@ def test_whoever_opened_the_room_can_take_the_hosting_back():
     evening.join("Ana", cohost=True)
     evening.join("Bo")
     evening.join("Cy")
-    evening.offline("Ana")
-    evening.wait(30)
-    evening.online("Ana")
+    evening.act("Ana", "crown:2")
     assert evening.host == "Bo"
     evening.refused("Cy", "reclaim")
     evening.tap("Ana", "reclaim")

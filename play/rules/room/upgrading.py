@@ -1,0 +1,59 @@
+"""Replaying moves that were stored under an earlier version of the rules.
+
+Every version so far deals alike and names its prompts alike, so these rules can play an older move, and a running
+game loses nothing. This module covers the cases in which they would answer it differently.
+"""
+
+from play.rules.base import Pace, Refused, tidy
+from play.rules.room import clock, moves, succession, table
+from play.rules.room.events import Act, Event, Join, Tick
+from play.rules.room.state import GRACE, Room
+from play.rules.values import replace
+
+
+def apply(room: Room, event: Event, now: int) -> Room:
+    """The room after a move that version 1 accepted. One that these rules have to refuse is left out."""
+    if isinstance(event, Tick):
+        room = with_hosting_passed(room, now)
+    try:
+        room = moves.apply(room, event, now)
+    except Refused:
+        room = with_name_kept(room, event, now)
+    return past_reveals(room, now)
+
+
+def with_hosting_passed(room: Room, now: int) -> Room:
+    """Version 1 passed the hosting on between games too, and its later moves may be the new host's."""
+    host, heirs = room.party.member(room.party.host), succession.heirs_of(room.party)
+    if host and host.plays and not host.via and heirs and now >= host.offline_since + GRACE:
+        room = succession.hand_over(room, heirs[0])
+    return room
+
+
+def with_name_kept(room: Room, event: Event, now: int) -> Room:
+    """Seat someone whose name is now refused. Leaving them out would give every later arrival another seat number."""
+    seat = room.party.seats_given + 1
+    stand_in = f"#{seat}#{now}"
+    if isinstance(event, Join):
+        name, event = event.name, event._replace(name=stand_in)
+    elif isinstance(event, Act) and event.move.startswith("companion"):
+        name, event = event.text, event._replace(text=stand_in)
+    else:
+        return room
+    try:
+        party = (room := moves.apply(room, event, now)).party
+    except Refused:
+        return room
+    members = tuple(replace(m, name=tidy(name)) if m.name == stand_in else m for m in party.members)
+    return room.with_party(replace(party, members=members, news=None))
+
+
+def past_reveals(room: Room, now: int) -> Room:
+    """Version 1 left a reveal as soon as everyone online was ready."""
+    party = room.party
+    for number, at in enumerate(room.tables, 1):
+        if at.over or party.paused or not at.ready or any(member.via for member in clock.not_ready(party, at)):
+            continue
+        if (wait := clock.waiting(party, at)).pace is Pace.REVEAL:
+            room = room.with_table(number, table.settle(party, table.expired(party, at, wait), now))
+    return room
