@@ -5,12 +5,15 @@ from dataclasses import asdict
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import access, authoring, coauthors, listing, staging
+from accounts.notices import notify
+from decks import access, authoring, coauthors, credits, staging
 from decks.formats.writers import write
-from decks.models import Deck, FrozenCard, Version
+from decks.models import Card, Deck, FrozenCard
 from decks.models.collaboration import Suggestion
 from decks.models.columns import detail_columns
 
@@ -34,13 +37,33 @@ def history(deck: Deck, adult: bool) -> dict[str, Any]:
         }
         for version in deck.versions.filter(number__isnull=False).order_by("number")
     ]
-    return {"versions": versions, "wordings": wordings}
+    deleted = access.with_taken_down(Card.objects.filter(deck=deck).deleted(), adult=adult)
+    return {
+        "versions": versions,
+        "wordings": wordings,
+        "deleted_cards": [asdict(row.as_card()) for row in deleted],
+        "earlier_details": list(deck.earlier_details.values("title", "description", "tags", "replaced_at")),
+    }
+
+
+def decks_of(user: User) -> QuerySet[Deck]:
+    return (access.authored_decks(user) | access.binned_decks(user)).order_by("pk")
+
+
+def black_cards_left_out(user: User) -> int:
+    """How many cards of their working copies the download lacks."""
+    cards = Card.objects.filter(deck__in=decks_of(user)).kept()
+    if not adults.offered():
+        return cards.count() - access.of_age(cards).count()
+    shared = cards.exclude(deck__owner=user)
+    return shared.count() - access.of_age(shared, adult=adults.account_sees_black(user)).count()
 
 
 def download(user: User) -> dict[str, bytes]:
-    adult = adults.account_sees_black(user)
+    """An owner gets the black cards too, which deleting the account may destroy. A co-author gets what they see."""
     files, index = {}, []
-    for deck in (access.authored_decks(user) | access.binned_decks(user)).order_by("pk"):
+    for deck in decks_of(user):
+        adult = deck.owner_id == user.pk or adults.account_sees_black(user)
         cards = tuple(row.as_card() for row in access.working_cards(deck, adult=adult))
         files[f"decks/{deck.slug}/working-copy.json"] = write(deck.as_pack(cards, authors=tuple(deck.credits)), "json")
         files[f"decks/{deck.slug}/history.json"] = as_json(history(deck, adult))
@@ -55,37 +78,30 @@ def download(user: User) -> dict[str, bytes]:
                 "omitted_adult": deck.draft_cards - len(cards),
             }
         )
-    sent = access.visible(Suggestion.objects.filter(sender=user), adult=adult)
+    sent = access.visible(Suggestion.objects.filter(sender=user), adult=True)
     suggested = [{"card": asdict(row.as_card()), "note": row.note, "sent_at": row.sent_at} for row in sent]
     return files | {"decks.json": as_json(index), "suggestions.json": as_json(suggested)}
 
 
 def forget(user: User) -> None:
-    """Each deck goes to its longest-standing co-author, whatever their quota, or is removed. Forks live on."""
+    """Their decks pass to co-authors or are removed. Forks live on, without their name."""
+    credited = credits.decks_crediting(user)
     for deck in Deck.objects.filter(owner=user):
-        with staging.locked(deck):
-            joined = deck.coauthors.filter(accepted_at__isnull=False, user__is_active=True).order_by("accepted_at")
-            heir = None if deck.binned_at else joined.first()
-            if heir:
-                coauthors.make_owner(deck, heir.user)
-        if not heir:
-            authoring.destroy_deck(deck=deck)
+        pass_to_coauthor(deck)
     user.coauthorships.all().delete()
     user.suggestions.all().delete()
-    remove_credits(user.username)
+    for deck in Deck.objects.filter(pk__in=credited).exclude(owner=user):
+        credits.remove(deck=deck, name=user.username)
+    # Last, because the copies that credit them are found by way of these.
+    for deck in Deck.objects.filter(owner=user):
+        authoring.destroy_deck(deck=deck)
 
 
-def remove_credits(name: str) -> None:
-    # The two databases store JSON's non-ASCII letters differently, so the lists are searched here.
-    versions = Version.objects.values_list("deck", "authors").iterator()
-    decks = Deck.objects.values_list("pk", "credits").iterator()
-    for deck in Deck.objects.filter(pk__in={pk for rows in (versions, decks) for pk, names in rows if name in names}):
-        with staging.locked(deck):
-            for version in deck.versions.all():
-                if name in version.authors:
-                    version.authors = [other for other in version.authors if other != name]
-                    version.save(update_fields=["authors"])
-            deck.credits = [other for other in deck.credits if other != name]
-            deck.revision += 1
-            deck.save(update_fields=["credits", "revision"])
-            listing.refresh(deck)
+def pass_to_coauthor(deck: Deck) -> None:
+    """To the longest-standing, whatever their quota. A suspended one comes last, and finds it there if reinstated."""
+    with staging.locked(deck):
+        heir = deck.coauthors.filter(accepted_at__isnull=False).order_by("-user__is_active", "accepted_at").first()
+        if heir and not deck.binned_at:
+            coauthors.make_owner(deck, heir.user)
+            message = gettext_noop("“%(deck)s” is yours, because its owner’s account was deleted.")
+            notify(user=heir.user, message=message, url=deck.get_absolute_url(), deck=deck.title)
