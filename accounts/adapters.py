@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.app_settings import EmailVerificationMethod
 from allauth.account.stages import EmailVerificationStage
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
@@ -12,9 +13,10 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts import adult, invitations, languages, limits, links, mail, people, suspension
+from accounts import adult, invitations, languages, limits, links, lockout, mail, people, suspension, unconfirmed
 from accounts.models import Role, User
 
 
@@ -55,9 +57,20 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def get_client_ip(self, request: HttpRequest) -> str:
         return limits.address(request)
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        # allauth's key holds the Host header, so each port number written there would earn a fresh set of guesses.
-        return (credentials.get("email") or credentials.get("username", "")).lower()
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        super().pre_authenticate(request, **credentials)
+        if not lockout.allows_attempt(lockout.login_in(credentials)):
+            raise self.validation_error("too_many_login_attempts")
+
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        user: User | None = super().authenticate(request, **credentials)
+        if user:
+            lockout.clear(lockout.login_in(credentials))
+        return user
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        lockout.clear(user.username, user.email)
 
     def get_login_stages(self) -> list[str]:
         ours = {"allauth.account.stages.EmailVerificationStage": "accounts.adapters.NewcomerVerificationStage"}
@@ -68,6 +81,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         languages.sign_in(request, user)
 
     def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:
+        if (invitation := invitations.held(request)) and invitation.makes_admin:
+            kwargs["redirect_url"] = reverse("accounts:held_invitation")
         response: HttpResponse = super().post_login(request, user, **kwargs)
         languages.carry_over(request, response)
         return response
@@ -98,12 +113,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
-    """Only a first sign-in waits for its address to be confirmed, so setting up mail locks no account out."""
+    """Holds back only the accounts that `unconfirmed.must_confirm` names."""
 
     def handle(self) -> Any:
         user = self.login.user
-        if user and (user.last_login or not user.email or user.is_superuser):
-            return None, True
+        if settings.PARLOUR_MAIL and user and not unconfirmed.must_confirm(user):
+            # This still sends the link at sign-up, which is how the first admin gets theirs.
+            self.login.email_verification = EmailVerificationMethod.OPTIONAL
         return super().handle()
 
 

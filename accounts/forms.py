@@ -2,11 +2,14 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
+from allauth.core import context, ratelimit
+from allauth.mfa.totp import forms as totp
 from django import forms
 from django.conf import settings
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts import adult, names
+from accounts import adult, limits, names, unconfirmed
 from accounts.models import User
 
 
@@ -26,6 +29,51 @@ class SignupForm(allauth.SignupForm):  # type: ignore[misc]
         self.fields["username"].widget.attrs |= {"autofocus": True, "autocapitalize": "none"}
         self.fields["username"].help_text = _("Your decks are credited to this name.")
         self.fields["password1"].help_text = _("At least 8 characters. A few unrelated words make a good one.")
+        self.unconfirmed_account: User | None = None
+
+    def clean_username(self) -> str:
+        """Somebody who mistyped their address may sign up again, with the same username and password."""
+        name: str = self.cleaned_data["username"]
+        if not unconfirmed.has_username(name):
+            return str(super().clean_username())
+        password = self.data.get("password1", "")
+        self.unconfirmed_account = get_adapter().authenticate(context.request, username=name, password=password)
+        if self.unconfirmed_account is None:
+            raise forms.ValidationError(
+                _("This username is taken. If you took it and got no email, give the same password as you did then.")
+            )
+        return name
+
+    def try_save(self, request: HttpRequest) -> Any:
+        if self.unconfirmed_account is None:
+            return super().try_save(request)
+        if seconds := limits.wait("signups", limits.address(request)):
+            return None, limits.too_many(request, seconds)
+        unconfirmed.set_address(user=self.unconfirmed_account, email=self.cleaned_data["email"])
+        return self.unconfirmed_account, None
+
+
+class AddressForm(forms.Form):
+    """Where to send a new account's confirmation link."""
+
+    email = forms.EmailField(
+        label=_("Email address"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
+    )
+
+    def clean_email(self) -> str:
+        email: str = self.cleaned_data["email"].lower()
+        if not ratelimit.consume(context.request, action="confirm_email", key=email):
+            raise forms.ValidationError(_("A link was sent to this address a moment ago. Give it a few minutes."))
+        return email
+
+
+class ActivateTOTPForm(totp.ActivateTOTPForm):  # type: ignore[misc]
+    """Keeps the session's key when the page is reloaded, as a phone may do while its owner is in the other app."""
+
+    def __init__(self, data: QueryDict | None = None, **kwargs: Any) -> None:
+        # allauth makes a new key for every form that is not bound.
+        super().__init__(data or {}, **kwargs)
+        self.is_bound = data is not None
 
 
 class ProfileForm(forms.ModelForm[User]):

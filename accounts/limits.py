@@ -42,12 +42,17 @@ def wait(name: str, who: str, *, spend: bool = True) -> int:
     allowed, period = parse(settings.PARLOUR_RATES[name])
     window, into = divmod(int(time.time()), period)
     key = f"rate:{name}:{who}:{window}"
-    cache.add(key, 0, period + 1)
+    used = count_use(key, period + 1) if spend else cache.get(key, 0) + 1
+    return period - into if used > allowed else 0
+
+
+def count_use(key: str, seconds: int) -> int:
+    """Add one to a count that lasts this long from its first use, and return it."""
+    cache.add(key, 0, seconds)
     try:
-        used = cache.incr(key) if spend else cache.get(key, 0) + 1
+        return cache.incr(key)
     except ValueError:
         return 0  # the cache lost the count between the two calls
-    return period - into if used > allowed else 0
 
 
 def too_many(request: HttpRequest, seconds: int) -> HttpResponse:

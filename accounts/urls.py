@@ -2,7 +2,7 @@ from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
 from accounts import languages
-from accounts.views import adult, entrance, own, people, tokens
+from accounts.views import adult, confirmation, entrance, own, people, tokens
 
 ours = [
     path("", own.profile, name="profile"),
@@ -18,11 +18,15 @@ ours = [
     path("people/<int:pk>/", people.person, name="person"),
     path("invitations/", people.invite, name="invitations"),
     path("invitations/<int:pk>/withdraw/", people.withdraw, name="withdraw_invitation"),
+    path("invitation/", entrance.held_invitation, name="held_invitation"),
     path("invitation/<slug:secret>/", entrance.invitation, name="invitation"),
 ]
 in_front_of_allauth: list[URLPattern | URLResolver] = [
     path("password/reset/", entrance.reset_password),
     path("email/", entrance.email),
+    path("confirm-email/", confirmation.waiting),
+    path("confirm-email/<str:key>/", confirmation.confirm),
+    path("2fa/totp/activate/", entrance.activate_totp),
     path("oidc/sso/", include("accounts.views.provider" if settings.PARLOUR_OIDC_URL else [])),
 ]
 

@@ -1,6 +1,7 @@
 """The ways in that allauth does not provide, or that depend on how the server is set up."""
 
 from allauth.account import views as allauth
+from allauth.mfa.totp.views import ActivateTOTPView
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
@@ -10,12 +11,24 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from accounts import invitations, people
-from accounts.models import Role
+from accounts.forms import ActivateTOTPForm
+from accounts.models import Invitation, Role
+
+activate_totp = ActivateTOTPView.as_view(form_class=ActivateTOTPForm)
 
 
 @never_cache
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
-    found = invitations.find(secret)
+    return follow(request, invitations.find(secret))
+
+
+@never_cache
+def held_invitation(request: HttpRequest) -> HttpResponse:
+    """For somebody who opened the admin's link, and then signed in instead of up."""
+    return follow(request, invitations.held(request))
+
+
+def follow(request: HttpRequest, found: Invitation | None) -> HttpResponse:
     if found is None:
         return render(request, "accounts/invitation_gone.html", status=404)
     if not request.user.is_authenticated:

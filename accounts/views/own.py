@@ -1,5 +1,6 @@
 """A person's own settings, notices and data."""
 
+from allauth.account.utils import has_verified_email
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -31,7 +32,8 @@ def profile(request: SignedInRequest) -> HttpResponse:
 
 @login_required
 def security(request: SignedInRequest) -> HttpResponse:
-    return render(request, "accounts/security.html", {"two_factor": is_mfa_enabled(request.user)})
+    context = {"two_factor": is_mfa_enabled(request.user), "confirmed": has_verified_email(request.user)}
+    return render(request, "accounts/security.html", context)
 
 
 @login_required

@@ -118,3 +118,25 @@ def test_an_admin_helps_back_in_somebody_who_lost_password_and_phone(second_fact
     assert Client().get(link, follow=True).context["token_fail"]
     assert signed_in(sign_in("admin", "four new odd words")[0])
     assert ["helper" in str(notice) for notice in admin.notices.all()] == [True, True]
+
+
+def test_right_passwords_never_lock_an_account(owner):
+    assert all(signed_in(sign_in("owner")[0]) for _ in range(7))
+
+
+def test_the_two_factor_key_outlasts_a_reload_and_is_never_offered_again_once_used(admin, browser_of):
+    client, page = browser_of(admin), "/accounts/2fa/totp/activate/"
+    client.post(client.get(page).url, {"password": PASSWORD})
+    secret, reloaded = client.get(page).context["form"].secret, client.get(page).context["form"]
+    assert (reloaded.secret, reloaded.errors) == (secret, {})
+    assert client.post(page, {"code": code(secret)}).status_code == 302
+    assert "recovery codes will stop working" in client.get("/accounts/2fa/totp/deactivate/").text
+    client.post("/accounts/2fa/totp/deactivate/")
+    assert client.get(page).context["form"].secret != secret
+
+
+def test_both_prompts_for_a_code_mention_recovery_codes(second_factor):
+    client, response = sign_in("admin")
+    assert "one of your recovery codes" in client.get(response.url).text
+    client.post(response.url, {"code": second_factor[1][0]})
+    assert "one of your recovery codes" in client.get("/accounts/2fa/reauthenticate/").text

@@ -101,3 +101,19 @@ def test_somebody_who_signed_up_first_can_still_take_the_admins_link(owner, brow
     assert User.objects.get().role == Role.MEMBER
     client.post(link)
     assert User.objects.get().role == Role.ADMIN
+
+
+def test_the_admins_link_is_remembered_for_somebody_who_signs_in_instead_of_up(owner, client):
+    client.get(invitations.invite_first_admin())
+    offer = client.post("/accounts/login/", {"login": "owner", "password": PASSWORD}).url
+    assert "Make owner the admin" in client.get(offer).text
+    assert Client().post(offer).status_code == 404
+    client.post(offer)
+    assert User.objects.get().role == Role.ADMIN
+
+
+def test_somebody_invited_to_a_closed_server_finds_the_way_back_from_signing_in(settings, admin, client):
+    settings.PARLOUR_SIGNUP_OPEN = False
+    assert "Make an account" not in client.get("/accounts/login/").text
+    client.get(invitations.invite(by=admin))
+    assert "Make an account" in client.get("/accounts/login/").text
