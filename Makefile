@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+NODE := tests/node_modules/.package-lock.json
 LOWEST := $(VENV)-lowest
 QUICK_TESTS := -n auto --dist loadfile -m "not (packaging or browser or own_database)"
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
@@ -18,7 +19,7 @@ run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 test: $(VENV)/.dev ## Run the tests on SQLite, but for the slow ones of test-live
 	$(BIN)/pytest $(QUICK_TESTS) $(ARGS)
 
-test-live: $(VENV)/.dev ## Run the tests that drive Chromium, or several processes with PostgreSQL, Redis and nginx
+test-live: $(VENV)/.dev $(NODE) ## Run the tests that drive browsers or start whole servers
 	$(BIN)/pytest -n auto --dist loadfile -m "browser or own_database" $(ARGS)
 
 test-postgres: $(VENV)/.dev ## Run the same tests as `make test` on a PostgreSQL that they start
@@ -70,3 +71,6 @@ $(VENV)/.run: requirements/run.txt
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.run
 	$(PIP) -r requirements/dev.txt
 	@touch $@
+
+$(NODE): tests/package-lock.json
+	npm ci --prefix tests --no-audit --no-fund
