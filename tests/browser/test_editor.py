@@ -26,6 +26,8 @@ def open_editor(new_page, session):
         page.get_by_label("Title").fill("Road trip")
         page.get_by_role("button", name="Start writing").click()
         page.wait_for_url("**/edit/")
+        if options.get("java_script_enabled", True):
+            expect(page.locator("#lines")).to_be_focused()  # autofocus may come after the load event
         if questions:
             page.fill("#lines", "\n".join(questions))
             page.get_by_role("button", name="Add", exact=True).click()
@@ -97,10 +99,99 @@ def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
     page.route("**/add/", lambda route: held.append(route))
     page.keyboard.insert_text("Three?\tBack?")
     page.keyboard.type("\nFour?\nFi")
-    expect_state(page, "saved")
+    expect_state(page, "saving")
     held[0].continue_()
     expect(cells(page)).to_have_count(4)
+    expect_state(page, "saved")
     expect(page.locator("#lines")).to_have_value("Fi")
+    assert stored(page) == ["One?", "Two?", "Three?", "Four?"]
+
+
+def test_a_list_pasted_offline_stays_apart_from_the_next_question_and_outlives_the_tab(open_editor):
+    page = open_editor()
+    page.context.set_offline(True)
+    page.keyboard.insert_text("One?\nTwo?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#waiting-lines")).to_contain_text("Two?")
+    page.keyboard.type("Three?\n")
+    expect_state(page, "unsaved")
+    address, context = page.url, page.context
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto(address)
+    expect(cells(page)).to_have_count(3)
+    expect_state(page, "saved")
+    assert stored(page) == ["One?", "Two?", "Three?"]
+
+
+def test_a_line_that_is_handed_back_stays_apart_from_the_next_question(open_editor):
+    page = open_editor()
+    page.keyboard.insert_text("One?\nA\tB\tC")
+    page.keyboard.press("Enter")
+    expect(page.locator("#add-problem")).to_contain_text("Use Import")
+    page.keyboard.type("Two?\n")
+    expect(cells(page)).to_have_count(2)
+    assert stored(page) == ["One?", "Two?"]
+
+
+def test_publish_adds_the_question_in_the_box_or_says_that_it_is_left_out(open_editor):
+    page = open_editor("One?", "Two?")
+    page.fill("#lines", "Three?")
+    page.get_by_role("link", name="Publish").click()
+    expect(page.get_by_text("3 cards: 6 more")).to_be_visible()
+    expect(page.locator("#left-out")).to_be_hidden()
+    page.get_by_role("link", name="Cards", exact=True).click()
+    page.fill("#lines", "Four?")
+    page.get_by_role("link", name="Details").click()
+    page.wait_for_url("**/details/")
+    page.get_by_role("link", name="Publish").click()
+    expect(page.locator("#left-out li")).to_have_text(["Four?"])
+    expect(page.locator("#left-out")).to_be_visible()
+
+
+def test_a_double_click_deletes_one_card_and_offers_undo(open_editor):
+    page = open_editor("One?", "Two?", "Three?")
+    page.locator("#rows [name=delete]").first.dblclick(delay=100)
+    expect(page.get_by_text("1 card deleted")).to_be_visible()
+    assert stored(page) == ["One?", "Two?"]
+    page.get_by_role("button", name="Undo").click()
+    expect(cells(page)).to_have_count(3)
+
+
+def test_a_wording_that_is_typed_over_can_be_put_back_and_half_typed_ones_are_not_kept(open_editor):
+    page = open_editor("One?", "Two?")
+    for text in ("Wha", "What", "What else?"):
+        cells(page).first.fill(text)
+        expect_state(page, "saved")
+    cells(page).last.fill("First?")
+    page.get_by_label("Show", exact=True).select_option("deleted")
+    expect(page.locator(".deleted-cards [name=card]")).to_have_count(2)
+    page.get_by_role("checkbox", name="Select all on this page").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.get_by_text("2 cards brought back")).to_be_visible()
+    assert stored(page) == ["One?", "Two?"]
+
+
+def test_the_editor_saves_and_leaves_without_what_safari_15_lacks(open_editor):
+    page = open_editor()
+    page.add_init_script("delete AbortSignal.timeout; delete HTMLFormElement.prototype.requestSubmit")
+    page.reload()
+    page.fill("#lines", "\n".join(f"Question {n}?" for n in range(9)))
+    page.get_by_role("button", name="Play-test").click()
+    expect(page.locator("#table")).to_be_visible()
+
+
+def test_the_longest_card_leaves_next_on_a_phone_s_screen(open_editor):
+    page = open_editor("Wonderful " * 29 + "question?\tBack?", device=PHONE)
+    deck = page.url.removesuffix("edit/")
+    page.get_by_role("link", name="Publish").click()
+    page.get_by_role("button", name="Publish").click()
+    page.wait_for_url(deck)
+    page.set_viewport_size({"width": 375, "height": 550})
+    page.goto(f"{deck}draw/")
+    expect(page.locator("#next")).to_be_in_viewport(ratio=1)
 
 
 def test_the_later_of_two_tabs_sees_both_texts_and_chooses(open_editor):

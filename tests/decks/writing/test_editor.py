@@ -250,3 +250,14 @@ def test_a_mangled_hidden_field_overwrites_nothing(author, deck, seen):
 
 def test_a_deck_id_with_a_nul_is_not_found(author):
     assert author.get("/decks/import/", {"deck": "a\0b"}).status_code == 404
+
+
+def test_deleting_a_card_twice_still_offers_undo_and_counts_one_edit(author, deck):
+    first = author.post(at("selected", deck), {"delete": "b"}, follow=True)
+    revision = Deck.objects.get().revision
+    second = author.post(at("selected", deck), {"delete": "b"}, follow=True)
+    assert ("1 card deleted" in said(second), Deck.objects.get().revision) == (True, revision)
+    undo = {"undo": select(second, "[name=undo]")[0].get("value")}
+    assert undo["undo"] == select(first, "[name=undo]")[0].get("value")
+    author.post(at("selected", deck), undo)
+    assert ("already back" in said(author.post(at("selected", deck), undo, follow=True)), ids(deck)) == (True, "abc")

@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 import pytest
 
 from accounts import personal
@@ -9,6 +11,8 @@ from decks.personal import download
 from tests.support.writing import at, card, cards_in, filled, said, select, texts
 
 pytestmark = pytest.mark.django_db
+
+FORM = "application/x-www-form-urlencoded"
 
 
 def share(client, deck, action, **fields):
@@ -159,3 +163,48 @@ def test_a_person_s_download_has_their_decks_and_erasing_them_spares_shared_ones
     personal.erase(user=owner)
     left = Deck.objects.get()
     assert (left.pk, left.owner, left.latest.authors) == (deck.pk, coauthor, [])
+
+
+def test_ticks_in_gather_cards_outlast_searches_and_pages(author, make_deck):
+    source = make_deck([card(f"n{n}", f"Question {n}?") for n in range(201)])
+
+    def press(page, /, **fields):
+        address = at("gather", source) + select(page, "main form:has([name=q])")[0].get("action")
+        return author.post(address, filled(page, "main form:has([name=q])", **fields))
+
+    page = press(author.get(at("gather", source)), card="n0", page="2")
+    page = press(page, card="n200", q="nothing", search="on")
+    assert "2 cards that are not shown here are ticked" in said(page)
+    assert Deck.objects.count() == 1
+    press(press(page, q="177", search="on"), card="n177")
+    assert texts(Deck.objects.exclude(pk=source.pk).get()) == ["Question 0?", "Question 177?", "Question 200?"]
+
+
+def test_the_inbox_flags_repeats_and_accepting_all_leaves_them(author, deck, stranger):
+    for uid, text in (("x", "question A"), ("y", "New?"), ("z", "new!")):
+        suggestions.suggest(deck=deck, card=card(uid, text), sender=stranger)
+    suggestions.suggest(deck=deck, card=card("b", "Question B!"), sender=stranger, rewords=card("b"))
+    page = author.get(at("inbox", deck))
+    assert ["A repeat" in item.text_content() for item in select(page, ".list > li")] == [True, False, True, False]
+    [form] = select(page, "form:has([name=all])")
+    author.post(at("inbox", deck), urlencode([*form.form_values(), ("action", "accept")]), content_type=FORM)
+    assert (texts(deck), deck.suggestions.count()) == (["Question a?", "Question B!", "Question c?", "New?"], 2)
+
+
+def test_a_closed_collect_link_says_so_and_hands_back_what_was_typed(client, deck):
+    suggestions.open_collection(deck=deck, brief="Anything", example="")
+    address = f"/collect/{deck.collect_link.token}/"
+    suggestions.close_collection(deck=deck)
+    page = client.post(address, {"name": "Gran", "standard": "Which <b>hat?"})
+    assert (page.status_code, said(page, "h1")) == (404, "This link is not collecting cards")
+    assert "Which <b>hat?" in said(page)
+
+
+def test_a_coauthor_is_told_once_when_the_deck_is_binned_and_when_it_is_back(coauthor, deck):
+    coauthor.notices.all().delete()
+    for change in (authoring.bin_deck, authoring.bin_deck, authoring.unbin_deck):
+        change(deck=deck)
+    assert [str(notice) for notice in coauthor.notices.all()] == [
+        "owner has brought “Road trip” back.",
+        "owner has moved “Road trip” to the bin, and can bring it back for 30 days.",
+    ]

@@ -1,0 +1,158 @@
+"""Whatever overwrites unpublished text keeps it where its author can get it back."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from decks import authoring, editing, overwriting, publishing, staging
+from decks.models import Deck
+from decks.pack import Card, License, Side
+from tests.support.writing import at, card, cards_in, filled, ids, said, select, texts
+
+pytestmark = pytest.mark.django_db
+
+
+def kept(deck):
+    cards_in(deck)
+    return [row.standard for row in deck.cards.all().deleted()]
+
+
+def type_over(deck, uid, interim=None, **now):
+    row = deck.cards.all().current().get(uid=uid)
+    edit = editing.Edit(uid, now, {name: [getattr(row, name, "")] for name in now}, interim or {})
+    assert editing.save(deck=deck, edits=[edit], adult=True)[0].saved
+
+
+def merge(deck, text):
+    authoring.merge_cards(deck=deck, cards=[card("a", text)])
+
+
+def merge_many(deck, text):
+    authoring.merge_cards(deck=deck, cards=[card("a", text), *(card(f"n{n}") for n in range(staging.BATCH))])
+
+
+def put(deck, text):
+    draft = authoring.draft_of(deck)
+    authoring.replace_draft(deck=deck, pack=replace(draft, cards=(card("a", text), *draft.cards[1:])))
+
+
+@pytest.mark.parametrize("write", [merge, merge_many, put, lambda deck, text: type_over(deck, "a", standard=text)])
+def test_each_write_keeps_an_unpublished_wording_and_not_a_published_one(deck, write):
+    write(deck, "First?")
+    assert kept(deck) == []
+    assert overwriting.would_keep(deck, [card("a", "Second?"), card("b", "Other?")]) == [card("a", "First?")]
+    write(deck, "Second?")
+    assert (texts(deck)[0], kept(deck)) == ("Second?", ["First?"])
+
+
+def test_adding_to_a_card_or_turning_it_round_keeps_nothing(deck):
+    merge(deck, "Front?")
+    type_over(deck, "a", extended="Back?", standard_extra="Yes | No")
+    authoring.merge_cards(deck=deck, cards=[Card(Side("Back?"), Side("Front?", ("Yes", "No")), id="a")])
+    assert kept(deck) == []
+
+
+def test_unpublished_choices_are_kept_though_their_question_is_published(deck):
+    type_over(deck, "a", standard_extra="Yes | No")
+    merge(deck, "Question a?")
+    assert [row.standard_choices for row in deck.cards.all().deleted()] == [["Yes", "No"]]
+
+
+def test_a_half_typed_text_is_not_kept_but_a_coauthor_s_text_in_its_place_is(deck):
+    type_over(deck, "a", standard="Wha")
+    type_over(deck, "a", {"standard": "Wha"}, standard="What now?")
+    assert kept(deck) == []
+    merge(deck, "Theirs?")
+    type_over(deck, "a", {"standard": "What now?"}, standard="Mine?")
+    assert kept(deck) == ["Theirs?", "What now?"]
+
+
+def test_a_deleted_card_s_text_outlives_an_import_that_reuses_its_id(deck):
+    merge(deck, "Deleted?")
+    editing.delete(deck=deck, uids=["a"], adult=True)
+    merge(deck, "Imported?")
+    assert kept(deck) == ["Deleted?"]
+
+
+def test_putting_a_wording_back_swaps_it_with_its_card_s(author, deck):
+    for text in ("First?", "Second?", "Third?"):
+        merge(deck, text)
+    page = author.get(at("edit", deck, "show=deleted"))
+    assert "First? An earlier wording of “Third?” Put back" in said(page)
+    author.post(at("selected", deck), {"undelete": select(page, "[name=undelete]")[1].get("value")})
+    assert (ids(deck), texts(deck)[0], kept(deck)) == ("abc", "First?", ["Third?", "Second?"])
+
+
+def test_bringing_all_back_gives_each_card_its_newest_earlier_wording(author, deck):
+    for text in ("First?", "Second?", "Third?"):
+        merge(deck, text)
+    editing.delete(deck=deck, uids=["b"], adult=True)
+    page = author.post(at("selected", deck, "show=deleted"), {"undelete_all": "on"}, follow=True)
+    assert "2 cards brought back" in said(page)
+    assert (ids(deck), texts(deck)[0], kept(deck)) == ("abc", "Second?", ["Third?", "First?"])
+
+
+def test_only_deleted_cards_can_be_deleted_for_good(author, deck):
+    editing.delete(deck=deck, uids=["b"], adult=True)
+    author.post(at("selected", deck), {"action": "purge", "card": ["a", "b"]})
+    assert (ids(deck), kept(deck)) == ("ac", [])
+
+
+def test_the_earlier_wordings_of_a_black_card_are_hidden_with_it(author, as_user, coauthor, deck):
+    merge(deck, "Secret?")
+    merge(deck, "Secret, reworded?")
+    editing.mark(deck=deck, uids=["a"], black=True, adult=True)
+    young, putting_back = as_user(coauthor), {"undelete": deck.cards.all().deleted().get().uid}
+    assert "Secret" not in young.get(at("edit", deck, "show=deleted")).text
+    young.post(at("selected", deck), putting_back)
+    assert texts(deck)[0] == "Secret, reworded?"
+    author.post(at("selected", deck), putting_back)
+    assert cards_in(deck)[0] == card("a", "Secret?", adult=True)
+
+
+def test_restore_says_what_it_will_keep_keeps_it_and_leaves_the_licence(author, deck):
+    authoring.merge_cards(deck=deck, cards=[card("a", "Reworded?"), card("d")])
+    authoring.update_details(deck=deck, title="Night train", description="Late.", tags=["rail"], license=License.BY)
+    asked = author.get(at("history", deck, "restore=1"))
+    assert "2 cards have text that is not published" in said(asked)
+    assert "description or tags that you have not published are kept" in said(asked)
+    assert "Licence" not in said(asked, "dl")
+    assert "is in Deleted cards" in said(author.post(at("restore", deck), {"version": 1}, follow=True))
+    assert (ids(deck), deck.title, deck.tags, deck.license) == ("abc", "Road trip", [], License.BY)
+    [button] = select(author.get(at("edit", deck, "show=deleted")), "[name=earlier]")
+    author.post(at("details", deck), {"earlier": button.get("value")})
+    assert "already been put back" in said(
+        author.post(at("details", deck), {"earlier": button.get("value")}, follow=True)
+    )
+    deck.refresh_from_db()
+    assert (deck.title, deck.description, deck.tags) == ("Night train", "Late.", ["rail"])
+
+
+def test_restore_does_not_claim_to_keep_what_is_all_published(author, deck, owner):
+    merge(deck, "Published?")
+    publishing.publish(deck=deck, by=owner)
+    assert "is in a published version" in said(author.get(at("history", deck, "restore=1")))
+    assert "is in Deleted cards" not in said(author.post(at("restore", deck), {"version": 1}, follow=True))
+
+
+def test_a_visitor_cannot_see_the_working_copy_by_asking_to_restore(client, deck):
+    merge(deck, "Unpublished?")
+    assert "Unpublished" not in client.get(at("history", deck, "restore=1")).text
+
+
+def test_details_that_are_typed_over_are_kept_for_30_days(author, deck, monkeypatch):
+    for title in ("Second", "Third"):
+        author.post(at("details", deck), filled(author.get(at("details", deck)), title=title))
+    now = timezone.now()
+    for days, titles in ((29, ["Second"]), (31, [])):
+        monkeypatch.setattr(timezone, "now", lambda days=days: now + timedelta(days=days))
+        authoring.sweep()
+        assert [earlier.title for earlier in Deck.objects.get().earlier_details.all()] == titles
+
+
+def test_a_merge_deletes_the_cards_that_it_is_told_to_but_no_hidden_one(deck):
+    authoring.merge_cards(deck=deck, cards=[card("x", adult=True)])
+    assert authoring.merge_cards(deck=deck, cards=[card("d")], delete=["b", "x"], keep_black=True) == (1, 0)
+    assert (ids(deck), kept(deck)) == ("acxd", ["Question b?"])
