@@ -76,10 +76,13 @@ function chime() {
 
 // Browsers allow sound only after a tap, and some refuse storage altogether.
 function listen() {
+  // An iPhone cannot buzz, so someone who has asked for sound gets it even with the ring switch off.
+  if (navigator.audioSession) navigator.audioSession.type = sound.checked ? "playback" : "auto";
   if (sound.checked) (audio ??= new AudioContext()).resume();
 }
 
 if (sound) {
+  if (!navigator.vibrate) sound.nextElementSibling.textContent = sound.dataset.withoutBuzz;
   try {
     sound.checked = localStorage.getItem("sound") === "on";
     sound.addEventListener("change", () => localStorage.setItem("sound", sound.checked ? "on" : "off"));
@@ -90,10 +93,3 @@ if (sound) {
   });
   document.addEventListener("click", listen);
 }
-
-function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
-}
-
-document.addEventListener("visibilitychange", stayAwake);
-stayAwake();

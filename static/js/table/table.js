@@ -2,8 +2,11 @@
 
 import { draw, setServerTime } from "./countdown.js";
 import { tell } from "./cues.js";
+import "./keypad.js";
 import { Link } from "./link.js";
+import { fitNames } from "./names.js";
 import { swap } from "./regions.js";
+import "./wake-lock.js";
 
 const REFUSAL_SHOWN = 6000;
 const TARGET_SHOWN = 5000;
@@ -16,7 +19,11 @@ let clearing;
 function onHtml(html, current) {
   const parsed = Object.assign(document.createElement("template"), { innerHTML: html }).content;
   const sent = Array.from(parsed.children);
-  if (current) tell(swap(sent.filter((part) => part.id !== "reply")));
+  if (current) {
+    const changed = swap(sent.filter((part) => part.id !== "reply"));
+    changed.forEach(fitNames);
+    tell(changed);
+  }
   for (const node of parsed.childNodes) {
     if (node.nodeType === Node.COMMENT_NODE) setServerTime(Number(node.data));
   }
