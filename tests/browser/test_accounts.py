@@ -13,25 +13,17 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture(scope="module")
-def mail():
-    with neighbours.running(neighbours.Mail) as started:
+def mail(tmp_path_factory):
+    with neighbours.MailServer(tmp_path_factory.mktemp("mail")) as started:
         yield started
 
 
 @pytest.fixture(scope="module")
 def server(new_server, mail):
     """A club's server: sign-up by invitation or through its identity provider, and mail set up."""
-    with neighbours.running(neighbours.Provider) as provider:
-        club = new_server(
-            PARLOUR_SIGNUP="closed",
-            EMAIL_URL=f"smtp://{mail.address}",
-            PARLOUR_OIDC_URL=f"http://{provider.address}",
-            PARLOUR_OIDC_NAME="Club ID",
-            PARLOUR_OIDC_CLIENT_ID="parlour",
-            PARLOUR_OIDC_CLIENT_SECRET="secret",
-            PARLOUR_OIDC_SIGNUP="open",
-        )
-        club.env["PARLOUR_URL"] = club.url
+    club = new_server(PARLOUR_SIGNUP="closed", PARLOUR_OIDC_NAME="Club ID", PARLOUR_OIDC_SIGNUP="open")
+    with neighbours.IdentityProvider(club.url) as provider:
+        club.env |= mail.env | provider.env | {"PARLOUR_URL": club.url}
         yield club.start()
         club.stop()
     assert "Traceback" not in club.log.read_text(), club.log.read_text()
@@ -65,9 +57,11 @@ def test_from_the_first_admin_to_a_member_who_leaves(server, mail, new_page):
 
     member.goto(admin.inner_text("#secret"))
     assert_accessible(member)
-    send(member, username="maya", email="maya@example.org", password1=PASSWORD)
+    send(member, username="maya", email="maya@exmaple.org", password1=PASSWORD)
+    assert_accessible(member)
+    send(member, email="maya@example.org")
     assert member.request.get("/accounts/", max_redirects=0).status == 302
-    while "maya" not in (message := mail.inbox.get(timeout=20))["To"]:
+    while (message := mail.inbox.get(timeout=20))["To"] != "maya@example.org":
         pass
     member.goto(re.search(r"http\S+", message.get_content())[0])
     click(member, "Confirm")
@@ -77,6 +71,7 @@ def test_from_the_first_admin_to_a_member_who_leaves(server, mail, new_page):
     send(member, password=PASSWORD)
     assert_accessible(member)
     secret = member.inner_text("#secret")
+    member.reload()
     send(member, code=format_hotp_value(hotp_value(secret, int(time.time()) // 30)))
     recovery_code = member.inner_text(".codes").split()[0]
 
@@ -92,18 +87,44 @@ def test_from_the_first_admin_to_a_member_who_leaves(server, mail, new_page):
     laptop.goto(link_in(mail, "Password Reset"))
     send(laptop, password1=PASSWORD, password2=PASSWORD)
     sign_in(laptop, "maya@example.org")
+    assert_accessible(laptop)
     send(laptop, code=recovery_code)
     laptop.goto("/accounts/data/")
     send(laptop, username="maya", password=PASSWORD)
     expect(laptop.get_by_text("Your account is deleted.")).to_be_visible()
 
 
+def through_provider(page, name, button="Continue with Club ID"):
+    page.get_by_role("button", name=button).click()
+    send(page, person=name)
+
+
 def test_somebody_signs_up_and_in_through_the_identity_provider(new_page):
     for first_time in (True, False):
         page = new_page()
         page.goto("/accounts/login/?next=/accounts/")
-        page.get_by_role("button", name="Continue with Club ID").click()
+        through_provider(page, "kofi")
         if first_time:
             expect(page.locator("[name=username]")).to_have_value("kofi")
             click(page, "Sign up")
         expect(page.get_by_text("Your username is kofi.")).to_be_visible()
+
+
+def test_somebody_with_an_account_connects_the_identity_provider(server, new_page):
+    name, page, later = server.add_user(), new_page(), new_page()
+    sign_in(page, name)
+    page.goto("/accounts/3rdparty/")
+    through_provider(page, "ines", "Connect Club ID")
+    send(page, password=PASSWORD)
+    expect(page.get_by_role("button", name="Disconnect")).to_be_visible()
+    later.goto("/accounts/login/?next=/accounts/")
+    through_provider(later, "ines")
+    expect(later.get_by_text(f"Your username is {name}.")).to_be_visible()
+
+
+def test_cancelling_at_the_identity_provider_signs_nobody_in(new_page):
+    page = new_page()
+    page.goto("/accounts/login/")
+    through_provider(page, "")
+    expect(page.get_by_role("heading", name="That sign-in was cancelled")).to_be_visible()
+    assert page.request.get("/accounts/", max_redirects=0).status == 302

@@ -1,67 +1,71 @@
-"""A mail server and an OpenID Connect provider, as small as will do, on loopback."""
+"""A real mail server and a real OpenID Connect provider, on loopback."""
 
-import base64
 import email
 import email.policy
-import hashlib
-import json
 import queue
-import socketserver
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler
-from urllib.parse import parse_qsl, urlencode, urlsplit
+import ssl
+import subprocess
+from pathlib import Path
+
+import pytest
+import trustme
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from tests.support.programs import find, free_port, wait_for_port
+
+HERE = Path(__file__).parent
 
 
-@contextmanager
-def running(handler):
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), handler) as server:
-        server.daemon_threads, server.inbox = True, queue.Queue()
-        server.address = f"127.0.0.1:{server.server_address[1]}"
-        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield server
-        server.shutdown()
+class MailServer:
+    """aiosmtpd, which takes mail only after STARTTLS and a password. `env` has Parlour use it and trust it."""
+
+    def __init__(self, folder, *, certified_as="127.0.0.1"):
+        authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert(certified_as).configure_cert(context)
+        authority.cert_pem.write_to_path(folder / "authority.pem")
+        self.inbox, port = queue.Queue(), free_port()
+        self.env = {
+            "EMAIL_URL": f"smtp+tls://parlour:p%40ss@127.0.0.1:{port}",
+            "SSL_CERT_FILE": str(folder / "authority.pem"),
+        }
+        strict = {"require_starttls": True, "auth_required": True, "authenticator": self.authenticate}
+        self.controller = Controller(self, "127.0.0.1", port, ready_timeout=30, tls_context=context, **strict)
+
+    def __enter__(self):
+        self.controller.start()
+        return self
+
+    def __exit__(self, *error):
+        self.controller.stop()
+
+    def authenticate(self, server, session, envelope, mechanism, given):
+        return AuthResult(success=given == (b"parlour", b"p@ss"), handled=False)
+
+    async def handle_DATA(self, server, session, envelope):
+        self.inbox.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
 
 
-class Mail(socketserver.StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"220 ready\r\n")
-        for line in self.rfile:
-            if line.upper() == b"DATA\r\n":
-                self.wfile.write(b"354 go on\r\n")
-                text = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.inbox.put(email.message_from_bytes(text, policy=email.policy.default))
-            self.wfile.write(b"250 fine\r\n")
+class IdentityProvider:
+    """npm's oidc-provider, for the Parlour at `client_url`. `env` has Parlour use it."""
 
+    def __init__(self, client_url):
+        node, self.port = find("node"), free_port()
+        if not (HERE.parent / "node_modules" / "oidc-provider").is_dir():
+            pytest.skip("oidc-provider is not installed: run `npm ci --prefix tests`")
+        self.command = [node, HERE / "identity-provider.js", str(self.port), client_url]
+        self.env = {
+            "PARLOUR_OIDC_URL": f"http://127.0.0.1:{self.port}",
+            "PARLOUR_OIDC_CLIENT_ID": "parlour",
+            "PARLOUR_OIDC_CLIENT_SECRET": "secret",
+        }
 
-class Provider(BaseHTTPRequestHandler):
-    """Vouches for one person, to the client that proves it began the sign-in."""
+    def __enter__(self):
+        self.process = subprocess.Popen(self.command)
+        assert wait_for_port(self.port, self.process)
+        return self
 
-    def do_GET(self):
-        url, root = urlsplit(self.path), f"http://{self.server.address}"
-        query = dict(parse_qsl(url.query))
-        if url.path == "/.well-known/openid-configuration":
-            ends = {f"{name}_endpoint": f"{root}/{name}" for name in ("authorization", "token", "userinfo")}
-            self.answer(ends | {"issuer": root})
-        elif url.path == "/authorization":
-            back = urlencode({"code": query["code_challenge"], "state": query["state"]})
-            self.answer({}, 302, Location=f"{query['redirect_uri']}?{back}")
-        elif self.headers["Authorization"] == "Bearer granted":
-            self.answer({"sub": "7", "preferred_username": "kofi", "email": "kofi@example.org", "email_verified": True})
-        else:
-            self.answer({}, 401)
-
-    def do_POST(self):
-        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
-        proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest()).decode().rstrip("=")
-        self.answer({"access_token": "granted", "token_type": "Bearer"}, 200 if proof == form["code"] else 400)
-
-    def answer(self, body, status=200, **headers):
-        self.send_response(status)
-        for name, value in (headers | {"Content-Type": "application/json"}).items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *args):
-        pass
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
