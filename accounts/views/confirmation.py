@@ -16,6 +16,8 @@ from accounts.requests import posted
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
     """Only for a browser that has just signed up or given the password."""
+    if request.user.is_authenticated:
+        return redirect("/")
     stage = LoginStageController.enter(request, EmailVerificationStage.key)
     # A sign-up with another account's address makes no account, and gets the same page.
     user = stage and stage.login.user

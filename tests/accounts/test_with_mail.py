@@ -79,6 +79,7 @@ def test_a_mistyped_address_is_corrected(client, mailoutbox, way):
     client.post(link_in(mailoutbox[1]))
     assert signed_in(client)
     assert User.objects.get().email == "maya@example.org"
+    assert client.get(WAITING).url == "/"
 
 
 def test_only_the_password_changes_an_unconfirmed_address_and_nothing_here_a_confirmed_one(client, mailoutbox):
