@@ -17,12 +17,12 @@ VARIABLES = {"PARLOUR_DATA"}  # every name that is read, by which a check recogn
 
 
 class Environment(environ.Env):  # type: ignore[misc]
-    def get_value(self, var: str, cast: Any = None, default: Any = environ.Env.NOTSET, **kwargs: Any) -> Any:
+    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
         """Reads a value as it stands. django-environ would take a secret that starts with $ for a variable's name."""
         VARIABLES.add(var)
         if var in os.environ:
-            return self.parse_value(os.environ[var], cast)
-        return super().get_value(var, cast, default, **kwargs)
+            return self.parse_value(os.environ[var], args[0] if args else kwargs.get("cast"))
+        return super().get_value(var, *args, **kwargs)
 
 
 env = Environment()
