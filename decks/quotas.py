@@ -45,5 +45,8 @@ def check_storage(owner: User | None, more: int) -> None:
     hold(owner)
     limit = settings.PARLOUR_QUOTA_MEGABYTES
     if bytes_used(owner) + more > limit * MEGABYTE:
-        message = _("An account here may store %(limit)s MB of cards. Delete a deck and empty the bin to make room.")
+        message = _(
+            "An account here may store %(limit)s MB of cards. To make room, empty a deck’s Deleted cards, or delete a "
+            "deck and empty the bin."
+        )
         raise Refused(message % {"limit": limit})

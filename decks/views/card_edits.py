@@ -85,19 +85,21 @@ def report(added: editing.Added) -> str:
 def add_list(request: SignedInRequest, deck_id: str) -> HttpResponse:
     """Lines that cannot be cards stay in the box."""
     deck = access.editable_deck(request.user, deck_id)
-    left, problem = request.POST.get("lines", ""), ""
+    left, done, problem = request.POST.get("lines", ""), "", ""
     try:
         added = editing.add_list(deck=deck, text=left, adult=adults.sees_black(request))
     except (PackError, Refused) as error:
         problem = explain(error)
     else:
-        messages.success(request, report(added))
+        done = report(added)
         left = "\n".join(line for line, _error in added.refused)
         if added.refused:
             reason = {"reason": explain(added.refused[0][1])}
             problem = _("What is left in the box was not added. About its first line: %(reason)s") % reason
     if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
-        return JsonResponse({"left": left, "problem": problem})
+        return JsonResponse({"left": left, "done": done, "problem": problem})
+    if done:
+        messages.success(request, done)
     if not problem:
         return redirect("decks:edit", deck.slug)
     deck.refresh_from_db()

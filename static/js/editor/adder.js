@@ -3,7 +3,7 @@
 import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";
 import { editor } from "./server.js";
-import { showAll } from "./sheet.js";
+import { announce, showAll } from "./sheet.js";
 import { store, stored } from "./storage.js";
 
 export const box = document.getElementById("lines");
@@ -31,7 +31,7 @@ outbox.events.addEventListener("listed", ({ detail }) => {
   // The line break keeps the next question out of the last line that was handed back.
   if (detail.left) box.value = `${detail.left}\n${box.value}`;
   keep();
-  showAll();
+  showAll().then(() => detail.done && announce(detail.done));
 });
 
 outbox.events.addEventListener("change", () => {

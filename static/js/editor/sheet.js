@@ -48,8 +48,7 @@ function swap(html, saves) {
   for (const row of rows.body().children) row.style.containIntrinsicHeight = `auto ${heights.get(row.dataset.uid) ?? 48}px`;
   for (const tick of ticks()) tick.checked = kept.has(tick.value);
   count();
-  const news = sheet.querySelector(".toast:not(:has([name=undo], .error))");
-  setTimeout(() => news?.remove(), 6_000);
+  dismissSoon();
   if (!within) return;
   const same = uid && rows.fieldOf(rows.rowOf(uid), field.dataset.cell);
   const near = rows.body().children[at]?.querySelector("[name=delete]");
@@ -58,6 +57,18 @@ function swap(html, saves) {
   // Saving trims a text, and its author may be between two words.
   if (field.value.trim() === same.value) same.value = field.value;
   same.setSelectionRange(field.selectionStart, field.selectionEnd);
+}
+
+function dismissSoon() {
+  const news = sheet.querySelector(".toast:not(:has([name=undo], .error))");
+  setTimeout(() => news?.remove(), 6_000);
+}
+
+export function announce(text) {
+  sheet.querySelector(".toast")?.remove();
+  form().prepend(document.getElementById("toast").content.cloneNode(true));
+  sheet.querySelector(".toast p").textContent = text;
+  dismissSoon();
 }
 
 export function search() {
