@@ -13,6 +13,6 @@ const cards = items("cards:").map(({ now, cells }) => now.standard || cells.stan
 const unsaved = [...lines, ...cards].filter((text) => text.trim());
 
 for (const text of unsaved.length > SHOWN ? [...unsaved.slice(0, SHOWN), "…"] : unsaved) {
-  notice.querySelector("ul").append(Object.assign(document.createElement("li"), { textContent: text, dir: "auto" }));
+  document.getElementById("left-out-lines").append(Object.assign(document.createElement("li"), { textContent: text, dir: "auto" }));
 }
 notice.hidden = !unsaved.length;

@@ -4,8 +4,6 @@ import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";
 import { editor, freshToken, showTrouble } from "./server.js";
 
-const DOUBLE_CLICK = 500;
-
 const sheet = document.getElementById("sheet");
 const filter = document.getElementById("filter");
 const form = () => document.getElementById("selected");
@@ -100,15 +98,6 @@ filter.addEventListener("input", () => {
 filter.addEventListener("submit", (event) => {
   event.preventDefault();
   search();
-});
-
-// The second click of a double click would press the button of the row that has moved up into the first one's place.
-let lastPress;
-sheet.addEventListener("click", (event) => {
-  if (!event.detail || !event.target.matches("[name=delete], [name=undelete]")) return;
-  const again = event.timeStamp - lastPress?.timeStamp < DOUBLE_CLICK && Math.abs(event.clientY - lastPress.clientY) < 16;
-  if (again) event.preventDefault();
-  else lastPress = event;
 });
 
 sheet.addEventListener("submit", (event) => {
