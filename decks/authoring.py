@@ -4,7 +4,7 @@ Unpublished text that one overwrites is kept: see overwriting.py.
 Call them outside any transaction: a large write commits batch by batch.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -173,7 +173,8 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
     Pack(deck.title, kind, cards)
     rows = [staging.new_row(deck, card, at) for at, card in enumerate(cards)]
     growth = sum(row.size for row in rows) - deck.draft_bytes
-    deleted = left_over(deck, old, cards)
+    kept = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, old, cards), cards)
+    deleted = left_over(kept + old, cards)
     deleted_bytes = sum(row.size for row in deleted)
     with transaction.atomic():
         quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes)
@@ -187,16 +188,11 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
         black_marks.add(deck)
 
 
-def left_out(old: Iterable[Card], cards: Cards) -> list[Card]:
-    """The old rows that `cards` has no place for. A file without ids has a place for those whose wordings it has."""
-    ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
-    return [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
-
-
-def left_over(deck: Deck, old: Sequence[Card], cards: Cards) -> list[Card]:
-    """The deleted cards that the deck has once `cards` replace the old rows, newest first."""
-    rows = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, old, cards), cards) + left_out(old, cards)
+def left_over(old: Sequence[Card], cards: Cards) -> list[Card]:
+    """The old rows that `cards` has no place for, as deleted cards. A file without ids brings wordings back anew."""
     now = timezone.now()
+    ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
+    rows = [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
     for row in rows:
         row.deleted_at = row.deleted_at or now
     return sorted(rows, key=lambda row: row.deleted_at or now, reverse=True)[: packs.MAX_CARDS]

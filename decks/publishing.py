@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -139,3 +140,12 @@ def replace_link(*, deck: Deck) -> None:
         deck.slug = new_slug()
         deck.save(update_fields=["slug"])
         listing.refresh(deck)
+
+
+# Kept for scripts written against 0.1.0
+
+
+def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> int:
+    """The revision to pass to `replace_draft`, which itself keeps the wordings that `coming` overwrites."""
+    with staging.locked(deck):
+        return deck.revision
