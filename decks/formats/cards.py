@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from decks.formats import values
+from decks.formats import adult_marks, checks, values
+from decks.formats.readers import names
 from decks.formats.readers.columns import asks, is_sentence
 from decks.formats.results import GROUP, Adjustments, BadRow, ColumnUse, Facet, Fields, Reading
-from decks.formats.source import Broken, Cell, Column, Part, Place, Role, Row, Source, quoted, short, some
+from decks.formats.source import Broken, Cell, Column, Part, Place, Role, Row, Source, as_list, quoted, short, some
 from decks.formats.writers.tables import join_choices
 from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
 
@@ -21,7 +23,6 @@ HOW_MANY = re.compile(
     r"|\bcuánt[oa]s?\b|いくつ|いくら|何[回人本個歳冊枚分時歩年日度台]",
     re.IGNORECASE,
 )
-BLACK_WORDS = frozenset({"nsfw", "18+", "+18", "adult", "adults", "explicit", "dirty", "xxx"})
 COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # as in text that was saved from a terminal
 
 Parts = dict[str, list[str]]  # a row's texts by role
@@ -30,10 +31,11 @@ Parts = dict[str, list[str]]  # a row's texts by role
 def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adjustments) -> Reading:
     """`title` is for a file that has none of its own, whereas `kind` overrides the file's."""
     roles = chosen_roles(source, adjustments)
-    marked = {(key, fold(value)) for name, value in adjustments.black for key in keys_named(source, name) or [name]}
+    file_group = title if says_adult_file(source, title) else ""
+    rows, black_rows = card_rows(source, roles, adjustments, file_group)
     ends = [
         text
-        for row in source.rows
+        for row in rows.values()
         for key, cell in row.cells.items()
         if roles[key] in RANGE_ROLES
         for text in as_list(cell)
@@ -45,10 +47,10 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
 
     carried = parts_carried(source, roles)
     kept, bad_rows, plain_rows = Kept(), [], []
-    for index, row in enumerate(source.rows):
+    for index, row in rows.items():
         mend = adjustments.mends.get(index)
         parts = parts_of(row, source, roles) if mend is None else parts_of_fields(mend)
-        black = row.black or is_marked(row, marked)
+        black = index in black_rows
         if mend is None and not source.is_pack and is_vacant(row, parts, carried):
             source.left_out.append(row.place)
             continue
@@ -78,7 +80,12 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         message = gettext_noop("This file holds only Extended sides. A new card gets one as its only side.")
         source.tell(message)
     report(source, roles, kept, numbers)
-    report_black_words(source, roles, plain_rows)
+    adult_marks.report_doubts(source, plain_rows, roles)
+    if plain_rows and file_group:
+        message = gettext_noop(
+            "The file’s name suggests adult cards, but a name makes no card black. To do so, mark the group “%(name)s”."
+        )
+        source.tell(message, name=title)
     counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
     has_choices = any(side.choices for card in kept.cards for side in card.sides)
     suggest = not (stated or ends or has_choices) and counting * 2 > len(kept.cards)
@@ -89,7 +96,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         form=source.form,
         places=tuple(kept.places),
         columns=() if source.is_pack else column_uses(source, roles, plain_rows),
-        facets=facets(source, roles),
+        facets=facets(source, rows.values(), roles, file_group),
         suggested_kind=Kind.NUMBER if suggest else None,
         is_pack=source.is_pack,
         identified=frozenset(kept.by_id),
@@ -97,49 +104,73 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
     )
 
 
+def card_rows(
+    source: Source, roles: dict[str, Role], adjustments: Adjustments, file_group: str
+) -> tuple[dict[int, Row], set[int]]:
+    """The rows that are cards, by an index that no change of roles alters, and the indexes of the black ones."""
+    rows = dict(one_card_each(source, roles))
+    white = adult_marks.white_cards(source, rows, roles)
+    rows = {index: row for index, row in rows.items() if index not in white}
+    # Asking for a card on each line is the way to keep those that do not look like cards.
+    if not source.is_ours and adjustments.layout != "lines":
+        others = checks.not_cards(source, rows, roles)
+        rows = {index: row for index, row in rows.items() if index not in others}
+    black = adult_marks.by_name(source, rows, roles, adjustments, prompts=bool(white))
+    if file_group:
+        for row in rows.values():
+            row.groups = (file_group, *row.groups)
+    return rows, black | adult_marks.by_choice(source, rows, adjustments)
+
+
+def says_adult_file(source: Source, title: str) -> bool:
+    return not source.is_pack and (
+        names.says_adult(title) or not {"adult", "adults"}.isdisjoint(names.plain(title).split())
+    )
+
+
+def one_card_each(source: Source, roles: dict[str, Role]) -> Iterator[tuple[int, Row]]:
+    """Splits each row of lists that stand side by side into a row for each list."""
+    lists = {key: at for at, key in enumerate(key for key, column in source.columns.items() if column.is_list)}
+    for index, row in enumerate(source.rows):
+        keys = [key for key in row.cells if key in lists and roles[key] == Role.STANDARD]
+        if not keys:
+            yield index, row
+        rest = {key: cell for key, cell in row.cells.items() if key not in keys}
+        for key in keys:
+            card = replace(row, cells=rest | {key: row.cells[key]}, groups=(*row.groups, source.columns[key].name))
+            yield index + lists[key] * len(source.rows), card
+
+
 def parts_carried(source: Source, roles: dict[str, Role]) -> frozenset[Part]:
     """The parts of a card that the file has columns for, even empty ones."""
     if source.is_pack:
-        return frozenset(part for part in Part if part.startswith((source.only_side, Part.ADULT)))
-    names = {re.sub("_(min|max)$", "_range", role) for role in roles.values()}
+        sides = {part for part in Part if part.startswith(source.only_side or SIDES)}
+        says_adult = any(roles[key] == Role.ADULT for row in source.rows for key in row.cells)
+        return frozenset(sides | {Part.ADULT} if says_adult else sides)
+    given = {re.sub("_(min|max)$", "_range", role) for role in roles.values()}
     # Not a rating, which may be a number of stars and so says of no card that it is not black.
-    if names & {Role.SAFE, Role.AGE}:
-        names.add(Part.ADULT)
+    if given & {Role.SAFE, Role.AGE}:
+        given.add(Part.ADULT)
     filled = {roles[key] for row in source.rows for key in row.cells}
     if {Role.ID, Role.EXTENDED} <= filled and Role.STANDARD not in filled:
-        return frozenset(part for part in Part if part in names and not part.startswith(Part.STANDARD))
-    return frozenset(part for part in Part if part in names or part == Part.STANDARD)
-
-
-def keys_named(source: Source, name: str) -> list[str]:
-    return [key for key, column in source.columns.items() if name == key or fold(name) == fold(column.name)]
+        return frozenset(part for part in Part if part in given and not part.startswith(Part.STANDARD))
+    return frozenset(part for part in Part if part in given or part == Part.STANDARD)
 
 
 def chosen_roles(source: Source, adjustments: Adjustments) -> dict[str, Role]:
     for name in (*adjustments.roles, *(name for name, _ in adjustments.black if name != GROUP)):
-        if not keys_named(source, name):
+        if not source.keys_named(name):
             message = gettext_noop("No column is called “%(name)s”. The columns are %(names)s.")
             raise PackError(message, name=short(name), names=quoted(column.name for column in source.columns.values()))
     roles = {key: column.role for key, column in source.columns.items()}
     for name, role in adjustments.roles.items():
-        for key in keys_named(source, name):
+        for key in source.keys_named(name):
             if role in (Role.STANDARD, Role.EXTENDED):
                 # It displaces the side's earlier column, but not one of another sheet.
                 beside = {other for row in source.rows if key in row.cells for other in row.cells}
                 roles |= {other: Role.IGNORED for other in beside if roles[other] == role}
             roles[key] = role
     return roles
-
-
-def as_list(cell: Cell) -> list[str]:
-    return [cell] if isinstance(cell, str) else list(cell)
-
-
-def is_marked(row: Row, marked: set[tuple[str, str]]) -> bool:
-    if not marked:
-        return False
-    cells = {**row.cells, GROUP: row.group}
-    return any((key, fold(text)) in marked for key, cell in cells.items() for text in as_list(cell))
 
 
 def is_vacant(row: Row, parts: Parts, carried: frozenset[Part]) -> bool:
@@ -315,16 +346,6 @@ def report(source: Source, roles: dict[str, Role], kept: Kept, numbers: values.N
         source.tell(message, rows=some(kept.variants))
 
 
-def report_black_words(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -> None:
-    """A tag or a category is no flag, but the person may want it to be."""
-    cells = ((key, cell) for row in plain_rows for key, cell in row.cells.items() if roles[key] == Role.IGNORED)
-    for key, text in ((key, text) for key, cell in cells for text in as_list(cell)):
-        if text[:20].strip().lower() in BLACK_WORDS:
-            message = gettext_noop("Some cards have “%(value)s” under “%(name)s”, and were not made black.")
-            source.tell(message, value=short(text), name=short(source.columns[key].name))
-            return
-
-
 def column_uses(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -> tuple[ColumnUse, ...]:
     examples: dict[str, Cell] = {}
     for row in reversed(plain_rows[:200]):
@@ -335,11 +356,11 @@ def column_uses(source: Source, roles: dict[str, Role], plain_rows: list[Row]) -
     )
 
 
-def facets(source: Source, roles: dict[str, Role]) -> tuple[Facet, ...]:
+def facets(source: Source, rows: Collection[Row], roles: dict[str, Role], file_group: str) -> tuple[Facet, ...]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for row in source.rows:
-        if row.group:
-            counts[GROUP][row.group] += 1
+    if groups := group_counts(rows, file_group):
+        counts[GROUP] = groups
+    for row in rows:
         for key, cell in row.cells.items():
             if roles[key] in (Role.IGNORED, Role.RATING) and len(counts[key]) <= MAX_FACET:
                 counts[key].update(list(dict.fromkeys(short(text) for text in as_list(cell))))
@@ -347,6 +368,16 @@ def facets(source: Source, roles: dict[str, Role]) -> tuple[Facet, ...]:
         Facet(key, "" if key == GROUP else source.columns[key].name, dict(found))
         for key, found in counts.items()
         if (len(found) <= 5 * MAX_FACET if key == GROUP else is_category(found))
+    )
+
+
+def group_counts(rows: Collection[Row], file_group: str) -> Counter[str]:
+    """The groups at any depth, but for outer ones that hold every card or are black already."""
+    counts = Counter(name for row in rows for name in dict.fromkeys(row.groups))
+    inner = {row.groups[-1] for row in rows if row.groups}
+    outer = {name for name, count in counts.items() if count < len(rows) and not names.is_adult_group(name)}
+    return Counter(
+        {name: count for name, count in counts.items() if name in inner or name in outer or name == file_group}
     )
 
 

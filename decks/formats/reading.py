@@ -4,9 +4,10 @@ import re
 from itertools import islice
 from pathlib import PurePosixPath
 
-from decks.formats import packs
+from decks.formats import checks, outline, packs
 from decks.formats.cards import assemble
 from decks.formats.readers import (
+    comments,
     decoding,
     delimited,
     flashcards,
@@ -41,6 +42,10 @@ def read(data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: 
         source = read_text(text, suffix, adjustments)
         source.left_out += around
         source.notes[:0] = notes
+    if not source.is_ours:
+        flashcards.remove_marks(source)
+    if not source.is_pack:
+        outline.arrange(source)
     if not source.rows and not source.is_pack:
         raise PackError(gettext_noop("There are no questions in this file."), field="file")
     title = short(re.sub(r"[-_]+", " ", path.stem), MAX_TITLE) or "Untitled"
@@ -82,6 +87,7 @@ def work_out(text: str, suffix: str, header: bool | None) -> Source:
         return flashcards.read_anki(text)
     if trees.is_json(text) or (suffix in (".jsonl", ".ndjson") and text.startswith('"')):
         return read_json(text)
+    checks.check_text(text)
     is_markdown = suffix in (".md", ".markdown")
     if suffix in (".yaml", ".yml") or (trees.is_yaml(text) and not is_markdown):
         try:
@@ -93,7 +99,7 @@ def work_out(text: str, suffix: str, header: bool | None) -> Source:
                 raise
     if suffix == ".json" and text.lstrip().startswith(("[", "{")):
         return read_json(text)
-    if markdown.is_markdown(text, expected=is_markdown) and (source := markdown.read(text)).rows:
+    if markdown.is_markdown(text, expected=is_markdown) and (source := markdown.read(text)).columns:
         return source
     text = quizlet.rows(text)
     is_table = suffix in (".csv", ".tsv")
@@ -103,7 +109,9 @@ def work_out(text: str, suffix: str, header: bool | None) -> Source:
 
 
 def read_json(text: str) -> Source:
-    return records.read(trees.parse_json(text), note(gettext_noop("JSON")), entities=True)
+    source = records.read(trees.parse_json(text), note(gettext_noop("JSON")), entities=True)
+    comments.add_groups(source, text)
+    return source
 
 
 def read_yaml(text: str, *, only_lists: bool = False) -> Source:
@@ -111,6 +119,7 @@ def read_yaml(text: str, *, only_lists: bool = False) -> Source:
     value = trees.parse_yaml(text)
     flat = not isinstance(value, list | dict) or (isinstance(value, dict) and trees.is_flat(value))
     source = records.read(None if only_lists and flat else value, note(gettext_noop("YAML")))
+    comments.add_groups(source, text)
     if "#" in text and not source.is_pack:
         rows = islice(lines.numbered(text), MAX_ROWS)
         source.left_out += [Place(Unit.LINE, number) for number, row in rows if row.lstrip()[0] == "#"]

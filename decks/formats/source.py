@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any
 
-from decks.pack import PackError, gettext_noop, tidy
+from decks.pack import PackError, fold, gettext_noop, tidy
 
 MAX_BYTES = 16 * 1024 * 1024
 # More than a deck's cards, since repeats and bad rows do not count towards those.
@@ -64,6 +64,10 @@ class Broken(str):
 Cell = str | tuple[str, ...]
 
 
+def as_list(cell: Cell) -> list[str]:
+    return [cell] if isinstance(cell, str) else list(cell)
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
     """Something to tell the person. Like a `PackError`'s, `message` is untranslated, with `%(name)s` for `params`."""
@@ -115,6 +119,7 @@ class Column:
     name: str
     role: Role
     choice: int = 0  # which choice it holds, if only one: then a bar in it separates nothing
+    is_list: bool = False  # one of several lists of cards side by side, whose name is their group
 
     @property
     def key(self) -> str:
@@ -126,9 +131,13 @@ class Column:
 class Row:
     place: Place
     cells: dict[str, Cell]  # by column key, without the empty ones
-    group: str = ""
+    groups: tuple[str, ...] = ()  # the headings, sheet or lists that it is in, outermost first
     problem: PackError | None = None
-    black: bool = False  # by the name of a group that it is in
+    # How it stood in a list, for `outline` to work out headings and options.
+    marker: str = ""  # its bullet, number or letter
+    indent: int = 0
+    label: str = ""  # in place of cells, the text of a heading or of prose
+    level: int = 0  # of a heading whose markup gives one
 
 
 @dataclass(slots=True)
@@ -143,8 +152,16 @@ class Source:
     only_side: str = ""  # the side that a pack says it was exported with, if not both
     decimal_mark: str = ""  # the one that this kind of file usually has, if any
 
-    def column(self, name: str, role: Role, *, choice: int = 0) -> str:
-        column = Column(tidy(name), role, choice)
+    @property
+    def is_ours(self) -> bool:
+        """Whether this is a pack or one of our own tables, which are read as they stand."""
+        return self.is_pack or any(column.role == Role.ID for column in self.columns.values())
+
+    def keys_named(self, name: str) -> list[str]:
+        return [key for key, column in self.columns.items() if name == key or fold(name) == fold(column.name)]
+
+    def column(self, name: str, role: Role, *, choice: int = 0, is_list: bool = False) -> str:
+        column = Column(tidy(name), role, choice, is_list)
         self.columns.setdefault(column.key, column)
         if len(self.columns) > MAX_COLUMNS:
             raise too_wide()
@@ -153,7 +170,7 @@ class Source:
     def add(self, row: Row) -> None:
         if len(self.rows) >= MAX_ROWS:
             raise too_long()
-        row.group = tidy(row.group)
+        row.groups = tuple(filter(None, map(tidy, row.groups)))
         self.rows.append(row)
 
     def tell(self, message: str, **params: object) -> None:

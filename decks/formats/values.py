@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from decks.formats.readers import names
 from decks.formats.source import Typed, short
 from decks.pack import PackError, fold, gettext_noop
 
@@ -45,7 +46,7 @@ def is_adult_age(text: str) -> bool:
 
 def is_adult_rating(text: str) -> bool:
     word = fold(text[:100])
-    return re.sub(r"[ -]", "", word) in ADULT_RATINGS or word in ("18+", "+18", "18", "21+")
+    return re.sub(r"[ -]", "", word) in ADULT_RATINGS or word == "18" or names.says_adult(word)
 
 
 def split_choices(text: str) -> list[str]:

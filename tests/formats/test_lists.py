@@ -198,3 +198,41 @@ def test_a_table_with_symbols_in_one_cell_keeps_its_rows():
 def test_one_second_side_in_a_long_list_is_found():
     lines = [f"Who is number {n}?" for n in range(3000)]
     assert cards("\n".join([*lines, "Last one\tIts back"]))[-2:] == ["Who is number 2999?", "Last one / Its back"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#separator:Semicolon;;\n#html:true;;\nSo <b>who</b>?;Since when?;",
+        "#separator:;;\n#html:true;\nSo <b>who</b>?;Since when?",
+        '"#separator:;";\n#html:true;\nSo <b>who</b>?;Since when?',
+        "#separator:Comma,,\n#html:true,,\n#tags column:1,,\npub,So <b>who</b>?,Since when?",
+        "#separator:tab\t\n#html:true\t\nSo <b>who</b>?\tSince when?",
+        "#separator:tab,\n#html:true,\nSo <b>who</b>?,Since when?",
+        "#separator:Semikolon\nSo who?;Since when?",
+    ],
+)
+def test_ankis_settings_may_be_padded_by_a_spreadsheet(text):
+    assert cards(text) == ["So who? / Since when?"]
+
+
+@pytest.mark.parametrize("settings", ["#separator:tab\n", ""])
+def test_ankis_cloze_and_sound_marks_are_removed(settings):
+    found = read(settings + "Seen {{c1::Paris::a city}}? [sound:a.mp3]\tWhen?\n{{c1::Tea {{c2::now}}}}?\t[sound:b.mp3]")
+    assert briefs(found) == ["Seen Paris? / When?", "Tea now?"]
+    assert "cloze marks" in told(found)
+    assert cards(settings + "Seen {{c1::Paris}}?\nSeen {{c1::Rome}}?") == ["Seen Paris?", "Seen Rome?"]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [("first pet", "a cat, a dog, or a fish"), ("first car", "small, red")],
+        [("first pet", "a cat, mostly asleep."), ("first car", "it never started.")],
+        [("Who snores?", "Who lies, and why?"), ("Tea, or coffee?", "Milk?")],
+        [("colours", "red,green,blue"), ("pets", "cats"), ("walk", "10,000 steps a day"), ("cars", "vans")],
+    ],
+)
+@pytest.mark.parametrize("after", ["\n", ";"])
+def test_a_comma_inside_a_quizlet_definition_does_not_cut_it_short(pairs, after):
+    assert cards(after.join(map(",".join, pairs))) == [" / ".join(pair) for pair in pairs]

@@ -21,6 +21,8 @@ PACK = {"title": "Mine", "kind": "personal", "cards": [{"id": "k1", "adult": Tru
         ("id,extended,extended_choices,adult\nk1,New?,Tea,yes", "Seat? [Window|Aisle] / New? [Tea] *"),
         ("id,standard,standard_choices,extended\nk1,,,New?", "Seat? [Window|Aisle] / New? [Fish|Rice] *"),
         (PACK, "New? *"),
+        (PACK | {"cards": [{"id": "k1", "standard": {"text": "New?"}}]}, "New? *"),
+        (PACK | {"cards": [{"id": "k1", "standard": {"text": "New?"}, "adult": False}]}, "New?"),
         (PACK | {"side": "standard"}, "New? / Meal? [Fish|Rice] *"),
         (PACK | {"side": "extended"}, "Seat? [Window|Aisle] / New? *"),
     ],

@@ -80,9 +80,11 @@ def test_what_is_left_out_is_named():
     assert "ignored: “by”" in told(found)
 
 
-def test_a_tag_that_sounds_black_is_pointed_out():
-    found = read([{"text": A, "tags": ["late", "NSFW"]}])
-    assert (briefs(found), "“NSFW” under “tags”" in told(found)) == ([A], True)
+def test_a_tag_that_says_nsfw_makes_a_card_black_and_one_that_only_sounds_so_is_pointed_out():
+    found = read([{"text": A, "tags": ["late", "NSFW"]}, {"text": B, "tags": ["dirty"]}])
+    assert briefs(found) == [f"{A} *", B]
+    assert "“NSFW” were marked black" in told(found)
+    assert "“dirty” were not made black" in told(found)
 
 
 def test_entities_are_decoded_with_a_notice_but_not_in_our_own_pack():

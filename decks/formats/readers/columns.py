@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from decks.formats import values
 from decks.formats.readers import names
-from decks.formats.source import Cell, Role, Row, Source, short
+from decks.formats.source import Cell, Role, Source, quoted, short
 from decks.pack import fold, gettext_noop
 
 Record = Mapping[int, Cell]  # by the column's position, without the empty cells
@@ -71,11 +71,52 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
         for place, at in enumerate(rivals[1:], 1):
             if any(at in record and any(other in record for other in rivals[:place]) for record in records):
                 roles[at] = Role.IGNORED
+    lists: list[int] = []
     if names.is_our_header(headings):
         roles[spelt.index("id")] = Role.ID
-    elif Role.STANDARD not in roles:
-        guess_text(source, headings, texts, roles)
-    return [source.column(heading, roles[at], choice=choices[at]) for at, heading in enumerate(headings)]
+    else:
+        if any(role == Role.IGNORED and share(asks, texts[at]) > 0.5 for at, role in enumerate(roles)):
+            # A column called `question` may only number the questions.
+            numbering = (at for at, role in enumerate(roles) if role == Role.STANDARD)
+            for at in (at for at in numbering if not share(is_words, texts[at])):
+                roles[at] = Role.IGNORED
+        lists = lists_of_cards(headings, texts, roles)
+        for at in lists:
+            roles[at] = Role.STANDARD
+        if len(lists) > 1:
+            message = gettext_noop("Each of these columns was read as a list of cards: %(names)s.")
+            source.tell(message, names=quoted(headings[at] for at in lists))
+        if Role.STANDARD not in roles:
+            guess_text(source, headings, texts, roles)
+    return [
+        source.column(heading, roles[at], choice=choices[at], is_list=at in lists)
+        for at, heading in enumerate(headings)
+    ]
+
+
+def lists_of_cards(headings: Sequence[str], texts: list[list[str]], roles: list[Role]) -> list[int]:
+    """The columns of sentences whose names are categories, such as `Truth`, `Dare` or `NSFW`."""
+    named = [at for at, role in enumerate(roles) if role == Role.STANDARD]
+    # Beside `Question` the other columns describe it, but beside `Questions` they may be more lists.
+    is_single = any(not names.spellings(headings[at])[1].endswith(("s", "fragen")) for at in named)
+
+    def is_list(at: int) -> bool:
+        heading, asking = headings[at], share(asks, texts[at]) > 0.5
+        if roles[at] not in (Role.IGNORED, *names.FLAGS) or names.is_remark(heading) or not is_text(texts[at]):
+            return False
+        if asks(heading) or is_single:
+            is_again = any(names.spellings(heading)[1] == names.spellings(headings[other])[1] for other in named)
+            return asking and (is_again or roles[at] in names.FLAGS or not named)
+        if roles[at] in names.FLAGS and any(fold(re.split(r"\W", text)[0]) in values.YES for text in texts[at]):
+            return False
+        is_category = names.plain(heading) in names.GAMES or names.colour_of([heading])
+        return share(is_sentence, texts[at]) >= 0.5 or bool(is_category)
+
+    found = [at for at in range(len(headings)) if is_list(at)]
+    if len(found) == 1 and not named:
+        return found if roles[found[0]] in names.FLAGS else []
+    has_more_parts = any(role.startswith(("standard_", "extended")) for role in roles)
+    return named + found if found and not has_more_parts else []
 
 
 def role_in_file(heading: str) -> Role:
@@ -106,6 +147,7 @@ def unnamed(source: Source, width: int, records: Sequence[Record]) -> list[str]:
     texts = samples(records, width)
     roles = [Role.IGNORED] * width
     found = [at for at in range(width) if is_text(texts[at])]
+    found = found[:1] + [at for at in found[1:] if not is_adult_category(texts[at])]
     found = found or sorted((at for at in range(width) if texts[at]), key=lambda at: -share(is_words, texts[at]))[:1]
     if asking := [at for at in found if share(asks, texts[at]) > 0.5]:
         found = [at for at in found if at >= asking[0] or share(is_sentence, texts[at]) > 0.5]
@@ -117,16 +159,11 @@ def unnamed(source: Source, width: int, records: Sequence[Record]) -> list[str]:
     return [source.column(letter(at), role) if texts[at] else "" for at, role in enumerate(roles)]
 
 
+def is_adult_category(texts: Sequence[str]) -> bool:
+    return any(map(names.is_only_adult_mark, texts)) and share(is_sentence, texts) < 0.5
+
+
 def letter(position: int) -> str:
     """As a spreadsheet names its columns."""
     before, last = divmod(position, 26)
     return (letter(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def add_in_group(source: Source, row: Row, within: Sequence[str] = ()) -> None:
-    """Adds a row, which is black if its group, or one that the group is `within`, is called something like 18+."""
-    for name in (*within, row.group):
-        if name and names.role_of(name) == Role.ADULT:
-            row.black = True
-            source.tell(gettext_noop("The cards under “%(name)s” were marked black."), name=short(name))
-    source.add(row)

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from decks.formats.readers import columns, lines, names, tables
 from decks.formats.readers.tables import Line, Table
-from decks.formats.source import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Role, Source, note, too_long, too_much, too_wide
+from decks.formats.source import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Source, note, too_long, too_much, too_wide
 from decks.formats.writers.tables import unguard
 from decks.pack import gettext_noop
 
@@ -37,21 +37,29 @@ def split(text: str, separator: str, *, first: int = 1) -> Iterator[Line]:
         if gap := blank.match(text, at):
             number += text.count("\n", at, gap.end())
             at = gap.end()
+        problem = None
         stop = found if (found := text.find("\n", at)) >= 0 else len(text)
         if text.find('"', at, stop) < 0:
             cells, at = text[at:stop].split(separator, MAX_COLUMNS), stop + 1
             if len(cells) > MAX_COLUMNS and cells.pop().strip(f"{separator} "):
                 raise too_wide()
         else:
+            start = at
             cells, at = split_quoted(text, at, cell, blank)
+            if any(lines.swallows_rows(inner, lambda row: is_row(row, separator)) for inner in cells):
+                cells, at, problem = text[start:stop].split(separator, MAX_COLUMNS - 1), stop + 1, lines.open_quote()
         rows, total = rows + 1, total + len(cells)
         if rows > MAX_ROWS + tables.REACH:
             raise too_long()
         if total > MAX_CELLS:
             raise too_much()
         if any(map(str.strip, cells)):
-            yield Line(number, cells)
+            yield Line(number, cells, problem)
         number += 1
+
+
+def is_row(text: str, separator: str) -> bool:
+    return separator in text and (separator == "\t" or text.endswith(separator) or separates(text[:1000], separator))
 
 
 def split_quoted(text: str, at: int, cell: re.Pattern[str], blank: re.Pattern[str]) -> tuple[list[str], int]:
@@ -89,8 +97,15 @@ def find_separator(text: str, *, expected: bool = False) -> str:
     rows = sample.split("\n")
     shares = {mark: sum(separates(row, mark) for row in rows) / len(rows) for mark in present if mark != "\t"}
     shares |= {mark: 1 for mark in shares if len(rows) > 1 and all(row.endswith(mark) for row in rows)}
+    if len(rows) > 1 and all(map(is_definition, rows)):
+        shares[","] = 1
     best = max(shares, key=shares.__getitem__, default="")
     return best if best and shares[best] > (0.3 if expected else 0.5) else ""
+
+
+def is_definition(row: str) -> bool:
+    """Whether a row is a term, a comma with no space after it, and more words, as Quizlet writes them."""
+    return bool(re.match(r"[^,]{1,40},[^\W\d]", row)) and not columns.asks(row)
 
 
 def header_strength(rows: list[str], mark: str) -> int:
@@ -154,6 +169,5 @@ def read(text: str, separator: str, header: bool | None = None) -> Source:
     for line in found:
         line.cells = [unguard(cell) if cell[:1] == "'" else cell for cell in line.cells]
     tables.add(source, Table(found, separator=separator), header)
-    is_ours = any(column.role == Role.ID for column in source.columns.values())
-    source.decimal_mark = {",": ".", ";": ",", "\t": "." if is_ours else ""}.get(separator, "")
+    source.decimal_mark = {",": ".", ";": ",", "\t": "." if source.is_ours else ""}.get(separator, "")
     return source

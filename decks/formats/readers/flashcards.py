@@ -6,11 +6,15 @@ from decks.formats.readers import columns, delimited, markup, names
 from decks.formats.source import MAX_CELLS, Cell, Place, Role, Row, Source, Unit, note, too_much
 from decks.pack import gettext_noop
 
+# A spreadsheet that saves the file pads each setting to the width of the rows, and may put it in quotes.
 SETTING = re.compile(
-    r"#(separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column):(.*)(?:\n|\Z)", re.I
+    r'(")?#(separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column):(.*)(?:\n|\Z)',
+    re.I,
 )
+PADDING = ",;\t"
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
-SOUND = re.compile(r"\[sound:[^\]\[]*\]")
+SOUND = re.compile(r"\[sound:[^\]\[]*\]|\[/?anki:[^\]\[]*\]")
+CLOZE = re.compile(r"\{\{c\d+::((?:(?!::)[^{}])*+)(?:::[^{}]*+)?\}\}")
 
 
 def is_anki(text: str) -> bool:
@@ -20,29 +24,56 @@ def is_anki(text: str) -> bool:
 def read_anki(text: str) -> Source:
     source = Source(note(gettext_noop("an export from Anki")))
     settings: dict[str, str] = {}
-    at = count = 0
+    at, count, padding = 0, 0, ""
     while count < 20 and (found := SETTING.match(text, at)):
-        settings[found[1].lower()], at, count = found[2], found.end(), count + 1
-    told = settings.get("separator", "")
-    separator = SEPARATORS.get(told.strip().lower(), told[:1].strip('"')) or delimited.find_separator(text[at:]) or "\t"
+        value = found[3].replace('"', "") if found[1] else found[3]
+        settings[found[2].lower()], at, count = value.rstrip(PADDING + " ") or value[:1], found.end(), count + 1
+        padding = padding or value[len(settings[found[2].lower()]) :].strip(" ")[:1]
+    separator = separator_of(settings.get("separator", ""), padding, text[at:])
     if text.count("<") + text.count("&") > MAX_CELLS:
         raise too_much()
     lines = list(delimited.split(text[at:], separator, first=count + 1))
     width = max((len(line.cells) for line in lines), default=0)
     headings, roles = fields(settings, separator, width)
     is_html = settings.get("html", "").strip().lower() == "true"
+    groups = (*settings.get("deck", "").split("::"), *settings.get("tags", "").split())
     for line in lines:
-        row = Row(Place(Unit.ROW, line.number), {})
+        row = Row(Place(Unit.ROW, line.number), {}, groups, line.problem)
         for position, written in line.filled.items():
             words, has_media = markup.without_tags(written) if is_html else (written, False)
-            if has_media or SOUND.search(words):
+            if has_media:
                 source.tell(gettext_noop("Pictures and sounds were left out."))
-            if words := SOUND.sub("", words).strip():
+            if words := words.strip():
                 cell: Cell = tuple(words[:2000].split()) if headings[position] == "tags" else words
                 row.cells[source.column(headings[position], roles[position])] = cell
-                row.group = words[:100] if headings[position] == "deck" else row.group
-        columns.add_in_group(source, row)
+                row.groups += tuple(words[:100].split("::")) if headings[position] == "deck" else ()
+        source.add(row)
     return source
+
+
+def separator_of(told: str, padding: str, body: str) -> str:
+    """The separator that the settings name, unless a spreadsheet has since saved the file with its own."""
+    separator = SEPARATORS.get(told.strip().lower(), told if len(told) == 1 else "")
+    if separator and (separator in body or not padding):
+        return separator
+    return padding or delimited.find_separator(body) or "\t"
+
+
+def remove_marks(source: Source) -> None:
+    """Removes Anki's marks from the rows of any reader, since its older exports have no settings to tell them by."""
+    for row in source.rows:
+        for key, cell in list(row.cells.items()):
+            if not isinstance(cell, str) or len(cell) > markup.LONGEST or not ("[" in cell or "{{" in cell):
+                continue
+            if SOUND.search(cell):
+                source.tell(gettext_noop("Pictures and sounds were left out."))
+            if CLOZE.search(cell):
+                source.tell(gettext_noop("Anki’s cloze marks were removed, and the words in them kept."))
+            # Twice, for a cloze inside another.
+            if (words := CLOZE.sub(r"\1", CLOZE.sub(r"\1", SOUND.sub("", cell)))).strip():
+                row.cells[key] = words
+            else:
+                del row.cells[key]
 
 
 def fields(settings: dict[str, str], separator: str, width: int) -> tuple[list[str], list[Role]]:

@@ -1,12 +1,12 @@
 """Plain lines: a card each, without a list's numbers and bullets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from decks.formats.readers import columns, names
 from decks.formats.source import MAX_ROWS, Place, Role, Row, Source, Unit, note, too_long
-from decks.pack import gettext_noop
+from decks.pack import PackError, gettext_noop
 
 BULLET = r"[-*+–—>]\s+|[•◦▪▫●○■□‣⁃·・➤►→☐✓\uf0b7\uf0a7①-⑳]\s*"
 NUMBER = r"\d{1,3}(?:\.?\)|\.-?)(?:\s+|(?=[^\d.]))|[(（]\d{1,3}[)）]\s*|\d{1,3}[．）](?!\d)\s*"
@@ -14,11 +14,13 @@ MARKER = re.compile(rf"(?:{BULLET}|{NUMBER})(?:\[[ xX]\]\s+)?(?=\S)")
 # These also start ordinary sentences, so they count only where most lines have a marker.
 WEAK_MARKER = re.compile(
     r"(?:(?:#|Q|No\.? ?|Question )\d{1,5}[.:)]?\s+(?:[-–] )?|\d{1,5}(?:[.):]|\s[-–—])\s+|\d{1,5}、|\(?[A-Za-z][.)]\s+"
-    r"|Q:\s*|\[[ xX]?\]\s+|[-*](?=[^\W\d])(?!.*\*))(?=\S)"
+    r"|[QA]:\s*|\[[ xX]?\]\s+|[-*](?=[^\W\d])(?!.*\*))(?=\S)"
 )
 COUNT = re.compile(r"(\d{1,5})\s+(?=[^\sa-z])")
 EMPTY_ITEM = re.compile(r"[-=_*~#•\s]+|\d{1,3}[.)]")
-HEADING = re.compile(r"#{1,6}\s+|//\s")
+HEADING = re.compile(r"(#{1,6})\s+|//\s")
+UNDERLINES = {"=": 1, "-": 2}  # and the level of the heading above each
+OPTION = re.compile(r"(?:^|(?<=\s))[(\[]?([A-Ja-j])(?:\)\s*|[.:\]]\s+)")
 QUOTED = re.compile(r'^"((?:[^"]++|"")*+)"[ \t]*$', re.MULTILINE)
 
 
@@ -53,8 +55,23 @@ def marker_lengths(texts: list[str]) -> list[int]:
     return [found.end() if found else 0 for found in chosen]
 
 
-def unquoted(source: Source, text: str, *, is_table: bool) -> str:
-    """A spreadsheet saves its one column as lines, with quotes around those that hold a comma or a line end."""
+def swallows_rows(cell: str, is_row: Callable[[str], bool] = lambda _: False) -> bool:
+    """Whether a quoted text of several lines is really several rows, between two stray quotes."""
+    if "\n" not in cell:
+        return False
+    whole = [row for row in cell.split("\n", 50)[:-1] if row.strip()]
+    return columns.share(is_row, whole) > 0.5 or (len(whole) > 1 and all(map(columns.asks, whole)))
+
+
+def open_quote() -> PackError:
+    return PackError(gettext_noop("A quote opens in this row and does not close, so it would swallow the next rows."))
+
+
+def unquoted(source: Source, text: str, strays: set[str], *, is_table: bool) -> str:
+    """A spreadsheet saves its one column as lines, with quotes around those that hold a comma or a line end.
+
+    Adds each line that starts with a stray quote to `strays`.
+    """
     if not is_table and not re.search(r'^"[^"\n]*+""|^"[^"\n,]*+,[^"\n]*+"$', text, re.MULTILINE):
         rows = [row for _, row in islice(numbered(text), 50)]
         if len(rows) < 2 or not all(row.startswith('"') for row in rows):
@@ -63,6 +80,9 @@ def unquoted(source: Source, text: str, *, is_table: bool) -> str:
         raise too_long()
 
     def inside(found: re.Match[str]) -> str:
+        if swallows_rows(found[1]):
+            strays.add(found[0].partition("\n")[0])
+            return found[0]
         if not is_table:
             source.tell(gettext_noop("Quotes around whole lines were removed."))
         return found[1].replace('""', '"').replace("\n", " ")
@@ -73,27 +93,39 @@ def unquoted(source: Source, text: str, *, is_table: bool) -> str:
 def read(text: str, *, header: bool | None = None, is_table: bool = False) -> Source:
     source = Source(note(gettext_noop("a question on each line")))
     key = source.column("A", Role.STANDARD)
-    found = listed(unquoted(source, text, is_table=is_table))
+    strays: set[str] = set()
+    found = listed(unquoted(source, text, strays, is_table=is_table))
     texts = [row.strip() for _, row in found]
     lengths = marker_lengths(texts)
     is_list = sum(map(bool, lengths)) * 2 >= max(len(texts), 3)
     start = header_end(texts) if header is None else int(header)
-    group, previous = "", -1
+    previous = -1
     for at, (number, row) in enumerate(found):
-        place, words = Place(Unit.LINE, number), texts[at][lengths[at] :]
+        place, marker, words = Place(Unit.LINE, number), texts[at][: lengths[at]], texts[at][lengths[at] :]
         follows, previous = number == previous + 1, number
-        unmarked = is_list and not lengths[at]
-        introduces = lengths[at + 1 : at + 2] not in ([], [0]) and (not follows or words.endswith((":", "：")))
-        if at < start or EMPTY_ITEM.fullmatch(texts[at]):
+        above = source.rows[-1] if follows and source.rows and source.rows[-1].cells else None
+        if EMPTY_ITEM.fullmatch(texts[at]):
             source.left_out.append(place)
-        elif unmarked and follows and source.rows and continues(str(source.rows[-1].cells[key]), row):
-            source.rows[-1].cells[key] = f"{source.rows[-1].cells[key]} {words}"
-        elif HEADING.match(words) or (unmarked and introduces and not columns.asks(words)):
-            group = words[:100].strip("#/:： ")
-            source.left_out.append(place)
+            if above and above.place.number == number - 1 and is_underlined(above, key, row):
+                above.label, above.level = str(above.cells.pop(key)), UNDERLINES[row[0]]
+        elif heading := HEADING.match(words):
+            source.add(Row(place, {}, label=words, level=len(heading[1] or "######")))
+        elif at < start:
+            source.add(Row(place, {}, label=words))
+        elif is_list and not marker and above and continues(str(above.cells[key]), row):
+            above.cells[key] = f"{above.cells[key]} {words}"
         else:
-            columns.add_in_group(source, Row(place, {key: words}, group))
+            indent = len(row[: len(row) - len(row.lstrip())].expandtabs(4))
+            problem = open_quote() if row in strays else None
+            source.add(Row(place, {key: words}, problem=problem, marker=marker, indent=indent))
     return source
+
+
+def is_underlined(row: Row, key: str, rule: str) -> bool:
+    """Whether a rule under a line makes it a heading. A rule between sections may follow any card."""
+    text = str(row.cells[key])
+    fits = abs(len(rule.strip()) - len(text)) <= 1 and len(text) > 2
+    return rule[0] in UNDERLINES and fits and not row.marker and not columns.ends(text)
 
 
 def header_end(texts: list[str]) -> int:
@@ -111,4 +143,6 @@ def header_end(texts: list[str]) -> int:
 
 def continues(item: str, row: str) -> bool:
     """Whether a line without a marker is the rest of the item above it."""
+    if OPTION.match(row.lstrip()) or names.is_only_adult_mark(row):
+        return False
     return (row[0].isspace() or row[0].islower()) and not columns.ends(item) and len(item) < 1000

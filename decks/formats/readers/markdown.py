@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from decks.formats.readers import columns, lines, markup, tables
-from decks.formats.source import MAX_CELLS, Place, Role, Row, Source, Unit, note, too_long, too_much
+from decks.formats.readers import columns, lines, markup, names, tables
+from decks.formats.source import MAX_CELLS, Cell, Place, Role, Row, Source, Unit, note, too_long, too_much
 from decks.pack import MAX_CARDS, gettext_noop
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\S")
 SIGNS = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`", re.MULTILINE)
-RULE = re.compile(r"^(?=.*\|)[ |:]*+-{2,}[ |:-]*+$", re.MULTILINE)
+RULE = re.compile(r"^(?=.*\|)[ |:]*+-(?:-|:? ?\|)[ |:-]*+$", re.MULTILINE)
 FRONT_MATTER = re.compile(r"---\n\w+:.*\n(?:.*\n){0,40}?---\n")
 FENCED = re.compile(r"^```(\w*) *\n(.*)\n```", re.MULTILINE | re.DOTALL)
 TIMES = re.compile(r"(?<=\d)\*(?=\d)")  # `2*3*4` has no emphasis
@@ -61,7 +61,6 @@ class Document:
         self.inline = MarkdownIt().enable("strikethrough")
         self.references: dict[str, Any] = {}
         self.tokens = self.blocks.parse(text, self.references)
-        self.headings: dict[str, str] = {}
         self.used: set[int] = set()
 
     def words(self, text: str) -> tuple[str, bool]:
@@ -89,15 +88,15 @@ class Document:
         return " " if token.type.endswith("break") else token.content
 
     def read(self) -> None:
-        items: list[Row | None] = []  # the open ones, innermost last
+        markers: list[str] = []  # of the open items, innermost last; emptied once an item has had its text
         table: list[tables.Line] | None = None
         for at, token in enumerate(self.tokens):
             first, last = token.map or (0, 0)
             match token.type:
                 case "list_item_open":
-                    items.append(None)
+                    markers.append(f"{token.info}{token.markup} ")
                 case "list_item_close":
-                    items.pop()
+                    markers.pop()
                 case "table_open":
                     table = []
                     self.used.update(range(first + 1, last + 1))
@@ -108,25 +107,42 @@ class Document:
                     table = None
                 case "inline" if table is not None:
                     table[-1].cells.append(self.words(token.content)[0])
-                case "inline" if items:
-                    self.add_to_item(items, token.content, first, last)
-                case "inline" if self.tokens[at - 1].type == "heading_open":
-                    level = self.tokens[at - 1].tag
-                    self.headings = {tag: name for tag, name in self.headings.items() if tag < level}
-                    self.headings[level] = self.words(token.content)[0][:100]
+                case "inline" if self.tokens[at - 1].type == "heading_open" and not markers:
+                    level = int(self.tokens[at - 1].tag[1])
+                    self.add_label(first, self.words(token.content)[0], level=level)
+                case "inline":
+                    self.add_paragraph(markers, token.content.split("\n"), first)
 
     def add_table(self, rows: Sequence[tables.Line]) -> None:
-        table = tables.Table([row for row in rows if row.filled], Unit.LINE, groups=list(self.headings.values()))
+        table = tables.Table([row for row in rows if row.filled], Unit.LINE)
         tables.add(self.source, table, header=bool(rows[0].filled))
 
-    def add_to_item(self, items: list[Row | None], content: str, first: int, last: int) -> None:
-        """An item's first paragraph is its card. Any others are prose about it."""
-        words, has_own = self.words(re.sub(r"^\[[ xX]\]\s+", "", content))
-        if items[-1] is None and has_own and words.strip():
-            *within, group = ["", *self.headings.values()]
-            items[-1] = row = Row(Place(Unit.LINE, first + 1), {self.source.column("A", Role.STANDARD): words}, group)
-            columns.add_in_group(self.source, row, within)
-            self.used.update(range(first + 1, last + 1))
+    def add_label(self, at: int, text: str, *, level: int = 0, indent: int = 0, marker: str = "") -> None:
+        if text.strip() and not lines.EMPTY_ITEM.fullmatch(text):
+            place = Place(Unit.LINE, at + 1)
+            self.source.add(Row(place, {}, label=text.strip(), level=level, indent=indent, marker=marker))
+            self.used.add(at + 1)
+
+    def add_paragraph(self, markers: list[str], rows: list[str], first: int) -> None:
+        """An item's first paragraph is its card. Other lines are prose, which may be a heading or an option."""
+        end, indent = 0, 4 * len(markers)
+        if markers and (marker := markers[-1]):
+            end = next((at for at, row in enumerate(rows) if at and stands_alone(row.strip())), len(rows))
+            words, has_own = self.words(re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end])))
+            if has_own and words.strip():
+                cells: dict[str, Cell] = {self.source.column("A", Role.STANDARD): words}
+                self.source.add(Row(Place(Unit.LINE, first + 1), cells, marker=marker, indent=indent - 4))
+                self.used.update(range(first + 1, first + end + 1))
+                markers[-1] = ""
+            else:
+                self.add_label(first, words, indent=indent - 4, marker=marker)
+        for at, row in enumerate(rows[end:], first + end):
+            self.add_label(at, self.words(row.strip())[0], indent=indent)
+
+
+def stands_alone(row: str) -> bool:
+    """Whether a line is no part of the item above it, though Markdown would join them."""
+    return bool(lines.OPTION.match(row)) or names.is_only_adult_mark(row)
 
 
 def read(text: str) -> Source:

@@ -13,6 +13,7 @@ INLINE = frozenset(
     "a b i u s em strong span font sub sup code kbd mark small big del ins ruby details summary".split()  # noqa: SIM905
 )
 TAGS = BLOCKS | UNSPOKEN | MEDIA | INLINE
+PAGE = frozenset({"html", "head", "body", "table", "thead", "tbody", "section", "center"})
 # Any longer text is a bad row with or without its markup.
 LONGEST = 20_000
 
@@ -22,6 +23,13 @@ def without_entities(text: str) -> str:
     if "&" not in text or len(text) > LONGEST:
         return text
     return ENTITY.sub(lambda found: html.unescape(found[0]) if is_entity(found[0]) else found[0], text)
+
+
+def is_only_tags(text: str) -> bool:
+    """Whether a line is HTML with no words. `<your name>` is a blank to fill in, and no tag."""
+    if not text.startswith("<") or TAG.sub("", text).strip():
+        return False
+    return all(not name or name.startswith("/") or name.lower() in TAGS | PAGE for name in TAG.findall(text))
 
 
 def is_entity(text: str) -> bool:

@@ -59,7 +59,64 @@ FLAGS = {
     ),
     Role.RATING: words("rating, maturity, audience"),
 }
-FILLERS = frozenset(words("is, card, cards, only, content, flag, flags, for, carte, karte, carta, pour, für, para"))
+SIDES = (Role.STANDARD, Role.EXTENDED)
+GAMES = words(
+    "truth, truths, dare, dares, challenge, challenges, would you rather, never have i ever, most likely to,"
+    "action, vérité, wahrheit, pflicht, verdad, reto"
+)
+FILLERS = frozenset(
+    words(
+        "is, it, this, a, an, the, card, cards, only, content, flag, flags, for, edition, version, pack, deck, round,"
+        "section, mode, list, ones, carte, cartes, karte, karten, carta, cartas, pour, für, para, nur, solo"
+    )
+)
+# In a name as `plain` spells it. Unlike the words of BLACK, these mean the same whatever stands around them.
+ADULT_MARK = re.compile(
+    r"nsfw|🔞|18 ?禁|成人向け|大人向け|(?<![\d+])(?:18|21) ?(?:\+(?!\d)|plus\b)|(?<![\w+])\+18\b"
+    r"|\b(?:r ?18|xxx|x rated|not safe for work|adults? only|only for adults|adult content|(?:over|ab|fsk) 18s?"
+    r"|18 (?:and|or) (?:over|up|older)|(?:plus|mayores) de 18)\b"
+)
+NEGATED = re.compile(
+    rf"\b(?:no|not|non|nothing|without|except|sans|pas|ohne|keine?|nicht|sin) ?(?:{ADULT_MARK.pattern}|adult\b)"
+    rf"|(?:{ADULT_MARK.pattern}) free\b"
+)
+SAFE_MARK = re.compile(
+    r"\b(?:sfw|(?<!not )(?:safe for work|(?:family|kid|child) friendly|(?:suitable|safe|ok) for (?:kids|children)))\b"
+)
+# A label in brackets, before a colon, after the sentence's end, or as a hashtag.
+LABEL = re.compile(
+    r"[(\[（【]([^()\[\]]{1,20})[)\]）】]"
+    r"|^([^:：]{1,12})(?:[:：]| [-–—] )"
+    r"|[?.!？。] ?([^?.!]{1,14})$|#(\S+)|(🔞)"
+)
+FAMILY = words(
+    "family, kids, children, clean, safe, mild, general, normal, regular, everyone, all ages, famille, familie, familia"
+)
+COLOURS = {
+    "black": words("black, blacks, noir, noire, noires, schwarz, schwarze, negra, negras, negro, 黒"),
+    "white": words("white, whites, blanc, blanche, blanches, weiss, weisse, blanca, blancas, blanco, 白"),
+}
+PROJECT = words(
+    "contributing, contribute, contribution, contributions, how to contribute, contribution guidelines, contributors,"
+    "contributing guidelines, want to contribute, license, licence, licensing, install, installation, setup, usage,"
+    "development, building, requirements, prerequisites, credits, acknowledgements, acknowledgments, references,"
+    "sources, see also, further reading, table of contents, changelog, code of conduct, contribuer, mitmachen, lizenz,"
+    "contribuir, licencia"
+)
+GAME_NOTES = words(
+    "rules, how to play, how to use, how it works, instructions, getting started, about, introduction, notes, tips,"
+    "resources, links, contents, features, todo, to do, roadmap, authors, thanks, règles, regeln, reglas"
+)
+# Words in the name of a column that says something about a card, or says it again in another language.
+REMARKS = frozenset(
+    words(
+        "answer, answers, correct, solution, response, responses, reply, punchline, hint, hints, explanation, why,"
+        "reason, note, notes, comment, comments, remark, remarks, description, details, context, example, examples,"
+        "source, sources, author, title, follow, followup, tip, tips, rules, instructions, errors, penalty, feedback,"
+        "translation, option, options, réponse, antwort, respuesta, 答え, en, fr, de, es, ja, pt, english, french,"
+        "german, spanish, japanese, français, deutsch, español"
+    )
+)
 # Lists that describe cards, and so are not cards.
 ABOUT = words(
     "tags, tag, keywords, labels, languages, language, langs, locales, categories, category, topics, themes, types,"
@@ -69,7 +126,8 @@ ABOUT = words(
 )
 OTHERS = words(
     "id, #, nr, number, index, type, level, difficulty, topic, theme, author, source, answer, correct answer, hint,"
-    "content, note, comment, time, date, name, title, summary, description, réponse, antwort, respuesta, catégorie,"
+    "content, email, email address, respondent, nom, nombre, 名前, note, comment, time, date, name, title, summary,"
+    "description, réponse, antwort, respuesta, catégorie,"
     "kategorie, categoría, 答え, 番号"
 )
 # A survey's answers start with these, and its other columns are named by its own questions.
@@ -104,7 +162,9 @@ def meaning(name: str) -> tuple[Role, int]:
             if rest in known and (rest != spelling or rest not in ("side", "face")):
                 return Role(side + suffix), 0
     # An unknown name with one of these in it, such as `contains_nsfw`, is safer as a flag that may be unclear.
-    return (Role.ADULT if is_black_group(name) else Role.IGNORED), 0
+    if is_adult_group(name) or says_adult(name):
+        return Role.ADULT, 0
+    return (Role.SAFE if says_safe(name) else Role.IGNORED), 0
 
 
 def role_of(name: str) -> Role:
@@ -135,10 +195,64 @@ def mentions_text(name: str) -> bool:
     return any(token in TEXT for token in plain(name).split())
 
 
-def is_black_group(name: str) -> bool:
-    tokens = plain(name).split()
-    if len(tokens) > 5 or name.rstrip().endswith(("?", "？")):
-        return False
-    if " ".join(token for token in tokens if token not in FILLERS and token not in TEXT) in BLACK:
-        return True
-    return bool({"nsfw", "18+", "+18", "18禁", "🔞"} & set(tokens)) and not {"no", "not", "non", "sans"} & set(tokens)
+def without_fillers(name: str) -> str:
+    return " ".join(token for token in plain(name).split() if not (token in FILLERS or token in TEXT or token in GAMES))
+
+
+@lru_cache(maxsize=2048)
+def says_adult(name: str) -> bool:
+    """Whether a name has a mark such as NSFW or 18+ anywhere in it, and does not deny it."""
+    return bool(ADULT_MARK.search(NEGATED.sub("", plain(name))))
+
+
+def says_safe(name: str) -> bool:
+    return bool(SAFE_MARK.search(plain(name)) or NEGATED.search(plain(name)))
+
+
+@lru_cache(maxsize=2048)
+def is_adult_group(name: str) -> bool:
+    """Whether the cards under this heading, sheet, key or category are for adults."""
+    return says_adult(name) or any(without_fillers(spelling) in BLACK for spelling in spellings(name))
+
+
+def is_only_adult_mark(name: str) -> bool:
+    """Whether a line says "NSFW" or "Adult questions" and no more, and so cannot be a card."""
+    name = name[:120].replace("#", "")
+    rest = without_fillers(ADULT_MARK.sub("", plain(name)))
+    if says_adult(name):
+        return not rest or rest in BLACK
+    return rest in BLACK and (rest not in COLOURS["black"] or rest != plain(name))
+
+
+def has_adult_label(text: str) -> bool:
+    """Whether a card is labelled, as in `Whose bed? (NSFW)`, which is more than mentioning the word."""
+    labels = ("".join(found) for found in LABEL.findall(text[:400].strip()))
+    return any(is_only_adult_mark(label) and not colour_of([label]) for label in labels)
+
+
+def is_family_group(name: str) -> bool:
+    return without_fillers(name) in FAMILY or plain(name) in TEXT or (says_safe(name) and len(name.split()) <= 3)
+
+
+def colour_of(groups: Iterable[str]) -> str:
+    """`black` or `white`, if one of the groups is called so."""
+    return next(filter(None, map(colour_named, groups)), "")
+
+
+@lru_cache(maxsize=2048)
+def colour_named(name: str) -> str:
+    bare = re.sub(r"cards?$", "", without_fillers(spellings(name)[1]))
+    return next((colour for colour, known in COLOURS.items() if bare in known and not says_adult(name)), "")
+
+
+def is_about_project(name: str) -> bool:
+    return plain(name).lstrip("0123456789 ") in PROJECT
+
+
+def is_about_game(name: str) -> bool:
+    return plain(name).lstrip("0123456789 ") in GAME_NOTES
+
+
+@lru_cache(maxsize=2048)
+def is_remark(name: str) -> bool:
+    return not REMARKS.isdisjoint(plain(name).split())

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from decks.formats.readers import columns, delimited, lines
+from decks.formats.readers import columns, delimited, flashcards, lines
 from decks.formats.source import Source, note
 from decks.pack import gettext_noop
 
@@ -30,6 +30,7 @@ def rows(text: str) -> str:
             continue  # a rule between a list's sections
         if is_one_line or not any("\n" in part.strip() for part in whole.split(mark, SAMPLE)[:SAMPLE]):
             found = all("\t" in card or delimited.separates(card[:1000], ",") for card in cards)
+            found = found or all(map(delimited.is_definition, cards))
         elif whole.count(mark) > 1:
             # A side may run over several lines, but so does any table that happens to hold the mark.
             found = all(card.count("\t") == 1 for card in cards)
@@ -41,7 +42,7 @@ def rows(text: str) -> str:
 
 
 def marks(text: str) -> list[str]:
-    return [mark for mark, _ in Counter(SYMBOLS.findall(text)).most_common(8)]
+    return [mark for mark, _ in Counter(SYMBOLS.findall(flashcards.CLOZE.sub("", text))).most_common(8)]
 
 
 def seam(cards: list[str]) -> re.Pattern[str] | None:

@@ -53,7 +53,18 @@ class Found:
     def is_labels(self) -> bool:
         texts = [item for _, item in self.items[:LOOK]]
         loose = all(not isinstance(text, dict | list | Unreadable) for text in texts)
-        return loose and not is_card_list(self.context.key) and not any(map(reads_as_card, texts))
+        is_named = is_card_list(self.context.key) or names.colour_of([self.context.key])
+        return loose and not is_named and not any(map(reads_as_card, texts))
+
+    @property
+    def is_description(self) -> bool:
+        """Whether this is a list of tags, hints or the like, by its key and by how it reads."""
+        return describes(self.context.key) and not is_prompts(self.context.key, [item for _, item in self.items[:LOOK]])
+
+    @property
+    def has_sentences(self) -> bool:
+        items = [item for _, item in self.items[:LOOK]]
+        return sum(reads_as_card(item) or is_wordy(item) for item in items) * 2 > len(items)
 
 
 def read(value: object, form: Note, *, entities: bool = False) -> Source:
@@ -64,9 +75,12 @@ def read(value: object, form: Note, *, entities: bool = False) -> Source:
     if isinstance(value, dict) and not is_record(value):
         source.details = details_of(value)
         value = {key: item for key, item in value.items() if key not in source.details}
-    search.visit(value if isinstance(value, dict) and not is_record(value) else as_list(value), Context())
-    lists = [found for found in search.lists if not found.is_labels] or search.lists
-    search.ignored += [found.context.key for found in search.lists if found.is_labels and lists is not search.lists]
+    about = [source.details.get("title", ""), *source.details.get("tags", ())]
+    context = Context(groups=tuple(filter(names.is_adult_group, about)))
+    search.visit(value if isinstance(value, dict) and not is_record(value) else as_list(value), context)
+    lists = lists_of_cards(search.lists)
+    chosen = set(map(id, lists))
+    search.ignored[:0] = [found.context.key for found in search.lists if id(found) not in chosen]
     for found in lists:
         part = " › ".join(found.context.groups) or found.context.key if len(lists) > 1 else ""
         add(source, found, tidy(part))
@@ -77,6 +91,16 @@ def read(value: object, form: Note, *, entities: bool = False) -> Source:
     return source
 
 
+def lists_of_cards(lists: list[Found]) -> list[Found]:
+    """Those that read like cards. Failing that, any list of sentences whatever its key, and then any list of words."""
+    likely = [found for found in lists if not found.is_description]
+    return (
+        [found for found in likely if not found.is_labels]
+        or [found for found in lists if found.has_sentences]
+        or likely
+    )
+
+
 def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
@@ -85,6 +109,8 @@ def details_of(value: dict[str, Any]) -> dict[str, Any]:
     """Those of a pack's details that the file has, and that are fit for one."""
     details: dict[str, Any] = {}
     for key in ("title", "description", "language", "kind", "license", "tags"):
+        if key == "tags" and any(map(reads_as_card, as_list(value.get(key))[:LOOK])):
+            continue
         if value.get(key) and len(str(value[key])) < 10_000:
             with suppress(PackError):
                 detail = packs.details_of({key: value[key]})[key]
@@ -103,6 +129,16 @@ def is_card_list(key: str) -> bool:
 
 def describes(key: str) -> bool:
     return names.plain(key) in names.ABOUT or names.role_of(key).endswith(("_choices", "_range"))
+
+
+def is_prompts(key: str, items: list[Any]) -> bool:
+    """Whether a list under a key such as `topics` holds whole sentences, and so cards and not their topics."""
+    if names.is_remark(key) or names.plain(key) not in names.ABOUT:
+        return False
+    texts = [
+        item if isinstance(item, str) else text_of(item) if isinstance(item, dict) else "" for item in items[:LOOK]
+    ]
+    return columns.share(columns.asks, texts) > 0.5 or (len(texts) > 1 and columns.share(columns.ends, texts) > 0.5)
 
 
 def has_text(value: dict[str, Any]) -> bool:
@@ -136,7 +172,7 @@ def holds_cards(key: str, value: object) -> bool:
     if is_card_list(key):
         return True
     if describes(key):
-        return any(isinstance(item, dict) and is_group(item) for item in value[:LOOK])
+        return is_prompts(key, value) or any(isinstance(item, dict) and is_group(item) for item in value[:LOOK])
     return any(holds_cards("", item) or reads_as_card(item) or is_wordy(item) for item in value[:LOOK])
 
 
@@ -162,8 +198,6 @@ class Search:
         for number, item in zip(getattr(value, "lines", range(1, len(value) + 1)), value, strict=True):
             if (isinstance(item, dict) and is_group(item)) or (isinstance(item, list) and not grid):
                 self.visit(item, context)
-            elif describes(context.key):
-                self.ignored.append(context.key)
             else:
                 if not found.items:
                     self.lists.append(found)
@@ -175,13 +209,18 @@ class Search:
         own = {key: item for key, item in value.items() if key not in branches}
         entries = Found(context, Unit.ITEM)
         # An object may also be a list whose keys are ids, or the questions themselves.
-        keyed = not any(isinstance(item, list) and not columns.asks(key) for key, item in branches.items())
+        lists = (key for key, item in branches.items() if isinstance(item, list) and not columns.asks(key))
+        keyed = not any(not describes(key) or holds_cards(key, branches[key]) for key in lists)
         for number, (key, item) in enumerate(value.items(), 1):
             is_text = isinstance(item, str) and not names.is_known(key) and (key.isdigit() or reads_as_card(item))
             is_object = isinstance(item, dict) and (is_record(item) or is_entry(key, item, value))
             if columns.asks(key) and not holds_cards("", item):
                 record = {"question": key, "choices" if isinstance(item, list) else "value": item}
                 entries.items.append((number, record))
+            elif is_object and names.is_adult_group(key):
+                branches[key] = [item]
+                own.pop(key, None)
+                continue
             elif is_object or (keyed and is_text):
                 entries.items.append((number, item))
             else:
@@ -190,12 +229,16 @@ class Search:
             branches.pop(key, None)
         title = next((key for key in GROUP_NAMES if isinstance(own.get(key), str)), None)
         groups = (*context.groups, own.pop(title)[:100]) if title else context.groups
+        for key, item in branches.items():
+            if isinstance(item, list) and describes(key):
+                groups += adult_labels(key, [label for label in item[:LOOK] if isinstance(label, str)])
         flags = list(context.flags)
         for name, cell in flatten(own):
             if columns.role_in_file(name) in names.FLAGS:
                 flags += [(name, text) for text in ([cell] if isinstance(cell, str) else cell)]
             else:
                 self.ignored.append(name)
+                groups += adult_labels(name, [cell] if isinstance(cell, str) else cell)
         context = entries.context = replace(context, groups=groups, flags=tuple(dict.fromkeys(flags)))
         if len(context.flags) > LOOK:
             raise too_much()
@@ -206,9 +249,19 @@ class Search:
             self.visit(item, replace(context, groups=named, key=key if isinstance(item, list) else ""))
 
 
+def adult_labels(key: str, labels: Sequence[str]) -> tuple[str, ...]:
+    """Those of a group's own values that say it is for adults, as in `"level": "18+"` or `"tags": ["nsfw"]`."""
+    # Several categories or levels are an index of the whole file.
+    if len(labels) > 1 and names.plain(key) not in ("tags", "labels", "keywords"):
+        return ()
+    test = names.has_adult_label if names.is_remark(key) else names.is_adult_group
+    found = (label for label in labels if test(label) or names.is_only_adult_mark(label))
+    return tuple(label[:100] for label in found if not names.colour_of([label]))
+
+
 def is_branch(key: str, value: dict[str, Any] | list[Any]) -> bool:
     if isinstance(value, list):
-        return not describes(key) or holds_cards(key, value)
+        return True
     if names.plain(key) in ("meta", "metadata", "info", "flags", "settings"):
         return False
     lists = not describes(key) and any(isinstance(item, list | dict) for item in value.values())
@@ -266,7 +319,7 @@ def add(source: Source, found: Found, part: str) -> None:
         add_items(source, found, part)
     for name, text in found.context.flags:
         key = source.column(name, columns.role_in_file(name))
-        for row in source.rows[start:]:
+        for row in (row for row in source.rows[start:] if not row.label):
             own = row.cells.get(key, ())
             row.cells[key] = (*([own] if isinstance(own, str) else own), text)
 
@@ -280,9 +333,10 @@ def add_items(source: Source, found: Found, part: str) -> None:
         if len(positions) > MAX_COLUMNS:
             raise too_wide()
     keys = columns.named(source, list(positions), records)
-    *within, group = ("", *found.context.groups)
     for (number, item), record in zip(found.items, records, strict=True):
-        row = Row(Place(found.unit, number, part), {keys[at]: cell for at, cell in record.items()}, group)
+        row = Row(
+            Place(found.unit, number, part), {keys[at]: cell for at, cell in record.items()}, found.context.groups
+        )
         if (
             not isinstance(item, dict)
             and (text := item.text if isinstance(item, Unreadable) else text_of(item)).strip()
@@ -292,7 +346,7 @@ def add_items(source: Source, found: Found, part: str) -> None:
             row.problem = item.error
         elif isinstance(item, bool | list):
             row.problem = PackError(gettext_noop("There is no question here."), field="standard.text")
-        columns.add_in_group(source, row, within)
+        source.add(row)
 
 
 def decode_entities(source: Source) -> None:

@@ -80,7 +80,9 @@ def read(data: bytes, header: bool | None = None) -> Source:
             source.tell(gettext_noop("The hidden sheet “%(name)s” was read too."), name=short(sheet.name))
         part = sheet.name if len(found) > 1 else ""
         table = delimited.split_again(lines) or tables.Table(lines)
-        tables.add(source, replace(table, part=part, groups=[part]), header)
+        # The name of a workbook's only sheet is no group, unless it says who the cards are for.
+        groups = (sheet.name,) if part or names.is_adult_group(sheet.name) else ()
+        tables.add(source, replace(table, part=part, groups=groups), header)
     return source
 
 

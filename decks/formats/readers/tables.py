@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from decks.formats.readers import columns, names
 from decks.formats.source import MAX_COLUMNS, Cell, Place, Role, Row, Source, Unit, too_wide
@@ -11,7 +11,6 @@ from decks.pack import PackError, gettext_noop
 
 # How far down a header is looked for.
 REACH = 40
-SIDES = (Role.STANDARD, Role.EXTENDED)
 FOOTER = re.compile(r"(grand )?(total|sum|summe|gesamt|合計)\b[\W\d]*(rows|cards|questions)?", re.IGNORECASE)
 
 
@@ -32,7 +31,7 @@ class Table:
     unit: Unit = Unit.ROW
     part: str = ""
     separator: str = ""  # in text, where a sentence may have been split at one
-    groups: Sequence[str] = field(default_factory=tuple)
+    groups: tuple[str, ...] = ()
 
 
 def add(source: Source, table: Table, header: bool | None = None) -> None:
@@ -45,15 +44,47 @@ def add(source: Source, table: Table, header: bool | None = None) -> None:
         add_body(source, table, table.lines, None)
         return
     for line in table.lines[:at]:
-        leave_out(source, table, line)
-    head = table.lines[at]
+        source.add(label_row(table, line))
+    head, body = table.lines[at], table.lines[at + 1 :]
+    if not header and is_survey(head, body):
+        add_survey(source, table, head)
+        return
     if not any(names.role_of(cell) != Role.IGNORED for cell in head.cells) and not header:
         source.tell(gettext_noop("Row %(number)d was taken for the names of the columns."), number=head.number)
-    add_body(source, table, table.lines[at + 1 :], head)
+    add_body(source, table, body, head)
 
 
-def leave_out(source: Source, table: Table, line: Line) -> None:
-    source.left_out.append(Place(table.unit, line.number, table.part))
+def label_row(table: Table, line: Line) -> Row:
+    """A title or a comment, which is no card but may name the rows below it."""
+    text = " ".join(line.filled.values()).strip()
+    level = int(text.startswith("# "))
+    return Row(Place(table.unit, line.number, table.part), {}, table.groups, label=text, level=level)
+
+
+def is_survey(head: Line, body: Sequence[Line]) -> bool:
+    """Whether the header holds the questions and the rows people's answers. A form may also collect questions."""
+    asked = [cell for cell in head.cells if columns.asks(cell) and names.role_of(cell) not in names.FLAGS]
+    if not asked or any(names.role_of(cell) == Role.STANDARD for cell in head.cells):
+        return False
+    for at, heading in head.filled.items():
+        texts = [line.cells[at] for line in body[: columns.SAMPLE] if at in line.filled]
+        collects = (
+            len(asked) == 1
+            or names.mentions_text(heading)
+            or not set(names.GAMES).isdisjoint(names.plain(heading).split())
+        )
+        if columns.share(columns.is_sentence if collects else columns.asks, texts) >= 0.5:
+            return False
+    return True
+
+
+def add_survey(source: Source, table: Table, head: Line) -> None:
+    source.tell(
+        gettext_noop("This seems to be a survey, so its header’s questions were read and its answers left out.")
+    )
+    key = source.column("A", Role.STANDARD)
+    for cell in filter(columns.asks, head.cells):
+        source.add(Row(Place(table.unit, head.number, table.part), {key: cell}, table.groups))
 
 
 def named_header(lines: Sequence[Line]) -> int | None:
@@ -82,16 +113,53 @@ def find_header(lines: Sequence[Line]) -> int | None:
     at = named_header(lines)
     if at is not None and len(lines[at].filled) > 1:
         return at
-    if len(lines[0].filled) > 1 and any(names.plain(cell) in names.SURVEY for cell in lines[0].cells[:2]):
-        return 0
     # Names that we do not know still look like labels, above rows that do not.
     for start, line in enumerate(lines[:REACH]):
         cells = list(line.filled.values())
         if len(cells) > 1:
-            return start if is_labels(line, lines[start + 1 : start + 1 + REACH]) else at
+            below = lines[start + 1 : start + 1 + REACH]
+            return start if is_labels(line, below) or is_form_header(line, below) or is_categories(line, below) else at
         if columns.asks(cells[0]):
             break
     return at
+
+
+def texts_under(line: Line, below: Sequence[Line]) -> list[list[str]]:
+    return [[other.cells[at] for other in below if other.cells[at : at + 1] not in ([], [""])] for at in line.filled]
+
+
+def is_form_header(line: Line, below: Sequence[Line]) -> bool:
+    """Whether a row is the header of a form's answers, whose columns are named by its questions."""
+    cells, under = list(line.filled.values()), texts_under(line, below)
+    if any(names.plain(cell) in names.SURVEY for cell in cells[:2]):
+        return True
+    if not below or not any(map(columns.asks, cells)):
+        return False
+    for at, (cell, texts) in enumerate(zip(cells, under, strict=True)):
+        if not texts or cell in texts or not (columns.is_words(cell) or names.is_known(cell)):
+            continue
+        no_words = not columns.share(columns.is_words, texts)
+        if columns.asks(cell):
+            if no_words and names.role_of(cell) in names.FLAGS:
+                return True
+        elif at == 0 and not columns.is_sentence(cell):
+            is_name = names.plain(cell.lower().removeprefix("your ")) in names.OTHERS
+            if no_words or (is_name and not any(map(names.is_known, texts))):
+                return True
+    answers = [text for texts in under for text in texts]
+    return sum(map(columns.asks, cells)) > 2 and not any(map(columns.asks, answers))
+
+
+def is_categories(line: Line, below: Sequence[Line]) -> bool:
+    """Whether a row names several lists of sentences that stand side by side."""
+    cells, under = list(line.filled.values()), texts_under(line, below)
+    if len(below) < 2 or any(columns.ends(cell) or len(cell.split()) > 5 for cell in cells):
+        return False
+    is_named = any(names.plain(cell) in names.GAMES or names.is_adult_group(cell) for cell in cells)
+    if not (is_named or len(cells) > 2 or all(len(cell.split()) <= 2 for cell in cells)):
+        return False
+    test = columns.is_sentence if is_named or not any(map(columns.is_sentence, cells)) else columns.ends
+    return all(columns.share(test, texts) > 0.7 for texts in under)
 
 
 def is_labels(line: Line, below: Sequence[Line]) -> bool:
@@ -102,7 +170,7 @@ def is_labels(line: Line, below: Sequence[Line]) -> bool:
         return False
     if sum(map(names.is_known, cells.values())) * 2 >= len(cells):
         return True
-    under = [[other.cells[at] for other in below if other.cells[at : at + 1] not in ([], [""])] for at in cells]
+    under = texts_under(line, below)
     if any(cell in texts for cell, texts in zip(cells.values(), under, strict=True)):
         return False
     if any(columns.share(str.isdigit, texts) == 1 for texts in under):
@@ -114,7 +182,9 @@ def is_labels(line: Line, below: Sequence[Line]) -> bool:
 
 
 def add_body(source: Source, table: Table, lines: Sequence[Line], head: Line | None) -> None:
-    lines = without_remarks(source, table, lines, head)
+    lines, comments = without_remarks(source, table, lines, head)
+    if table.separator == "," and not head:
+        join_definitions(lines)
     if table.separator and lines:
         mend_split_sentences(table.separator, lines, head)
     records = [line.filled for line in lines]
@@ -128,10 +198,12 @@ def add_body(source: Source, table: Table, lines: Sequence[Line], head: Line | N
         keys = columns.named(source, headings(head, used), records)
     else:
         keys = columns.unnamed(source, width, records)
+    rows = [label_row(table, line) for line in comments]
     for line, record in zip(lines, records, strict=True):
         cells: dict[str, Cell] = {keys[at]: cell for at, cell in record.items()}
-        row = Row(Place(table.unit, line.number, table.part), cells, "".join(table.groups[-1:]), line.problem)
-        columns.add_in_group(source, row, table.groups[:-1])
+        rows.append(Row(Place(table.unit, line.number, table.part), cells, table.groups, line.problem))
+    for row in sorted(rows, key=lambda row: row.place.number):
+        source.add(row)
 
 
 def headings(head: Line, used: Sequence[int]) -> list[str]:
@@ -143,24 +215,54 @@ def headings(head: Line, used: Sequence[int]) -> list[str]:
     return found
 
 
-def without_remarks(source: Source, table: Table, lines: Sequence[Line], head: Line | None) -> list[Line]:
-    """Leaves out comments, rulers, a closing total, and the header where it comes again."""
-    kept = []
+def without_remarks(
+    source: Source, table: Table, lines: Sequence[Line], head: Line | None
+) -> tuple[list[Line], list[Line]]:
+    """The rows and the comments. Leaves out rulers, a closing total, and the header where it comes again."""
+    kept, comments = [], []
     again = [cell.strip().lstrip("\ufeff").casefold() for cell in head.filled.values()] if head else None
     # In our own tables an id may look like any of these.
     ours = head is not None and names.is_our_header(head.cells)
-    texts = [at for at, name in enumerate(head.cells) if names.role_of(name) in SIDES] if head else []
+    texts = [at for at, name in enumerate(head.cells) if names.role_of(name) in names.SIDES] if head else []
     for line in lines:
         cells = [cell.strip().lstrip("\ufeff").casefold() for cell in line.filled.values()]
         comment = table.separator and line.cells[0].startswith("# ") and not columns.asks(cells[0])
         ruler = all(re.fullmatch(r":?[-=_]{3,}:?", cell) for cell in cells)
         total = line is lines[-1] and FOOTER.fullmatch(cells[0][:50]) and not any(map(columns.is_words, cells[1:]))
         is_card = ours and len(cells) > 1 and any(at in line.filled for at in texts)
-        if cells == again or ((comment or ruler or total) and not is_card):
-            leave_out(source, table, line)
+        if cells == again or ((ruler or total) and not is_card):
+            source.left_out.append(Place(table.unit, line.number, table.part))
+        elif comment and not is_card:
+            comments.append(line)
         else:
             kept.append(line)
-    return kept
+    return kept, comments
+
+
+def join_definitions(lines: Sequence[Line]) -> None:
+    """Quizlet puts a comma between a card's two sides, and does not quote a side that has commas of its own."""
+    joined = [without_spaced_commas(line.cells) for line in lines]
+    if sum(len(cells) == 2 for cells in joined) * 2 < len(lines):
+        return
+    for line, cells in zip(lines, joined, strict=True):
+        if len(cells) > 2 and not columns.ends(cells[1]) and all(map(is_wording, cells[2:])):
+            cells[1:] = [",".join(cells[1:])]
+        if len(cells) == 2:
+            line.cells = cells
+
+
+def without_spaced_commas(cells: Sequence[str]) -> list[str]:
+    joined = [cells[0]]
+    for cell in cells[1:]:
+        if cell.startswith(" ") and cell.strip() and not names.is_only_adult_mark(cell):
+            joined[-1] += f",{cell}"
+        else:
+            joined.append(cell)
+    return joined
+
+
+def is_wording(cell: str) -> bool:
+    return columns.is_words(cell) and not names.is_adult_group(cell)
 
 
 def mend_split_sentences(separator: str, lines: Sequence[Line], head: Line | None) -> None:

@@ -1,0 +1,298 @@
+"""The structure of a list, whichever reader read it: options become choices, and headings become groups.
+
+Where a line could be read either way, it stays a card, and the cards after an adult heading stay under it.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from decks.formats.readers import lines, names
+from decks.formats.readers.columns import asks, ends, is_sentence, is_words, share
+from decks.formats.source import Role, Row, Source
+from decks.pack import MAX_CHOICES
+
+# Ranks of headings. A lower one contains the higher ones. Markdown's six levels are 100 to 600.
+PER_LEVEL, TITLE, SECTION = 100, 900, 1000
+LETTERS = "abcdefghij"
+# A rule, brackets or emphasis around a heading, or a colon after it.
+DECORATION = "=-–—*_~#/[]【】:： "
+DECORATED = re.compile(r"([=*_~]{2,}|[-–—]+ |-{2,}).*[-–—=*_~]|\[[^\[\]]+\]|【.+】")
+ANSWER = re.compile(
+    r"(?:(?:correct |right )?answer|ans|correct|solution|explanation|réponse|antwort|respuesta|答え|正解) ?[:：]", re.I
+)
+WARNING = re.compile(r"\b(warning|caution|note|these|following|below|ahead|from here|this (list|section|part))\b", re.I)
+
+
+@dataclass(slots=True)
+class Item:
+    """A row, as a line of the list."""
+
+    row: Row
+    text: str
+    is_card: bool  # so far
+    is_alone: bool  # the row holds nothing but this text
+    after_gap: bool = False
+    rank: int = 0  # if it is a heading
+    is_parent: bool = False  # of the items that are indented under it
+
+    @property
+    def name(self) -> str:
+        return self.text[:200].strip(DECORATION)[:100]
+
+    @property
+    def style(self) -> tuple[str, bool]:
+        """What headings of one rank have in common."""
+        return self.text[-1:] if self.text[-1:] in DECORATION else "", self.text.endswith((":", "："))
+
+    @property
+    def bullet(self) -> tuple[int, str]:
+        """What the items of one list have in common."""
+        return self.row.indent, re.sub(r"\d+", "1", re.sub(r"\[.\]|[.):\s]", "", self.row.marker))
+
+
+def arrange(source: Source) -> None:
+    """Leaves only the rows that may be cards in the source, each with its groups and choices."""
+    rows = []
+    for _, run in groupby(source.rows, key=lambda row: (row.place.part, row.groups)):
+        items = [item_of(source, row) for row in run]
+        for before, item in pairwise(items):
+            item.after_gap = item.row.place.number > before.row.place.number + 1
+        items = without_options(source, items)
+        find_parents(items)
+        find_headings(items)
+        rows += grouped(source, items)
+    source.rows = rows
+
+
+def item_of(source: Source, row: Row) -> Item:
+    if not row.cells:
+        return Item(row, row.label, not row.label, True, rank=row.level * PER_LEVEL)
+    cells = [(source.columns[key].role, cell.strip()) for key, cell in row.cells.items() if isinstance(cell, str)]
+    is_alone = len(cells) == len(row.cells) == 1 and not row.problem
+    if is_alone and is_divider(*cells[0]):
+        return Item(row, cells[0][1], False, True, rank=SECTION)
+    text = next((cell for role, cell in cells if role == Role.STANDARD), "")
+    return Item(row, text, True, is_alone and bool(text))
+
+
+def is_divider(role: Role, text: str) -> bool:
+    """Whether a row's only cell, which lies outside the column of questions, names the rows below."""
+    if role == Role.STANDARD or role in names.FLAGS or ends(text):
+        return False
+    return names.is_adult_group(text) or (role == Role.IGNORED and is_words(text) and not is_sentence(text))
+
+
+# Options
+
+
+def without_options(source: Source, items: list[Item]) -> list[Item]:
+    """Moves the options under each question into its row, and leaves out the answer after it."""
+    kept: list[Item] = []
+    at = 0
+    while at < len(items):
+        item, at = items[at], at + 1
+        if kept and is_answer(item, kept[-1]):
+            source.left_out.append(item.row.place)
+            continue
+        kept.append(item)
+        below = items[at : at + len(LETTERS) + 1]
+        count, options = lettered_options(item, below) or listed_options(item, below) or (0, [])
+        if options:
+            at += count
+            if not item.row.cells:
+                item.row.cells[source.column("A", Role.STANDARD)] = lines.without_marker(item.text)
+            item.row.cells[source.column("a), b), c)", Role.STANDARD_CHOICES)] = tuple(options)
+            item.is_card, item.is_alone, item.rank = True, False, 0
+    return kept
+
+
+def is_answer(item: Item, above: Item) -> bool:
+    if not (item.is_alone and above.is_card) or asks(item.text):
+        return False
+    return item.row.marker.startswith("A:") or bool(ANSWER.match(item.text))
+
+
+def lettered(item: Item) -> list[tuple[str, str]]:
+    """The letter and the text of each option on a line."""
+    line = item.row.marker + item.text if lines.OPTION.match(item.row.marker) else item.text
+    if not item.is_alone or not lines.OPTION.match(line):
+        return []
+    parts = lines.OPTION.split(line[:1000])
+    found = [(letter.lower(), text.strip()) for letter, text in zip(parts[1::2], parts[2::2], strict=True)]
+    if "".join(letter for letter, _ in found) in LETTERS and len(line) <= 1000:
+        return found
+    return [(found[0][0], lines.OPTION.sub("", line, count=1))]
+
+
+def lettered_options(question: Item, below: Sequence[Item]) -> tuple[int, list[str]] | None:
+    """How many of the items below are options a, b, c of this question, and their texts."""
+    options: list[str] = []
+    count = 0
+    for item in below:
+        found = lettered(item)
+        if not found or not LETTERS[len(options) :].startswith(found[0][0]):
+            break
+        options += [text for _, text in found]
+        count += 1
+    if len(options) < 2 or not question.text or share(asks, options) > 0.5:
+        return None
+    if asks(question.text):
+        return count, options
+    # Otherwise it may be a heading over a lettered list of cards.
+    is_label = not question.row.cells or (len(question.text.split()) < 3 and not question.row.marker)
+    if names.is_adult_group(question.text) or share(ends, options) > 0.5 or len(options) > MAX_CHOICES:
+        return None
+    return None if is_label and share(is_sentence, options) else (count, options)
+
+
+def listed_options(question: Item, below: Sequence[Item]) -> tuple[int, list[str]] | None:
+    """The same for a short list of bullets or numbers under a question."""
+    if not below or not asks(question.text) or not below[0].is_alone:
+        return None
+    is_indented = below[0].row.indent >= question.row.indent + 2
+    if not is_indented and (not below[0].row.marker or below[0].bullet == question.bullet):
+        return None
+    options = []
+    for item in below:
+        if item.bullet != below[0].bullet or not (item.is_alone and item.is_card) or ANSWER.match(item.text):
+            break
+        options.append(item.text)
+    if not 2 <= len(options) <= MAX_CHOICES or any(map(ends, options)):
+        return None
+    return (len(options), options) if is_indented or share(is_sentence, options) < 0.5 else None
+
+
+# Headings
+
+
+def find_parents(items: Sequence[Item]) -> None:
+    """Marks the items that have others indented under them. Those that only name what is under them are no cards."""
+    for at, item in enumerate(items):
+        under = [other.is_card and other.row.indent >= item.row.indent + 2 for other in items[at + 1 : at + 3]]
+        if item.rank or under[:1] != [True]:
+            continue
+        has_colon = ":" in item.text or "：" in item.text
+        is_name = not ends(item.text) and (has_colon or under == [True, True] or not is_sentence(item.text))
+        if item.is_alone and (is_name or not item.is_card):
+            item.is_card, item.is_parent = False, True
+            if is_name and not item.row.marker and not item.row.indent:
+                item.is_parent, item.rank = False, SECTION
+        else:
+            item.is_parent = names.has_adult_label(item.text)
+
+
+def find_headings(items: Sequence[Item]) -> None:
+    """Finds the headings that have no markup, and ranks them."""
+    if len(items) < 2:
+        return
+    looks = Looks.of(items)
+    free = [
+        (item, following)
+        for item, following in pairwise(items)
+        if item.is_alone and not (item.rank or item.is_parent or asks(item.text) or is_link(item.row))
+    ]
+    for item, following in free:
+        if looks.is_heading(item, following, is_first=item is items[0]):
+            item.rank, item.is_card = SECTION, False
+    has_adult = any(item.rank and names.is_adult_group(item.name) for item in items)
+    has_sections = any(item.rank == SECTION for item in items)
+    for item, following in free:
+        if has_adult:
+            is_heading = names.is_family_group(item.name) and not ends(item.text)
+        else:
+            is_heading = bool(WARNING.search(item.text[:300])) and names.says_adult(item.text)
+            is_heading &= not item.row.marker
+        is_title = item is items[0] and has_sections and looks.is_label_over_sentences(item, following)
+        if not item.rank and (is_heading or is_title):
+            item.rank, item.is_card = SECTION, False
+        elif looks.is_list and item.is_card and not item.row.marker and item.after_gap and following.row.marker:
+            item.is_card = False  # prose between two lists
+    rank_headings(items)
+
+
+def is_link(row: Row) -> bool:
+    """Whether this is an item with no words of its own, as in a table of contents."""
+    return bool(row.label and row.marker)
+
+
+@dataclass(frozen=True, slots=True)
+class Looks:
+    """How most of a list is written, from which its headings stand out."""
+
+    is_list: bool  # with bullets or numbers
+    is_punctuated: bool
+    is_double_spaced: bool
+
+    @classmethod
+    def of(cls, items: Sequence[Item]) -> "Looks":
+        cards = [item for item in items if item.is_card]
+        return cls(
+            is_list=sum(bool(item.row.marker) for item in cards) * 2 >= max(len(cards), 3),
+            is_punctuated=share(ends, [item.text for item in cards if is_sentence(item.text)]) > 0.7,
+            is_double_spaced=sum(item.after_gap for item in items) * 3 > len(items) * 2,
+        )
+
+    def is_heading(self, item: Item, following: Item, *, is_first: bool) -> bool:
+        text, words = item.text, len(item.name.split())
+        stands_apart = (item.after_gap or (is_first and following.after_gap)) and not self.is_double_spaced
+        has_colon = text.endswith((":", "："))
+        if names.is_only_adult_mark(item.name):
+            return True
+        if item.row.marker or ends(text) or len(text) > 200:
+            return False
+        if not item.is_card or (DECORATED.fullmatch(text) and not DECORATED.fullmatch(following.text[:200])):
+            return words <= 8 or names.says_adult(text)
+        if self.is_list and following.row.marker and (is_first or item.after_gap or has_colon):
+            return True
+        if names.is_adult_group(item.name) and not names.colour_of([item.name]):
+            is_odd = self.is_punctuated or not names.has_adult_label(text)
+            return has_colon or (is_odd and (words <= 3 or stands_apart or (is_first and self.is_punctuated)))
+        if has_colon and words <= 3 and not following.text.endswith((":", "：")):
+            return stands_apart
+        return stands_apart and (names.is_about_project(item.name) or self.is_label_over_sentences(item, following))
+
+    def is_label_over_sentences(self, item: Item, following: Item) -> bool:
+        is_label = not item.row.marker and not is_sentence(item.name) and is_words(item.name)
+        return is_label and self.is_punctuated and (ends(following.text) or bool(following.rank))
+
+
+def rank_headings(items: Sequence[Item]) -> None:
+    """A heading that is followed at once by another contains it. So does the list's title."""
+    outline = [item for item in items if item.rank or item.is_card]
+    for item, following in reversed(list(pairwise(outline))):
+        is_inferred = item.rank and not item.row.level
+        if is_inferred and following.rank and (not following.row.level or names.is_adult_group(item.name)):
+            item.rank = max(following.rank - 1, 1)
+    first = items[0]
+    if first.rank == SECTION and items[1].after_gap and not names.is_only_adult_mark(first.name):
+        first.rank = TITLE if names.is_adult_group(first.name) else SECTION
+
+
+def closes(new: Item, old: Item) -> bool:
+    """Whether a heading ends an earlier one's section."""
+    if old.row.level or not names.is_adult_group(old.name):
+        return new.rank <= old.rank
+    if new.rank == old.rank:
+        return new.style == old.style or names.is_family_group(new.name) or names.is_adult_group(new.name)
+    return new.rank < old.rank or names.says_safe(new.name)
+
+
+def grouped(source: Source, items: Sequence[Item]) -> list[Row]:
+    """The cards' rows, each with the headings and parents above it added to its groups."""
+    rows = []
+    headings: list[Item] = []
+    parents: list[Item] = []
+    for item in items:
+        if item.rank:
+            headings = [*(old for old in headings[-20:] if not closes(item, old)), item]
+        parents = [parent for parent in parents[:20] if parent.row.indent < item.row.indent]
+        if item.is_card:
+            item.row.groups += tuple(above.name for above in (*headings, *parents) if above.name)
+            rows.append(item.row)
+        else:
+            source.left_out.append(item.row.place)
+        if item.is_parent:
+            parents.append(item)
+    return rows

@@ -1,0 +1,44 @@
+"""Comments in JSON and YAML, which parsing drops, though one may be a heading such as `# NSFW`."""
+
+import json
+import re
+from contextlib import suppress
+from itertools import islice
+
+from decks.formats.readers import lines, names, trees
+from decks.formats.source import MAX_CELLS, Role, Source, as_list
+
+COMMENT = re.compile(r"(?:^|\s)(?:#+\s|^#|//|/\*)\s*([^\"]*?)[\s*/]*$")
+YAML_VALUE = re.compile(r"(?:- +)*(?:[\w-]+: +)?(.*)")
+
+
+def add_groups(source: Source, text: str) -> None:
+    """Puts the cards beside an adult comment, or below one as far as the next comment, in a group of that name."""
+    if source.is_pack or not ("#" in text or "//" in text or "/*" in text):
+        return
+    groups: dict[str, str] = {}
+    heading, has_cards = "", False
+    for _, row in islice(lines.numbered(text), MAX_CELLS):
+        line = " ".join(row[:1000].split())
+        found = COMMENT.search(line)
+        name = found[1] if found and names.is_adult_group(found[1]) else ""
+        if found and not found.start():
+            heading, has_cards = name or ("" if has_cards else heading), False
+            continue
+        has_cards = True
+        if name or heading:
+            groups |= dict.fromkeys(values_in(line[: found.start()] if found else line), name or heading)
+    for card in source.rows if groups else ():
+        cells = (cell for key, cell in card.cells.items() if source.columns[key].role == Role.STANDARD)
+        texts = (" ".join(text.split()) for cell in cells for text in as_list(cell))
+        card.groups += tuple(groups[text] for text in texts if text in groups)
+
+
+def values_in(line: str) -> list[str]:
+    """Each text that a line of JSON or YAML may stand for."""
+    found = [line.removeprefix("- "), YAML_VALUE.sub(r"\1", line, count=1)]
+    found += [value[1:-1].replace("''", "'") for value in found if value.startswith("'")]
+    for string in re.findall(trees.STRING, line):
+        with suppress(ValueError):
+            found.append(json.loads(string))
+    return found
