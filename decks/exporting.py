@@ -1,4 +1,4 @@
-"""A version as a file, for the API, the download page and `parlour export`."""
+"""A version or a working copy as a file, for the API, the download page and `parlour export`."""
 
 import hashlib
 import threading
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from importlib import metadata
-from typing import Literal
+from typing import Any, Literal
 
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -19,12 +19,13 @@ from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from accounts import limits
-from decks import access, apart, connections, listing
+from accounts.requests import Visitor
+from decks import access, apart, connections, downloads, licensing, listing
 from decks.errors import Refused
 from decks.formats import writers
 from decks.formats.writers import pack_json, pdf
 from decks.formats.writers.pdf.layout import Layout
-from decks.models import FrozenCard, Version
+from decks.models import Deck, Version
 from decks.pack import Card, Pack
 
 RELEASE = metadata.version("parlour")
@@ -34,6 +35,10 @@ PRINT_SECONDS = 180
 LONG_PRINT = threading.Lock()
 # A longer workbook would keep the interpreter from the games for a noticeable time.
 XLSX_IN_PROCESS = 500
+
+DRAFT = "draft"  # in place of a version's number
+# Those that keep the cards' ids.
+EDITABLE_FORMATS = ("json", "csv", "tsv", "xlsx")
 
 Sides = Literal["both", "standard", "extended"]
 Adult = Literal["exclude", "include", "only"]
@@ -47,8 +52,13 @@ class Selection:
     adult: Adult = "exclude"
     ids: tuple[str, ...] = ()  # none: all
 
-    def rows(self, version: Version) -> QuerySet[FrozenCard]:
-        rows = access.version_cards(version, adult=self.adult != "exclude")
+    def rows(self, version: Version | Deck) -> QuerySet[Any]:
+        adult = self.adult != "exclude"
+        rows: QuerySet[Any] = (
+            access.playtest_cards(version, adult=adult)
+            if isinstance(version, Deck)
+            else access.version_cards(version, adult=adult)
+        )
         if self.adult == "only":
             rows = rows.filter(Q(black=True))
         if self.side == "extended":
@@ -61,7 +71,7 @@ class Selection:
             return card
         return Card(card.sides[-1 if self.side == "extended" else 0], None, card.adult, card.id)
 
-    def values(self, rows: QuerySet[FrozenCard]) -> Iterator[pack_json.Value]:
+    def values(self, rows: QuerySet[Any]) -> Iterator[pack_json.Value]:
         """Some of `rows()`, cut likewise, as JSON has them. Making a `Card` of each would only tidy it again."""
         names = ("standard", "extended") if self.side == "both" else (self.side,)
         columns = [f"{name}{part}" for name in names for part in ("", "_choices", "_range")]
@@ -84,23 +94,45 @@ class TooManyPrints(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Export:
-    version: Version
+    version: Version | Deck  # a deck stands for its working copy, which only its authors may have
     format: str = "json"
     selection: Selection = field(default_factory=Selection)
     layout: Layout = field(default_factory=Layout)
 
+    @property
+    def deck(self) -> Deck:
+        return self.version if isinstance(self.version, Deck) else self.version.deck
+
+    @property
+    def number(self) -> int | None:
+        return None if isinstance(self.version, Deck) else self.version.number
+
+    def authors(self) -> tuple[str, ...]:
+        if isinstance(self.version, Deck):
+            return tuple(dict.fromkeys([*licensing.writers(self.version), *self.version.credits]))
+        return tuple(self.version.authors)
+
+    def stamp(self) -> str:
+        """Changes whenever the cards or details could."""
+        if isinstance(self.version, Version):
+            return listing.stamp(self.version)
+        deck = self.version
+        # With the time, since restoring a backup uses revisions again.
+        return f"{DRAFT}:{deck.pk}:{deck.revision}:{deck.edited_at.timestamp()}:{access.rulings_stamp()}"
+
     def tag(self) -> str:
-        """Names the bytes without making them. Deleting an account takes its name out of a version's authors."""
+        """The ETag, computed without making the file. Deleting an account takes its name out of the authors."""
         printing = (self.layout, get_language()) if self.format == "pdf" else ()
-        parts = (RELEASE, listing.stamp(self.version), self.version.authors, self.format, self.selection, printing)
+        parts = (RELEASE, self.stamp(), self.authors(), self.format, self.selection, printing)
         return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
     @property
     def filename(self) -> str:
-        return f"{slugify(self.version.title, allow_unicode=True)[:60] or 'deck'}-v{self.version.number}.{self.format}"
+        title = slugify(self.version.title, allow_unicode=True)[:60] or "deck"
+        return f"{title}-v{self.number}.{self.format}" if self.number else f"{title}-{DRAFT}.{self.format}"
 
     def pack(self, cards: tuple[Card, ...] = ()) -> Pack:
-        return self.version.as_pack(cards, authors=tuple(self.version.authors), version=self.version.number)
+        return self.version.as_pack(cards, authors=self.authors(), version=self.number)
 
     def make(self) -> File:
         rows = self.selection.rows(self.version)
@@ -109,7 +141,10 @@ class Export:
             raise Refused(message % {"ids": ", ".join(sorted(absent)[:10])}, field="cards")
         if self.format == "json":
             omitted = self.omitted() if self.selection.adult == "exclude" and adults.offered() else None
-            return File(pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted))
+            side = None if self.selection.side == "both" else self.selection.side
+            return File(
+                pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted, side=side)
+            )
         cards = access.as_cards(rows)
         connections.release()
         if self.format == "pdf":
@@ -133,6 +168,11 @@ class Export:
 
     def omitted(self) -> int:
         return replace(self.selection, adult="only").rows(self.version).count()
+
+    def withheld(self) -> int:
+        """How many cards no selection gives, since they are taken down or the site has black cards off."""
+        every = self.version.draft_cards if isinstance(self.version, Deck) else self.version.places.count()
+        return every - Selection(adult="include").rows(self.version).count()
 
     def job(self, cards: tuple[Card, ...]) -> pdf.Job:
         layout = replace(self.layout, side=self.selection.side)
@@ -180,6 +220,13 @@ class Recent:
 recent = Recent(CACHE_BYTES)
 
 
+def remember(user: Visitor, export: Export, tag: str) -> None:
+    """Record a download that its author may edit and import back."""
+    if export.format in EDITABLE_FORMATS and user.is_authenticated and access.is_author(user, export.deck):
+        rows = export.selection.rows(export.version)
+        downloads.remember(deck=export.deck, user=user, etag=tag, side=export.selection.side, rows=rows)
+
+
 def respond(request: HttpRequest, export: Export, *, attachment: bool) -> HttpResponseBase:
     """The file, or 304. Only a PDF that has to be typeset counts towards the limit on prints."""
 
@@ -196,6 +243,7 @@ def respond(request: HttpRequest, export: Export, *, attachment: bool) -> HttpRe
         response["Content-Disposition"] = content_disposition_header(attachment, export.filename) or ""
         if file.missing:
             response["Parlour-Missing-Characters"] = ", ".join(f"U+{ord(c):04X}" for c in file.missing[:100])
+        remember(request.user, export, tag)
     response["ETag"] = f'"{tag}"'
     # A takedown must hold at once, so every use of a stored copy is checked with us.
     response["Cache-Control"] = "private, no-cache"

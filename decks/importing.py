@@ -1,6 +1,6 @@
 """Bringing a file's cards into a deck."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -9,11 +9,12 @@ from django.utils.translation import gettext
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import apart, authoring, connections, publishing
-from decks.formats.cards import FLAGS
+from decks import access, apart, authoring, connections, downloads, publishing, recognising
+from decks.downloads import Checksum
+from decks.exporting import Sides
 from decks.formats.reading import AS_FOUND, read
 from decks.formats.results import Adjustments, Reading
-from decks.formats.source import MAX_BYTES, Note, Place, too_big
+from decks.formats.source import MAX_BYTES, Note, Part, Place, too_big
 from decks.models import Deck, Visibility
 from decks.pack import Card, Kind, Pack, fold
 
@@ -48,9 +49,10 @@ def create(*, owner: User, pack: Pack, visibility: Visibility, note: str = "", *
 class Fate(StrEnum):
     NEW = "new"
     CHANGED = "changed"
-    SAME = "same"  # the deck has this very card
+    SAME = "same"  # the file has no edit to this card
     REPEAT = "repeat"  # the deck has its wording under another id
     HIDDEN = "hidden"  # it would change a black card that this person cannot see
+    DELETED = "deleted"  # the deck's card was deleted after the download, and the file has no edit to it
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,34 +63,117 @@ class Step:
     place: Place
     fate: Fate = Fate.NEW
     before: Card | None = None
+    sent: Card | None = None  # as the file has it, for a card whose id the deck knows
+    outdated: bool = False  # the deck has an edit, made after the download, that the file lacks
+    conflict: bool = False  # the file's edit replaces one made in the deck after the download
 
 
-def plan(*, reading: Reading, deck: Deck | None, by: User) -> list[Step]:
-    """Cards whose ids the deck knows update it, and those that only repeat its wordings are left out."""
-    old = {card.id: card for card in authoring.draft_of(deck).cards} if deck else {}
-    hidden = authoring.black_ids(deck) if deck and not adults.account_sees_black(by) else set()
-    by_text = {fold(card.standard.text): card for card in reversed(old.values())}
-    says_black = reading.is_pack or any(column.role in FLAGS for column in reading.columns)
-    steps = []
-    for card, place in zip(reading.pack.cards, reading.places, strict=True):
-        twin = by_text.get(fold(card.standard.text))
-        if before := old.get(card.id):
-            # A table without the column has not said that a black card is black no more.
-            card = card if says_black else replace(card, adult=card.adult or before.adult)
-            fate = Fate.SAME if card == before else Fate.CHANGED
-            if before.id in hidden and (fate == Fate.CHANGED or not card.adult):
-                card, fate = replace(card, adult=True), Fate.HIDDEN
-            steps.append(Step(card, place, fate, before))
-        elif twin is None or card.id in reading.identified:
-            steps.append(Step(card, place, Fate.NEW, twin))
-        elif card.adult and not twin.adult and twin.id not in reading.identified:
-            steps.append(Step(replace(twin, adult=True), place, Fate.CHANGED, twin))
+class Planner:
+    """Compares a file's cards with a deck's working copy, and with the person's last download of it."""
+
+    def __init__(self, reading: Reading, deck: Deck, by: User, *, revert: bool) -> None:
+        self.reading, self.revert = reading, revert
+        self.sees_black = adults.account_sees_black(by)
+        self.stored = {card.id: card for card in authoring.draft_of(deck).cards}
+        self.black = authoring.black_ids(deck)
+        deleted = access.of_age(deck.cards.deleted(), adult=self.sees_black)
+        self.deleted = {row.uid: row.as_card() for row in deleted if row.uid in reading.identified}
+        self.downloaded = {uid: Checksum(*parts) for uid, parts in downloads.last(deck, by).cards.items()}
+        self.backs_only = Part.STANDARD not in reading.parts
+        matched = -1 if self.backs_only else 0
+        self.by_text = {fold(card.sides[matched].text): card for card in reversed(self.stored.values())}
+
+    def step(self, card: Card, place: Place) -> Step:
+        if card.id in self.stored:
+            step = self.known(card, place)
+        elif card.id in self.reading.identified:
+            return self.absent(card, place)
         else:
-            steps.append(Step(replace(card, adult=card.adult or twin.adult), place, Fate.REPEAT, twin))
-    return steps
+            step = self.unidentified(card, place)
+        if step.before and step.before.id in self.black and not self.sees_black and step.fate != Fate.REPEAT:
+            fate = Fate.SAME if step.fate == Fate.SAME and card.adult else Fate.HIDDEN
+            return Step(replace(card, adult=True), place, fate, step.before)
+        return step
+
+    def known(self, card: Card, place: Place) -> Step:
+        stored = self.stored[card.id]
+        sent = self.reading.updated(stored, card)
+        if stored.id in self.black and sent.adult and sent.sides == stored.sides:
+            sent = stored  # an export also marks the cards that a moderator made black, and that can be undone
+        merged, conflict = sent, False
+        if downloaded := self.downloaded.get(card.id):
+            merged = downloads.merged(downloaded=downloaded, stored=stored, sent=sent)
+            conflict = downloads.conflicts(downloaded=downloaded, stored=stored, sent=sent)
+        result = sent if self.revert else merged
+        fate = Fate.SAME if result == stored else Fate.CHANGED
+        return Step(result, place, fate, stored, sent, outdated=merged != sent, conflict=conflict)
+
+    def absent(self, card: Card, place: Place) -> Step:
+        """A card with an id that the working copy lacks. One among the deleted cards keeps its other parts."""
+        twin = self.by_text.get(fold(card.standard.text))
+        if deleted := self.deleted.get(card.id):
+            card = self.reading.updated(deleted, card)
+        outdated = self.downloaded.get(card.id) == downloads.checksum(card)
+        fate = Fate.DELETED if outdated and not self.revert else Fate.NEW
+        return Step(card, place, fate, twin, card, outdated=outdated)
+
+    def unidentified(self, card: Card, place: Place) -> Step:
+        """A card without an id is matched by its question. It may add to that card or change it, but clears nothing."""
+        twin = self.by_text.get(fold(card.standard.text))
+        if twin is None:
+            return Step(card, place)
+        updated = replace(twin, adult=card.adult or twin.adult)
+        if not self.backs_only:
+            same_question = replace(card, standard=replace(card.standard, text=twin.standard.text))
+            updated = replace(self.reading, parts=frozenset({Part.STANDARD})).updated(twin, same_question)
+        if updated == twin or twin.id in self.reading.identified:
+            return Step(replace(card, adult=card.adult or twin.adult), place, Fate.REPEAT, twin)
+        return Step(updated, place, Fate.CHANGED, twin)
 
 
-def merge(*, deck: Deck, steps: Sequence[Step], by: User) -> tuple[int, int]:
+def plan(
+    *, reading: Reading, deck: Deck | None, by: User, side: Sides | None = None, revert: bool = False
+) -> list[Step]:
+    """What importing would do with each of the file's cards.
+
+    `side` is the one that a one-sided file holds, which is otherwise worked out. With `revert`, the file also
+    replaces the edits that were made in the deck after the person's last download.
+    """
+    if deck is None:
+        return list(map(Step, reading.pack.cards, reading.places))
+    reading = recognising.as_side(reading, side or recognising.side_held(reading, deck, by))
+    return list(map(Planner(reading, deck, by, revert=revert).step, reading.pack.cards, reading.places))
+
+
+def removed_rows(*, reading: Reading, deck: Deck, steps: Sequence[Step], by: User) -> list[Card]:
+    """The deck's cards that were in the person's last download, and whose rows this file no longer has."""
+    downloaded = downloads.last(deck, by).cards.keys()
+    if downloaded.isdisjoint(reading.identified) or Part.STANDARD not in reading.parts:
+        return []
+    present = {step.before.id for step in steps if step.before}
+    present |= {row.fields.get("id", "").strip() for row in reading.bad_rows}
+    rows = access.working_cards(deck, adult=adults.account_sees_black(by))
+    return [row.as_card() for row in rows if row.uid in downloaded and row.uid not in present]
+
+
+def merge(*, deck: Deck, steps: Sequence[Step], by: User, delete: Collection[str] = ()) -> tuple[int, int]:
     """Carries a plan out in the working copy, all or nothing. Gives how many cards were added and updated."""
     cards = {step.card.id: step.card for step in steps if step.fate in (Fate.NEW, Fate.CHANGED)}
-    return authoring.merge_cards(deck=deck, cards=list(cards.values()), keep_black=not adults.account_sees_black(by))
+    keep_black = not adults.account_sees_black(by)
+    counts = authoring.merge_cards(deck=deck, cards=list(cards.values()), keep_black=keep_black, delete=delete)
+    downloads.record_import(deck=deck, user=by, cards=(step.sent for step in steps if step.sent))
+    return counts
+
+
+def completed(*, reading: Reading, deck: Deck) -> Pack:
+    """A pack to replace the working copy, with the parts that it does not carry taken from the deck's cards."""
+    if reading.parts == frozenset(Part):
+        return reading.pack
+    stored = {card.id: card for card in authoring.draft_of(deck).cards}
+    cards = {
+        card.id: reading.updated(stored[card.id], card) if card.id in stored else card for card in reading.pack.cards
+    }
+    if Part.STANDARD not in reading.parts:
+        # An export of Extended sides has no place for the cards without one.
+        cards = {uid: card for uid, card in stored.items() if uid in cards or not card.extended} | cards
+    return replace(reading.pack, cards=tuple(cards.values()))

@@ -11,10 +11,16 @@ from decks.pack import PackError
 DATABASE = True
 
 
+def number_or_draft(text: str) -> int | str:
+    return text if text == "draft" else int(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the last part of the deck's address")
     filewriting.add_arguments(parser)
-    parser.add_argument("--version", type=int, metavar="N", help="an earlier version")
+    parser.add_argument(
+        "--version", type=number_or_draft, metavar="N", help="an earlier version, or draft for the working copy"
+    )
     parser.add_argument("--side", choices=["both", "standard", "extended"], default="both", help="keep one side")
     parser.add_argument("--adult", choices=["include", "exclude", "only"], default="include", help="black cards")
     group = parser.add_argument_group("for a PDF")
@@ -26,26 +32,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from decks import access
     from decks.errors import Refused
-    from decks.exporting import Export, Selection
-    from decks.models import Deck
+    from decks.exporting import DRAFT, Export, Selection
+    from decks.models import Deck, Version
     from decks.pack import tidy
 
     format = filewriting.format_for(args)
     deck = Deck.objects.filter(slug=tidy(args.id), binned_at=None).first()
     if deck is None:
         raise Refusal(f"There is no deck {args.id!r}.")
-    version = deck.latest if args.version is None else deck.versions.filter(number=args.version).first()
+    version: Version | Deck | None = deck
+    if args.version != DRAFT:
+        version = deck.latest if args.version is None else deck.versions.filter(number=args.version).first()
     if version is None:
         raise Refusal(f"This deck has no version {'yet' if args.version is None else args.version}.")
     filereading.progress(f"Writing “{version.title}”")
     try:
         sheet = layout.Layout(args.paper, args.width, args.height, save_ink=args.save_ink, box=args.box)
-        file = Export(version, format, Selection(args.side, args.adult), sheet).make()
+        export = Export(version, format, Selection(args.side, args.adult), sheet)
+        file = export.make()
     except (Refused, PackError) as error:
         raise Refusal(f"{error.field}: {error}" if error.field else error) from error
-    if withheld := version.places.count() - access.version_cards(version, adult=True).count():
+    if withheld := export.withheld():
         print(f"parlour: warning: cards left out by a takedown or PARLOUR_ADULT=off: {withheld}.", file=sys.stderr)
+    if args.version is None and deck.latest and deck.latest.revision != deck.revision:
+        print(
+            "parlour: warning: the deck has been edited since this version. --version draft has the edits.",
+            file=sys.stderr,
+        )
     filewriting.warn_of(file.missing)
     filewriting.save(file.data, args.output)

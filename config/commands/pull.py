@@ -23,7 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL")
     parser.add_argument("--owner", metavar="NAME", required=True, help="the account here that gets the copy")
     parser.add_argument("--token", default="", help="the other server's, for a private deck or black cards")
-    parser.add_argument("--overwrite", action="store_true", help="update a copy even if it has unpublished edits")
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="update a copy even if it has unpublished edits, which go to its Deleted cards",
+    )
 
 
 def run(args: argparse.Namespace) -> None:

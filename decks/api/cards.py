@@ -13,6 +13,7 @@ from decks.api import operations, queries
 from decks.api.base import Route, checked
 from decks.drawing import Shuffle
 from decks.formats.writers.pdf.layout import Layout
+from decks.models import Deck, Version
 
 
 class Export(Route):
@@ -21,7 +22,11 @@ class Export(Route):
     def get(self, request: Request, id: str) -> HttpResponseBase:
         deck = access.readable_deck(request.user, id)
         query = checked(queries.PrintQuery if self.extension == "pdf" else queries.ExportQuery, request.query_params)
-        version, selection = queries.chosen(request, deck, query)
+        version: Version | Deck
+        if query.get("version") == exporting.DRAFT:
+            version, selection = access.editable_deck(request.user, id), queries.selection(request, query)
+        else:
+            version, selection = queries.chosen(request, deck, query)
         layout = Layout(
             **{name: query[name] for name in ("paper", "width", "height", "save_ink", "box") if name in query}
         )

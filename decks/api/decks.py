@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from accounts import adult as adults
 from accounts.links import public_url
-from decks import access, authoring, publishing
+from decks import access, authoring, importing, publishing
 from decks.api import lists, operations, paging, queries, receiving, replies
 from decks.api.base import Route, SmallJSONParser, account, checked
 from decks.errors import Stale
@@ -105,7 +105,8 @@ class Draft(Route):
         revision = expected_revision(request, deck)
         received = receiving.pack_in(request)
         keep_black = received.without_black or not adults.account_sees_black(request.user)
-        authoring.replace_draft(deck=deck, pack=received.pack, revision=revision, keep_black=keep_black)
+        pack = importing.completed(reading=received.reading, deck=deck)
+        authoring.replace_draft(deck=deck, pack=pack, revision=revision, keep_black=keep_black)
         reply = replies.WrittenDeck(replies.one_deck(request, deck) | received.report())
         return Response(reply.data, headers={"ETag": draft_tag(deck)})
 

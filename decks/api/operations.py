@@ -184,7 +184,8 @@ replace_draft = operation(
     "Writing",
     "Replace the working copy",
     "Cards that the pack lacks are deleted, and the editor can bring them back. Black cards stay if the account "
-    "cannot see them, or if the pack’s `omitted_adult` says that they were left out.",
+    "cannot see them, or if the pack’s `omitted_adult` says that they were left out. A pack that names its `side` "
+    "leaves the other side alone.",
     {200: reply(replies.WrittenDeck, "The deck.", WRITTEN)},
     DECK_ID,
     queries.ReadingQuery,

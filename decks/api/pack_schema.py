@@ -63,6 +63,11 @@ def definitions(base: str) -> dict[str, Schema]:
             "authors": {"type": "array", "items": string(150)},
             "version": {"type": "integer", "minimum": 1},
             "omitted_adult": {"description": "How many black cards were left out.", "type": "integer", "minimum": 0},
+            "side": {
+                "description": "In an export of one side: which side each card’s `standard` is.",
+                "type": "string",
+                "enum": ["standard", "extended"],
+            },
             "cards": {"type": "array", "items": {"$ref": f"{base}Card"}, "maxItems": pack.MAX_CARDS},
         },
     }

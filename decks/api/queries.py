@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -12,7 +13,7 @@ from accounts import adult as adults
 from decks import access, pack
 from decks.api.errors import Failure
 from decks.api.paging import ORDERINGS
-from decks.exporting import Selection
+from decks.exporting import DRAFT, Selection
 from decks.formats.writers.pdf import layout
 from decks.models import Deck, Version, Visibility
 from decks.publishing import MAX_NOTE
@@ -78,7 +79,21 @@ class DrawQuery(CardsQuery):
     offset = serializers.IntegerField(default=0, min_value=0, max_value=MAX_NUMBER, help_text="Cards to pass over.")
 
 
+@extend_schema_field(
+    {"oneOf": [{"type": "integer", "minimum": 1, "maximum": MAX_NUMBER}, {"type": "string", "enum": [DRAFT]}]}
+)
+class NumberOrDraft(serializers.IntegerField):
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return DRAFT if data == DRAFT else super().run_validation(data)
+
+
 class ExportQuery(CardsQuery):
+    version = NumberOrDraft(
+        required=False,
+        min_value=1,
+        max_value=MAX_NUMBER,
+        help_text="The default is the newest that you may see. `draft` is the working copy, for the deck’s authors.",
+    )
     cards = text("Keeps only the cards with these ids, separated by commas.", 50_000)
 
 
@@ -145,12 +160,17 @@ def check_adult(request: Request) -> None:
         raise Failure(403, _("Black cards need the token of an account that has confirmed being 18 or over."))
 
 
-def chosen(request: Request, deck: Deck, query: dict[str, Any]) -> tuple[Version, Selection]:
-    """What a `CardsQuery` asks for, if this caller may have it."""
+def selection(request: Request, query: dict[str, Any]) -> Selection:
+    """The cards that a `CardsQuery` asks for, if this caller may have them."""
     if query["adult"] != "exclude":
         check_adult(request)
+    ids = tuple(sorted({uid.strip() for uid in query.get("cards", "").split(",")} - {""}))
+    return Selection(query["side"], query["adult"], ids)
+
+
+def chosen(request: Request, deck: Deck, query: dict[str, Any]) -> tuple[Version, Selection]:
+    """The version and the cards that a `CardsQuery` asks for, if this caller may have them."""
+    cards = selection(request, query)
     if deck.latest is None:
         raise Failure(404, _("This deck has no version yet. Publish one with POST versions/, or read draft/."))
-    version = access.readable_version(request.user, deck, query.get("version"))
-    ids = tuple(sorted({uid.strip() for uid in query.get("cards", "").split(",")} - {""}))
-    return version, Selection(query["side"], query["adult"], ids)
+    return access.readable_version(request.user, deck, query.get("version")), cards

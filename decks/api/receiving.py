@@ -24,10 +24,14 @@ MAX_PROBLEMS = 100
 
 @dataclass(frozen=True, slots=True)
 class Received:
-    pack: Pack
+    reading: Reading
     skipped: list[Problem]
     warnings: list[str]
     without_black: bool = False
+
+    @property
+    def pack(self) -> Pack:
+        return self.reading.pack
 
     def report(self) -> dict[str, Any]:
         return {"skipped": self.skipped, "warnings": self.warnings}
@@ -38,7 +42,7 @@ def accept(reading: Reading, *, skip_bad: bool) -> Received:
     if bad and not skip_bad:
         message = _("Nothing was saved. Rows that cannot be cards: %(count)d. Mend them, or add skip_bad=true.")
         raise Failure(400, message % {"count": len(bad)}, bad[:MAX_PROBLEMS])
-    return Received(reading.pack, bad, [importing.worded(note) for note in reading.notices])
+    return Received(reading, bad, [importing.worded(note) for note in reading.notices])
 
 
 def media_type(request: Request) -> str:
@@ -66,5 +70,5 @@ def pack_or_file_in(request: Request) -> Received:
         raise Failure(413, _("The request is larger than 16 MB, so nothing was saved."))
     kind = Kind(form["kind"]) if "kind" in form else None
     reading = importing.read_upload(form["file"].read(), name=form["file"].name, kind=kind)
-    received = accept(reading, skip_bad=form["skip_bad"])
-    return replace(received, pack=replace(received.pack, title=form.get("title", received.pack.title)))
+    titled = replace(reading.pack, title=form.get("title", reading.pack.title))
+    return accept(replace(reading, pack=titled), skip_bad=form["skip_bad"])

@@ -1,7 +1,6 @@
 """Printing a deck, or saving it as a file."""
 
 import base64
-import math
 from typing import Any
 
 from django import forms
@@ -12,13 +11,13 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import adult, limits
 from accounts.requests import HtmxRequest
-from decks import access, exporting, listing
+from decks import access, exporting
 from decks.errors import Refused, explain
 from decks.exporting import Export, Selection
 from decks.formats.writers import FORMATS
 from decks.formats.writers.pdf import layout
 from decks.formats.writers.pdf.layout import Layout
-from decks.models import Version
+from decks.models import Deck, Version
 from decks.pack import CARD_ID, PackError
 
 SIZES = {"poker": (layout.POKER_WIDTH, layout.POKER_HEIGHT), "mini": (44.0, 63.0), "large": (89.0, 127.0)}
@@ -65,8 +64,9 @@ class DownloadForm(forms.Form):
         label=_("Add the rest of the box: the rules, a score pad and the other cards"), required=False
     )
 
-    def __init__(self, data: Any, *, sees_black: bool) -> None:
-        super().__init__(data, initial=self.DEFAULTS, label_suffix="")
+    def __init__(self, data: Any, *, sees_black: bool, is_author: bool = False) -> None:
+        self.defaults = self.DEFAULTS | ({"adult": "include"} if is_author and sees_black else {})
+        super().__init__(data, initial=self.defaults, label_suffix="")
         self.ticked = {uid for uid in data.getlist("card") if CARD_ID.fullmatch(uid)} if data else set()
         if not sees_black:
             del self.fields["adult"]
@@ -76,9 +76,9 @@ class DownloadForm(forms.Form):
             # They are out of sight, so what they hold must not stand in the way.
             self.errors.pop("width", None)
             self.errors.pop("height", None)
-        return self.DEFAULTS | {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+        return self.defaults | {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
 
-    def export(self, version: Version) -> Export:
+    def export(self, version: Version | Deck) -> Export:
         chosen = self.cleaned_data
         selection = Selection(chosen["side"], chosen["adult"])
         ids = list(selection.rows(version).values_list("uid", flat=True))
@@ -94,30 +94,36 @@ class DownloadForm(forms.Form):
 
 
 def preview_of(request: HtmxRequest, export: Export, count: int) -> dict[str, Any]:
-    context: dict[str, Any] = {
-        "count": count,
-        "sheets": math.ceil(count / (export.layout.columns * export.layout.rows)),
-    }
+    context: dict[str, Any] = {"count": count}
     # Counted apart from prints, so that trying the options never stands in the way of the download.
     if not limits.wait("prints", f"preview:{limits.address(request)}"):
         preview = export.preview()
         context["pages"] = [base64.b64encode(page).decode() for page in preview.pages]
+        context["sheets"] = preview.sheets
         context["missing"] = " ".join(preview.missing[:40])
     return context
 
 
-def choices_of(version: Version, form: DownloadForm, *, sees_black: bool) -> list[dict[str, Any]]:
-    rows = access.version_cards(version, adult=sees_black).values(*["uid", "standard", "black"])
+def choices_of(version: Version | Deck, form: DownloadForm, *, sees_black: bool) -> list[dict[str, Any]]:
+    rows = Selection(adult="include" if sees_black else "exclude").rows(version).values(*["uid", "standard", "black"])
     return [{**row, "ticked": row["uid"] in form.ticked} for row in rows]
+
+
+def version_asked(request: HtmxRequest, deck: Deck, *, is_author: bool) -> Version | Deck:
+    """Authors get the working copy, unless they ask for the published version. Others always get that."""
+    if is_author and (request.GET.get("version") != "published" or deck.latest is None):
+        return deck
+    return access.readable_version(request.user, deck)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def download(request: HtmxRequest, deck_id: str) -> HttpResponseBase:
     deck = access.readable_deck(request.user, deck_id)
-    version = access.readable_version(request.user, deck)
-    counts, sees_black = listing.counts(version), adult.sees_black(request)
-    form = DownloadForm(request.POST or None, sees_black=sees_black and counts.black > 0)
-    context: dict[str, Any] = {"deck": deck, "version": version, "counts": counts, "form": form}
+    is_author, sees_black = access.is_author(request.user, deck), adult.sees_black(request)
+    version = version_asked(request, deck, is_author=is_author)
+    black = Export(version).omitted()
+    form = DownloadForm(request.POST or None, sees_black=sees_black and black > 0, is_author=is_author)
+    context: dict[str, Any] = {"deck": deck, "version": version, "black": black, "form": form}
     asked = request.POST.get("choose")
     if asked is None and form.is_valid():
         try:
@@ -133,6 +139,8 @@ def download(request: HtmxRequest, deck_id: str) -> HttpResponseBase:
         return render(request, "decks/download.html#preview", context)
     if asked == "on" or (asked is None and request.POST.get("choosing")):
         context["choices"] = choices_of(version, form, sees_black=sees_black)
+    if is_author:
+        context |= {"is_author": True, "is_draft": version is deck, "withheld": Export(version).withheld()}
     response: HttpResponse = render(request, "decks/download.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response

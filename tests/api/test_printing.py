@@ -104,6 +104,21 @@ def test_the_box_has_each_games_own_pieces():
     assert all("How to play" in game and "Score pad" in game for game in (personal, number))
 
 
+@pytest.mark.parametrize(
+    ("kind", "options", "text"),
+    [
+        (Kind.PERSONAL, {}, "Tea?"),
+        (Kind.PERSONAL, {"box": True}, "Tea?"),
+        (Kind.NUMBER, {"box": True, "side": "standard", "width": 89, "height": 127}, "Tea?"),
+        (Kind.NUMBER, {}, "\U0010fff0?"),
+    ],
+)
+def test_the_preview_counts_the_sheets_that_the_pdf_has(kind, options, text):
+    job = pdf.prepare(Pack("Deck", kind, (Card(Side(text)), *numbered(9))), Layout(**options))
+    pages = len(words(pdf.typeset(job).data))
+    assert pdf.preview(job).sheets == (pages if "side" in options else (pages + 1) // 2)
+
+
 def test_a_character_that_no_font_has_is_named_first_and_fronts_stay_on_odd_pages(api, make_deck):
     deck = make_deck([Card(Side("Café?")), Card(Side("What is \U0010fff0?"))])
     response = api.get(f"decks/{deck.slug}/export.pdf")

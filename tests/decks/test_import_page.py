@@ -2,9 +2,7 @@ import io
 import zipfile
 from datetime import timedelta
 
-import lxml.html
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from accounts import personal
@@ -14,7 +12,8 @@ from decks.formats import writers
 from decks.models import Deck
 from decks.models.uploads import Upload
 from decks.pack import Card, Side
-from tests.support.files import brief, workbook
+from tests.support.files import workbook
+from tests.support.importing import Preview, stored
 
 MESSY = """question,answer,level,adult
 Who snores?,Who lies?,mild,no
@@ -28,40 +27,6 @@ Bath, or lake?,,mild,no
 def read_in_this_process(monkeypatch):
     """The browser test and the limits' tests start real subprocesses. Here each page would cost one."""
     monkeypatch.setattr(apart, "run", lambda function, *args, **kwargs: function(*args, **kwargs))
-
-
-class Preview:
-    """The page as a browser without JavaScript has it."""
-
-    def __init__(self, client, content, name="", **fields):
-        data = content.encode() if isinstance(content, str) else content
-        given = {"file": SimpleUploadedFile(name, data)} if name else {"text": content}
-        self.client, self.url = client, client.post("/decks/import/", given | fields).url
-        self.load(client.get(self.url))
-
-    def load(self, response):
-        self.response = response
-        if response.status_code == 200:
-            self.form = lxml.html.fromstring(response.text).cssselect("#preview")[0]
-            self.text = " ".join(self.form.text_content().split())
-        return self
-
-    def field(self, label):
-        return next(found.for_element for found in self.form.cssselect("label[for]") if found.text == label)
-
-    def send(self, **pressed):
-        data = {}
-        for name, value in self.form.form_values():
-            data.setdefault(name, []).append(value)
-        return self.load(self.client.post(self.url, data | pressed))
-
-    def accept(self):
-        return self.send(**{"import": ""})
-
-
-def stored(deck=None):
-    decks = Deck.objects.filter(pk=deck.pk) if deck else Deck.objects.all()
-    return [brief(card) for card in authoring.draft_of(decks.get()).cards]
 
 
 @pytest.fixture

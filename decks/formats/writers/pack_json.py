@@ -36,8 +36,10 @@ def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
     return write_values(pack, cards, omitted_adult=omitted_adult)
 
 
-def write_values(pack: Pack, cards: Iterable[Value], *, omitted_adult: int | None = None) -> bytes:
-    """The pack's details, with these in place of its cards."""
+def write_values(
+    pack: Pack, cards: Iterable[Value], *, omitted_adult: int | None = None, side: str | None = None
+) -> bytes:
+    """The pack's details, with these in place of its cards. `side` names the one side that they hold."""
     details = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -50,6 +52,7 @@ def write_values(pack: Pack, cards: Iterable[Value], *, omitted_adult: int | Non
         "authors": pack.authors,
         "version": pack.version,
         "omitted_adult": omitted_adult,
+        "side": side,
     }
     head = "".join(f'  "{name}": {encode(value)},\n' for name, value in details.items() if value is not None)
     lines = ",".join(f"\n    {encode(card)}" for card in cards)

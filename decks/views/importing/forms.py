@@ -10,12 +10,13 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import access
+from decks import access, recognising
 from decks.errors import explain
+from decks.exporting import Sides
 from decks.formats.readers.decoding import ENCODINGS
 from decks.formats.readers.spreadsheets import is_workbook
 from decks.formats.results import BadRow, Reading
-from decks.formats.source import MAX_BYTES, Role, too_big
+from decks.formats.source import MAX_BYTES, Part, Role, too_big
 from decks.models import Deck
 from decks.models.columns import KINDS
 from decks.models.uploads import Upload
@@ -51,6 +52,13 @@ ROLES = {
     Role.RATING: _("Black card if rated R or X"),
     Role.ID: _("Card’s id"),
 }
+SIDES = {
+    "standard": _("Standard sides: leave the Extended sides alone"),
+    "extended": _("Extended sides: leave the Standard sides alone"),
+    "both": _("Whole cards: remove their Extended sides"),
+}
+# What the person says about merging into one deck, as opposed to how to read the file.
+MERGING = ("side", "revert", "delete")
 MENDED_AT_ONCE = 20
 LONGEST_MENDED = 5_000
 
@@ -67,10 +75,10 @@ class ReadingForm(forms.Form):
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        field = self.fields["deck"]
-        assert isinstance(field, DeckField)
-        field.to_field_name = "slug"
-        field.queryset = access.authored_decks(user).order_by("-edited_at")
+        for field in self.fields.values():
+            if isinstance(field, DeckField):
+                field.to_field_name = "slug"
+                field.queryset = access.authored_decks(user).order_by("-edited_at")
 
 
 class StartForm(ReadingForm):
@@ -134,11 +142,21 @@ class PreviewForm(ReadingForm):
         choices=WORKED_OUT | {"yes": _("Names the columns"), "no": _("Is a card")},
         required=False,
     )
+    update = DeckField(Deck.objects.none(), required=False)
+    side = forms.ChoiceField(label=_("This file holds"), choices=SIDES, required=False)
+    revert = forms.BooleanField(label=_("Undo those edits, and use the file as it is"), required=False, label_suffix="")
+    delete = forms.BooleanField(label=_("Delete what the file no longer has"), required=False, label_suffix="")
 
     def __init__(self, upload: Upload, reading: Reading, data: Any = None) -> None:
         initial = {"title": reading.pack.title, **upload.choices, "kind": reading.pack.kind.value}
         super().__init__(upload.user, data, initial=initial | {"deck": upload.deck.slug if upload.deck else None})
         self.upload, self.reading = upload, reading
+        self.side: Sides = "both"
+        if upload.deck:
+            self.side = upload.choices.get("side") or recognising.side_held(reading, upload.deck, upload.user)
+        self.initial["side"] = self.side
+        if Part.EXTENDED not in reading.parts:
+            self.fields["side"].choices = {name: label for name, label in SIDES.items() if name != "both"}  # type: ignore[attr-defined]
         self.is_text = not is_workbook(bytes(upload.data[:8]))
         roles = {role.value: label for role, label in ROLES.items()}
         for column in reading.columns:
@@ -164,6 +182,18 @@ class PreviewForm(ReadingForm):
     def changed(self, name: str) -> bool:
         return name in self.data and name in self.changed_data
 
+    def changed_merging(self) -> dict[str, Any]:
+        """A box that is not ticked is not sent, so the boxes count whether or not the form has them."""
+        changed = {name: self.cleaned_data[name] for name in ("revert", "delete") if name in self.changed_data}
+        return changed | ({"side": self.cleaned_data["side"]} if self.changed("side") else {})
+
+    def destination(self) -> Deck | None:
+        """The deck that was picked from the list, or by the button that offers it."""
+        deck: Deck | None = self.cleaned_data["update"] or (
+            self.cleaned_data["deck"] if self.changed("deck") else self.upload.deck
+        )
+        return deck
+
     def changed_roles(self) -> list[tuple[str, str]]:
         fields = {column.key: f"column-{named(column.key)}" for column in self.reading.columns}
         return [(key, role) for key, name in fields.items() if self.changed(name) and (role := self.cleaned_data[name])]
@@ -187,6 +217,9 @@ class PreviewForm(ReadingForm):
             for name in ("title", "kind", "layout", "encoding", "header")
             if self.changed(name)
         }
+        new |= self.changed_merging()
+        if self.destination() != self.upload.deck:
+            new = {name: value for name, value in new.items() if name not in MERGING}
         if self.data.get("suggested") and self.reading.suggested_kind:
             new["kind"] = self.reading.suggested_kind.value
         if self.rereads():

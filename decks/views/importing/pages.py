@@ -17,14 +17,15 @@ from django_htmx.http import HttpResponseClientRefresh
 from accounts import adult as adults
 from accounts import limits
 from accounts.requests import SignedInRequest
-from decks import access, importing, uploads
+from decks import access, importing, recognising, uploads
 from decks.errors import Refused, explain
 from decks.formats.results import Reading
-from decks.importing import Fate, worded
+from decks.importing import Fate, Step, worded
 from decks.models import Visibility
 from decks.models.uploads import Upload
-from decks.pack import PackError
-from decks.views.importing.forms import PreviewForm, StartForm
+from decks.pack import Card, PackError
+from decks.views.importing import effects
+from decks.views.importing.forms import MERGING, PreviewForm, StartForm
 
 PAGE = 50
 LISTED_BAD_ROWS = 1_000
@@ -91,7 +92,7 @@ def respond(request: SignedInRequest, form: PreviewForm) -> HttpResponse:
     if not form.is_valid():
         return show(request, form)
     upload.choices = form.choices()
-    upload.deck = form.cleaned_data["deck"] if form.changed("deck") else upload.deck
+    upload.deck = form.destination()
     try:
         reading = form.reading if essence(*before) == essence(upload.choices, upload.deck) else uploads.read(upload)
     except PackError as error:
@@ -101,8 +102,10 @@ def respond(request: SignedInRequest, form: PreviewForm) -> HttpResponse:
     Upload.objects.filter(pk=upload.pk, imported=False).update(choices=upload.choices, deck=upload.deck)
     if "import" not in request.POST:
         return show(request, PreviewForm(upload, reading))
-    if is_unseen(form, reading):
+    if is_unseen(form, reading) or upload.deck != before[1]:
         return show(request, PreviewForm(upload, reading), _("Your changes made a difference. Look once more."))
+    if upload.deck and request.POST.get("revision") not in (None, str(upload.deck.revision)):
+        return show(request, PreviewForm(upload, reading), _("The deck has been edited meanwhile. Look once more."))
     try:
         return finish(request, upload, reading)
     except (PackError, Refused) as error:
@@ -111,30 +114,46 @@ def respond(request: SignedInRequest, form: PreviewForm) -> HttpResponse:
 
 def essence(choices: dict[str, object], deck: object) -> object:
     """All that a reading depends on."""
-    return deck, {name: json.dumps(value) for name, value in choices.items() if value and name != "title"}
+    return deck, {
+        name: json.dumps(value) for name, value in choices.items() if value and name not in ("title", *MERGING)
+    }
 
 
 def is_unseen(form: PreviewForm, reading: Reading) -> bool:
     """Whether importing now would do something that the page did not show."""
     given_up = {row.index for row in form.reading.bad_rows} - form.changed_mends().keys()
     surprises = any(row.index not in given_up for row in reading.bad_rows)
-    return surprises or form.rereads() or form.changed("deck") or bool(form.changed_roles())
+    return surprises or form.rereads() or bool(form.changed_roles() or form.changed_merging())
+
+
+def planned(upload: Upload, reading: Reading) -> tuple[list[Step], list[Card]]:
+    """What becomes of each of the file's cards, and the deck's cards whose rows were removed from it."""
+    deck, by, choices = upload.deck, upload.user, upload.choices
+    steps = importing.plan(
+        reading=reading, deck=deck, by=by, side=choices.get("side"), revert=choices.get("revert", False)
+    )
+    return steps, importing.removed_rows(reading=reading, deck=deck, steps=steps, by=by) if deck else []
 
 
 def finish(request: SignedInRequest, upload: Upload, reading: Reading) -> HttpResponse:
+    steps, removed = planned(upload, reading)
+    delete = {card.id for card in removed} if upload.choices.get("delete") else set()
     with uploads.importing_once(upload):
         if upload.deck:
-            steps = importing.plan(reading=reading, deck=upload.deck, by=request.user)
-            added, updated = importing.merge(deck=upload.deck, steps=steps, by=request.user)
+            added, updated = importing.merge(deck=upload.deck, steps=steps, by=request.user, delete=delete)
         else:
             pack = replace(reading.pack, title=upload.choices.get("title") or reading.pack.title)
             if not reading.is_pack and pack.language == "en":  # which is what a list that names none is read as
                 pack = replace(pack, language=get_language())
             upload.deck = importing.create(owner=request.user, pack=pack, visibility=Visibility.PRIVATE)
             added, updated = len(pack.cards), 0
-    said = [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
+    said = []
+    if added or not (updated or delete):
+        said += [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
     if updated:
         said += [ngettext("%(count)d card was updated.", "%(count)d cards were updated.", updated) % {"count": updated}]
+    if gone := len(delete):
+        said += [ngettext("%(count)d card was deleted.", "%(count)d cards were deleted.", gone) % {"count": gone}]
     if bad := len(reading.bad_rows):
         said += [ngettext("%(count)d row was left out.", "%(count)d rows were left out.", bad) % {"count": bad}]
     messages.success(request, " ".join(said))
@@ -143,9 +162,11 @@ def finish(request: SignedInRequest, upload: Upload, reading: Reading) -> HttpRe
 
 def show(request: SignedInRequest, form: PreviewForm, problem: str = "") -> HttpResponse:
     upload, reading = form.upload, form.reading
-    steps = importing.plan(reading=reading, deck=upload.deck, by=request.user)
+    steps, removed = planned(upload, reading)
     fates = Counter(step.fate.value for step in steps)
     shown = [step for step in steps if form.sees_black or not (step.card.adult or (step.before and step.before.adult))]
+    # In a long file, the few cards that change must not be pages away.
+    shown.sort(key=lambda step: (step.fate != Fate.CHANGED, not step.outdated, step.fate != Fate.NEW))
     mendable = {mend.row.index for mend in form.mends}
     others = [row for row in reading.bad_rows if row.index not in mendable]
     page = Paginator(shown, PAGE).get_page(request.POST.get("page") or request.POST.get("at"))
@@ -166,4 +187,8 @@ def show(request: SignedInRequest, form: PreviewForm, problem: str = "") -> Http
         "black_offered": adults.offered(),
         "page": page,
     }
+    if upload.deck:
+        context["effects"] = effects.of(form, upload.deck, steps, removed)
+    else:
+        context["source_deck"] = recognising.source_deck(reading, request.user)
     return render(request, "importing/preview.html#preview" if request.htmx else "importing/preview.html", context)

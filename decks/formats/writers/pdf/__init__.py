@@ -1,6 +1,7 @@
 """The print-and-play PDF, set by Typst. Texts reach the templates as JSON, so none is ever read as markup."""
 
 import json
+import math
 import re
 import shutil
 import tempfile
@@ -47,6 +48,7 @@ class Printed:
 class Preview:
     pages: list[bytes]  # the first sheet's front, and its back if it has one, as PNG
     missing: str  # in any card
+    sheets: int  # of paper, for the whole file
 
 
 def write(pack: Pack) -> bytes:
@@ -135,7 +137,17 @@ def typeset(job: Job) -> Printed:
 
 def preview(job: Job) -> Preview:
     first = {"cards": job["cards"][: job["columns"] * job["rows"]], "missing": None, "box": False, "whole": False}
-    return Preview(pages_of(render("main.typ", job | first, format="png", ppi=PREVIEW_PPI)), unprintable(job))
+    pages, missing = pages_of(render("main.typ", job | first, format="png", ppi=PREVIEW_PPI)), unprintable(job)
+    return Preview(pages, missing, count_sheets(job, missing))
+
+
+def count_sheets(job: Job, missing: str) -> int:
+    """The cards' sheets are counted. The box and the warning are typeset, since their length depends on the text."""
+    sheets: int = math.ceil(len(job["cards"]) / (job["columns"] * job["rows"]))
+    if job["box"] or missing:
+        rest = render("main.typ", job | {"cards": [], "missing": warning(job, missing), "whole": False}, **PDF)
+        sheets += math.ceil(len(PAGE.findall(rest)) / (2 if job["side"] == "both" else 1))
+    return sheets
 
 
 def weight(cards: list[Job]) -> float:

@@ -1,0 +1,56 @@
+"""Exporting the working copy, and putting an export back."""
+
+import pytest
+
+from decks import authoring, pulling
+from decks.pack import Card, Kind, Pack, Side
+from tests.support.importing import stored
+
+
+def reword(deck, text):
+    authoring.merge_cards(deck=deck, cards=[Card(Side(text), id="front")])
+
+
+def test_an_author_exports_the_working_copy_only_by_asking_for_it(mine, mixed):
+    reword(mixed, "Tea or cocoa?")
+    path = f"decks/{mixed.slug}/export.json"
+    assert "cocoa" not in mine.get(path).text
+    pack = mine.get(f"{path}?version=draft").json()
+    assert [card["standard"]["text"] for card in pack["cards"]] == ["Window or aisle?", "Tea or cocoa?"]
+    assert (pack["authors"], pack["omitted_adult"], "version" in pack) == (["owner"], 1, False)
+    assert "wicked" in mine.get(f"{path}?version=draft&adult=include").text
+
+
+def test_nobody_else_gets_the_working_copy_even_from_the_cache(api, api_as, mine, mixed, stranger):
+    path = f"decks/{mixed.slug}/export.csv?version=draft"
+    held = {"If-None-Match": mine.get(path)["ETag"]}
+    assert [caller.get(path, headers=held).status_code for caller in (mine, api_as(stranger), api)] == [304, 403, 401]
+
+
+def test_the_working_copys_etag_changes_with_each_edit_and_ruling(mine, mixed, rule):
+    path = f"decks/{mixed.slug}/export.json?version=draft"
+    replies = [mine.get(path)]
+    reword(mixed, "Tea or cocoa?")
+    replies.append(mine.get(path))
+    authoring.update_details(deck=mixed, title="Night train")
+    replies.append(mine.get(path))
+    rule(Side("Tea or cocoa?"), "down")
+    replies.append(mine.get(path))
+    assert len({reply["ETag"] for reply in replies}) == len({reply.content for reply in replies}) == 4
+
+
+@pytest.mark.parametrize(("side", "word"), [("standard", "Window or aisle"), ("extended", "Where would you fly")])
+def test_a_pack_of_one_side_put_back_changes_only_that_side(mine, mixed, side, word):
+    before = stored(mixed)
+    pack = mine.get(f"decks/{mixed.slug}/export.json?side={side}").text.replace(word, "Why")
+    assert mine.send("put", f"decks/{mixed.slug}/draft/", pack).json()["card_count"] == 2
+    assert stored(mixed) == [card.replace(word, "Why") for card in before]
+
+
+def test_pulling_over_an_unpublished_edit_keeps_its_text(owner):
+    pull = {"owner": owner, "source": "https://parlour.example.org/decks/a/"}
+    pack = Pack("Drinks", Kind.PERSONAL, (Card(Side("Tea or coffee?"), id="front"),))
+    deck, _outcome = pulling.keep_copy(**pull, pack=pack)
+    reword(deck, "Tea or cocoa?")
+    pulling.keep_copy(**pull, pack=pack, overwrite=True)
+    assert (stored(deck), [row.standard for row in deck.cards.deleted()]) == (["Tea or coffee?"], ["Tea or cocoa?"])
