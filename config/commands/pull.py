@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--overwrite",
         action="store_true",
-        help="update a copy even if it has unpublished edits, which go to its Deleted cards",
+        help="move unpublished edits to Deleted cards, and update",
     )
 
 

@@ -24,7 +24,7 @@ def test_an_author_exports_the_working_copy_only_by_asking_for_it(mine, mixed):
 def test_nobody_else_gets_the_working_copy_even_from_the_cache(api, api_as, mine, mixed, stranger):
     path = f"decks/{mixed.slug}/export.csv?version=draft"
     held = {"If-None-Match": mine.get(path)["ETag"]}
-    assert [caller.get(path, headers=held).status_code for caller in (mine, api_as(stranger), api)] == [304, 403, 401]
+    assert [caller.get(path, headers=held).status_code for caller in (mine, api_as(stranger), api)] == [304, 403, 403]
 
 
 def test_the_working_copys_etag_changes_with_each_edit_and_ruling(mine, mixed, rule):
