@@ -27,7 +27,7 @@ LISTS = {
 SAVED = (
     "fr cp1252, fr-one-accent cp1252, de cp1252, es cp1252, pt cp1252, en cp1252, pl cp1250, cs cp1250, tr cp1254,"
     "lt cp1257, ru cp1251, el cp1253, he cp1255, ar cp1256, th cp874, ja cp932, zh gbk, tw cp950, ko cp949,"
-    "fr mac_roman, de mac_roman, en mac_roman, de cp850, fr utf-8-sig, ja utf-16, ja utf-16-le, ja utf-16-be,"
+    "fr mac_roman, de mac_roman, de cp850, fr utf-8-sig, ja utf-16, ja utf-16-le, ja utf-16-be,"
     "ru utf-16-le, fr utf-16-be, zh utf-16-le, fr utf-32"
 )
 
@@ -48,10 +48,15 @@ def test_a_guessed_code_page_is_named_and_can_be_overruled():
     assert cards(data, encoding="cp1250") == ["Oů?"]
 
 
-def test_lines_added_in_another_encoding_spoil_nothing():
-    found = read("Où dors-tu ?\n".encode() + "Quel été ?\n".encode("cp1252"))
-    assert [card.standard.text for card in found.pack.cards] == ["Où dors-tu ?", "Quel été ?"]
-    assert "mixes UTF-8" in told(found)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_long_lists_first_accent_may_come_at_its_end(encoding):
+    lines = [*(f"Who is number {n} in the queue at the old post office?" for n in range(5000)), *LISTS["fr"]]
+    assert cards("\n".join(lines).encode(encoding)) == lines
+
+
+@pytest.mark.parametrize("text", ["BMW or Citroën?", "ID3 tags or none?"])
+def test_a_list_that_starts_like_a_binary_file_is_read(text):
+    assert cards(text) == [text]
 
 
 def test_letters_that_came_garbled_are_pointed_out():

@@ -1,10 +1,10 @@
 """From bytes to text, whatever saved them."""
 
-import codecs
 import re
-from collections import Counter
 
-from decks.formats.source import Note, note, short
+import chardet
+
+from decks.formats.source import MAX_BYTES, Note, note, short
 from decks.pack import PackError, gettext_noop
 
 # With the names that editors show for them.
@@ -20,36 +20,11 @@ ENCODINGS = {
     "mac_roman": "Mac Roman",
     "cp850": "DOS 850",
 }
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-# A list of questions is too short for statistics to tell Latin code pages apart, but each language has few accents.
-WESTERN = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúü", "áâãàçéêíóôõú", "àèéìòù", "åäöé", "åæøé", "áðéíóúýþæö", "àçèéíïòóú")
-ALPHABETS = {
-    "cp1252": WESTERN,
-    "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "ăâîşţ", "čćđšž"),
-    "cp1254": ("çğıİöşüâî",),
-    "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž", "äöõüšž"),
-    "mac_roman": WESTERN[:5],
-    "cp850": WESTERN[:5],
-}
-# The commonest letters of scripts that fill the upper half of their code page.
-COMMON = {
-    "cp932": "[ぁ-んァ-ヶー、。？]",
-    "cp949": "[이가은는을를에의하고지나요까습니어무엇인한다장것있신당]",
-    "gb18030": "[的你是什么最有一不了在吗会个人我多少过，？]",
-    "cp950": "[的你是什麼最有一不了在嗎會個人我多少過，？]",
-    "cp1251": "[оеаинтсрвлк]",
-    "cp1253": "[αοιετσνηυάέίόςπ]",
-    "cp1255": "[יוהאלמרתבש]",
-    "cp1256": "[اليمونهرتب]",
-}
-PUNCTUATION = "‘’“”„«»–—…•€£°¿¡\xa0"
+# These have a byte order mark, so nobody needs to choose them.
+MARKED = {"utf-8-sig": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32"}
+# With chardet's own names for two of them.
+NAMES = ENCODINGS | MARKED | {"big5hkscs": "Big5", "mac-roman": "Mac Roman"}
 GARBLED = re.compile("Ã[\xa0-\xbf]|â€[™œ“”¦]")
-SAMPLE = 20_000
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, list[Note]]:
@@ -81,98 +56,16 @@ def as_told(data: bytes, encoding: str) -> str:
         raise PackError(gettext_noop("No encoding is called “%(name)s”."), name=short(encoding)) from None
     except UnicodeError:
         message = gettext_noop("This file is not valid %(encoding)s. It may be damaged, or in another encoding.")
-        raise PackError(message, encoding=ENCODINGS.get(encoding, encoding)) from None
+        raise PackError(message, encoding=NAMES.get(encoding, encoding)) from None
 
 
 def as_found(data: bytes) -> tuple[str, list[Note]]:
-    for mark, encoding in MARKS.items():
-        if data.startswith(mark):
-            return as_told(data, encoding), []
-    if wide := utf16_order(data[:SAMPLE]):
-        return as_told(data, wide), []
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode(), []
-    except UnicodeDecodeError as error:
-        start = data.rfind(b"\n", max(0, error.start - 1000), error.start) + 1 or max(0, error.start - 1000)
-    if is_mixed(data):
-        message = gettext_noop("This file mixes UTF-8 with Windows-1252. Check its accented letters.")
-        return data.decode(errors="parlour-western"), [note(message)]
-    encoding = code_page(data[start : start + SAMPLE])
+    # By default chardet looks only at a file's start, and a long list's first accent may come after that.
+    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=[*ENCODINGS, *MARKED], compat_names=False)
+    if (encoding := found["encoding"]) is None:
+        # chardet takes a list that starts with "BMW" for a bitmap. `decode` refuses what is really binary.
+        return data.decode(errors="replace"), []
+    if encoding.startswith("utf") or data.isascii():
+        return as_told(data, encoding), []
     message = gettext_noop("The text was read as %(encoding)s. If letters look wrong, choose another encoding.")
-    return as_told(data, encoding), [note(message, encoding=ENCODINGS.get(encoding, encoding))]
-
-
-def utf16_order(sample: bytes) -> str:
-    """Empty unless this is UTF-16, whose sign is more zero bytes than a stray one."""
-    zeros = sample.rstrip(b"\0").count(0)
-    if not zeros or (zeros * 20 < len(sample) and attempt(sample, "utf-8")):
-        return ""
-
-    def plainness(encoding: str) -> float:
-        text = sample.decode(encoding, "ignore")
-        return 20 * len(re.findall("[\r\n\t]", text)) + len(re.findall("[ -~ぁ-ん]", text))
-
-    best = max(("utf-16-le", "utf-16-be"), key=plainness)
-    return best if plainness(best) * 10 > len(sample) else ""
-
-
-def is_mixed(data: bytes) -> bool:
-    """Whether this is UTF-8 to which another program added a few lines."""
-    text = data.decode(errors="ignore")
-    stray = len(data) - len(text.encode())
-    sound = len(text) - len(text.encode("ascii", "ignore"))
-    western = len(text.encode("cp1252", "ignore")) - (len(text) - sound)
-    return stray <= 10_000 and (sound >= 2 * stray or western * 4 >= stray)
-
-
-def as_western(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("parlour-western", as_western)
-
-
-def attempt(sample: bytes, encoding: str) -> str:
-    """Empty if the sample cannot be in this encoding. It may end in the middle of a character."""
-    try:
-        return codecs.getincrementaldecoder(encoding)().decode(sample)
-    except UnicodeDecodeError:
-        return ""
-
-
-def code_page(sample: bytes) -> str:
-    latin = {page: latin_fit(attempt(sample, page), alphabets) for page, alphabets in ALPHABETS.items()}
-    scripts = {page: script_fit(attempt(sample, page), letters) for page, letters in COMMON.items()}
-    best_latin, best_script = max(latin, key=latin.__getitem__), max(scripts, key=scripts.__getitem__)
-    if latin[best_latin] >= 0.75:
-        return best_latin
-    if scripts[best_script] >= 0.3:
-        return best_script
-
-    from charset_normalizer import from_bytes
-
-    if match := from_bytes(sample[: sample.rfind(b"\n") + 1] or sample, cp_isolation=list(ENCODINGS)).best():
-        return match.encoding.replace("_", "-") if match.encoding.startswith("utf") else match.encoding
-    if not latin[best_latin]:
-        raise not_text()
-    return best_latin
-
-
-def latin_fit(text: str, alphabets: tuple[str, ...]) -> float:
-    """The share of the letters beyond ASCII that one language accounts for."""
-    counts = Counter(re.findall(r"[^\0-\x7f]", text))
-    if not counts:
-        return 0
-
-    def share(letters: str) -> float:
-        return sum(counts[letter] for letter in set(letters + letters.upper() + PUNCTUATION)) / counts.total()
-
-    odd = len(re.findall(r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[a-z][‚„“”«»•¿¡£°€][a-z]|[^\0-\x7f]{4}", text))
-    runs = sum(map(len, re.findall(r"[^\0-\x7f]{3,}", text)))
-    return max(0.9 * share("".join(alphabets)), *map(share, alphabets)) - (odd + runs / 2) / counts.total()
-
-
-def script_fit(text: str, letters: str) -> float:
-    return len(re.findall(letters, text)) / (len(re.findall(r"[^\0-\x7f]", text)) or 1)
+    return as_told(data, encoding), [note(message, encoding=NAMES.get(encoding, encoding))]
