@@ -22,9 +22,11 @@ QUOTED = "Quoted."  # stands for a quoted cell while the separator is looked for
 
 
 def split(text: str, separator: str, *, first: int = 1) -> Iterator[Line]:
-    """The rows that hold anything, numbered as a spreadsheet would show them.
+    r"""The rows that hold anything, numbered as a spreadsheet would show them.
 
-    A quote that does not enclose a whole cell is text. The `csv` module would drop it, or read on through later rows.
+    This does not use `csv`, which misreads files that people type. It drops the quotes of `"Later" means?`, splits
+    `"Tea" , "Why, then?"` and `"A \"real\" meal, or not?"` at their inner commas, and reads on through later rows
+    after a quote that never closes. With `strict` it refuses each of these. Here, such a quote is text.
     """
     mark = re.escape(separator)
     space = "" if separator == " " else " *+"
