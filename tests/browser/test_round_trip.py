@@ -96,5 +96,5 @@ def test_every_edit_survives_two_round_trips_through_a_spreadsheet(server, new_p
         ("Cats or dogs?", "Cats|Dogs", None, "yes"),
     ]
     page.goto(f"{editor}?show=deleted")
-    expect(page.locator("#rows")).to_contain_text("Who snores?")
-    expect(page.locator("#rows")).to_contain_text("Tea or crêpes?")
+    expect(page.locator("main")).to_contain_text("Who snores?")
+    expect(page.locator("main")).to_contain_text("Tea or crêpes?")
