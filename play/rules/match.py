@@ -137,9 +137,21 @@ class Match:
         return replace(match, chair=seat)
 
     def newly_seated(self, seat: int, lap: int) -> Player:
-        """A latecomer, or someone who is back with their score. Neither is owed the turns of laps that they missed."""
-        earlier = self.record_of(seat) or Player(seat)
-        return Player(seat, earlier.won, earlier.lost, max(earlier.turns, lap))
+        """Someone who is back, with their score and turns, or a latecomer, who is owed no turn of an earlier lap."""
+        earlier = self.record_of(seat)
+        return replace(earlier, misses=0, gone=False) if earlier else Player(seat, turns=lap)
+
+    def with_those_back(self) -> "Match":
+        """For the end of the game: put back the scores of those who returned too late to play another round."""
+        back = [seat for seat in self.latecomers[: self.capacity - len(self.seated)] if self.record_of(seat)]
+        if not back:
+            return self
+        return replace(
+            self.last_round(),
+            players=(*self.players, *(self.newly_seated(seat, 0) for seat in back)),
+            latecomers=tuple(seat for seat in self.latecomers if seat not in back),
+            left=tuple(player for player in self.left if player.seat not in back),
+        )
 
     @property
     def leaders(self) -> tuple[int, ...]:

@@ -218,6 +218,8 @@ class Felt:
         match = self.table.match
         if match.will_seat(seat):
             hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
+        elif match.round >= match.rounds and match.with_those_back().has(seat):
+            hint = gettext_noop("This is the last round, so you are watching. Your score still counts.")
         elif match.round >= match.rounds:
             hint = gettext_noop("This is the last round, so you are watching. You can play in the next game.")
         else:

@@ -184,7 +184,8 @@ class Frames:
                 elif party.locked:
                     offers.append(ScreenRequest(request.number))
             unseated = len(lobby.unseated(party))
-            if unseated and not (self.room.tables or self.free or party.setup.table_size or party.practice):
+            too_many = len(party.players) + unseated > party.setup.capacity
+            if too_many and not (self.room.tables or party.setup.table_size):
                 offers.append(SplitOffer(unseated, party.setup.capacity))
         elif party.hosting_open and (host := party.member(party.host)):
             takers = [member.seat for member in held if succession.may_take(party, member)]

@@ -42,32 +42,39 @@ def join(room: Room, event: Join, now: int) -> Room:
     return admit(room, Member(0, event.name, *event.who, not event.watching, cohost=event.cohost, opener=opener), now)
 
 
-def same_person(earlier: Member, member: Member) -> bool:
-    """Whether someone who joins is one who left this game: by account, or by browser, whatever name they give now."""
-    if earlier.bot or member.bot:
-        return False
-    if earlier.user and member.user:
-        return earlier.user == member.user
-    if earlier.device != member.device:
-        return False
-    return not (earlier.companion or member.companion) or names.alike(earlier.name, member.name)
+def earlier_seat(room: Room, member: Member) -> Member | None:
+    """The seat that someone who joins had in this game, before they left or were removed."""
+    party = room.party
+    in_round = {player.seat for at in room.tables if not at.over for player in at.match.players}
+
+    def is_theirs(old: Member) -> bool:
+        if old.user and member.user:
+            return old.user == member.user
+        if old.device == member.device:
+            return not (old.companion or member.companion) or names.alike(old.name, member.name)
+        # A name alone will do for a guest, but only once the seat holds no secret of the round.
+        known = old.user or old.seat in in_round or party.bars(Who(old.device))
+        return not known and names.alike(old.name, member.name)
+
+    found = [old for old in party.members if old.gone and not (old.bot or member.bot) and is_theirs(old)]
+    return max(found, key=lambda old: names.alike(old.name, member.name), default=None)
 
 
 def admit(room: Room, member: Member, now: int) -> Room:
     party = room.party
     waiting = tuple(request for request in party.requests if not request.seat or request.who.device != member.device)
-    again = [m for m in party.members if m.gone and same_person(m, member)]
-    again.sort(key=lambda earlier: not names.alike(earlier.name, member.name))
-    seat = again[0].seat if again else party.seats_given + 1
+    again = earlier_seat(room, member)
+    seat = again.seat if again else party.seats_given + 1
     name = free_name(room, member.name, seat=seat)
     plays = member.plays and len(party.players) < party.setup.capacity
     if not plays and sum(not m.plays and not m.gone for m in party.members) >= MOST_WATCHERS:
         raise Refused(gettext_noop("This room is full."))
     member = replace(member, seat=seat, name=name, plays=False, offline_since=now, benched=member.plays and not plays)
     if again:
-        old = again[0]
-        member = replace(member, played=old.played, consent=old.consent, table=old.table, transfers=old.transfers + 1)
-        member = replace(member, opener=old.opener, cohost=member.cohost or old.opener)
+        member = replace(member, played=again.played, table=again.table, transfers=again.transfers + 1)
+        member = replace(member, opener=again.opener, cohost=member.cohost or again.opener)
+        if (again.device, again.name) == (member.device, name):
+            member = replace(member, consent=again.consent)
     members = tuple(member if m.seat == seat else m for m in party.members) if again else (*party.members, member)
     party = replace(party, members=members, requests=waiting, seats_given=max(seat, party.seats_given))
     if not party.host and not member.bot:
@@ -141,15 +148,17 @@ def withdraw(room: Room, game: str, seat: int) -> Room:
 
 def presence(room: Room, event: Presence, now: int) -> Room:
     party = room.party
-    deserted = not any(member.via for member in party.members)
+    online = {member.seat for member in party.members if member.via}
+    # Nobody's grace runs out while there is nobody to wait for them, in the room or at their table.
+    circles = [frozenset(member.seat for member in party.members), *(at.match.seated for at in room.tables)]
+    woken = {seat for seats in circles if not seats & online and seats.intersection(event.arrived) for seat in seats}
 
     def marked(member: Member) -> Member:
         if member.seat in event.arrived and not member.gone:
             return replace(member, via=event.process, offline_since=0)
         if member.seat in event.left and member.via == event.process:
             return replace(member, via="", offline_since=now)
-        # Nobody's grace runs out while there is nobody to wait for them.
-        return replace(member, offline_since=now) if deserted and event.arrived and not member.bot else member
+        return replace(member, offline_since=now) if member.seat in woken and not member.bot else member
 
     return succession.welcome_back(room.with_party(replace(party, members=tuple(map(marked, party.members)))))
 

@@ -12,9 +12,9 @@ def heirs_of(party: Party) -> list[Member]:
 
 
 def hand_over(room: Room, heir: Member, *, for_now: bool = False) -> Room:
-    """Make `heir` the host. With `for_now`, the first host to have gone offline gets it back on returning."""
+    """Make `heir` the host. With `for_now` the present host gets it back on returning, unless an earlier one will."""
     party = room.party
-    absent = (party.absent_host or party.host) if for_now else 0
+    absent = party.absent_host or (party.host if for_now else 0)
     party = replace(party, host=heir.seat, absent_host=0 if absent == heir.seat else absent, hosting_open=False)
     return room.with_party(party.told(gettext_noop("%(name)s is now the host."), heir.name))
 
@@ -58,7 +58,7 @@ def after_leaving(room: Room, seat: int) -> Room:
     heirs = heirs_of(party) or [m for m in party.members if not m.bot and not m.gone]
     if not heirs:
         return room.with_party(replace(party, host=0, hosting_open=False))
-    return hand_over(room, heirs[0], for_now=bool(party.absent_host))
+    return hand_over(room, heirs[0])
 
 
 def may_take(party: Party, member: Member) -> bool:
@@ -71,8 +71,10 @@ def take(room: Room, member: Member) -> Room:
         return room
     if not may_take(party, member):
         raise Refused(gettext_noop("The room has a host, so you cannot take the hosting."))
-    host = party.member(party.host)
-    return hand_over(room, member, for_now=party.hosting_open and host is not None and not host.via)
+    if member.cohost and not any(m.cohost for m in party.members if m.seat in (party.absent_host, party.host)):
+        # A guest who was hosting does not get it back from one of the room’s own hosts.
+        return hand_over(room.with_party(replace(party, absent_host=0)), member)
+    return hand_over(room, member, for_now=party.hosting_open)
 
 
 def is_protected(party: Party, member: Member) -> bool:

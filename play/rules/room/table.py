@@ -15,7 +15,7 @@ def settle(party: Party, table: Table, now: int) -> Table:
         if not (active := table.match.active).issuperset(wait.seats):
             idle = next(seat for seat in wait.seats if seat not in active)
             table = replace(table, game=party.setup.rules.default(table.game, idle, False))
-        elif wait.pace is Pace.REVEAL and table.ready and not unready(party, table, now) and not party.paused:
+        elif wait.pace is Pace.REVEAL and table.ready and all_ready(party, table, now):
             table = expired(party, table, wait)
         else:
             return clock.wound(party, table, wait, now)
@@ -29,15 +29,18 @@ def limited(table: Table, now: int) -> Table:
     return replace(table.with_match(table.match.last_round()), ends=0)
 
 
-def unready(party: Party, table: Table, now: int) -> tuple[int, ...]:
-    """Those whom a reveal waits for: anyone online, and anyone who has only just gone offline."""
-    people = clock.not_ready(party, table)
-    return tuple([m.seat for m in people if m.via or now < clock.back_by(m)])
+def all_ready(party: Party, table: Table, now: int) -> bool:
+    """Whether a reveal can end. It waits for anyone online, and for anyone who has only just gone offline."""
+    if party.paused or any(m.via or now < clock.back_by(m) for m in clock.not_ready(party, table)):
+        return False
+    return any(member.via for member in clock.seated(party, table))
 
 
 def expired(party: Party, table: Table, wait: Wait) -> Table:
     if wait is clock.QUORUM:
         return ended(party, table)
+    if wait.final and wait.pace is Pace.REVEAL:
+        table = table.with_match(table.match.with_those_back())
     return replace(table, game=party.setup.rules.expire(table.game), ready=(), thumbs=())
 
 
@@ -45,7 +48,7 @@ def ended(party: Party, table: Table) -> Table:
     """Cut short, on the scores. Nobody has won if nobody has scored, or if the first round is not over."""
     if table.over:
         return table
-    match = table.match
+    match = table.match.with_those_back()
     played = match.round > 1 or party.setup.rules.record(table.game) is not None
     scored = any(player.won or player.lost for player in match.players)
     return table.with_match(match.ended(None if played and scored else ()))
