@@ -38,12 +38,13 @@ test-lowest: $(VENV)/.dev ## Run the same tests as `make test` with the lowest v
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
 	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/play/test_chaos.py $(ARGS)
 
-lint: $(VENV)/.dev ## Check style, types, import rules and templates
+lint: $(VENV)/.dev $(NODE) ## Check style, types, import rules, templates and what browsers support (needs Node.js)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
+	npm --prefix tests run --silent lint
 
 format: $(VENV)/.dev ## Format the code and sort its imports
 	$(BIN)/ruff check --fix-only --quiet .
