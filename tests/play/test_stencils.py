@@ -14,7 +14,7 @@ from play.pools import Pool, Side
 from play.rules.base import Face
 from play.rules.numbers.view import Turned
 from play.rules.parts import Person, Status
-from play.rules.room.frame import Guest
+from play.rules.room.frame import Guest, Offers, ScreenRequest, SeatRequest, SplitOffer, TakeHosting
 from play.rules.room.parts import EachOf, Notice, Remark
 from play.rules.room.view import Sights
 from tests.support.evening import TV, viewer_of
@@ -60,6 +60,8 @@ def parts():
         rooms += [(step.room, evening.pool) for step in evening.steps[::7]]
     rare = EachOf("I give up", ((Person(1, "Ana"), "pass:1.1::1"), (Person(2, "Bo"), "pass:1.1::2")))
     kinds, found = set(parts_with_partials()), {(EachOf, rare): rooms[0][1]}
+    offers = Offers((SeatRequest(1, Person(2, "Bo"), True), ScreenRequest(2), TakeHosting(2, Person(1, "Ana"))))
+    found |= {(type(part), part): rooms[0][1] for part in (*with_inner(offers), SplitOffer(2, 6))}
     for room, pool in rooms:
         sights = Sights(room)
         for device in (TV, *(member.device for member in room.party.members[:6])):
@@ -86,7 +88,7 @@ def test_what_people_type_is_never_taken_for_a_blank_or_for_markup(text):
         (Remark(person, text), 2),
         (Turned(Face(0), text, 2, True, True), 2),
         (Notice(1, "%(name)s has left.", text, ""), 1),
-        (Guest("BCDFG", person, True, True, False, False, False, False, 0, 0), 1),
+        (Guest("BCDFG", person, True, True, False, False, False, False, False, 0, 0), 1),
         (Status("over", "%(name)s wins!", "%(more)s", "Ana", params=(("more", text),)), 1),
     ):
         html = stencils.render("en", pool, type(part), part)

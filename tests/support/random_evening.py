@@ -19,7 +19,7 @@ MISHAPS_UNTIL = 200  # steps
 LONGEST = 6_000
 ONCE_ONLY = ("ask", "answer", "aloud", "refuse", "grab", "name", "pass", "count")
 ONCE_ONLY += ("side", "write", "replace", "dummy", "pick", "skip")
-VERBS = sorted({*ONCE_ONLY, *moves.OWN_VERBS, *hosting.VERBS, "note", "ready", "up", "return", "uncover", ""})
+VERBS = sorted({*ONCE_ONLY, *moves.OWN_VERBS, *hosting.VERBS, "note", "ready", "up", "return", "uncover", "cover", ""})
 VERBS.remove("stop")
 JUNK = ("", "0", "1", "2", "-1", "17", "9" * 30, "²", "yes", "on", "%s", "a:b", "\0", "\ud800", "<b>")
 MISHAPS = {
