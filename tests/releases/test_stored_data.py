@@ -9,12 +9,13 @@ import httpx
 import psycopg
 import pytest
 
+from tests.support.forms import submit
 from tests.support.party import Page, Person, play
 from tests.support.server import Server, parlour
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
 # Columns that a later migration moves or rewrites on purpose. Each needs a test of what became of its values.
-MIGRATED = set()
+MIGRATED = {"decks_case.subject"}
 
 on_a_server = pytest.mark.own_database
 
@@ -155,6 +156,14 @@ def test_everybody_signs_in_and_finds_their_pages(upgraded, facts):
     ]:
         assert text in read(people[name], path), path
     assert people["author"].client.get("/accounts/data/download/").status_code == 200
+
+
+@on_a_server
+def test_another_report_of_a_reported_card_joins_its_case(upgraded, facts):
+    address = f"/report/?deck={facts['decks']['personal']}&card=s4"
+    submit(Person.at(upgraded, "visitor").client, address, ground="other", text="I agree with them.")
+    moderator = signed_in(upgraded, facts, "moderator")
+    assert "I agree with them." in read(moderator, f"/moderate/reports/{facts['open_report']}/")
 
 
 @on_a_server
