@@ -12,10 +12,9 @@ NOTICE = gettext_noop("A moderator has suspended your account: %(reason)s")
 
 @transaction.atomic
 def suspend(*, user: User) -> None:
-    """Their sessions and tokens end for good: reinstating the account brings none of them back."""
+    """Their sessions end. Their API tokens are kept, and refused until the account is reinstated."""
     user.is_active = False
     user.save(update_fields=["is_active"])
-    user.tokens.all().delete()
     Invitation.objects.filter(made_by=user).delete()
     sessions.end_all(user=user)
 

@@ -246,6 +246,11 @@ def may_suspend(by: User, person: User) -> bool:
     return by.moderates and person != by and not person.is_superuser and (by.is_superuser or not person.is_moderator)
 
 
+def may_reinstate(by: User, person: User) -> bool:
+    """Reinstating a moderator gives them their role back, which only an admin may do."""
+    return by.moderates and (by.is_superuser or not (person.is_moderator or person.is_superuser))
+
+
 def recused(user: User) -> Q:
     """What a moderator must leave to the others: anything about themselves. One who works alone has to see it all."""
     if not moderators().exclude(pk=user.pk).exists():
@@ -261,7 +266,7 @@ def decisions_for(user: User) -> QuerySet[Decision]:
     if not user.moderates:
         return Decision.objects.none()
     decisions = Decision.objects.exclude(recused(user) & ~Q(by=user, case=None))
-    # Reinstating a moderator gives them their role back, which only an admin may do.
+    # See `may_reinstate`.
     return decisions if user.is_superuser else decisions.exclude(action=Action.SUSPEND, person__is_moderator=True)
 
 

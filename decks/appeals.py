@@ -31,6 +31,6 @@ def decline(*, appeal: Appeal, by: User, reason: str) -> None:
     reason = audit.stated(reason)
     waiting = Appeal.objects.filter(pk=appeal.pk, state=Appeal.State.WAITING)
     if not waiting.update(state=Appeal.State.DECLINED, answer=reason):
-        raise Refused(_("Another moderator has just answered this appeal."))
+        raise audit.already_answered(appeal.decision, by)
     audit.record(action=Action.UPHOLD, by=by, reason=reason, decision=appeal.decision)
     tell_authors(appeal.deck, gettext_noop("Your appeal about “%(title)s” was declined. See why."))

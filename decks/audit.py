@@ -42,6 +42,14 @@ def record(*, action: Action, by: User, reason: str, decision: Decision) -> None
     write(action, by, subject=subject, reason=reason, decision_number=decision.pk, person_number=decision.person_id)
 
 
+def already_answered(decision: Decision, by: User) -> Refused:
+    """The refusal for a second answer to an appeal, which may be the same moderator's second tap."""
+    last = AuditEntry.objects.filter(decision_number=decision.pk).order_by("pk").last()
+    if last and last.moderator == by.username:
+        return Refused(_("You have already answered this appeal."))
+    return Refused(_("Another moderator has just answered this appeal."))
+
+
 def record_role(*, user: User, by: User) -> None:
     write(Act(user.role.value), by, person_number=user.pk)
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_noop
 from accounts import suspension
 from accounts.models import User
 from accounts.notices import notify
-from decks import access, audit, listing, reporting, review, rulings
+from decks import access, audit, listing, moderation_records, reporting, review, rulings
 from decks.errors import Refused
 from decks.models import Deck, Visibility
 from decks.models.moderation import Action, Appeal, CardRuling, Case, Decision
@@ -31,12 +31,16 @@ def answer(case: Case, action: Action, *, by: User, reason: str, **about: Any) -
     about = {"deck": case.deck, "version": case.version, "card": case.card, "person": case.answerable} | about
     decision = audit.decide(action=action, by=by, reason=reason, case=case, **about)
     case.reports.filter(answer=None).update(answer=decision)
-    if action == Action.DISMISS:
+    if action == Action.DISMISS and reporting.dealt_with(case):
+        message = gettext_noop("A moderator has looked into your report. It had already been dealt with.")
+    elif action == Action.DISMISS:
         message = gettext_noop("A moderator has looked into your report, and found nothing to act on.")
     else:
         message = gettext_noop("A moderator has acted on your report. Thank you.")
     for reporter in User.objects.filter(pk__in=decision.reports.values("reporter")).exclude(pk=by.pk):
         notify(user=reporter, message=message)
+    if action == Action.DISMISS and not (case.deck or case.person):
+        moderation_records.erase_cited_cards()
     case.refresh_from_db()
     return decision
 
@@ -52,7 +56,11 @@ def rule(case: Case, action: Action, *, by: User, reason: str, keys: Collection[
         raise Refused(_("Choose the side that is at fault."), field="sides")
     decision = answer(case, action, by=by, reason=reason)
     black = action == Action.BLACKEN
-    rulings.lay(decision=decision, action=CardRuling.Action.BLACK if black else CardRuling.Action.DOWN, keys=ruled)
+    ruling = CardRuling.Action.BLACK if black else CardRuling.Action.DOWN
+    # A second ruling on one wording would outlast a granted appeal against the first.
+    if not (new := set(ruled) - rulings.in_force(ruling, ruled)):
+        raise Refused(_("This is already marked black.") if black else _("This is already taken down."))
+    rulings.lay(decision=decision, action=ruling, keys=new)
     # A card that was reported from a play-test is in no version.
     rulings.spread({*rulings.reached(decision), *filter(None, [case.deck])}, BLACKENED if black else CARD_DOWN)
     return decision
@@ -133,12 +141,12 @@ def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -
         raise Refused(_("This decision has already been undone."))
     granted = decision.appeals.filter(state=Appeal.State.WAITING).update(state=Appeal.State.GRANTED, answer=reason)
     if appealed and not granted:
-        raise Refused(_("Another moderator has just answered this appeal."))
+        raise audit.already_answered(decision, by)
     audit.record(action=Action.GRANT if granted else Action.UNDO, by=by, reason=reason, decision=decision)
     if decision.action == Action.DISMISS:
         reopen(decision)
     elif decision.action == Action.SUSPEND:
-        reinstate(decision.person)
+        reinstate(decision.person, reason)
     else:
         restore(decision)
 
@@ -149,12 +157,35 @@ def reopen(dismissal: Decision) -> None:
         dismissal.reports.update(answer=None)
 
 
-def reinstate(person: User | None) -> None:
+def suspensions(person: User) -> QuerySet[Decision]:
+    return Decision.objects.filter(action=Action.SUSPEND, person=person, undone_at=None).order_by("pk")
+
+
+@transaction.atomic
+def lift_suspension(*, person: User, by: User, reason: str) -> None:
+    """Undoes the decision that suspended them. There is none if it was done in the Django admin."""
+    reason = audit.stated(reason)
+    if not access.may_reinstate(by, person):
+        raise Refused(_("You cannot lift this suspension. Ask an admin."))
+    audit.take_turn()
+    if User.objects.get(pk=person.pk).is_active:
+        raise Refused(_("This account is not suspended."))
+    if decision := suspensions(person).last():
+        undo(decision=decision, by=by, reason=reason)
+    else:
+        audit.write(Action.UNDO, by, reason=reason, person_number=person.pk)
+        reinstate(person, reason)
+
+
+def reinstate(person: User | None, reason: str = "") -> None:
     if person:
         public = hold_decks(person)
         suspension.reinstate(user=person)
         rulings.spread(public)
-        notify(user=person, message=gettext_noop("Your account is no longer suspended."))
+        message = gettext_noop("Your account is no longer suspended.")
+        if reason:
+            message = gettext_noop("Your account is no longer suspended: %(reason)s")
+        notify(user=person, message=message, reason=reason)
 
 
 def restore(decision: Decision) -> None:
@@ -162,5 +193,10 @@ def restore(decision: Decision) -> None:
     if decision.action == Action.DECK_DOWN:
         Deck.objects.filter(decisions=decision).update(taken_down=False)
     decision.rulings.update(lifted_at=timezone.now())
+    if not (decision.deck or decision.person):
+        moderation_records.erase_cited_cards()
     decks = {*rulings.reached(decision), *Deck.objects.filter(decisions=decision)}
-    rulings.spread(decks, gettext_noop("A moderator has undone a decision about “%(title)s”."))
+    if decision.action == Action.APPROVE:
+        rulings.spread(decks, gettext_noop("A moderator has taken back an approval of “%(title)s”. See why."))
+    else:
+        rulings.spread(decks, gettext_noop("A moderator has undone a decision about “%(title)s”."))

@@ -4,13 +4,15 @@ import json
 from datetime import timedelta
 
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
-from decks.models.moderation import Action, Appeal, Decision, Report
+from decks.models.moderation import Action, Appeal, Case, CitedCard, Decision, Report
 
 CHAT_IS_KEPT = timedelta(days=90)
+ORPHANED = Q(deck=None, person=None)  # a case or decision whose deck and author have both been deleted
 
 
 def download(user: User) -> dict[str, bytes]:
@@ -30,7 +32,25 @@ def forget(user: User) -> None:
     reports.filter(answer__isnull=False).update(text="")
     reports.update(reporter=None, source="")
     Appeal.objects.filter(Q(by=user), ~Q(state=Appeal.State.WAITING)).update(text="")
+    erase_cited_cards(Q(deck__owner=user) | Q(deck=None, person=user))
+
+
+@transaction.atomic
+def erase_cited_cards(about: Q = ORPHANED) -> None:
+    """Erase the copies of reported cards from these cases and decisions.
+
+    A copy is kept while a report of it waits, or a ruling on it stands that another deck's author could appeal.
+    """
+    ruled = Decision.objects.filter(action__in=[Action.BLACKEN, Action.CARD_DOWN], undone_at=None)
+    needed = Q(card__in=ruled.exclude(card=None).values("card"))
+    for rows in (Case.objects.filter(waiting_since=None), Decision.objects.all()):
+        rows.filter(about, card__isnull=False).exclude(needed).update(card=None, version=None)
+    unused = CitedCard.objects.all()
+    for model in (Case, Decision):
+        unused = unused.exclude(pk__in=model.objects.exclude(card=None).values("card"))
+    unused.delete()
 
 
 def sweep() -> None:
+    erase_cited_cards()
     Report.objects.filter(room__isnull=False, answer__made_at__lt=timezone.now() - CHAT_IS_KEPT).update(room=None)

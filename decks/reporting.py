@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -15,7 +16,7 @@ from accounts.adult import sees_black
 from accounts.models import User
 from decks import access, rulings
 from decks.models import Card, Deck, FrozenCard, Version
-from decks.models.moderation import Case
+from decks.models.moderation import CardRuling, Case
 from decks.pack import tidy
 from decks.telling import call_moderators
 
@@ -71,9 +72,11 @@ def in_room(request: HttpRequest, code: str, *, side_key: str = "") -> Target:
         host = User.objects.filter(username=room["host"]).first()
         seen = {name: room.get(name, []) for name in ("players", "accounts", "chat")}
         return Target(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=seen)
-    wanted = rulings.worded([side_key])
-    published = FrozenCard.objects.filter(wanted, deck__in=room["decks"]).order_by("-pk").first()
-    card = published or Card.objects.filter(wanted, deck__in=room["decks"]).first()
+    # Several of the room's decks may have the wording, and the report is about the one that it was dealt from.
+    dealer = room["dealt_from"].get(side_key)
+    wanted = rulings.worded([side_key]) & Q(deck__in=[dealer] if dealer else room["decks"])
+    published = FrozenCard.objects.filter(wanted).order_by("-pk").first()
+    card = published or Card.objects.filter(wanted).first()
     if card is None:
         raise Http404
     version = Version.objects.filter(places__card=published).order_by("-pk").first() if published else None
@@ -102,6 +105,15 @@ def file(*, target: Target, ground: str, text: str = "", reporter: User | None =
     else:
         case.reports.create(source=source, reporter=reporter, **said)
     return case
+
+
+def dealt_with(case: Case) -> bool:
+    """Whether what was reported is already out of sight, by a decision on this case or on another."""
+    if case.card and rulings.in_force(CardRuling.Action.DOWN, rulings.keys_of(case.card)):
+        return True
+    if case.kind == Case.Kind.AUTHOR:
+        return bool(case.person and not case.person.is_active)
+    return Deck.objects.filter(access.FALLEN, pk=case.deck_id or 0).exists()
 
 
 def accounts_in(case: Case) -> list[User]:

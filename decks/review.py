@@ -112,7 +112,9 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
     if black and (
         keys := set(black) & {key for pair in cards.values_list("standard_key", "extended_key") for key in pair}
     ):
-        marking = audit.decide(action=Action.BLACKEN, by=by, reason=audit.stated(reason), deck=deck, version=version)
+        if not reason:
+            raise Refused(_("Give a reason for marking cards black, then approve."), field="reason")
+        marking = audit.decide(action=Action.BLACKEN, by=by, reason=reason, deck=deck, version=version)
         rulings.lay(decision=marking, action=CardRuling.Action.BLACK, keys=keys - {""})
         rulings.spread(rulings.reached(marking).exclude(pk=deck.pk), BLACKENED)
         message = gettext_noop("Version %(number)s of “%(title)s” is approved, with some cards marked black.")

@@ -44,6 +44,12 @@ def reached(decision: Decision) -> QuerySet[Deck]:
     return carrying(keys).filter(Exists(shown[0]) | Exists(shown[1]))
 
 
+def in_force(action: CardRuling.Action, keys: Iterable[str]) -> set[str]:
+    """Those of the keys that already have such a ruling."""
+    found = CardRuling.objects.filter(action=action, key__in=keys, lifted_at=None)
+    return set(found.values_list("key", flat=True))
+
+
 def lay(*, decision: Decision, action: CardRuling.Action, keys: Iterable[str]) -> None:
     """The caller then calls `spread`."""
     # A deck's takedown lays up to 20,000 in one transaction, and every game would wait while models were built.

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from django.core.cache import cache
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from decks import access, hints, pack, rulings
 from decks.models import Card, Deck, FrozenCard, Visibility
-from decks.models.moderation import Action, Appeal, CardRuling, Decision, Review
+from decks.models.moderation import Action, Appeal, AuditEntry, CardRuling, Decision, Review
 
 SHOWN = 20
 
@@ -32,6 +32,16 @@ class Finding:
     more: int = 0
 
 
+@dataclass(frozen=True)
+class PastDecision:
+    """A decision that the deck's authors were told of, and that does not hold it back."""
+
+    decision: Decision
+    appeal: Appeal | None
+    why_undone: str
+    still_held: bool  # it is undone, and another decision falls on the same thing
+
+
 def rulings_on(deck: Deck) -> QuerySet[CardRuling]:
     shown = FrozenCard.objects.filter(places__version__in=[pk for pk in (deck.latest_id, deck.approved_id) if pk])
     held = Q()
@@ -45,6 +55,18 @@ def against(deck: Deck) -> QuerySet[Decision]:
     rejected = deck.reviews.filter(version=deck.latest_id, state=Review.State.REJECTED)
     whole = Q(deck=deck, action=Action.DECK_DOWN) | Q(pk__in=rejected.values("decision"))
     return Decision.objects.filter(whole | Q(pk__in=rulings_on(deck).values("decision")), undone_at=None)
+
+
+def concerning(deck: Deck) -> QuerySet[Decision]:
+    """Every decision with a reason for the deck's authors to read, in force or not."""
+    published = FrozenCard.objects.filter(deck=deck)
+    worded = Q(key__in=published.values("standard_key")) | Q(key__in=published.values("extended_key"))
+    ruled = CardRuling.objects.filter(worded).exclude(lifted_at__lt=deck.created_at)
+    own = Q(deck=deck) & ~Q(action__in=[Action.DISMISS, Action.SUSPEND])
+    found = Decision.objects.filter(
+        own | Q(pk__in=ruled.values("decision")) | Q(pk__in=deck.appeals.values("decision"))
+    )
+    return found.exclude(reason="", undone_at=None)
 
 
 def detail_hints(deck: Deck, details: pack.Pack, *more: str) -> tuple[hints.Hint, ...]:
@@ -69,6 +91,8 @@ class Standing:
         deck = self.deck
         if deck.taken_down:
             return "down"
+        if deck.owner and not deck.owner.is_active:
+            return "suspended"
         if deck.latest_id is None:
             return "draft"
         if deck.visibility != Visibility.PUBLIC:
@@ -79,7 +103,7 @@ class Standing:
 
     @property
     def tone(self) -> str:
-        if self.state in ("down", "rejected"):
+        if self.state in ("down", "suspended", "rejected"):
             return "error"
         if self.state == "waiting" or self.decisions:
             return "warning"
@@ -100,9 +124,12 @@ class Standing:
         return any(decision.action != Action.REJECT for decision in self.decisions)
 
     @cached_property
+    def appeals(self) -> dict[int, Appeal]:
+        return {appeal.decision_id: appeal for appeal in self.deck.appeals.all()}
+
+    @cached_property
     def findings(self) -> list[Finding]:
-        appeals = {appeal.decision_id: appeal for appeal in self.deck.appeals.all()}
-        return [self.finding(decision, appeals.get(decision.pk)) for decision in self.decisions]
+        return [self.finding(decision, self.appeals.get(decision.pk)) for decision in self.decisions]
 
     def finding(self, decision: Decision, appeal: Appeal | None) -> Finding:
         if decision.action == Action.DECK_DOWN and decision.deck_id == self.deck.pk:
@@ -128,8 +155,24 @@ class Standing:
         return access.working_cards(self.deck, adult=True).filter(access.any_ruling() | noted, Q(black=True)).count()
 
     @cached_property
-    def granted(self) -> list[Appeal]:
-        return list(self.deck.appeals.filter(state=Appeal.State.GRANTED).order_by("-pk")[:3])
+    def past(self) -> list[PastDecision]:
+        """Whichever was last made, undone or answered comes first, since the latest notice is about that one."""
+        entries = AuditEntry.objects.filter(decision_number=OuterRef("pk")).order_by("-pk")
+        others = concerning(self.deck).exclude(pk__in=[decision.pk for decision in self.decisions])
+        found = others.annotate(
+            last_entry=Subquery(entries.values("pk")[:1]),
+            why_undone=Subquery(entries.filter(action__in=[Action.UNDO, Action.GRANT]).values("reason")[:1]),
+        )
+        return [
+            PastDecision(each, self.appeals.get(each.pk), each.why_undone or "", self.still_held(each))
+            for each in found.select_related("version").order_by("-last_entry")[:SHOWN]
+        ]
+
+    def still_held(self, decision: Decision) -> bool:
+        if not (decision.undone_at and self.has_rulings) or decision.action in (Action.APPROVE, Action.REJECT):
+            return False
+        cards = Card.objects.filter(deck=self.deck).kept().filter(rulings.worded(decision.rulings.values("key")))
+        return self.deck.taken_down or cards.filter(access.any_ruling()).exists()
 
     @cached_property
     def detail_hints(self) -> tuple[hints.Hint, ...]:

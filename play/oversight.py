@@ -46,6 +46,7 @@ def describe(request: HttpRequest, code: str) -> dict[str, Any] | None:
             if moderates or line.table in (0, table)
         ][-50:],
         "decks": [source.deck for source in party.setup.sources],
+        "dealt_from": {side.key: side.deck for card in live.pool.cards for side in card},
     }
 
 

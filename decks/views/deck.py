@@ -71,6 +71,7 @@ def deck_page(request: HttpRequest, deck_id: str) -> HttpResponse:
         "details": details,
         "listed": listed,
         "is_author": is_author,
+        "playable": not deck.taken_down and (deck.owner is None or deck.owner.is_active),
         "by_link": deck.visibility == Visibility.LINK,
         "may_copy": is_author or details.license != License.RESERVED,
         "liked": request.user.is_authenticated and Favourite.objects.filter(user=request.user, deck=deck).exists(),

@@ -3,6 +3,7 @@
 const root = document.documentElement;
 const form = document.querySelector("[data-decision]");
 const reason = form?.elements.reason;
+const missing = form?.querySelector("[data-reason-missing]");
 const keysSwitch = document.querySelector("[data-keys-switch]");
 
 // Single keys get in the way of speech input, so they can be turned off.
@@ -64,6 +65,7 @@ form?.addEventListener("click", (event) => {
   const stock = event.target.closest("[data-stock]");
   if (stock) {
     reason.value = `${reason.value} ${stock.textContent}`.trim();
+    reason.dispatchEvent(new Event("input"));
     reason.focus();
   }
   // A button that needs a reason asks for one first, and is the one that Ctrl+Enter then presses.
@@ -72,8 +74,15 @@ form?.addEventListener("click", (event) => {
     event.preventDefault();
     form.querySelector("[data-pending]")?.removeAttribute("data-pending");
     button.toggleAttribute("data-pending", true);
+    missing.hidden = false;
+    missing.textContent = button.dataset.reasonPrompt ?? missing.dataset.reasonMissing;
     reason.focus();
+    missing.scrollIntoView({ block: "nearest" });
   }
+});
+
+reason?.addEventListener("input", () => {
+  if (missing) missing.hidden = true;
 });
 
 let offered = "";

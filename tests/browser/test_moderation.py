@@ -81,7 +81,10 @@ def test_from_submitting_through_rejection_mending_approval_report_takedown_and_
     # Approval, with a card marked black
     open_from_queue(desk, "reviews")
     expect(desk.locator(".lines li").first).to_contain_text("Looks adult: naked")
-    desk.keyboard.type("jbaOne card is for adults.")
+    desk.keyboard.type("jba")
+    expect(desk.get_by_role("alert")).to_have_text("Give a reason for marking cards black, then approve.")
+    desk.keyboard.type("One card is for adults.")
+    expect(desk.get_by_role("alert")).to_have_count(0)
     keys(desk, "Control+Enter")
     guest.goto("/decks/?q=marrow")
     guest.get_by_role("link", name=TITLE).click()

@@ -152,7 +152,8 @@ TABLE = [
     get("decks:reported", ANYONE),
     get("decks:standing", AUTHORS),
     post("decks:standing", AUTHORS, decision="{decision_id}", text="Please look again"),
-    *(get(f"decks:{name}", MODERATORS) for name in ("queue", "log", "review", "case", "decision")),
+    *(get(f"decks:{name}", MODERATORS) for name in ("queue", "log", "review", "case", "decision", "account")),
+    replace(post("decks:account", MODERATORS, reason="Served"), writes=False),  # it is not suspended
     post("decks:review", MODERATORS, action="reject", reason="Rude"),
     post("decks:case", MODERATORS, action="dismiss", reason="Fine", turn="{turn}"),
     post("decks:decision", MODERATORS, undo="on", reason="Mistaken"),

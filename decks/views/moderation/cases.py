@@ -16,7 +16,7 @@ from accounts.requests import SignedInRequest
 from decks import access, moderation, reporting, rulings
 from decks.errors import Refused
 from decks.models import Deck, Version
-from decks.models.moderation import Action, Case, CitedCard, Decision
+from decks.models.moderation import Action, CardRuling, Case, CitedCard, Decision
 from decks.views.moderation.desk import PAGE, ReasonForm, moderators_only, onward
 
 # Each with its key.
@@ -51,21 +51,26 @@ class CaseForm(ReasonForm):
 
     def __init__(self, data: Any, *, case: Case, by: User) -> None:
         super().__init__(data, initial={"turn": case.turn})
+        self.fields["reason"].help_text = _(
+            "The log keeps this, and the author reads it unless you dismiss. Do not quote a card or a report."
+        )
         self.people = {
             person.username: person
             for person in reporting.accounts_in(case)
             if person.is_active and access.may_suspend(by, person)
         }
         whole_deck = case.deck and not case.deck.taken_down
+        keys = rulings.keys_of(case.card) if case.card else []
+        up = set(keys) - rulings.in_force(CardRuling.Action.DOWN, keys)
+        plain = up - rulings.in_force(CardRuling.Action.BLACK, keys)
         offered = {
             Action.DISMISS: case.waiting_since,
-            Action.BLACKEN: case.card and not case.card.adult,
-            Action.CARD_DOWN: case.card,
+            Action.BLACKEN: case.card and not case.card.adult and plain,
+            Action.CARD_DOWN: up,
             Action.DECK_DOWN: whole_deck,
             Action.CLOSE_ROOM: reporting.room_is_open(case),
             Action.SUSPEND: self.people,
         }
-        keys = rulings.keys_of(case.card) if case.card else []
         reported = set(case.reports.filter(answer=None).values_list("side_key", flat=True))
         self.initial["sides"] = [key for key in keys if key in reported] or keys
         self.offer("action", [(action.value, CHOICES[action][1]) for action in offered if offered[action]])
@@ -149,6 +154,7 @@ def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:
         "case": case,
         "form": form,
         "overtaken": overtaken,
+        "dealt_with": reporting.dealt_with(case),
         "reports": reports,
         "room_closed": case.kind == Case.Kind.ROOM and not reporting.room_is_open(case),
         "earlier": case.reports.count() - len(reports),

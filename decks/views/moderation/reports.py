@@ -14,8 +14,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts import limits, links
 from accounts.adult import sees_black
+from accounts.models import User
 from decks import access, reporting
 from decks.models.moderation import Case, Report
+from decks.pack import tidy
 from decks.reporting import Target
 from decks.views.moderation.desk import prose
 
@@ -82,11 +84,14 @@ def quoted(request: HttpRequest, target: Target) -> list[str]:
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def report_page(request: HttpRequest) -> HttpResponse:
+    user = request.user if request.user.is_authenticated else None
+    moderates = bool(user and user.moderates)
+    name = tidy(request.GET.get("author", ""))
+    if moderates and name and User.objects.filter(username__iexact=name, is_active=False).exists():
+        return redirect("decks:account", name)
     target = target_of(request)
     if target is None:
         return render(request, "decks/moderation/report_what.html")
-    user = request.user if request.user.is_authenticated else None
-    moderates = bool(user and user.moderates)
     form, wait = ReportForm(request.POST or None), 0
     if form.is_valid():
         wait = 0 if moderates else limits.wait("reports", f"user{user.pk}" if user else limits.address(request))

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from accounts import personal
 from decks import authoring, moderation_records
-from decks.models.moderation import Case, Report
+from decks.models.moderation import Case, CitedCard, Report
 from decks.pack import Card, Side
 
 pytestmark = pytest.mark.django_db
@@ -153,3 +154,53 @@ def test_a_reporter_can_download_their_reports_and_be_forgotten(make_deck, repor
     moderation_records.forget(stranger)
 
     assert list(Report.objects.values_list("reporter", "source", "text")) == [(None, "", "")]
+
+
+def test_one_wording_reported_in_two_decks_offers_each_decks_own_author(make_deck, report, decide, owner, stranger):
+    first, second = make_deck([TEA]), make_deck([TEA], by=stranger)
+    cases = [report(deck=deck.slug, card="tea") for deck in (first, second)]
+    assert [case.deck for case in cases] == [first, second]
+    assert [decide(case, "suspend").person for case in cases] == [owner, stranger]
+
+
+def test_a_reporter_is_not_told_that_nothing_was_wrong_with_a_card_that_is_already_down(
+    make_deck, report, decide, client_of, stranger
+):
+    later = report(deck=make_deck([TEA]).slug, card="tea", by=client_of(stranger))
+    decide(report(deck=make_deck([TEA]).slug, card="tea"), "card_down")
+    decide(later, "dismiss")
+    assert "already been dealt with" in str(stranger.notices.get())
+
+
+def test_a_second_tap_is_not_blamed_on_another_moderator(make_deck, report, decide, desk):
+    case = report(deck=make_deck().slug)
+    decide(case, "dismiss")
+    again = desk.post(case.get_absolute_url(), {"turn": 0, "action": "dismiss", "reason": "Fine."})
+    assert "You have already decided this" in again.text
+
+
+@pytest.mark.parametrize("dismissed_first", [True, False])
+def test_a_deleted_accounts_card_is_erased_once_its_report_is_dismissed(
+    make_deck, report, decide, undo, desk, owner, stranger, dismissed_first
+):
+    case = report(deck=make_deck([TEA]).slug, card="tea")
+    decide(report(deck=make_deck([Card(Side("Theirs?"), id="theirs")], by=stranger).slug, card="theirs"), "dismiss")
+    if dismissed_first:
+        dismissal = decide(case, "dismiss")
+    personal.erase(user=owner)
+    if not dismissed_first:
+        assert TEA.standard.text in desk.get(case.get_absolute_url()).text
+        dismissal = decide(case, "dismiss")
+
+    assert [card.standard for card in CitedCard.objects.all()] == ["Theirs?"]
+    undo(dismissal)
+    assert "This card was erased" in desk.get(case.get_absolute_url()).text
+
+
+def test_a_deleted_accounts_card_is_kept_only_while_a_ruling_on_it_stands(make_deck, report, decide, undo, owner):
+    takedown = decide(report(deck=make_deck([TEA]).slug, card="tea"), "card_down")
+    personal.erase(user=owner)
+    moderation_records.sweep()
+    assert CitedCard.objects.exists()
+    undo(takedown)
+    assert not CitedCard.objects.exists()

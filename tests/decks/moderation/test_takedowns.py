@@ -83,11 +83,30 @@ def test_a_card_marked_black_is_for_adults_only_until_that_is_undone(deck, repor
     assert shown(deck, adult=False) == ["tea", "bad"]
 
 
-def test_undoing_one_of_two_takedowns_leaves_the_other(deck, report, decide, undo):
-    case = report(deck=deck.slug, card="bad")
-    first, _second = decide(case, "card_down"), decide(case, "card_down")
-    undo(first)
-    assert shown(deck) == ["tea"]
+@pytest.mark.parametrize(
+    ("action", "again"), [("card_down", moderation.take_down_card), ("blacken", moderation.mark_black)]
+)
+def test_a_wording_cannot_be_ruled_on_twice(deck, fork, report, decide, undo, desk, moderator, action, again):
+    case, other = report(deck=deck.slug, card="bad"), report(deck=fork.slug, card="bad")
+    decision = decide(case, action)
+
+    for each in (case, other):
+        each.refresh_from_db()
+        assert f'value="{action}"' not in desk.get(each.get_absolute_url()).text
+        with pytest.raises(Refused, match="already"):
+            again(case=each, by=moderator, reason="Once more.")
+    undo(decision)
+    assert shown(deck, adult=False) == ["tea", "bad"]
+
+
+def test_a_granted_appeal_says_so_if_another_decision_keeps_the_card_down(deck, report, decide, client_of, owner, desk):
+    case, author = report(deck=deck.slug, card="bad"), client_of(owner)
+    front, back = (decide(case, "card_down", sides=key) for key in BAD.keys)
+    for decision, held in ((front, True), (back, False)):
+        appeal(author, deck, decision)
+        desk.post(decision.get_absolute_url(), {"undo": "appeal", "reason": "Fair enough."})
+        assert ("still applies" in author.get(f"/decks/{deck.slug}/standing/").text) == held
+        assert ("bad" not in shown(deck)) == held
 
 
 @pytest.mark.parametrize("visibility", ["public", "link"])
