@@ -12,12 +12,13 @@ from django.conf import settings
 from django.db import connection
 from prometheus_client import Gauge
 
-from play import models
+from play import models, takedowns
 from play.live import log, memory, pulse
 from play.live.hints import EVERYONE, hints
 from play.live.keeper import Keeper
 from play.live.room import LiveRoom
 from play.live.storage import Unavailable, storage
+from play.rules.room.events import Regroup
 
 T = TypeVar("T")
 CHECK_EVERY = 3  # heartbeats, after which the logs are looked at for moves and closings that no hint has told of
@@ -92,6 +93,9 @@ class Hub:
         live = LiveRoom(*room)
         if not await live.read():
             return None
+        await takedowns.enforce([live])
+        if live.state.party.practice and live.state.party.group:  # version 1 of the rules left such a room locked
+            await live.submit(Regroup(live.state.party.group))
         keeper = Keeper(live, (lambda: self.pulse) if self.loop else None)
         if self.loop:
             self.keepers[code] = keeper
@@ -121,9 +125,16 @@ class Hub:
                 if listener.viewer.who.user == user:
                     listener.drop()
 
+    async def enforce_rulings(self, *, tell: bool = True) -> None:
+        if tell:
+            hints.tell(EVERYONE, rulings=True)
+        await takedowns.enforce([keeper.live for keeper in self.keepers.values()])
+
     def hear(self, hint: dict[str, Any]) -> None:
         if "user" in hint:
             self.spawn(self.drop_sockets(hint["user"], tell=False))
+        elif "rulings" in hint:
+            self.spawn(self.enforce_rulings(tell=False))
         elif "closed" in hint:
             self.spawn(self.close(hint["group"], tell=False))
         elif keeper := self.keepers.get(hint["group"]):
@@ -169,6 +180,7 @@ class Hub:
                 self.release(live.code)
             else:
                 self.unused.add(live.code)
+        await self.enforce_rulings(tell=False)
 
 
 hub = Hub()

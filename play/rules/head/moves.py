@@ -204,6 +204,8 @@ def expire(game: Game) -> Game:
     match game.round.phase:
         case Duel() as running:
             return duel.expire(game, running)
+        case Reveal() if game.too_few_cards and not any(p.won or p.lost for p in game.match.players):
+            return replace(game, match=game.match.ended(()))
         case Reveal() if game.match.round >= game.match.rounds:
             return duel.begin(game)
         case Reveal():

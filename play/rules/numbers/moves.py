@@ -201,6 +201,8 @@ def default(game: Game, seat: int, present: bool) -> Game:
 
 
 def expire(game: Game) -> Game:
+    if game.too_few_cards and not any(player.won for player in game.match.players):
+        return replace(game, match=game.match.ended(()))
     if game.match.round >= game.match.rounds:
         return replace(game, match=game.match.ended())
     return new_round(replace(game, match=game.match.next_round(), played=(*game.played, game.round.correct.card)))

@@ -1,0 +1,104 @@
+"""What happens to a running game's cards when a moderator or their author acts on them."""
+
+from dataclasses import replace
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from decks import authoring, moderation, publishing, reporting
+from decks.models.moderation import Case
+from decks.pack import Card, Kind, Pack, Side
+from play import pools, rooms, takedowns
+from tests.support.party import play
+
+CARDS = [Card(Side(f"Question {number}?"), id=f"card{number}") for number in range(10)]
+
+
+@pytest.fixture
+def deck(make_deck):
+    return make_deck(CARDS)
+
+
+def state(person):
+    return rooms.state_of(person.room.split("/")[2])
+
+
+def card_held(person, seat=2):
+    room = state(person)
+    return pools.load(room.party.pool).cards[room.tables[0].game.hand(seat)[0]][0].text
+
+
+def report(deck, text):
+    return reporting.file(target=reporting.card_target(deck.cards.get(standard=text)), ground="abuse", source="")
+
+
+@pytest.mark.parametrize("decide", [moderation.take_down_card, moderation.mark_black])
+def test_a_card_that_is_ruled_on_is_on_no_page_for_the_rest_of_the_game_or_the_next(gather, deck, moderator, decide):
+    people = host, bo, _ = gather(deck, turns=1, share_ties="on")
+    host.move("start")
+    text = card_held(bo)
+    assert text in bo.look().text
+
+    decide(case=report(deck, text), by=moderator, reason="Not for a party.")
+
+    def over(page):
+        assert not any(text in person.look().text for person in people)
+        return page.phase == "over"
+
+    play(people, until=over)
+    assert not host.move("again")
+    assert not host.move("start")
+    assert text not in [card[0].text for card in pools.load(state(host).party.pool).cards]
+
+
+def test_a_card_that_its_author_marks_black_leaves_a_game_without_black_cards(gather, deck, owner):
+    host, bo, _ = gather(deck)
+    host.move("start")
+    text = card_held(bo)
+
+    marked = tuple(replace(card, adult=card.standard.text == text) for card in CARDS)
+    authoring.replace_draft(deck=deck, pack=Pack(deck.title, Kind.PERSONAL, marked))
+    publishing.publish(deck=deck, by=owner)
+
+    assert text not in bo.look().text
+
+
+def test_a_card_that_goes_black_stays_in_a_game_whose_players_agreed_to_black_cards(gather, deck, moderator):
+    people = host, bo, _ = gather(deck, black="on")
+    for seat, person in enumerate(people, 1):
+        person.move(f"consent:{seat}:yes")
+    host.move("start")
+    text = card_held(bo)
+
+    moderation.mark_black(case=report(deck, text), by=moderator, reason="For adults.")
+
+    assert text in bo.look().text
+
+
+def test_a_deck_that_is_taken_down_leaves_the_game_to_its_other_decks(gather, deck, make_deck, moderator):
+    other = make_deck([Card(Side(f"Other {number}?")) for number in range(9)])
+    host, bo, _ = gather([deck.slug, other.slug])
+    host.move("start")
+
+    target = reporting.Target(Case.Kind.DECK, f"deck:{deck.pk}", deck=deck, version=deck.latest)
+    case = reporting.file(target=target, ground="abuse", source="")
+    moderation.take_down_deck(case=case, by=moderator, reason="Abuse.", copies=False)
+
+    assert [form.label.count("Other") for form in bo.look().forms()] == [1, 1, 1]
+
+
+def test_checking_unchanged_pools_takes_as_many_queries_for_three_as_for_one(gather, make_deck):
+    found = []
+    for size in (9, 10, 11):
+        host = gather(make_deck(size))[0]
+        host.move("start")
+        found.append(pools.load(state(host).party.pool))
+
+    def queries(some):
+        takedowns.rulings_on(set(some))
+        with CaptureQueriesContext(connection) as made:
+            takedowns.rulings_on(set(some))
+        return len(made)
+
+    assert queries(found) == queries(found[:1]) == 3
