@@ -1,7 +1,7 @@
 """The forms that open a room and change what it plays. Every setting has a default."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from django import forms
@@ -22,6 +22,7 @@ from play.rules.room.state import Setup, Source
 MOST_DECKS = 20
 OFFERED = 12
 TABLE_SIZE = 5
+SHARED_OPTIONS = ("turns",)  # every game has these
 TIMERS = {
     "relaxed": _("Relaxed: a minute to act"),
     "brisk": _("Brisk: half a minute"),
@@ -111,9 +112,7 @@ class SetupForm(forms.Form):
             del self.fields["black"]
         self.sources, self.kind, self.trouble = self.read_decks() if self.is_bound else ((), "", "")
         self.kind = self.kind or (setup.kind if setup else "")
-        # Another game's settings mean nothing to this one, even where they share a name.
-        self.switched = bool(setup and setup.kind != self.kind)
-        self.options = GAMES[self.kind].OPTIONS if self.kind and not self.switched else ()
+        self.options = GAMES[self.kind].OPTIONS if self.kind else ()
         for option in self.options:
             self.fields[option.name] = option_field(option, getattr(GAMES[self.kind].Options(), option.name))
 
@@ -153,7 +152,7 @@ class SetupForm(forms.Form):
     def setup(self) -> Setup:
         rules, given = GAMES[self.kind], self.cleaned_data
         options = rules.Options(**{o.name: given[o.name] for o in self.options if given[o.name] not in (None, "")})
-        sides = rules.SIDES if self.switched else given["sides"] or rules.SIDES
+        sides = given["sides"] or rules.SIDES
         return replace(
             self.before or Setup(self.kind, options, self.sources, sides),
             kind=self.kind,
@@ -168,8 +167,33 @@ class SetupForm(forms.Form):
             uncounted=given["uncounted"],
         )
 
-    def option_fields(self) -> list[forms.BoundField]:
-        return [self[option.name] for option in self.options]
+    def shared_option_fields(self) -> list[forms.BoundField]:
+        return [self[option.name] for option in self.options if option.name in SHARED_OPTIONS]
+
+    def option_fields_by_game(self) -> list[tuple[str, object, list[forms.BoundField]]]:
+        """Every game's own settings, so that a host can change the game and set it up in one go."""
+        found = []
+        for kind, label in KINDS.items():
+            own = [option for option in GAMES[kind].OPTIONS if option.name not in SHARED_OPTIONS]
+            form: forms.Form = self
+            if kind != self.kind:
+                defaults = asdict(GAMES[kind].Options())
+                form = forms.Form(initial=defaults | self.initial, label_suffix="")
+                form.fields.update({option.name: option_field(option, defaults[option.name]) for option in own})
+            found.append((str(kind), label, [form[option.name] for option in own]))
+        return found
+
+    def game_defaults(self) -> dict[str, dict[str, dict[str, object]]]:
+        """Each game's default and limit for the settings that all games have."""
+        return {
+            kind: {"sides": {"value": rules.SIDES}}
+            | {
+                option.name: {"value": getattr(rules.Options(), option.name), "max": option.between[1]}
+                for option in rules.OPTIONS
+                if option.name in SHARED_OPTIONS
+            }
+            for kind, rules in GAMES.items()
+        }
 
     def shelves(self, first: Iterable[str] = ()) -> list[tuple[str, object, list[Offer]]]:
         """For each game, the decks to tick. Those named `first`, or ticked already, are among them."""

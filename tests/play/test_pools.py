@@ -273,3 +273,15 @@ def test_a_small_deck_repeats_no_question_while_it_has_a_fresh_one(gather, make_
         assert not people[0].move("again")
     asked = list(models.RoundResult.objects.values_list("asked", flat=True))
     assert len(set(asked)) == len(asked) == 12
+
+
+def test_settings_that_are_saved_with_a_change_of_game_are_kept(gather, make_deck):
+    host, *_ = gather(make_deck(20))
+    fields = {"deck": make_deck(20, kind="number").slug, "sides": "extended", "hand": 99, "scores": "9, 1"}
+    assert host.look("setup/").all("[name=scores]")[0].value == "4, 3, 2, 1, 0, 0"
+
+    assert "or equal to 2" in host.post(f"{host.room}setup/", fields | {"turns": 3}).text
+    host.post(f"{host.room}setup/", fields | {"turns": 2})
+
+    setup = rooms.state_of(host.room.split("/")[2]).party.setup
+    assert (setup.kind, setup.sides, setup.options.turns, setup.options.scores) == ("number", "extended", 2, "9, 1")
