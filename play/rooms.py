@@ -39,7 +39,8 @@ class Look(NamedTuple):
 
 def spelt(code: str) -> str:
     """A code as it is stored, from one as it was typed or pasted."""
-    code = re.split("[/?]", unicodedata.normalize("NFKC", code[:300]).upper().rpartition("/R/")[2])[0]
+    text = unicodedata.normalize("NFKC", code[:2_000]).upper()
+    code = link[1] if (link := re.match(r".*/R/([^/?#\s]*)", text, re.DOTALL)) else re.split("[/?]", text)[0]
     return "".join(letter for letter in code if letter.isascii() and letter.isalnum())[:16]
 
 

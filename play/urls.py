@@ -1,6 +1,6 @@
 from django.urls import path
 
-from play.views import games, groups, opening, reports, seats, setup, table
+from play.views import address, finding, games, groups, opening, reports, seats, setup, table
 
 app_name = "play"
 urlpatterns = [
@@ -13,7 +13,7 @@ urlpatterns = [
     path("g/<slug:slug>/", groups.page, name="group"),
     path("g/<slug:slug>/meet/", groups.meet, name="meet"),
     path("g/<slug:slug>/settings/", groups.settings, name="group_settings"),
-    path("r/", table.find, name="join"),
+    path("r/", finding.find, name="join"),
     path("r/new/", opening.new, name="new"),
     path("r/<str:code>/", table.table, name="table"),
     path("r/<str:code>/screen/", table.screen, name="screen"),
@@ -21,6 +21,7 @@ urlpatterns = [
     path("r/<str:code>/setup/", setup.setup, name="setup"),
     path("r/<str:code>/cards/", setup.cards, name="cards"),
     path("r/<str:code>/top-up/", setup.top_up, name="top_up"),
+    path("r/<str:code>/address/", address.choose, name="address"),
     path("r/<str:code>/close/", setup.close, name="close"),
     path("r/<str:code>/group/", groups.save, name="room_group"),
     path("r/<str:code>/report/", reports.choose, name="report"),

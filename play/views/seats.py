@@ -51,7 +51,9 @@ def claim(request: HttpRequest, code: str, token: str) -> HttpResponse:
     member = party.member(seat)
     if member and not member.gone and member.transfers == transfers:
         if request.method != "POST":
-            return render(request, "play/claim.html", {"member": member})
+            held = party.held_by(devices.who(request))
+            context = {"member": member, "code": code, "others": [other for other in held if other != member]}
+            return render(request, "play/claim.html", context)
         spend(request, code)
     try:
         rooms.submit(code, Claim(devices.who(request), seat, transfers))

@@ -361,3 +361,26 @@ def test_a_spoilt_list_of_seats_is_ignored(people, code, cookie):
     assert ways_back(bo.client) == []
     assert bo.look().phase == "lobby"
     assert ways_back(bo.client) == [bo.room]
+
+
+def test_the_join_box_takes_a_whole_message_a_groups_link_and_a_seats_link(people, room):
+    ana, bo, _ = people
+    group, seat = ana.post(f"{room}group/", {"name": "Fridays"})["location"], seat_link(bo, 2)
+    assert Page(Client().get("/").text).all("[name=code]")[0].get("maxlength") is None
+    for path in (room, group, seat):
+        message = f"{'Come and play! ' * 30}https://parlour.example.org{path.rstrip('/')} at eight"
+        assert Client().get("/r/", {"code": message})["location"] == path
+
+
+def test_a_device_that_has_a_seat_is_warned_before_it_takes_a_second(people):
+    _, bo, cy = people
+    link = seat_link(bo, 2)
+    assert "already has a seat here, as Cy" in Page(cy.client.get(link).text).says("main")
+    assert "already has a seat" not in Client().get(link).text + bo.client.get(link).text
+
+
+@pytest.mark.parametrize("name", ["B\u034fo", "Bo\ufe00", "\N{CYRILLIC CAPITAL LETTER VE}o", "\u202eBo"])
+def test_a_name_that_looks_like_a_players_is_offered_a_way_to_ask_for_that_seat(room, name):
+    said = knock(room, name)
+    assert "already called" in said
+    assert "Ask for my seat" in said
