@@ -3,18 +3,19 @@
 import contextlib
 import json
 from dataclasses import dataclass, replace
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from accounts.requests import Visitor
-from play import models, rooms
+from play import models, moves, rooms
 from play.live.room import Closed
 from play.models.groups import MAX_NAME, stored
 from play.rules import names
 from play.rules.base import Refused, gettext_noop, typed
-from play.rules.room.events import Join, Regroup
+from play.rules.room.events import Hosts, Join, Regroup
 from play.rules.room.state import Party, Setup
 
 MOST_GROUPS = 50
@@ -27,6 +28,7 @@ class Standing:
     games: int = 0
     wins: int = 0
     points: int = 0
+    namesake: bool = False  # a guest whose name an account in the standings has too
 
 
 def reachable() -> QuerySet[models.Group]:
@@ -60,9 +62,11 @@ def save(*, party: Party, owner: User, name: str) -> models.Group:
 
 
 def tell_room(group: models.Group, name: str) -> None:
+    """Give the group's open room its name and its hosts. The name is empty once the group is deleted."""
     if code := open_code(group):
         with contextlib.suppress(Closed):
             rooms.submit(code, Regroup(name))
+            rooms.submit(code, Hosts(moves.group_hosts(group.circle)))
 
 
 def meet(*, group: models.Group, host: Join, site: str) -> str:
@@ -105,6 +109,12 @@ def add_cohost(*, group: models.Group, username: str) -> None:
         raise Refused(gettext_noop("A group has at most %(most)d co-hosts."), most=MOST_COHOSTS)
     if person != group.owner:
         group.cohosts.add(person)
+        tell_room(group, group.name)
+
+
+def remove_cohost(*, group: models.Group, username: str) -> None:
+    group.cohosts.remove(*(user for user in group.cohosts.all() if user.username == username))
+    tell_room(group, group.name)
 
 
 def forget_questions(*, group: models.Group) -> None:
@@ -122,14 +132,24 @@ def games(group: models.Group) -> QuerySet[models.Game]:
 
 
 def standings(group: models.Group) -> list[Standing]:
-    """A guest is known by their name, so a new phone or a new account starts nobody from nothing."""
-    seats = models.Seat.objects.filter(game__in=games(group), bot=False).exclude(name="").order_by("game__ended_at")
-    rows = list(seats.values_list("user", "name", "won", "score"))
-    accounts = {names.key(name): user for user, name, *_ in rows if user}
+    """An account has one row, under its latest name. A guest is known by their name, on any phone.
+
+    Practice adds to nothing.
+    """
+    seats = models.Seat.objects.filter(game__in=games(group).filter(practice=False), bot=False).exclude(name="")
+    rows = seats.order_by("game__ended_at", "number").values_list("game", "user", "name", "won", "score")
     table: dict[int | str, Standing] = {}
-    for user, name, won, score in rows:
-        row = table.setdefault(user or accounts.get(names.key(name), names.key(name)), Standing(name))
-        row.name, row.games, row.wins, row.points = name, row.games + 1, row.wins + won, row.points + score
+    counted = set()
+    for game, user, name, won, score in rows:
+        person = user or names.key(name)
+        row = table.setdefault(person, Standing(name))
+        # An account that left and came back under another name has two seats in that game.
+        row.games += (person, game) not in counted
+        row.name, row.wins, row.points = name, row.wins + won, row.points + score
+        counted.add((person, game))
+    for person, row in table.items():
+        if isinstance(person, int) and (guest := table.get(names.key(row.name))):
+            guest.namesake = True
     return sorted(table.values(), key=lambda row: (-row.wins, -row.points, row.games))
 
 
@@ -142,9 +162,10 @@ def download(user: User) -> dict[str, bytes]:
 def forget(user: User) -> None:
     """A group passes to a co-host if it has one."""
     for group in models.Group.objects.filter(owner=user):
-        if heir := group.cohosts.filter(is_active=True).first():
+        if heir := group.cohosts.order_by("-is_active", "pk").first():
             group.owner = heir
             group.save(update_fields=["owner"])
             group.cohosts.remove(heir)
         else:
             group.delete()
+        transaction.on_commit(partial(tell_room, group, group.name if heir else ""))

@@ -59,12 +59,14 @@ class Veil:
         keys = {side["key"] for result in rounds for side in sides_in(result.data)}
         self.rulings = set(CardRuling.objects.filter(key__in=keys, lifted_at=None).values_list("key", "action"))
         self.fallen = set(Deck.objects.filter(access.FALLEN, pk__in=game.decks).values_list("pk", flat=True))
+        self.marked = access.marked_wordings(game.decks)
         self.black: set[str] = set()  # the keys of the black sides that it has met
 
     def over(self, side: Data) -> Side:
         if (side["key"], CardRuling.Action.DOWN) in self.rulings or side["deck"] in self.fallen:
             return Side(hidden="down")
-        if black := side["black"] or (side["key"], CardRuling.Action.BLACK) in self.rulings:
+        ruled_black = (side["key"], CardRuling.Action.BLACK) in self.rulings
+        if black := side["black"] or ruled_black or (side["deck"], side["key"]) in self.marked:
             self.black.add(side["key"])
         if black and not self.adult:
             return Side(black=True, hidden="black")
@@ -170,11 +172,7 @@ def of(game: Game, *, played: bool, adult: bool) -> Recap:
             scores.setdefault(number, {})[result.number] = score
     for after in filter(None, scores.values()):
         after.setdefault(min(after) - 1, 0)
-    places = []
-    for seat, rank in ranked(seats):
-        after = scores[seat.number]
-        score = after[max(after)] if seat.left and after else seat.score
-        places.append(Place(cast[seat.number], rank, score, seat.won))
+    places = [Place(cast[seat.number], rank, seat.score, seat.won) for seat, rank in ranked(seats)]
     rounds = [told(result, cast, veil) for result in results]
     found = bonds.best(Kind(game.kind), [result.data for result in results])
     return Recap(

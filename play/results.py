@@ -99,12 +99,19 @@ def round_data(party: Party, table: Table, record: Record, pool: Pool) -> dict[s
     }
 
 
+def last_scores(game: str) -> dict[int, int]:
+    """Each seat's score after the last round that it was in."""
+    rounds = models.RoundResult.objects.filter(game=game).order_by("number").values_list("data__scores", flat=True)
+    return {seat: score for scores in rounds for seat, score in scores}
+
+
 def end_game(party: Party, table: Table, number: int) -> None:
     if models.Game.objects.filter(pk=table.key, room__closed_at__isnull=False).exists():
         return  # closing the room has just emptied its rounds
     match = table.match
     members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
     users, rows = existing({member.user for member in party.members} - {0}), []
+    scores = last_scores(table.key) | {player.seat: player.score for player in match.players}
     for member in members:
         player, forgotten = match.player(member.seat), bool(member.user) and member.user not in users
         rows.append(
@@ -116,7 +123,7 @@ def end_game(party: Party, table: Table, number: int) -> None:
                 device="" if member.user else member.device,
                 bot=member.bot,
                 left=member.gone or not player,
-                score=player.score if player else 0,
+                score=scores.get(member.seat, 0),
                 won=member.seat in (match.winners or ()),
             )
         )

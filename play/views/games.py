@@ -19,6 +19,7 @@ from play import history as histories
 from play.live.room import Closed
 from play.live.storage import Unavailable
 from play.models import Game
+from play.rules.room.events import Withdraw
 
 PAGE = 20
 
@@ -95,6 +96,9 @@ def withdraw(request: HttpRequest, key: str) -> HttpResponse:
         return redirect(game)
     if chosen := [seat for seat in named if str(seat.number) == request.POST.get("seat")]:
         seats.withdraw(seat=chosen[0])
+        if game.room:
+            with suppress(Closed, Unavailable):
+                rooms.submit(game.room.code, Withdraw(game.pk, chosen[0].number))
         messages.success(request, _("That name and its answers are erased from this game."))
         return redirect(game)
     return render(request, "games/withdraw.html", {"game": game, "seats": named})

@@ -77,7 +77,8 @@ def meet(request: SignedInRequest, slug: str) -> HttpResponse:
     group = hosted(request, slug)
     if wait := limits.wait("rooms", f"user{request.user.pk}"):
         return limits.too_many(request, wait)
-    seat = models.Seat.objects.filter(game__circle=group.circle, user=request.user).exclude(name="").last()
+    seats = models.Seat.objects.filter(game__circle=group.circle, game__practice=False, user=request.user)
+    seat = seats.exclude(name="").last()
     name = seat.name if seat else request.user.name[:MAX_NAME]
     host = Join(devices.who(request), name, watching="watch" in request.POST, cohost=True)
     try:
@@ -112,12 +113,12 @@ def change(request: SignedInRequest, group: models.Group) -> HttpResponse:
         case "forget":
             groups.forget_questions(group=group)
         case "step-down":
-            group.cohosts.remove(request.user)
+            groups.remove_cohost(group=group, username=request.user.username)
             return redirect(group)
         case "add" if owns:
             groups.add_cohost(group=group, username=given.get("username", ""))
         case "remove" if owns:
-            group.cohosts.remove(*(user for user in group.cohosts.all() if user.username == given.get("username")))
+            groups.remove_cohost(group=group, username=given.get("username", ""))
         case "relink" if owns:
             group.slug = new_key()
             group.save(update_fields=["slug"])

@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from accounts import personal
 from play import groups, models, rooms
 from play.models import Group, RoundResult
-from tests.support.party import Page, play
+from play.models.rooms import new_key
+from play.rules import codec
+from tests.support.party import Page, Person, play
 
 
 @pytest.fixture
@@ -148,3 +153,75 @@ def test_a_group_is_renamed_though_its_room_closes_at_that_moment(gather, make_d
     monkeypatch.setattr(groups, "open_code", lambda group: code)
     assert ana.post(f"{group}settings/", {"do": "rename", "name": "Mondays"}).status_code == 302
     assert models.Group.objects.get().name == "Mondays"
+
+
+def standings_after(group, *games):
+    """Each game is its seats, as an account or none, a name and a score."""
+    for seats in games:
+        game = models.Game.objects.create(key=new_key(), circle=group.circle, kind="number", ended_at=timezone.now())
+        for number, (user, name, score) in enumerate(seats, 1):
+            game.seats.create(number=number, user=user, name=name, score=score)
+    page = Page(Client().get(group.get_absolute_url()).text)
+    return [" ".join(" ".join(row.itertext()).split()) for row in page.all(".standings tbody tr")]
+
+
+def test_an_account_and_a_guest_who_used_one_name_have_a_row_each(team, stranger):
+    rows = standings_after(Group.objects.get(), [(stranger, "Sam", 5)], [(None, "sam", 3)], [(None, "Sam", 1)])
+    assert rows == ["Sam 0 1 5", "Sam Guest 0 2 4"]
+
+
+def test_an_account_has_one_row_under_its_latest_name_even_if_it_changed_it_during_a_game(team, stranger):
+    games = [(stranger, "Sam", 5)], [(stranger, "Sammy", 1), (stranger, "Samuel", 2)]
+    assert standings_after(Group.objects.get(), *games) == ["Samuel 0 2 8"]
+
+
+def test_someone_who_left_early_keeps_their_points_in_the_standings(gather, make_deck):
+    people = gather(make_deck(30, kind="number"), count=4, scores="5 5 5 5")
+    link = people[0].post(people[0].room + "group/", {"name": "Fridays"})["location"]
+    scores = play(people, until=lambda page: page.phase == "reveal", avoid=["replace"]).scores
+    leaver = max(people, key=lambda person: scores[person.name])
+    assert not leaver.move("leave:")
+    play([person for person in people if person is not leaver])
+
+    rows = Page(Client().get(link).text).all(".standings tbody tr")
+    assert {row[0].text_content(): int(row[3].text) for row in rows}[leaver.name] == scores[leaver.name] > 0
+
+
+def test_a_cohost_who_is_added_or_removed_while_seated_gains_or_loses_the_right_at_once(team, stranger):
+    owner, guest, _ = team
+    settings, code = Group.objects.get().get_absolute_url() + "settings/", owner.room.split("/")[2]
+    guest.client.force_login(stranger)
+    guest.look()
+
+    owner.post(settings, {"do": "add", "username": "stranger"})
+    assert rooms.state_of(code).party.member(2).cohost
+    assert not guest.move("reclaim")
+    assert not owner.move("reclaim")
+
+    owner.post(settings, {"do": "remove", "username": "stranger"})
+    assert not rooms.state_of(code).party.member(2).cohost
+    assert guest.move("reclaim:")
+
+
+def test_friends_can_join_a_group_that_was_saved_from_practice(starters, host):
+    host.room = host.post("/practise/", {})["location"]
+    host.move("stop")
+    link = host.post(host.room + "group/", {"name": "Fridays"})["location"]
+
+    assert Person(Client(), "Bo", host.room).join().look().phase == "over"
+    assert not Page(Client().get(link).text).all(".standings")
+
+
+def test_a_practice_room_that_was_stored_as_a_groups_opens_when_it_is_loaded(starters, host):
+    host.room = host.post("/practise/", {})["location"]
+    stored = rooms.state_of(host.room.split("/")[2])
+    stored = replace(stored, party=replace(stored.party, group="Fridays"))
+    models.Move.objects.filter(pk=models.Move.objects.latest("number").pk).update(snapshot=codec.dumps(stored))
+
+    assert Person(Client(), "Bo", host.room).join().look().phase
+
+
+def test_a_group_passes_to_a_suspended_cohost_if_it_has_no_other(team, owner, make_user):
+    Group.objects.get().cohosts.add(suspended := make_user("suspended", is_active=False))
+    personal.erase(user=owner)
+    assert Group.objects.get().owner == suspended

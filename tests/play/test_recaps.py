@@ -3,8 +3,10 @@ import json
 import zipfile
 from dataclasses import replace
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -290,5 +292,28 @@ def test_a_game_ended_before_any_score_is_remembered_with_no_winner_and_no_place
     assert not ana.move("stop")
     recap, history = (Page(ana.client.get(url).text) for url in (Game.objects.get().get_absolute_url(), "/games/"))
     assert recap.says("h1") == "Nobody won"
+    assert "Ended in the first round" in recap.says(".finish")
     assert "Nobody won" in history.says("main")
     assert "Place 1" not in recap.says("main") + history.says("main")
+
+
+def test_a_name_that_is_taken_out_of_a_recap_leaves_the_podium_too(gather, make_deck):
+    people = ana, bo, _ = gather(make_deck(20), rounds=1, share_ties="on")
+    assert "Bo" in play(people).says("#story")
+
+    bo.post(f"{Game.objects.get().get_absolute_url()}withdraw/", {"seat": 2})
+
+    assert "Bo" not in ana.look().says("#story")
+
+
+def test_upgrading_gives_leavers_their_points_and_a_game_with_no_round_no_winner(make_deck):
+    played, unplayed = (simulate(make_deck(20, kind="number")) for _ in range(2))
+    scores = dict(played.seats.values_list("number", "score"))
+    played.seats.update(left=True, score=0)
+    unplayed.rounds.all().delete()
+
+    for operation in import_module("play.migrations.0004_correct_results").Migration.operations:
+        operation.code(apps, None)
+
+    assert dict(played.seats.values_list("number", "score")) == scores
+    assert set(Seat.objects.filter(won=True).values_list("game", flat=True)) == {played.pk}
