@@ -88,7 +88,7 @@ def test_what_people_type_is_never_taken_for_a_blank_or_for_markup(text):
         (Remark(person, text), 2),
         (Turned(Face(0), text, 2, True, True), 2),
         (Notice(1, "%(name)s has left.", text, ""), 1),
-        (Guest("BCDFG", person, True, True, False, False, False, False, False, 0, 0), 1),
+        (Guest("BCDFG", person, True, True, False, False, False, False, False, 0, 0), 2),
         (Status("over", "%(name)s wins!", "%(more)s", "Ana", params=(("more", text),)), 1),
     ):
         html = stencils.render("en", pool, type(part), part)
