@@ -76,6 +76,8 @@ def pull(remote: "Remote", deck_id: str, owner: "User", *, overwrite: bool) -> s
     except (Refused, PackError) as error:
         raise Refusal(error) from error
     print(f"{outcome} “{deck.title}”, {deck.draft_cards:,} cards.", file=sys.stderr)
+    if outcome == pulling.Outcome.UPDATED and overwrite:
+        print("Any unpublished text that this replaced is in the editor’s Deleted cards for 30 days.", file=sys.stderr)
     if outcome == pulling.Outcome.COPIED and pack.license == License.RESERVED:
         print("parlour: warning: its authors reserve all rights, so ask them before sharing it.", file=sys.stderr)
     return deck.slug

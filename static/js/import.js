@@ -9,7 +9,7 @@ function send() {
     Object.assign(document.querySelector("#refusal"), { textContent: form.dataset.tooLarge, hidden: false });
     file.value = "";
   } else if (!text.value.trim()) {
-    form.requestSubmit();
+    form.querySelector("[type=submit]").click();
   }
 }
 

@@ -207,3 +207,9 @@ def test_a_pasted_list_is_titled_and_labelled_in_its_author_s_language(author):
     author.post("/language/", {"language": "fr"})
     Preview(author, "Tu pars où ?\nTu manges quoi ?").accept()
     assert Deck.objects.values_list("title", "language").get() == ("Sans titre", "fr")
+
+
+def test_what_the_reader_guessed_is_announced_before_the_import_button(author):
+    page = Preview(author, "question,colour\nWho snores?,red\nWho lies?,blue\nWho snores?,red\n")
+    assert page.text.index("2 things to check") < page.text.index("Import 2 cards")
+    assert len(page.form.cssselect("#how-read .notices li")) == 2
