@@ -38,6 +38,7 @@ def download(page, editor, path):
 def upload(page, book, path):
     book.save(path)
     page.set_input_files("[name=file]", path)
+    page.get_by_role("heading", name="Check your cards").wait_for()
 
 
 def finish(page, button):
