@@ -105,9 +105,41 @@ TOO_WIDE = """() => {
 
 OUT_OF_REACH = """() => {
   scrollTo(0, 0);
-  return Array.from(document.querySelectorAll(".pawn, #extra > form > .button:not(.plain)"))
+  return Array.from(document.querySelectorAll(".pawn, #extra > form > .button:not(.plain), BUTTONS"))
     .filter((button) => button.getBoundingClientRect().bottom > innerHeight)
     .map((button) => button.innerText);
+}"""
+
+BROKEN_WORDS = """() => {
+  const faults = [];
+  for (const part of document.querySelectorAll(".middle :is(bdi, .slate b)")) {
+    if (!part.checkVisibility() || !part.firstChild || part.closest(".plan, .lines")) continue;
+    for (const word of part.firstChild.data.matchAll(/[\\p{L}\\d,.]+/gu)) {
+      const range = new Range();
+      range.setStart(part.firstChild, word.index);
+      range.setEnd(part.firstChild, word.index + word[0].length);
+      const lines = new Set(Array.from(range.getClientRects(), (box) => Math.round(box.top)));
+      if (lines.size > 1) faults.push(`${word[0]} is broken in ${part.parentElement.outerHTML.slice(0, 40)}`);
+    }
+    if (part.closest("h1, .unmasked") && part.scrollWidth > part.clientWidth) faults.push(`${part.innerText} is cut`);
+  }
+  return faults.slice(0, 3);
+}"""
+
+UNDER_NOTICES = """() => {
+  scrollTo(0, 0);
+  const reply = '<div id="reply" data-refused>Someone was quicker to the pawn. You have lost nothing.</div>';
+  const kept = Array.from(document.querySelectorAll("#status h1, #menu > summary, .pawn"));
+  const covered = (notice) => kept.filter((part) => {
+    const [a, b] = [part.getBoundingClientRect(), notice.getBoundingClientRect()];
+    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  });
+  socket.onmessage({ data: reply });
+  for (const id of ["news", "chat"]) document.getElementById(id).className = "fresh";
+  document.getElementById("offline").textContent = "You are offline.";
+  return Array.from(document.querySelectorAll("#offline, #reply, #news p, #chat li:first-child"))
+    .filter((notice) => notice.closest("#connection") || getComputedStyle(notice).position === "fixed")
+    .flatMap((notice) => covered(notice).map((part) => `${notice.textContent} covers ${part.innerText}`));
 }"""
 
 
@@ -127,4 +159,16 @@ def test_nothing_runs_off_the_side_of_a_small_screen(tour, extremes, size):
 
 
 def test_the_pawn_and_the_main_button_need_no_scrolling(tour, friends):
-    assert tour(friends, (320, 568), OUT_OF_REACH) == {}
+    assert tour(friends, (320, 568), OUT_OF_REACH.replace(", BUTTONS", "")) == {}
+
+
+def test_with_the_keypad_up_lock_it_in_and_ready_need_no_scrolling(tour, friends):
+    assert tour(friends, (375, 400), OUT_OF_REACH.replace("BUTTONS", "input.number, .number + button")) == {}
+
+
+def test_no_name_or_number_is_broken_in_the_middle(tour, extremes):
+    assert tour(extremes, (320, 568), BROKEN_WORDS) == {}
+
+
+def test_notices_cover_neither_the_heading_nor_the_menu_nor_the_pawn(tour, friends):
+    assert tour(friends, (375, 667), UNDER_NOTICES) == {}
