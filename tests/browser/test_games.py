@@ -213,7 +213,8 @@ def test_a_host_finds_the_tools_and_uses_them(new_page, server):
 
     page.get_by_text("Host tools").tap()
     page.locator("#roster summary", has_text="Troll").tap()
-    button(page, "Ban").tap()
+    page.locator("#roster details[open] summary", has_text="Remove…").tap()
+    button(page, "Remove and keep out").tap()
     expect(kofi.locator("#pad [data-name]")).to_have_count(3)
     button(page, "Hide the code").tap()
     expect(kofi.locator("#table")).not_to_contain_text(room.split("/")[2])
@@ -229,5 +230,6 @@ def test_a_host_finds_the_tools_and_uses_them(new_page, server):
     expect_phase(kofi, "asking")
     page.get_by_text("Host tools").tap()
     page.locator("#roster summary", has_text="Kofi").tap()
-    button(page, "Remove").tap()
+    page.locator("#roster details[open] summary", has_text="Remove…").tap()
+    button(page, "Yes, remove").tap()
     expect(kofi.get_by_label("What do your friends call you?")).to_be_visible()
