@@ -84,7 +84,7 @@ def test_the_button_and_a_refusal_stay_above_a_keypad_that_lies_over_the_page(ip
 
 
 def test_no_field_is_small_enough_to_make_the_page_zoom(iphone, host):
-    deck = host.post("/decks/new/", {"title": "Road trip", "kind": "personal"}).headers["location"]
+    deck = host.post("/decks/new/", {"title": "Road trip", "kind": "personal", "language": "en"}).headers["location"]
     iphone.goto(deck)
     iphone.fill("#lines", "Who gets the window?")
     iphone.keyboard.press("Enter")
