@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Q
 from django.utils import timezone
@@ -10,11 +12,11 @@ from django.utils import timezone
 NAMES = ("uid", "standard_key", "extended_key")
 
 
-def names_of(uid, *keys):
+def names_of(uid: str, *keys: str) -> set[tuple[str, str]]:
     return {("id", uid), *(("side", key) for key in keys if key)}
 
 
-def marked_in(apps, deck):
+def marked_in(apps: Apps, deck: Any) -> set[int]:
     """The ids of the frozen cards to mark, found by going through the deck's history in order."""
     frozen, places = (apps.get_model("decks", name).objects for name in ("FrozenCard", "VersionCard"))
     black, plain = {}, defaultdict(set)
@@ -27,10 +29,11 @@ def marked_in(apps, deck):
 
     # Each event is a time, the version then published if any, and the names then black in the working copy.
     now = timezone.now()
+    events: list[tuple[Any, int | None, set[tuple[str, str]]]]
     events = [(version.published_at, version.pk, set()) for version in deck.versions.filter(number__isnull=False)]
     working = deck.cards.filter(generation=deck.generation, adult=True)
     events += [(at or now, None, names_of(*names)) for at, *names in working.values_list("deleted_at", *NAMES)]
-    marked = set()
+    marked: set[int] = set()
     for _at, version, names in sorted(events, key=lambda event: event[0]):
         if version:
             cards = set(places.filter(version=version).values_list("card", flat=True))
@@ -40,7 +43,7 @@ def marked_in(apps, deck):
     return marked
 
 
-def mark_black_cards(apps, schema_editor):
+def mark_black_cards(apps: Apps, schema_editor: object) -> None:
     decks, cards, frozen, marks, listings, changes = (
         apps.get_model("decks", name).objects
         for name in ("Deck", "Card", "FrozenCard", "BlackMark", "Listing", "Change")
@@ -54,7 +57,7 @@ def mark_black_cards(apps, schema_editor):
             changes.filter(deck=deck).update(number=None, changed_at=timezone.now())
 
 
-def find_former_links(apps, schema_editor):
+def find_former_links(apps: Apps, schema_editor: object) -> None:
     """A notice that leads nowhere is matched to a deck of its reader's by the title that it names."""
     decks, links = (apps.get_model("decks", name).objects for name in ("Deck", "FormerLink"))
     current = set(decks.values_list("slug", flat=True))
@@ -68,7 +71,7 @@ def find_former_links(apps, schema_editor):
                 current.add(found[1])
 
 
-def tie_cases_to_decks(apps, schema_editor):
+def tie_cases_to_decks(apps: Apps, schema_editor: object) -> None:
     cases = apps.get_model("decks", "Case").objects
     for case in cases.filter(kind="card", deck__isnull=False):
         case.subject = ":".join(["card", str(case.deck_id), *case.subject.split(":")[-2:]])

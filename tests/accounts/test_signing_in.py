@@ -91,7 +91,7 @@ def test_the_django_admin_has_no_way_in_of_its_own(admin, owner, client, browser
         assert operator.get(url).status_code == 200, url
 
 
-def test_suspension_ends_sessions_tokens_and_sockets_for_good(
+def test_suspension_ends_sessions_and_sockets_and_only_pauses_tokens(
     owner, browser_of, dropped, django_capture_on_commit_callbacks
 ):
     client, secret = browser_of(owner), tokens.issue(user=owner, name="bot", writes=True)[1]
@@ -102,9 +102,10 @@ def test_suspension_ends_sessions_tokens_and_sockets_for_good(
     notify(user=owner, message=suspension.NOTICE, reason="spam")
     assert b"suspended your account: spam" in sign_in("owner")[1].content
     assert b"spam" not in sign_in("owner", "wrong")[1].content
+    assert tokens.authenticate(secret) is None
     suspension.reinstate(user=owner)
     assert not signed_in(client)
-    assert tokens.authenticate(secret) is None
+    assert tokens.authenticate(secret).user == owner
     assert signed_in(sign_in("owner")[0])
 
 

@@ -102,3 +102,12 @@ def test_a_rooms_chat_is_erased_90_days_after_the_answer(people, code, report, d
         moderation_records.sweep()
         kept.append(Report.objects.get().room is not None)
     assert kept == [True, False]
+
+
+def test_a_card_reported_from_a_game_is_filed_under_the_deck_that_dealt_it(deck, make_deck, client_of, owner, report):
+    host = Person(client_of(owner), "Ana")
+    room = host.host([deck.slug, make_deck(20).slug], sides="mixed")
+    for name in ("Bo", "Cy"):
+        Person(client_of(), name, room).join()
+    assert not host.move("start")
+    assert report(room=Room.objects.get().code, side=SIDE.key, by=host.client).deck == deck
