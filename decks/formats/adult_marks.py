@@ -37,7 +37,8 @@ def by_name(
 ) -> set[int]:
     """The rows that the file itself calls adult. With `prompts`, "black" is only a colour."""
     unread = {key for name in adjustments.roles for key in source.keys_named(name)}
-    found, marks = set(), {}
+    found = set()
+    marks: dict[str, None] = {}
     for index, row in rows.items():
         for name in adult_names(source, row, roles, unread):
             if not (prompts and names.colour_of([name])):

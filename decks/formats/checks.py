@@ -19,7 +19,7 @@ STATEMENT = re.compile(
     r"(?:(?:export|default|public|private|static|final|pub) )*(?:const|let|var|val) [\w$]+(?:: ?[^=]{1,80})? ?= ?\S.*"
     r"|(?:[\w<>\[\],]+ ){0,5}[\w$.]+(?:\[\])?(?:: ?[\w\[\], ]{1,40})? ?(?::?=|<-) ?"
     r"(?:new .*|\w*[\[({](?: ?[\"'\[{].*)?|[\w.]+\(.*\);?|\"\"\"|`)(?<![?.!])"
-    r"|(?:export|return|module\.exports)\b[^?]*[\[({;]"
+    r"|(?:export|return|module\.exports)\b[^?]*[\[({;]|[\w$.]+\(.*\);|'[^']*(?:\\'[^']*)*',"
     r"|import [\w.]+;?|import .*['\"];?|from [\w.]+ import .+|#include ?[<\"].*|#!/.*|<\?php.*|package [\w.]+;"
     r"|(?:(?:export|async|public) )*(?:def|function|func|fn|class|interface) \w+ ?[({:].*(?<![?.!])"
     r"|(?:INSERT INTO|CREATE TABLE|insert into|create table) \S+ ?(?:\(|VALUES|values|$).*"
@@ -36,6 +36,9 @@ TAGGED = re.compile(r"<[A-Za-z/!?][^\t]*>")
 ONLY_MARKUP = re.compile(r"\\[a-z]{3,}[\[{].*|```\w*|<!--.*-->|#(?:separator|html|\w+ column):.*")
 TEX = re.compile(r"\\[a-z]{3,}\b")
 NUMBER = re.compile(r"[-+]?(?!0\d)\d[\d,. ]*%?|https?://\S+")
+GIT = re.compile(
+    r"\b(?:pull requests?|(?:fork|clone) (?:this|the) (?:repo|project)\w*|git \w+|npm \w+)\b", re.IGNORECASE
+)
 LONGEST = 1000  # of a line that is looked at
 LONGEST_NOTES = 15  # rows in a section such as "How to play"
 
@@ -101,6 +104,8 @@ def project_notes(rows: Mapping[int, Row], texts: Mapping[int, str]) -> list[int
         if share(asks, [texts[index] for index in indexes]) > 0.5 or len(indexes) > LONGEST_NOTES:
             continue
         among_questions = questions * 2 > len(texts) - len(indexes)
-        if any(map(names.is_about_project, groups)) or (among_questions and any(map(names.is_about_game, groups[-1:]))):
+        has_steps = groups and share(lambda text: bool(GIT.search(text)), [texts[index] for index in indexes]) >= 0.5
+        is_notes = has_steps or any(map(names.is_about_game, groups[-1:]))
+        if any(map(names.is_about_project, groups)) or (among_questions and is_notes):
             found += indexes
     return found

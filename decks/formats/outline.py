@@ -70,7 +70,9 @@ def item_of(source: Source, row: Row) -> Item:
     if not row.cells:
         return Item(row, row.label, not row.label, True, rank=row.level * PER_LEVEL)
     cells = [(source.columns[key].role, cell.strip()) for key, cell in row.cells.items() if isinstance(cell, str)]
-    is_alone = len(cells) == len(row.cells) == 1 and not row.problem
+    # A heading may be repeated over each of several lists.
+    is_repeated = len({cell for _, cell in cells}) == 1 and all(role == Role.STANDARD for role, _ in cells)
+    is_alone = len(cells) == len(row.cells) and (len(cells) == 1 or is_repeated) and not row.problem
     if is_alone and is_divider(*cells[0]):
         return Item(row, cells[0][1], False, True, rank=SECTION)
     text = next((cell for role, cell in cells if role == Role.STANDARD), "")
@@ -149,7 +151,12 @@ def lettered_options(question: Item, below: Sequence[Item]) -> tuple[int, list[s
 
 def listed_options(question: Item, below: Sequence[Item]) -> tuple[int, list[str]] | None:
     """The same for a short list of bullets or numbers under a question."""
-    if not below or not asks(question.text) or not below[0].is_alone:
+    if (
+        not below
+        or not asks(question.text)
+        or not below[0].is_alone
+        or (question.rank and names.says_adult(question.text))
+    ):
         return None
     is_indented = below[0].row.indent >= question.row.indent + 2
     if not is_indented and (not below[0].row.marker or below[0].bullet == question.bullet):
@@ -180,7 +187,7 @@ def find_parents(items: Sequence[Item]) -> None:
             if is_name and not item.row.marker and not item.row.indent:
                 item.is_parent, item.rank = False, SECTION
         else:
-            item.is_parent = names.has_adult_label(item.text)
+            item.is_parent = names.has_adult_label(item.text) or names.says_adult(item.text)
 
 
 def find_headings(items: Sequence[Item]) -> None:
@@ -240,21 +247,29 @@ class Looks:
         has_colon = text.endswith((":", "："))
         if names.is_only_adult_mark(item.name):
             return True
-        if item.row.marker or ends(text) or len(text) > 200:
+        # Headings may be numbered where the cards are not.
+        if (item.row.marker and (self.is_list or following.row.marker)) or len(text) > 200:
+            return False
+        if stands_apart and names.says_adult(text) and not (ends(text) and names.has_adult_label(text)):
+            return True
+        if ends(text):
             return False
         if not item.is_card or (DECORATED.fullmatch(text) and not DECORATED.fullmatch(following.text[:200])):
             return words <= 8 or names.says_adult(text)
         if self.is_list and following.row.marker and (is_first or item.after_gap or has_colon):
             return True
         if names.is_adult_group(item.name) and not names.colour_of([item.name]):
-            is_odd = self.is_punctuated or not names.has_adult_label(text)
-            return has_colon or (is_odd and (words <= 3 or stands_apart or (is_first and self.is_punctuated)))
+            is_labelled = names.has_adult_label(text)
+            if words <= 3:
+                return has_colon or stands_apart or self.is_punctuated or not is_labelled
+            is_last = names.says_adult(text.split()[-1]) and not is_labelled
+            return has_colon or stands_apart or (self.is_punctuated and (is_first or is_last))
         if has_colon and words <= 3 and not following.text.endswith((":", "：")):
             return stands_apart
         return stands_apart and (names.is_about_project(item.name) or self.is_label_over_sentences(item, following))
 
     def is_label_over_sentences(self, item: Item, following: Item) -> bool:
-        is_label = not item.row.marker and not is_sentence(item.name) and is_words(item.name)
+        is_label = not (item.row.marker and following.row.marker) and not is_sentence(item.name) and is_words(item.name)
         return is_label and self.is_punctuated and (ends(following.text) or bool(following.rank))
 
 

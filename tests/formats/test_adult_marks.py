@@ -72,6 +72,14 @@ def test_a_name_that_only_resembles_an_adult_mark_marks_nothing(layout):
         f"question,Tick this box if the question is only for people who are 18+\n{A},\n{B},\n{X},x\n{Y},x",
         f"Question,Question (18+)\n{A},\n{B},\n,{X}\n,{Y}",
         f"- {A}\n- '{B}'\n- {X}  # nsfw\n- '{Y}' # 18+",
+        f"{A}\n{B}\nRound 3: after dark, 18+\n{X}\n{Y}",
+        f"{A}\n{B}\n\nNSFW stuff, you were warned!\n{X}\n{Y}",
+        f"1. Easy\n{A}\n{B}\n\n2. Late night (NSFW)\n{X}\n{Y}",
+        f"question,contains adult themes\n{A},no\n{B},no\n{X},yes\n{Y},yes",
+        f"question,Is it appropriate for children?\n{A},yes\n{B},yes\n{X},no\n{Y},no",
+        f"Truth,Dare\n{A},{B}\nNSFW,NSFW\n{X},{Y}",
+        f"Family,,NSFW,\nTruth,Dare,Truth,Dare\n{A},{B},{X},{Y}",
+        [{"title": "Day", "cards": [A, B]}, {"title": "Late", "description": "Strictly 18+ here.", "cards": [X, Y]}],
         [A, B, "NSFW", X, Y],
         {"categories": ["easy", "nsfw"], "easy": [A, B], "nsfw": [X, Y]},
         {"q1": {"text": A}, "q2": {"text": B}, "nsfw1": {"text": X}, "nsfw2": {"text": Y}},
@@ -94,6 +102,7 @@ def test_adult_marks_as_people_write_them(file):
         {"title": "Party night 18+", "questions": [X, Y]},
         {"tags": ["nsfw"], "questions": [X, Y]},
         {"black": [X, Y]},
+        f"---\ntitle: Ours\ntags: [nsfw]\n---\n# Late\n- **{X}**\n- {Y}",
         workbook(NSFW=[[X], [Y]]),
     ],
 )
@@ -113,6 +122,12 @@ def test_a_mark_at_the_top_covers_the_whole_file(file):
 )
 def test_an_adult_section_ends_at_the_next_heading_of_its_rank(text):
     assert cards(text) == [f"{X} *", f"{Y} *", A, B]
+
+
+def test_a_heading_among_unpunctuated_dares_and_one_that_asks_mark_their_cards():
+    dares = ["Sing a song", "Kiss someone *", "Lose a sock *"]
+    assert cards("Sing a song\n\nSpicy dares for couples (18+)\nKiss someone\nLose a sock") == dares
+    assert cards("- Sing a song\n## Ready for NSFW?\n- Kiss someone\n- Lose a sock") == dares
 
 
 def test_a_short_card_does_not_end_an_adult_section():

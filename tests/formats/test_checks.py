@@ -60,6 +60,8 @@ def test_too_many_options_make_a_bad_row():
         f"# Ours\n## Install\n- Clone\n- Build\n- Run\n- Open\n## Usage\n- {A}\n- {B}\n- {C}",
         f"{A}\n{B}\n{C}\n\nContributing\nFork this repository\nOpen a pull request",
         f"question,topic\n{A},x\n{B},y\n42,\n{C},z",
+        f"# Ours\n- {A}\n- {B}\n- {C}\n## Adding your own\n1. Fork this repository\n2. Open a pull request",
+        f"{A}\n{B}\n}}\nconsole.log(all);\n{C}",
         [A, 7, B, "</div>", C],
         workbook(Cards=[["#separator:tab"], ["#html:false"], [A], [B], [C]]),
     ],

@@ -31,6 +31,16 @@ def test_columns_of_sentences_under_category_names_are_all_cards(header):
     assert cards("\n".join(map(",".join, rows))) == cards(workbook(Cards=rows)) == expected
 
 
+def test_usual_category_names_are_a_header_however_short_the_cards():
+    assert cards(f"Truth,Dare\nFirst pet,Hum\n{A},{B}") == ["First pet", "Hum", A, B]
+    assert cards(f"Truth,Dare\n,{B}\n,{D}") == cards(f"Dare\n{B}\n{D}") == [B, D]
+
+
+def test_a_tab_inside_one_cell_does_not_change_the_separator():
+    text = f"Name,Got one?,Is it 18+?\nAl,Who\tElse?,No\nBo,{C},Yes\nCy,{A},No"
+    assert cards(text) == ["Who Else?", f"{C} *", A]
+
+
 def test_a_column_of_cards_is_a_group():
     assert cards(f"Family,NSFW\n{A},{B}\n{C},{D}") == [A, f"{B} *", C, f"{D} *"]
     text = f"No,Truth,Dare\n1,{A},{B}\n2,{C},{D}"

@@ -56,6 +56,10 @@ def is_text(texts: Sequence[str]) -> bool:
     return share(is_words, texts) >= 0.5 and not repetitive
 
 
+def is_flag(texts: Sequence[str]) -> bool:
+    return share(lambda text: fold(text[:100]) in values.YES or fold(text[:100]) in values.NO, texts) > 0.5
+
+
 def named(source: Source, headings: Sequence[str], records: Sequence[Record]) -> list[str]:
     """Adds columns that have names to the source, and gives their keys."""
     texts = samples(records, len(headings))
@@ -65,6 +69,13 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
     if Role.STANDARD in roles and {"a", "b"} <= set(spelt):
         for at in (at for at, name in enumerate(spelt) if name in tuple("abcdefgh")):
             roles[at], choices[at] = Role.STANDARD_CHOICES, names.ORDINALS[spelt[at]]
+    for at, name in enumerate(spelt):
+        if (
+            roles[at] == Role.IGNORED
+            and re.search(r"\b(adults?|explicit|mature|sexual)\b", name)
+            and is_flag(texts[at])
+        ):
+            roles[at] = Role.ADULT
     for side in (Role.STANDARD, Role.EXTENDED):
         rivals = [at for at, role in enumerate(roles) if role == side]
         rivals.sort(key=lambda at: (not share(is_words, texts[at]), names.rank(headings[at])))
@@ -81,8 +92,12 @@ def named(source: Source, headings: Sequence[str], records: Sequence[Record]) ->
             for at in (at for at in numbering if not share(is_words, texts[at])):
                 roles[at] = Role.IGNORED
         lists = lists_of_cards(headings, texts, roles)
+        headings = list(headings)
         for at in lists:
             roles[at] = Role.STANDARD
+            # A name may stand over several columns, as a merged cell does.
+            if re.fullmatch(r"\[[A-Z]+\]", headings[at]) and at - 1 in lists:
+                headings[at] = f"{headings[at - 1][:60]} {headings[at]}"
         if len(lists) > 1:
             message = gettext_noop("Each of these columns was read as a list of cards: %(names)s.")
             source.tell(message, names=quoted(headings[at] for at in lists))
@@ -103,6 +118,8 @@ def lists_of_cards(headings: Sequence[str], texts: list[list[str]], roles: list[
     def is_list(at: int) -> bool:
         heading, asking = headings[at], share(asks, texts[at]) > 0.5
         if roles[at] not in (Role.IGNORED, *names.FLAGS) or names.is_remark(heading) or not is_text(texts[at]):
+            return False
+        if names.plain(heading) in names.OTHERS:
             return False
         if asks(heading) or is_single:
             is_again = any(names.spellings(heading)[1] == names.spellings(headings[other])[1] for other in named)

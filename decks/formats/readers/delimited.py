@@ -92,7 +92,7 @@ def find_separator(text: str, *, expected: bool = False) -> str:
     named = {mark: header_strength(rows, mark) for mark in present}
     if named and max(named.values()):
         return max(named, key=named.__getitem__)
-    if has_tabs(text):
+    if sum("\t" in row.strip() for row in rows) * 2 > len(rows) and has_tabs(text):
         return "\t"
     # Quoted cells may hold anything, line ends included.
     sample = re.sub(r'(?<![^\n,;|]) ?"(?:[^"]++|"")*+"(?![^\n,;|])', QUOTED, "\n".join(rows))
@@ -102,6 +102,9 @@ def find_separator(text: str, *, expected: bool = False) -> str:
     if len(rows) > 1 and all(map(is_definition, rows)):
         shares[","] = 1
     best = max(shares, key=shares.__getitem__, default="")
+    # A few tabs may be second sides in a plain list, or strays in the cells of a table.
+    if shares.get(best, 0) < 0.8 and has_tabs(text):
+        return "\t"
     return best if best and shares[best] > (0.3 if expected else 0.5) else ""
 
 

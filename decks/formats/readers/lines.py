@@ -136,8 +136,9 @@ def header_end(texts: list[str]) -> int:
             break
         if names.role_of(text) == Role.STANDARD and not HEADING.match(text):
             end = at + 1
-        elif at == 0 and names.is_known(text) and columns.share(columns.asks, texts[1:50]) > 0.7:
-            end = 1
+        elif at == 0 and len(texts) > 1:
+            is_game = " " not in text and names.plain(text) in names.GAMES
+            end = int(is_game or (names.is_known(text) and columns.share(columns.asks, texts[1:50]) > 0.7))
     return end
 
 

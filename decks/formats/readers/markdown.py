@@ -155,5 +155,10 @@ def read(text: str) -> Source:
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
     document = Document(text)
     document.read()
+    if marks := tuple(
+        filter(names.says_adult, re.findall(r"(?m)^(?:title: |tags: | *- )(.{1,100})", matter[0] if matter else ""))
+    ):
+        for row in document.source.rows:
+            row.groups = marks
     document.source.left_out += [Place(Unit.LINE, number) for number, _ in found if number not in document.used]
     return document.source

@@ -81,7 +81,8 @@ NEGATED = re.compile(
     rf"|(?:{ADULT_MARK.pattern}) free\b"
 )
 SAFE_MARK = re.compile(
-    r"\b(?:sfw|(?<!not )(?:safe for work|(?:family|kid|child) friendly|(?:suitable|safe|ok) for (?:kids|children)))\b"
+    r"\b(?:sfw|(?<!not )(?:safe for work|(?:family|kid|child) friendly"
+    r"|(?:suitable|appropriate|safe|ok) for (?:kids|children)))\b"
 )
 # A label in brackets, before a colon, after the sentence's end, or as a hashtag.
 LABEL = re.compile(
@@ -127,7 +128,7 @@ ABOUT = words(
 OTHERS = words(
     "id, #, nr, number, index, type, level, difficulty, topic, theme, author, source, answer, correct answer, hint,"
     "content, email, email address, respondent, nom, nombre, 名前, note, comment, time, date, name, title, summary,"
-    "description, réponse, antwort, respuesta, catégorie,"
+    "body, description, réponse, antwort, respuesta, catégorie,"
     "kategorie, categoría, 答え, 番号"
 )
 # A survey's answers start with these, and its other columns are named by its own questions.
@@ -232,6 +233,11 @@ def has_adult_label(text: str) -> bool:
 
 def is_family_group(name: str) -> bool:
     return without_fillers(name) in FAMILY or plain(name) in TEXT or (says_safe(name) and len(name.split()) <= 3)
+
+
+def is_category(name: str) -> bool:
+    """Whether this is one of the usual names of a list of cards, such as `Dares`, `Family` or `NSFW`."""
+    return plain(name) in GAMES or is_family_group(name) or is_only_adult_mark(name)
 
 
 def colour_of(groups: Iterable[str]) -> str:

@@ -254,8 +254,8 @@ def adult_labels(key: str, labels: Sequence[str]) -> tuple[str, ...]:
     # Several categories or levels are an index of the whole file.
     if len(labels) > 1 and names.plain(key) not in ("tags", "labels", "keywords"):
         return ()
-    test = names.has_adult_label if names.is_remark(key) else names.is_adult_group
-    found = (label for label in labels if test(label) or names.is_only_adult_mark(label))
+    test = names.says_adult if names.is_remark(key) else names.is_adult_group
+    found = (label for label in labels if test(label[:100]) or names.is_only_adult_mark(label))
     return tuple(label[:100] for label in found if not names.colour_of([label]))
 
 

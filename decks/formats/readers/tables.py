@@ -46,6 +46,8 @@ def add(source: Source, table: Table, header: bool | None = None) -> None:
     for line in table.lines[:at]:
         source.add(label_row(table, line))
     head, body = table.lines[at], table.lines[at + 1 :]
+    if body and len(body[0].filled) > 1 and all(names.plain(cell) in names.GAMES for cell in body[0].filled.values()):
+        source.left_out.append(Place(table.unit, body.pop(0).number, table.part))  # the header's second row
     if not header and is_survey(head, body):
         add_survey(source, table, head)
         return
@@ -153,6 +155,8 @@ def is_form_header(line: Line, below: Sequence[Line]) -> bool:
 def is_categories(line: Line, below: Sequence[Line]) -> bool:
     """Whether a row names several lists of sentences that stand side by side."""
     cells, under = list(line.filled.values()), texts_under(line, below)
+    if all(names.is_category(cell) for cell in cells):
+        return True
     if len(below) < 2 or any(columns.ends(cell) or len(cell.split()) > 5 for cell in cells):
         return False
     is_named = any(names.plain(cell) in names.GAMES or names.is_adult_group(cell) for cell in cells)
