@@ -1,6 +1,7 @@
 """From bytes to text, whatever saved them."""
 
 import re
+from contextlib import suppress
 
 import chardet
 
@@ -60,12 +61,16 @@ def as_told(data: bytes, encoding: str) -> str:
 
 
 def as_found(data: bytes) -> tuple[str, list[Note]]:
+    # UTF-8 needs no guess, and chardet would take a list that starts with "BMW" for a bitmap, or one with a stray zero
+    # byte for UTF-16. Real UTF-16 has many.
+    if data.count(0) * 20 < len(data):
+        with suppress(UnicodeDecodeError):
+            return data.decode(), []
     # By default chardet looks only at a file's start, and a long list's first accent may come after that.
     found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=[*ENCODINGS, *MARKED], compat_names=False)
     if (encoding := found["encoding"]) is None:
-        # chardet takes a list that starts with "BMW" for a bitmap. `decode` refuses what is really binary.
-        return data.decode(errors="replace"), []
-    if encoding.startswith("utf") or data.isascii():
+        raise not_text()
+    if encoding.startswith("utf"):
         return as_told(data, encoding), []
     message = gettext_noop("The text was read as %(encoding)s. If letters look wrong, choose another encoding.")
     return as_told(data, encoding), [note(message, encoding=NAMES.get(encoding, encoding))]
