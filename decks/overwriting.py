@@ -9,7 +9,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import ngettext
 
 from decks import access, cells, pack, staging
 from decks.models import Card, Deck, FrozenCard, VersionCard
@@ -61,11 +60,6 @@ def earlier_wordings(deck: Deck, rows: Iterable[Card], cards: Iterable[pack.Card
     return copies
 
 
-def would_keep(deck: Deck, cards: Sequence[pack.Card]) -> list[pack.Card]:
-    """The cards of the working copy whose wording would go to Deleted cards if `cards` were written now."""
-    return [row.as_card() for row in overwritten(deck, Card.objects.filter(deck=deck).kept(), cards)]
-
-
 def missing_from(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -> list[Card]:
     """The rows with unpublished text that `cards` do not have, whether they overwrite those rows or leave them out."""
     staying = texts_of(cards)
@@ -77,15 +71,6 @@ def deleted_cards(deck: Deck, *, adult: bool) -> QuerySet[Card]:
     rows = Card.objects.filter(deck=deck).current()
     hidden = rows.exclude(pk__in=access.of_age(rows, adult=adult).values("pk")).values("uid")
     return access.with_taken_down(rows.deleted().exclude(wording_of__in=hidden), adult=adult)
-
-
-def warning(count: int) -> str:
-    """What to tell an author before so many unpublished wordings are overwritten."""
-    return ngettext(
-        "This overwrites %(n)d card that has unpublished text. Its wording is kept in Deleted cards for 30 days.",
-        "This overwrites %(n)d cards that have unpublished text. Their wordings are kept in Deleted cards for 30 days.",
-        count,
-    ) % {"n": count}
 
 
 def details_to_keep(deck: Deck, columns: Mapping[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from decks import authoring, editing, overwriting, publishing, staging
+from decks import authoring, editing, publishing, staging
 from decks.models import Deck
 from decks.pack import Card, License, Side
 from tests.support.writing import at, card, cards_in, filled, ids, said, select, texts
@@ -42,7 +42,6 @@ def put(deck, text):
 def test_each_write_keeps_an_unpublished_wording_and_not_a_published_one(deck, write):
     write(deck, "First?")
     assert kept(deck) == []
-    assert overwriting.would_keep(deck, [card("a", "Second?"), card("b", "Other?")]) == [card("a", "First?")]
     write(deck, "Second?")
     assert (texts(deck)[0], kept(deck)) == ("Second?", ["First?"])
 
