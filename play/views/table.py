@@ -25,13 +25,6 @@ from play.views.door import qr, room_page
 PAGE_LEASE, POLL_LEASE = 50_000, 8_000
 
 
-@require_GET
-def find(request: HttpRequest) -> HttpResponse:
-    if code := rooms.spelt(request.GET.get("code", "")):
-        return redirect(f"/r/{code}/")
-    return render(request, "play/no_room.html")
-
-
 @require_http_methods(["GET", "HEAD", "POST"])
 @room_page
 def table(request: HtmxRequest, code: str) -> HttpResponse:

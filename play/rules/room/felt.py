@@ -104,26 +104,23 @@ class Felt:
             self.view = self.rules.common_view(at.game, people)
             self.views, self.reveal = self.rules.seat_views(at.game, people, self.view), self.at_reveal()
         self.live = not party.paused and wait is not clock.QUORUM
-        self.timer = self.countdown()
-        self.awaited = self.unready() if self.reveal else wait.seats
+        self.timer: Timer | None = None
+        if at.alarm:
+            self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE)
+        self.awaited = self.wait_for_ready() if self.reveal else wait.seats
         self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
         names = [people[seat].name for seat in self.awaited]
         more = len(names) - 2 if len(names) > NAMED else 0
         self.others = Awaited(False, tuple(names[: len(names) - more]), more) if names and self.live else None
         self.common = self.dressed(self.view, ())
 
-    def countdown(self) -> Timer | None:
-        at = self.table
-        if self.reveal and any(member.via for member in clock.not_ready(self.party, at)):
+    def wait_for_ready(self) -> tuple[int, ...]:
+        """The seats that a reveal waits for. Someone offline is among them only while it is being held for them."""
+        at, unready = self.table, clock.not_ready(self.party, self.table)
+        if self.timer and at.alarm != at.clock.due and any(member.via for member in unready):
             # The end of somebody's grace ends nothing while others are still reading.
-            return Timer(at.clock.due, at.clock.total) if at.alarm and at.clock.total else None
-        return Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else GRACE) if at.alarm else None
-
-    def unready(self) -> tuple[int, ...]:
-        """Someone who is offline is named only while the reveal is being held for them."""
-        at = self.table
-        waits = [m for m in clock.not_ready(self.party, at) if m.via or clock.back_by(m) >= at.alarm > 0]
-        return tuple([member.seat for member in waits])
+            self.timer = Timer(at.clock.due, at.clock.total) if at.clock.total else None
+        return tuple([m.seat for m in unready if m.via or clock.back_by(m) >= at.alarm > 0])
 
     def pad(self, marks: Marks, offline: frozenset[int]) -> Pad:
         match, rows = self.table.match, []
@@ -208,9 +205,12 @@ class Felt:
         if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
             late = [seat for seat in match.latecomers if seat in held]
             return self.latecomer(late[0]) if late else self.common
-        play = self.dressed(self.views.get(seats[0], self.view) if len(seats) == 1 else self.shared_view(seats), seats)
-        if len(seats) > 1 and self.wait.secret and table.in_hand(self.table, self.wait, seats):
-            play = play._replace(cover=COVER)
+        if len(seats) == 1:
+            play = self.dressed(self.views.get(seats[0], self.view), seats)
+        else:
+            play = self.dressed(self.shared_view(seats), seats)
+            if self.wait.secret and table.in_hand(self.table, self.wait, seats):
+                play = play._replace(cover=COVER)
         return play if match.active.issuperset(seats) else away(play, seats)
 
     def latecomer(self, seat: int) -> Play:

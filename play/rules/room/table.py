@@ -31,9 +31,10 @@ def limited(table: Table, now: int) -> Table:
 
 def all_ready(party: Party, table: Table, now: int) -> bool:
     """Whether a reveal can end. It waits for anyone online, and for anyone who has only just gone offline."""
-    if party.paused or any(m.via or now < clock.back_by(m) for m in clock.not_ready(party, table)):
-        return False
-    return any(member.via for member in clock.seated(party, table))
+    for member in clock.not_ready(party, table):
+        if member.via or now < clock.back_by(member):
+            return False
+    return not party.paused and any(member.via for member in clock.seated(party, table))
 
 
 def expired(party: Party, table: Table, wait: Wait) -> Table:
