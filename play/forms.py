@@ -172,18 +172,18 @@ class SetupForm(forms.Form):
 
     def option_fields_by_game(self) -> list[tuple[str, object, list[forms.BoundField]]]:
         """Every game's own settings, so that a host can change the game and set it up in one go."""
-        found = []
+        found: list[tuple[str, object, list[forms.BoundField]]] = []
         for kind, label in KINDS.items():
             own = [option for option in GAMES[kind].OPTIONS if option.name not in SHARED_OPTIONS]
             form: forms.Form = self
             if kind != self.kind:
                 defaults = asdict(GAMES[kind].Options())
-                form = forms.Form(initial=defaults | self.initial, label_suffix="")
+                form = forms.Form(initial={**defaults, **self.initial}, label_suffix="")
                 form.fields.update({option.name: option_field(option, defaults[option.name]) for option in own})
             found.append((str(kind), label, [form[option.name] for option in own]))
         return found
 
-    def game_defaults(self) -> dict[str, dict[str, dict[str, object]]]:
+    def game_defaults(self) -> dict[str, dict[str, Any]]:
         """Each game's default and limit for the settings that all games have."""
         return {
             kind: {"sides": {"value": rules.SIDES}}

@@ -1,7 +1,8 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def restore_leavers_scores(apps, schema_editor):
+def restore_leavers_scores(apps: Apps, schema_editor: object) -> None:
     """Someone who left before a game's last round was stored with no points. Its rounds have them."""
     Seat, RoundResult = apps.get_model("play", "Seat"), apps.get_model("play", "RoundResult")
     for pk, game, number in list(Seat.objects.filter(left=True, score=0).values_list("pk", "game", "number")):
@@ -11,7 +12,7 @@ def restore_leavers_scores(apps, schema_editor):
             Seat.objects.filter(pk=pk).update(score=scores[number])
 
 
-def drop_wins_without_a_round(apps, schema_editor):
+def drop_wins_without_a_round(apps: Apps, schema_editor: object) -> None:
     apps.get_model("play", "Seat").objects.filter(won=True, game__rounds=None).update(won=False)
 
 

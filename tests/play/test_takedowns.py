@@ -1,5 +1,6 @@
 """What happens to a running game's cards when a moderator or their author acts on them."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from decks import authoring, moderation, publishing, reporting
 from decks.models.moderation import Case
 from decks.pack import Card, Kind, Pack, Side
 from play import pools, rooms, takedowns
-from tests.support.party import play
+from tests.support.party import Person, play
 
 CARDS = [Card(Side(f"Question {number}?"), id=f"card{number}") for number in range(10)]
 
@@ -102,3 +103,39 @@ def test_checking_unchanged_pools_takes_as_many_queries_for_three_as_for_one(gat
         return len(made)
 
     assert queries(found) == queries(found[:1]) == 3
+
+
+TAKE_DOWN = """
+from accounts.models import User
+from decks import moderation, reporting
+from decks.models import FrozenCard
+card = FrozenCard.objects.filter(standard={text!r}).first()
+case = reporting.file(target=reporting.card_target(card), ground="abuse", source="")
+moderation.take_down_card(case=case, by=User.objects.get(username={by!r}), reason="Abuse.")
+print("done")
+"""
+
+
+@pytest.mark.own_database
+def test_a_server_learns_of_a_card_that_another_process_took_down_and_remembers_it_after_a_restart(new_server):
+    server = new_server().start()
+    try:
+        moderator = server.add_user("--moderator")
+        ana = Person.at(server, "Ana").sign_in(moderator)
+        ana.host("by-the-numbers")
+        people = [ana, *(Person.at(server, name, ana.room).join() for name in ("Bo", "Cy"))]
+        ana.move("start")
+        writer = next(person for person in people if person.look().phase == "writing")
+        text = writer.look().all("#secret .card span[dir]")[0].text_content().strip()
+
+        assert server.python(TAKE_DOWN.format(text=text, by=moderator)) == "done"
+
+        while text in writer.look().says():
+            time.sleep(0.2)
+        server.kill()
+        server.start()
+        page = writer.look()
+        assert (page.phase, text in page.says()) == ("writing", False)
+    finally:
+        server.stop()
+    assert "Traceback" not in server.log.read_text()

@@ -1,0 +1,51 @@
+"""The set-up page's script, and dates in the reader's time zone."""
+
+from datetime import datetime, timedelta, timezone
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import PHONE, assert_accessible, sign_up
+
+pytestmark = pytest.mark.browser
+
+
+def open_room(page, name):
+    sign_up(page, name)
+    page.goto("/r/new/")
+    with page.expect_navigation():
+        page.press("[name=name]", "Enter")
+    return page.url
+
+
+def test_ticking_another_games_deck_shows_its_settings_and_keeps_what_was_changed(new_page):
+    page = new_page(PHONE)
+    room = open_room(page, "switcher")
+    page.goto(f"{room}setup/")
+    expect(page.locator("[name=scores]")).to_be_hidden()
+    page.select_option("[name=sides]", "extended")
+
+    page.check("[name=deck][value=by-the-numbers]")
+
+    expect(page.locator("[name=hand]")).to_be_hidden()
+    expect(page.locator("[name=turns]")).to_have_value("1")
+    page.fill("[name=scores]", "9, 1")
+    assert_accessible(page)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Save").click()
+    page.goto(f"{room}setup/")
+    expect(page.locator("[name=scores]")).to_have_value("9, 1")
+    expect(page.locator("[name=sides]")).to_have_value("extended")
+
+
+@pytest.mark.parametrize(("zone", "hours"), [("Pacific/Kiritimati", 14), ("Pacific/Pago_Pago", -11)])
+def test_a_date_is_the_readers_own_on_a_first_visit_and_after(new_page, zone, hours):
+    """At any hour, one of these zones is on another day than UTC."""
+    page = new_page(timezone_id=zone)
+    for _ in range(2):
+        page.goto("/decks/in-your-head/history/")
+        day = page.locator("time[data-day]")
+        moment = datetime.fromisoformat(day.get_attribute("datetime"))
+        local = moment.astimezone(timezone(timedelta(hours=hours)))
+        expect(day).to_contain_text(f" {local.day}, {local.year}")
+    assert moment.utcoffset() == timedelta(hours=hours)
