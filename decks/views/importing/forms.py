@@ -151,10 +151,10 @@ class PreviewForm(ReadingForm):
         initial = {"title": reading.pack.title, **upload.choices, "kind": reading.pack.kind.value}
         super().__init__(upload.user, data, initial=initial | {"deck": upload.deck.slug if upload.deck else None})
         self.upload, self.reading = upload, reading
-        self.side: Sides = "both"
+        side: Sides = "both"
         if upload.deck:
-            self.side = upload.choices.get("side") or recognising.side_held(reading, upload.deck, upload.user)
-        self.initial["side"] = self.side
+            side = upload.choices.get("side") or recognising.side_held(reading, upload.deck, upload.user)
+        self.initial["side"] = side
         if Part.EXTENDED not in reading.parts:
             self.fields["side"].choices = {name: label for name, label in SIDES.items() if name != "both"}  # type: ignore[attr-defined]
         self.is_text = not is_workbook(bytes(upload.data[:8]))
