@@ -304,7 +304,9 @@ def grouped(source: Source, items: Sequence[Item]) -> list[Row]:
             headings = [*(old for old in headings[-20:] if not closes(item, old)), item]
         parents = [parent for parent in parents[:20] if parent.row.indent < item.row.indent]
         if item.is_card:
-            item.row.groups += tuple(above.name for above in (*headings, *parents) if above.name)
+            # A black card's text is no name for a group, since not everyone may see it.
+            groups = ("18+" if above.is_card else above.name for above in (*headings, *parents))
+            item.row.groups += tuple(filter(None, groups))
             rows.append(item.row)
         else:
             source.left_out.append(item.row.place)

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from decks.formats import checks, outline, packs
-from decks.formats.cards import assemble
+from decks.formats.cards import COLOURS, assemble
 from decks.formats.readers import (
     comments,
     decoding,
@@ -37,6 +37,7 @@ def read(data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: 
         source = spreadsheets.read(data, adjustments.header)
     else:
         text, notes = decoding.decode(data, adjustments.encoding)
+        text = COLOURS.sub("", text)
         block = markdown.sole_block(text) if adjustments.layout != "markdown" else None
         text, suffix, around = block or (text, path.suffix.lower(), [])
         source = read_text(text, suffix, adjustments)

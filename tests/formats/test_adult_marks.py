@@ -148,6 +148,12 @@ def test_a_card_that_mentions_a_mark_is_an_ordinary_card(card):
     assert cards(f"{A}\n{card}\n{B}") == [A, card, B]
 
 
+def test_a_labelled_card_marks_those_under_it_and_its_text_names_no_group():
+    found = read(f"- {A}\n- {X} (NSFW)\n  - {Y}")
+    assert briefs(found) == [A, f"{X} (NSFW) *", f"{Y} *"]
+    assert X not in told(found) + str(found.facets)
+
+
 def test_an_answer_is_no_category():
     assert cards(f"question,answer\n{A},18+\n{B},Adult") == [A, B]
 

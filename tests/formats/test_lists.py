@@ -39,6 +39,10 @@ def test_punctuation_inside_a_sentence_separates_nothing(lines, name):
     assert cards("\n".join(lines), name) == lines
 
 
+def test_a_terminals_colours_hide_no_number():
+    assert cards("1. Who snores?\n\x1b[32m2. Who lies?\x1b[0m") == ["Who snores?", "Who lies?"]
+
+
 def test_a_repeat_is_reported_with_its_line():
     found = read("Who snores?\n\nWho lies?\nWHO  snores?\n")
     assert briefs(found) == ["Who snores?", "Who lies?"]
@@ -209,6 +213,8 @@ def test_one_second_side_in_a_long_list_is_found():
         "#separator:Comma,,\n#html:true,,\n#tags column:1,,\npub,So <b>who</b>?,Since when?",
         "#separator:tab\t\n#html:true\t\nSo <b>who</b>?\tSince when?",
         "#separator:tab,\n#html:true,\nSo <b>who</b>?,Since when?",
+        "sep=;\n# Saved on Friday;\n;\n#separator:Semicolon;\nSo who?;Since when?",
+        "```\n#separator:Semicolon;\nSo who?;Since when?\n```",
         "#separator:Semikolon\nSo who?;Since when?",
     ],
 )

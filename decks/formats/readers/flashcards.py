@@ -11,6 +11,7 @@ SETTING = re.compile(
     r'(")?#(separator|html|tags|columns|notetype|deck|if matches|(?:notetype|deck|tags|guid) column):(.*)(?:\n|\Z)',
     re.I,
 )
+PREAMBLE = re.compile(r'(?:[,;\t ]*+\n|"?# .*\n|sep=.\n){0,20}')  # blank lines and comments above the settings
 PADDING = ",;\t"
 SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
 SOUND = re.compile(r"\[sound:[^\]\[]*\]|\[/?anki:[^\]\[]*\]")
@@ -18,14 +19,21 @@ CLOZE = re.compile(r"\{\{c\d+::((?:(?!::)[^{}])*+)(?:::[^{}]*+)?\}\}")
 
 
 def is_anki(text: str) -> bool:
-    return bool(SETTING.match(text))
+    return bool(SETTING.match(text, settings_start(text)))
+
+
+def settings_start(text: str) -> int:
+    return found.end() if (found := PREAMBLE.match(text)) else 0
 
 
 def read_anki(text: str) -> Source:
     source = Source(note(gettext_noop("an export from Anki")))
     settings: dict[str, str] = {}
-    at, count, padding = 0, 0, ""
-    while count < 20 and (found := SETTING.match(text, at)):
+    at, padding = settings_start(text), ""
+    count = text.count("\n", 0, at)
+    comments = [(number, row) for number, row in enumerate(text[:at].split("\n"), 1) if "#" in row]
+    source.rows += [Row(Place(Unit.ROW, number), {}, label=row.strip(PADDING + '"')) for number, row in comments]
+    while count < 40 and (found := SETTING.match(text, at)):
         value = found[3].replace('"', "") if found[1] else found[3]
         settings[found[2].lower()], at, count = value.rstrip(PADDING + " ") or value[:1], found.end(), count + 1
         padding = padding or value[len(settings[found[2].lower()]) :].strip(" ")[:1]
