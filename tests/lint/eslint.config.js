@@ -1,8 +1,8 @@
-// Refuses scripts that the oldest supported browsers cannot run. package.json lists those browsers.
+// Refuses scripts that the oldest supported browsers cannot run.
 
 import compat from "eslint-plugin-compat";
 import globals from "globals";
-import { data, oldest, works } from "./safari.js";
+import { browsers, data, oldest, works } from "./browsers.js";
 
 // eslint-plugin-compat knows `navigator.x` but not `form.x`, since it cannot tell what `form` is. So a member of these
 // is refused by its name alone, unless something that Safari has bears the same name.
@@ -35,7 +35,7 @@ export default [
   {
     languageOptions: { ecmaVersion: 2022, globals: { ...globals.browser, htmx: "readonly", SwaggerUIBundle: "readonly" } },
     // The two that are listed are called only where they exist.
-    settings: { lintAllEsApis: true, polyfills: ["navigator.vibrate", "navigator.wakeLock"] },
+    settings: { browsers, lintAllEsApis: true, polyfills: ["navigator.vibrate", "navigator.wakeLock"] },
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
       "no-undef": "error",

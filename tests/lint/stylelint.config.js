@@ -1,7 +1,8 @@
-// Refuses styles that the oldest supported browsers drop. package.json lists those browsers.
+// Refuses styles that the oldest supported browsers drop.
 
 import stylelint from "stylelint";
-import { data, oldest, works } from "./safari.js";
+import unsupported from "stylelint-no-unsupported-browser-features";
+import { browsers, data, oldest, works } from "./browsers.js";
 
 // A browser without these loses only polish or speed. The first list has caniuse's names, and the second has properties.
 const OPTIONAL_FEATURES = ["css-content-visibility", "css-resize", "css-scrollbar", "css-touch-action", "css3-cursors", "css3-cursors-grab", "css-hyphens"];
@@ -27,10 +28,10 @@ const fallback = stylelint.createPlugin(ruleName, () => (root, result) => {
 });
 
 export default {
-  plugins: ["stylelint-no-unsupported-browser-features", fallback],
+  plugins: [unsupported, fallback],
   reportNeedlessDisables: true,
   rules: {
-    "plugin/no-unsupported-browser-features": [true, { ignore: OPTIONAL_FEATURES, ignorePartialSupport: true }],
+    "plugin/no-unsupported-browser-features": [true, { browsers, ignore: OPTIONAL_FEATURES, ignorePartialSupport: true }],
     [ruleName]: true,
     "declaration-property-value-disallowed-list": [
       { "text-decoration": [/\s/] },

@@ -1,10 +1,10 @@
-// What the oldest supported Safari on iOS can do, from MDN's data. package.json lists the supported browsers.
+// The supported browsers, and what the oldest Safari on iOS among them can do, from MDN's data.
 
 import { createRequire } from "node:module";
-import browserslist from "browserslist";
 
 export const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
-export const oldest = Math.min(...browserslist().flatMap((name) => (name.startsWith("ios_saf ") ? parseFloat(name.slice(8)) : [])));
+export const oldest = 15.4;
+export const browsers = [`ios_saf >= ${oldest}`, `safari >= ${oldest}`, "chrome >= 111", "firefox >= 121"];
 
 const reached = (version) => parseFloat(String(version).replace("≤", "")) <= oldest;
 
