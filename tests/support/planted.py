@@ -136,6 +136,7 @@ def plant(dress=str):
 
     cards += [card(PENDING, "pending"), card(BLACK, "newblack", adult=True)]
     publish(listed, PENDING, *cards)
+    authoring.update_details(deck=listed, title=dress(f"{DRAFT} earlier"), description=dress(f"{DRAFT} earlier"))
     draft = pack(DRAFT, card(DRAFT, "draft"), *cards)
     authoring.replace_draft(deck=listed, pack=replace(draft, title=dress(DRAFT_TITLE)))
     coauthors.set_invite_link(deck=listed, on=True)

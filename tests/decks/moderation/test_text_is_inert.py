@@ -30,7 +30,7 @@ TYPED = SHORT + "{% now 'Y' %}%(a)s{a}#(6*7)"
 # Columns that the server fills, or that take only a few safe characters.
 NOT_TYPED = re.compile(
     r".*\.(.*_key|key|uid|slug|token|digest|stamp|language|.*license|password|username|email|source|source_url|.*code)"
-    r"|Notice\.(message|url)|Case\.subject|AuditEntry\.moderator|Passage\.text"
+    r"|Notice\.(message|url)|Case\.subject|AuditEntry\.moderator|Passage\.text|Card\.wording_of|Download\.(etag|side)"
     r"|.*\.(circle|.*device)|RoundResult\.asked|Heartbeat\.process"
 )
 
