@@ -72,7 +72,9 @@ def admit(room: Room, member: Member, now: int) -> Room:
     member = replace(member, seat=seat, name=name, plays=False, offline_since=now, benched=member.plays and not plays)
     if again:
         member = replace(member, played=again.played, table=again.table, transfers=again.transfers + 1)
-        member = replace(member, opener=again.opener, cohost=member.cohost or again.opener)
+        # Anybody can type the opener's name, so their rights go only to their device or their account.
+        if again.opener and (again.device == member.device or again.user == member.user > 0):
+            member = replace(member, opener=True, cohost=True)
         if (again.device, again.name) == (member.device, name):
             member = replace(member, consent=again.consent)
     members = tuple(member if m.seat == seat else m for m in party.members) if again else (*party.members, member)

@@ -31,9 +31,13 @@ def move_seat(room: Room, member: Member, who: Who) -> Room:
 
 
 def check_may_give(party: Party, member: Member) -> None:
-    if succession.is_protected(party, member):
+    if not succession.is_protected(party, member):
+        return
+    if member.user:
         message = gettext_noop("A stand-in host cannot give this seat away. %(name)s can reach it by signing in.")
-        raise Refused(message, name=member.name)
+    else:
+        message = gettext_noop("A stand-in host cannot give this seat away. %(name)s can move it from their device.")
+    raise Refused(message, name=member.name)
 
 
 def seat_named(party: Party, name: str) -> Member | None:
