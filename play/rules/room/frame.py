@@ -59,6 +59,7 @@ class Tools(NamedTuple):
     group: str
     practice: bool
     notes: bool | None  # none where they cannot be switched
+    may_close: bool
 
 
 class Guest(NamedTuple):
@@ -166,6 +167,7 @@ class Frames:
             party.group,
             party.practice,
             not party.setup.notes_off if party.classroom else None,
+            succession.may_close(party),
         )
         frame = frame._replace(tools=tools, roster=self.roster(host))
         if isinstance(frame.plan, Plan):

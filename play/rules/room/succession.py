@@ -85,6 +85,11 @@ def is_protected(party: Party, member: Member) -> bool:
     return not (host and host.cohost) or member.seat == party.absent_host
 
 
+def may_close(party: Party) -> bool:
+    """Whether the present host may close the room, which would put out even those whom a stand-in may not remove."""
+    return not any(is_protected(party, member) for member in party.members if not member.gone)
+
+
 def set_hosts(room: Room, users: tuple[int, ...]) -> Room:
     """Give the group's hosts their rights, and take them from anyone who is no longer one."""
     before = room.party

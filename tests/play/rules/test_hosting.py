@@ -6,7 +6,7 @@ import pytest
 
 from play.rules.base import Refused
 from play.rules.games import GAMES
-from play.rules.room.events import Configure, Hosts, Identify, Regroup, Screen, ScreenRefused, SetAddress
+from play.rules.room.events import Configure, Hosts, Identify, Join, Regroup, Screen, ScreenRefused, SetAddress
 from play.rules.room.state import Supply, Who
 from tests.support.evening import NAMES, TV, Head, Numbers
 
@@ -182,3 +182,30 @@ def test_a_practice_room_that_is_saved_as_a_group_lets_people_in():
     evening.send(Regroup("Fridays"))
     evening.join("Di")
     assert "Di" in [member.name for member in evening.party.players]
+
+
+@pytest.mark.parametrize(("device", "host"), [("Ana", "Ana"), ("stranger", "Bo")])
+def test_g7_the_openers_name_alone_gives_no_right_to_the_hosting(device, host):
+    evening = opened_by_ana(phase="over")
+    evening.act("Ana", "leave")
+    evening.send(Join(Who(device), "Ana"))
+    for move in evening.offers("Ana", "reclaim"):
+        evening.act("Ana", move)
+    assert (evening.seat("Ana"), evening.host) == (1, host)
+
+
+def test_an_opener_with_no_account_is_not_told_to_sign_in_for_their_seat():
+    evening = opened_by_ana()
+    evening.act("Ana", "crown:2")
+    assert "signing in" not in evening.refused("Bo", "rescue:1")
+    evening.send(Identify(Who("Ana", 7)))
+    assert "signing in" in evening.refused("Bo", "rescue:1")
+
+
+def test_g7_a_stand_in_is_not_offered_to_close_the_room():
+    evening = opened_by_ana()
+    assert "Close the room" in evening.page("Ana")
+    evening.act("Ana", "crown:2")
+    assert "Close the room" not in evening.page("Bo")
+    evening.act("Ana", "leave")
+    assert "Close the room" in evening.page("Bo")
