@@ -147,9 +147,10 @@ def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: Columns) ->
             size = sum(row.size for row in rows) - sum(row.size for row in replaced)
             revived = sum(row.size for row in named if row.deleted_at)
             kept = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, named, changed), changed)
-            deleted, changes = sum(row.size for row in kept) - revived, columns(deck)
+            wordings, changes = sum(row.size for row in kept), columns(deck)
             overwriting.keep_details(deck, changes)
-            staging.record_edit(deck, cards=len(rows) - len(replaced), size=size, deleted=deleted, **changes)
+            more = len(rows) - len(replaced)
+            staging.record_edit(deck, cards=more, size=size, deleted=wordings - revived, wordings=wordings, **changes)
             staging.upsert(rows + kept)
             black_marks.add(deck, [row.uid for row in rows if row.adult])
     return len(rows) - len(replaced), len(replaced)
@@ -175,16 +176,18 @@ def rewrite_once(deck: Deck, arrange: Callable[[Cards], Cards], columns: Columns
     growth = sum(row.size for row in rows) - deck.draft_bytes
     kept = overwriting.earlier_wordings(deck, overwriting.overwritten(deck, old, cards), cards)
     deleted = left_over(kept + old, cards)
-    deleted_bytes = sum(row.size for row in deleted)
+    deleted_bytes, wordings = sum(row.size for row in deleted), sum(row.size for row in kept)
     with transaction.atomic():
-        quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes)
+        quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes, wordings=wordings)
     with staging.staged(deck, rows + deleted) as generation, staging.locked(deck):
         if deck.revision != started:
             raise Stale
         more, more_deleted = len(rows) - deck.draft_cards, deleted_bytes - deck.deleted_bytes
         changes = columns(deck)
         overwriting.keep_details(deck, changes)
-        staging.record_edit(deck, cards=more, size=growth, deleted=more_deleted, generation=generation, **changes)
+        staging.record_edit(
+            deck, cards=more, size=growth, deleted=more_deleted, wordings=wordings, generation=generation, **changes
+        )
         black_marks.add(deck)
 
 

@@ -123,7 +123,8 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[Outcome]:
         if writes:
             written = [row.as_card() for row in writes]
             kept = overwriting.earlier_wordings(deck, overwriting.unpublished(deck, dropped), written)
-            staging.record_edit(deck, cards=more, size=growth, deleted=sum(row.size for row in kept) - revived)
+            wordings = sum(row.size for row in kept)
+            staging.record_edit(deck, cards=more, size=growth, deleted=wordings - revived, wordings=wordings)
             staging.upsert(writes + kept)
             black_marks.add(deck, [row.uid for row in writes if row.adult])
         visible = set(shown.all())

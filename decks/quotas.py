@@ -10,6 +10,8 @@ from decks.errors import Refused
 from decks.models import Deck
 
 MEGABYTE = 1024 * 1024
+# Of deleted cards, up to which a full account may still correct its text.
+SPARE_BYTES = MEGABYTE
 
 
 def hold(owner: User) -> None:
@@ -21,6 +23,10 @@ def bytes_used(owner: User) -> int:
     """Working copies, deleted cards and versions, those in the bin too."""
     used = Sum(F("draft_bytes") + F("deleted_bytes") + F("frozen_bytes"))
     return Deck.objects.filter(owner=owner).aggregate(used=used)["used"] or 0
+
+
+def deleted_bytes(owner: User) -> int:
+    return Deck.objects.filter(owner=owner).aggregate(used=Sum("deleted_bytes"))["used"] or 0
 
 
 def check_decks(owner: User | None) -> None:
@@ -38,11 +44,16 @@ def check_decks(owner: User | None) -> None:
         raise Refused(message % {"limit": limit})
 
 
-def check_storage(owner: User | None, more: int) -> None:
-    """In a transaction: refuse so many more bytes. Shrinking is always allowed."""
+def check_storage(owner: User | None, more: int, *, wordings: int = 0) -> None:
+    """In a transaction: refuse so many more bytes. Shrinking is always allowed.
+
+    `wordings` is how many of them are the earlier wordings that the write keeps.
+    """
     if owner is None or more <= 0:
         return
     hold(owner)
+    if more <= wordings and deleted_bytes(owner) + more <= SPARE_BYTES:
+        return
     limit = settings.PARLOUR_QUOTA_MEGABYTES
     if bytes_used(owner) + more > limit * MEGABYTE:
         message = _(

@@ -70,13 +70,15 @@ def locked(deck: Deck) -> Iterator[None]:
         yield
 
 
-def record_edit(deck: Deck, *, cards: int = 0, size: int = 0, deleted: int = 0, **columns: Any) -> None:
+def record_edit(
+    deck: Deck, *, cards: int = 0, size: int = 0, deleted: int = 0, wordings: int = 0, **columns: Any
+) -> None:
     """Under the lock: the working copy changes, and grows by so many cards and bytes. Refuses past a limit.
 
-    `deleted` is the bytes by which its deleted cards grow.
+    `deleted` is the bytes by which its deleted cards grow, and `wordings` those of the earlier wordings among them.
     """
     pack.check_deck_size(deck.draft_cards + cards, deck.draft_bytes + size)
-    quotas.check_storage(deck.owner, size + deleted)
+    quotas.check_storage(deck.owner, size + deleted, wordings=wordings)
     columns |= {
         "draft_cards": deck.draft_cards + cards,
         "draft_bytes": deck.draft_bytes + size,

@@ -171,8 +171,6 @@ def test_deleted_cards_count_towards_the_quota_until_they_are_swept(make_deck, s
     with pytest.raises(Refused, match="may store"):
         authoring.merge_cards(deck=deck, cards=[card("c", "C" * 100)])
     authoring.merge_cards(deck=deck, cards=[card("b", "B" * 100)])
-    with pytest.raises(Refused, match="may store"):  # there is no room to keep the wording that it overwrites
-        authoring.merge_cards(deck=deck, cards=[card("b", "C" * 100)])
     with pytest.raises(Refused, match="may store"):
         authoring.replace_draft(deck=deck, pack=pack(card("d", "D" * 100)))
     deck.cards.filter(uid="a").update(deleted_at=deck.created_at - authoring.BIN_TIME)

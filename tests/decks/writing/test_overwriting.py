@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from decks import authoring, editing, publishing, staging
+from decks import authoring, editing, publishing, quotas, staging
+from decks.errors import Refused
 from decks.models import Deck
 from decks.pack import Card, License, Side
 from tests.support.writing import at, card, cards_in, filled, ids, said, select, texts
@@ -155,3 +156,21 @@ def test_a_merge_deletes_the_cards_that_it_is_told_to_but_no_hidden_one(deck):
     authoring.merge_cards(deck=deck, cards=[card("x", adult=True)])
     assert authoring.merge_cards(deck=deck, cards=[card("d")], delete=["b", "x"], keep_black=True) == (1, 0)
     assert (ids(deck), kept(deck)) == ("acxd", ["Question b?"])
+
+
+@pytest.mark.parametrize("write", [merge, put, lambda deck, text: type_over(deck, "a", standard=text)])
+def test_a_full_account_can_correct_its_text_and_is_told_when_to_empty_deleted_cards(
+    deck, settings, monkeypatch, write
+):
+    write(deck, "Wrod one?")
+    settings.PARLOUR_QUOTA_MEGABYTES = 0
+    write(deck, "Word one?")
+    assert kept(deck) == ["Wrod one?"]
+    with pytest.raises(Refused):
+        write(deck, "Word one, and longer?")
+    monkeypatch.setattr(quotas, "SPARE_BYTES", deck.deleted_bytes)
+    with pytest.raises(Refused, match="empty a deck’s Deleted cards"):
+        write(deck, "Word two?")
+    editing.delete_for_good(deck=deck, uids=[deck.cards.all().deleted().get().uid], adult=True)
+    write(deck, "Word two?")
+    assert (texts(deck)[0], kept(deck)) == ("Word two?", ["Word one?"])
