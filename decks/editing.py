@@ -205,7 +205,10 @@ def deleted_at_once(deck: Deck, moment: datetime) -> list[str]:
 
 
 def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
-    """Bring cards back. An earlier wording returns to its card if that is there: of several, the newest does."""
+    """Bring cards back. An earlier wording returns to its card if that is there: of several, the newest does.
+
+    Otherwise it becomes a card of its own, black if its card is.
+    """
 
     def checked(rows: CardQuerySet) -> tuple[int, int]:
         count, size = totals(rows)
@@ -218,6 +221,7 @@ def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
         count, size = checked(rows)
         if count:
             staging.record_edit(deck, cards=count, size=size, deleted=-size)
+        rows.filter(wording_of__in=overwriting.hidden_ids(deck, adult=False)).update(adult=True)
         return rows.update(deleted_at=None, wording_of="")
 
     rows = chosen(deck, uids, adult, deleted=True)

@@ -66,11 +66,16 @@ def missing_from(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -
     return unpublished(deck, [(row, texts_of([row.as_card()]) - staying) for row in rows])
 
 
+def hidden_ids(deck: Deck, *, adult: bool) -> QuerySet[Card, str]:
+    """The ids of the cards, deleted ones too, that are hidden from an author because they are black."""
+    rows = Card.objects.filter(deck=deck).current()
+    return rows.exclude(pk__in=access.of_age(rows, adult=adult).values("pk")).values_list("uid", flat=True)
+
+
 def deleted_cards(deck: Deck, *, adult: bool) -> QuerySet[Card]:
     """Deleted cards and earlier wordings, as an author sees them. Those of a hidden card are hidden with it."""
-    rows = Card.objects.filter(deck=deck).current()
-    hidden = rows.exclude(pk__in=access.of_age(rows, adult=adult).values("pk")).values("uid")
-    return access.with_taken_down(rows.deleted().exclude(wording_of__in=hidden), adult=adult)
+    rows = Card.objects.filter(deck=deck).deleted().exclude(wording_of__in=hidden_ids(deck, adult=adult))
+    return access.with_taken_down(rows, adult=adult)
 
 
 def details_to_keep(deck: Deck, columns: Mapping[str, Any]) -> list[str]:

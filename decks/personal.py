@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 from accounts import adult as adults
 from accounts.models import User
 from accounts.notices import notify
-from decks import access, authoring, coauthors, credits, staging
+from decks import access, authoring, coauthors, credits, overwriting, staging
 from decks.formats.writers import write
 from decks.models import Card, Deck, FrozenCard
 from decks.models.collaboration import Suggestion
@@ -37,7 +37,7 @@ def history(deck: Deck, adult: bool) -> dict[str, Any]:
         }
         for version in deck.versions.filter(number__isnull=False).order_by("number")
     ]
-    deleted = access.with_taken_down(Card.objects.filter(deck=deck).deleted(), adult=adult)
+    deleted = overwriting.deleted_cards(deck, adult=adult)
     return {
         "versions": versions,
         "wordings": wordings,

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from decks import authoring, editing, publishing, quotas, staging
+from decks import authoring, editing, personal, publishing, quotas, staging
 from decks.errors import Refused
 from decks.models import Deck
 from decks.pack import Card, License, Side
@@ -174,3 +174,20 @@ def test_a_full_account_can_correct_its_text_and_is_told_when_to_empty_deleted_c
     editing.delete_for_good(deck=deck, uids=[deck.cards.all().deleted().get().uid], adult=True)
     write(deck, "Word two?")
     assert (texts(deck)[0], kept(deck)) == ("Word two?", ["Word one?"])
+
+
+def test_downloading_everything_hides_a_black_card_s_earlier_wordings_from_a_young_coauthor(coauthor, owner, deck):
+    merge(deck, "Secret?")
+    merge(deck, "Reworded?")
+    editing.mark(deck=deck, uids=["a"], black=True, adult=True)
+    assert b"Secret" not in b"".join(personal.download(coauthor).values())
+    assert b"Secret" in b"".join(personal.download(owner).values())
+
+
+def test_a_deleted_black_card_s_earlier_wording_comes_back_black(author, deck):
+    merge(deck, "Secret?")
+    merge(deck, "Reworded?")
+    editing.mark(deck=deck, uids=["a"], black=True, adult=True)
+    editing.delete(deck=deck, uids=["a"], adult=True)
+    author.post(at("selected", deck, "show=deleted"), {"undelete_all": "on"})
+    assert {each.standard.text for each in cards_in(deck) if each.adult} == {"Secret?", "Reworded?"}
