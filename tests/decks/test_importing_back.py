@@ -1,5 +1,7 @@
 """A deck is downloaded, edited in a file and in the editor, and imported back."""
 
+import json
+
 import pytest
 
 from decks import apart, authoring
@@ -259,3 +261,9 @@ def test_another_persons_deck_is_neither_offered_nor_accepted(client, deck, down
 def test_a_list_that_only_shares_row_numbers_with_a_deck_is_not_taken_for_it(client, make_deck):
     make_deck([Card(Side("Who hums?"), id="1"), Card(Side("Who pays?"), id="2")])
     assert "your deck" not in Preview(client, "id,standard\n1,Who snores?\n2,Who lies?\n").text
+
+
+def test_a_pack_without_adult_keys_leaves_black_marks_alone(deck, preview):
+    cards = [{"id": BED.id, "standard": {"text": "Whose bunk?"}, "extended": {"text": "Whose sofa?"}}]
+    preview(json.dumps({"title": "Beds", "kind": "personal", "cards": cards})).accept()
+    assert authoring.draft_of(deck).cards[2] == Card(Side("Whose bunk?"), BED.extended, adult=True, id=BED.id)
