@@ -4,9 +4,12 @@ Every version so far deals alike and names its prompts alike, so these rules can
 game loses nothing. This module covers the cases in which they would answer it differently.
 """
 
+from contextlib import suppress
+
+from play.rules import names
 from play.rules.base import Pace, Refused, tidy
 from play.rules.room import clock, moves, succession, table
-from play.rules.room.events import Act, Event, Join, Tick
+from play.rules.room.events import Act, Claim, Event, Join, Tick
 from play.rules.room.state import GRACE, Room
 from play.rules.values import replace
 
@@ -15,10 +18,13 @@ def apply(room: Room, event: Event, now: int) -> Room:
     """The room after a move that version 1 accepted. One that these rules have to refuse is left out."""
     if isinstance(event, Tick):
         room = with_hosting_passed(room, now)
-    try:
-        room = moves.apply(room, event, now)
-    except Refused:
-        room = with_name_kept(room, event, now)
+    with suppress(Refused):
+        if isinstance(event, Join) or (isinstance(event, Act) and event.move.startswith("companion")):
+            room = with_arrival(room, event, now)
+        else:
+            room = moves.apply(room, event, now)
+    if isinstance(event, Claim):  # version 1 let the seat's account go on playing it
+        room = room.with_party(room.party.with_member(event.seat, moved=False))
     return past_reveals(room, now)
 
 
@@ -30,22 +36,29 @@ def with_hosting_passed(room: Room, now: int) -> Room:
     return room
 
 
-def with_name_kept(room: Room, event: Event, now: int) -> Room:
-    """Seat someone whose name is now refused. Leaving them out would give every later arrival another seat number."""
-    seat = room.party.seats_given + 1
-    stand_in = f"#{seat}#{now}"
-    if isinstance(event, Join):
-        name, event = event.name, event._replace(name=stand_in)
-    elif isinstance(event, Act) and event.move.startswith("companion"):
-        name, event = event.text, event._replace(text=stand_in)
-    else:
-        return room
+def with_arrival(room: Room, event: Join | Act, now: int) -> Room:
+    """Give an arrival the seat number that later moves name.
+
+    Version 1 gave an earlier seat back only to the same name on the same device, so the others are set aside.
+    """
+    name, before = event.name if isinstance(event, Join) else event.text, room.party.members
+    kept = [m for m in before if not m.gone or (m.device, names.key(m.name)) == (event.who.device, names.key(name))]
+    room = room.with_party(replace(room.party, members=tuple(kept)))
     try:
-        party = (room := moves.apply(room, event, now)).party
+        room = moves.apply(room, event, now)
     except Refused:
-        return room
-    members = tuple(replace(m, name=tidy(name)) if m.name == stand_in else m for m in party.members)
-    return room.with_party(replace(party, members=members, news=None))
+        room = with_name_kept(room, event, name, now)
+    members = {member.seat: member for member in (*before, *room.party.members)}
+    return room.with_party(replace(room.party, members=tuple(members.values())))
+
+
+def with_name_kept(room: Room, event: Join | Act, name: str, now: int) -> Room:
+    """Seat someone whose name is now refused. Leaving them out would give every later arrival another seat number."""
+    stand_in = f"#{room.party.seats_given + 1}#{now}"
+    renamed = event._replace(name=stand_in) if isinstance(event, Join) else event._replace(text=stand_in)
+    room = moves.apply(room, renamed, now)
+    members = tuple(replace(m, name=tidy(name)) if m.name == stand_in else m for m in room.party.members)
+    return room.with_party(replace(room.party, members=members, news=None))
 
 
 def past_reveals(room: Room, now: int) -> Room:

@@ -5,7 +5,7 @@ import pytest
 from play.live import log
 from play.rules import codec
 from play.rules.base import Refused
-from play.rules.room.events import Act, Expel, Identify, Join, Lapse, Presence, Resume, Tick, Withdraw
+from play.rules.room.events import Act, Claim, Expel, Identify, Join, Lapse, Presence, Resume, Tick, Withdraw
 from play.rules.room.state import Who
 from tests.support.evening import PROCESS, SECOND, TV, Head, Numbers
 
@@ -182,3 +182,17 @@ def test_an_upgrade_does_not_go_back_to_a_reveal_that_was_left_without_someone_o
     ready = [(1, Act(Who(name), evening.offers(name, "ready")[0])) for name in ("Ana", "Bo", "Cy")]
     replayed_as_version_1(evening, (0, Presence(PROCESS, left=(4,))), *ready)
     assert evening.see(TV).bar.round == 2
+
+
+def test_an_upgrade_keeps_the_seat_numbers_that_later_moves_name():
+    evening = with_a_point_for_bo_who_then_leaves()
+    joins = [(0, Join(Who("Bo"), "Robert")), (0, Join(Who("Flo"), "Flo"))]
+    replayed_as_version_1(evening, *joins, (1, Act(Who("Ana"), "ban:6")))
+    assert [member.name for member in evening.party.players] == ["Ana", "Cy", "Di", "Ed", "Flo"]
+
+
+def test_an_upgrade_keeps_what_an_account_did_after_its_seat_was_copied_by_a_link():
+    evening = Head(begin=False)
+    evening.send(Identify(Who("Ana", 7)))
+    replayed_as_version_1(evening, (0, Claim(Who("laptop"), 1, 0)), (1, Act(Who("Ana", 7), "lock::on")))
+    assert evening.party.locked
