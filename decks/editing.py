@@ -252,6 +252,9 @@ def put_back(deck: Deck, uids: Sequence[str], adult: bool) -> int:
 
 def delete_for_good(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     ids = list(chosen(deck, uids, adult, deleted=True).values_list("pk", flat=True))
+    # The earlier wordings that stay can no longer be hidden by way of their card.
+    black = overwriting.hidden_ids(deck, adult=False).filter(uid__in=uids)
+    Card.objects.filter(deck=deck, wording_of__in=black).update(adult=True)
     staging.purge(deck, ids)
     return len(ids)
 

@@ -191,3 +191,13 @@ def test_a_deleted_black_card_s_earlier_wording_comes_back_black(author, deck):
     editing.delete(deck=deck, uids=["a"], adult=True)
     author.post(at("selected", deck, "show=deleted"), {"undelete_all": "on"})
     assert {each.standard.text for each in cards_in(deck) if each.adult} == {"Secret?", "Reworded?"}
+
+
+def test_a_black_card_s_earlier_wording_stays_hidden_once_the_card_is_deleted_for_good(as_user, coauthor, deck):
+    merge(deck, "Secret?")
+    merge(deck, "Reworded?")
+    editing.mark(deck=deck, uids=["a"], black=True, adult=True)
+    editing.delete(deck=deck, uids=["a"], adult=True)
+    editing.delete_for_good(deck=deck, uids=["a"], adult=True)
+    assert kept(deck) == ["Secret?"]
+    assert "Secret" not in as_user(coauthor).get(at("edit", deck, "show=deleted")).text
