@@ -1,6 +1,7 @@
 """Which rows are black by a name: that of a group, of a column, of a category, or one that the person gave."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 
 from decks.formats.readers import names
 from decks.formats.readers.columns import asks, share
@@ -39,8 +40,9 @@ def by_name(
     unread = {key for name in adjustments.roles for key in source.keys_named(name)}
     found = set()
     marks: dict[str, None] = {}
+    above = dict(categories_above(source, rows, roles, unread))
     for index, row in rows.items():
-        for name in adult_names(source, row, roles, unread):
+        for name in (*adult_names(source, row, roles, unread), *filter(None, [above.get(index)])):
             if not (prompts and names.colour_of([name])):
                 found.add(index)
                 marks[name] = None
@@ -50,6 +52,24 @@ def by_name(
     for name in list(marks)[:12]:
         source.tell(gettext_noop("The cards under “%(name)s” were marked black."), name=short(name))
     return found
+
+
+def categories_above(
+    source: Source, rows: Mapping[int, Row], roles: Mapping[str, Role], unread: Collection[str]
+) -> Iterator[tuple[int, str]]:
+    """Each row under an adult category that is written once, beside its first row, as merged cells leave it."""
+    for key, column in source.columns.items():
+        if roles.get(key) != Role.IGNORED or key in unread or names.plain(column.name) not in names.SECTIONS:
+            continue
+        values = [" ".join(as_list(row.cells.get(key, ""))).strip() for row in rows.values()]
+        if not any(values[:1]) or any(one and one == other for one, other in pairwise(values)):
+            continue
+        name, part = "", None
+        for (index, row), value in zip(rows.items(), values, strict=True):
+            if value or row.place.part != part:
+                name, part = value, row.place.part
+            elif names.is_adult_group(name):
+                yield index, name
 
 
 def texts_of(row: Row, roles: Mapping[str, Role]) -> Iterator[str]:

@@ -47,6 +47,11 @@ class Item:
         return self.text[-1:] if self.text[-1:] in DECORATION else "", self.text.endswith((":", "："))
 
     @property
+    def is_in_capitals(self) -> bool:
+        """Abbreviations such as NSFW do not count."""
+        return re.sub(r"NSFW|FSK|XXX|R ?18", "", self.name).isupper()
+
+    @property
     def bullet(self) -> tuple[int, str]:
         """What the items of one list have in common."""
         return self.row.indent, re.sub(r"\d+", "1", re.sub(r"\[.\]|[.):\s]", "", self.row.marker))
@@ -290,7 +295,8 @@ def closes(new: Item, old: Item) -> bool:
     if old.row.level or not names.is_adult_group(old.name):
         return new.rank <= old.rank
     if new.rank == old.rank:
-        return new.style == old.style or names.is_family_group(new.name) or names.is_adult_group(new.name)
+        is_alike = new.style == old.style and (new.name.isupper() or not old.is_in_capitals)
+        return is_alike or names.is_family_group(new.name) or names.is_adult_group(new.name)
     return new.rank < old.rank or names.says_safe(new.name)
 
 

@@ -26,6 +26,7 @@ LAYOUTS = {
     "comment row": lambda name: f"question,topic\n{A},a\n{B},b\n# {name}\n{X},c\n{Y},d",
     "divider row": lambda name: f"no,question\n1,{A}\n2,{B}\n{name},\n3,{X}\n4,{Y}",
     "category": lambda name: f"category,question\nfun,{A}\nfun,{B}\n{name},{X}\n{name},{Y}",
+    "category written once": lambda name: f"category,question\nfun,{A}\n,{B}\n{name},{X}\n,{Y}",
     "sheet": lambda name: workbook(Easy=[[A], [B]], **{name: [[X], [Y]]}),
     "key": lambda name: {"easy": [A, B], name: {"truths": {"late": [X], "later": [Y]}}},
     "group name": lambda name: [{"name": "Easy", "tasks": [A, B]}, {"name": name, "tasks": [X, Y]}],
@@ -51,6 +52,7 @@ def test_a_name_that_only_resembles_an_adult_mark_marks_nothing(layout):
     "file",
     [
         f"{A}\n{B}\nNSFW\n{X}\n{Y}",
+        f"PREGUNTAS NORMALES\n{A}\n{B}\n\nPARA MAYORES DE 18\n\n{X}\n\nRonda 2\n{Y}",
         f"Family\n{A}\n{B}\n18+\n{X}\n{Y}",
         f"{A}\n\n{B}\n\nNSFW\n\n{X}\n\n{Y}",
         f"Easy\n----\n{A}\n{B}\n\nNSFW\n----\n{X}\n{Y}",
@@ -181,3 +183,7 @@ def test_a_file_whose_name_says_adult_gets_a_notice_and_a_group_to_mark():
     assert "Nsfw party" in found.facets[0].counts
     assert cards(X, "nsfw_party.txt", black={("group", "nsfw party")}) == [f"{X} *"]
     assert told(read(A, "party.txt")) == ""
+
+
+def test_a_blank_category_is_only_blank_where_other_rows_repeat_theirs():
+    assert cards(f"category,question\nNSFW,{X}\nNSFW,{Y}\n,{A}") == [f"{X} *", f"{Y} *", A]

@@ -131,6 +131,9 @@ OTHERS = words(
     "body, description, réponse, antwort, respuesta, catégorie,"
     "kategorie, categoría, 答え, 番号"
 )
+SECTIONS = words(
+    "category, topic, theme, section, group, round, level, catégorie, niveau, kategorie, thema, categoría, カテゴリ"
+)
 # A survey's answers start with these, and its other columns are named by its own questions.
 SURVEY = words(
     "timestamp, start time, horodateur, heure de début, zeitstempel, startzeit, marca temporal, hora de inicio,"
