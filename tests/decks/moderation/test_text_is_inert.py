@@ -6,7 +6,7 @@ import itertools
 import random
 import re
 import zipfile
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import lxml.html
 import pytest
@@ -81,7 +81,7 @@ def filled_forms(response):
             typed = {box.name: TYPED[: int(box.get("maxlength", 999))] for box in boxes}
             buttons = [{each.get("name"): each.get("value", "")} for each in form.xpath(".//button[@name]")]
             for button in buttons or [{}]:
-                action = form.action or f"{response.request['PATH_INFO']}?{response.request['QUERY_STRING']}"
+                action = urljoin(f"{response.request['PATH_INFO']}?{response.request['QUERY_STRING']}", form.action)
                 yield action, first_choices | dict(form.form_values()) | typed | button
 
 
