@@ -37,6 +37,8 @@ def save(request: HttpRequest, code: str) -> HttpResponse:
         return refusal(request, code, screens.explain(refused))
     if group := models.Group.objects.filter(circle=rooms.circle_of(code)).first():
         return redirect(group)
+    if room.party.absent_host:
+        return refusal(request, code, gettext("A stand-in host cannot save the room as a group."))
     if not request.user.is_authenticated:
         return redirect_to_login(request.path)
     if request.method == "POST":

@@ -16,7 +16,7 @@ from decks import access
 from play import devices, pools, rooms, screens
 from play.forms import SetupForm, offered_decks, shown
 from play.rules.base import Refused
-from play.rules.room import hosting, lobby
+from play.rules.room import hosting, lobby, succession
 from play.rules.room.events import Configure
 from play.rules.room.state import Party, Setup, Source
 from play.views.door import View, refusal, room_page, spend, step_aside
@@ -121,5 +121,7 @@ def top_up(request: HttpRequest, party: Party) -> HttpResponse:
 def close(request: HttpRequest, code: str) -> HttpResponse:
     room = rooms.state_of(code)
     if room.party.host in (member.seat for member in room.party.held_by(devices.who(request))):
+        if not succession.may_close(room.party):
+            return refusal(request, code, gettext("A stand-in host cannot close the room."))
         rooms.close(code)
     return redirect("play:table", code)

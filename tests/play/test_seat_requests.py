@@ -3,7 +3,11 @@
 import pytest
 from django.test import Client
 
-from play.models import Group
+from play import rooms
+from play.live.pulse import PROCESS
+from play.models import Group, Room
+from play.rules.room import succession
+from play.rules.room.events import Presence, Tick
 from play.rules.room.transfers import MOST_REQUESTS
 from tests.play.test_joining import seat_link
 from tests.support.party import Page, Person
@@ -117,3 +121,31 @@ def test_a_cohosts_right_is_read_when_it_is_used(people, stranger):
 
     Group.objects.get().cohosts.remove(stranger)
     assert "cannot take the hosting" in di.move("reclaim:4")
+
+
+def test_g7_a_stand_in_cannot_close_the_room_while_its_opener_is_in_it(people):
+    ana, bo, _ = people
+    ana.move("crown:2")
+    assert "stand-in" in Page(bo.post(ana.room + "close/", {}).text).says("main")
+    assert ana.look().phase == "lobby"
+
+    ana.move("leave")
+    bo.post(ana.room + "close/", {})
+    assert Room.objects.get().closed_at
+
+
+def test_g7_someone_who_hosts_until_the_host_is_back_cannot_make_the_room_their_group(people, stranger, monkeypatch):
+    monkeypatch.setattr(succession, "HOST_KEPT", 0)
+    ana, bo, _ = people
+    bo.client.force_login(stranger)
+    code = Room.objects.get().code
+    rooms.submit(code, Presence(PROCESS, left=(1,)))
+    rooms.submit(code, Presence(PROCESS, arrived=(2,)))
+    rooms.submit(code, Tick())
+    assert not bo.move("reclaim")
+    assert "Save as a group" not in bo.look().says("body")
+
+    answer = bo.post(ana.room + "group/", {"name": "Bo’s"})
+
+    assert not Group.objects.exists()
+    assert "stand-in" in Page(answer.text).says("main")

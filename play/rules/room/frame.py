@@ -60,6 +60,7 @@ class Tools(NamedTuple):
     practice: bool
     notes: bool | None  # none where they cannot be switched
     may_close: bool
+    may_save: bool  # as a group
 
 
 class Guest(NamedTuple):
@@ -167,7 +168,8 @@ class Frames:
             party.group,
             party.practice,
             not party.setup.notes_off if party.classroom else None,
-            succession.may_close(party),
+            may_close=succession.may_close(party),
+            may_save=not party.absent_host,
         )
         frame = frame._replace(tools=tools, roster=self.roster(host))
         if isinstance(frame.plan, Plan):
