@@ -146,10 +146,10 @@ class Export:
                 pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted, side=side)
             )
         cards = access.as_cards(rows)
-        connections.release()
         if self.format == "pdf":
             return self.typeset(cards)
         pack = self.pack(tuple(map(self.selection.cut, cards)))
+        connections.release()
         if self.format == "xlsx" and len(cards) > XLSX_IN_PROCESS:
             return File(apart.run(writers.write, pack, "xlsx"))
         return File(writers.write(pack, self.format))
@@ -157,14 +157,16 @@ class Export:
     def typeset(self, cards: tuple[Card, ...]) -> File:
         if not (cards or self.layout.box):
             raise Refused(_("There are no such cards to print."))
+        job = self.job(cards)
+        connections.release()
         with LONG_PRINT if len(cards) > pdf.AT_ONCE else nullcontext():
-            printed = apart.run(pdf.typeset, self.job(cards), seconds=PRINT_SECONDS)
+            printed = apart.run(pdf.typeset, job, seconds=PRINT_SECONDS)
         return File(printed.data, printed.missing)
 
     def preview(self) -> pdf.Preview:
-        cards = access.as_cards(self.selection.rows(self.version))
+        job = self.job(access.as_cards(self.selection.rows(self.version)))
         connections.release()
-        return apart.run(pdf.preview, self.job(cards))
+        return apart.run(pdf.preview, job)
 
     def omitted(self) -> int:
         return replace(self.selection, adult="only").rows(self.version).count()

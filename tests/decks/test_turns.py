@@ -128,6 +128,7 @@ def test_no_connection_is_held_while_a_subprocess_is_awaited(make_deck, client, 
     with connection.execute_wrapper(noted):
         answers = [
             client.get(f"/api/v1/decks/{deck.slug}/export.pdf"),
+            client.post(f"/decks/{deck.slug}/download/", {"format": "pdf"}),
             client.post(f"/decks/{deck.slug}/download/", {"format": "pdf"}, headers={"HX-Request": "true"}),
             client.post("/decks/import/", {"text": "Why?"}),
         ]
