@@ -167,7 +167,7 @@ def merge(*, deck: Deck, steps: Sequence[Step], by: User, delete: Collection[str
 
 def completed(*, reading: Reading, deck: Deck) -> Pack:
     """A pack to replace the working copy, with the parts that it does not carry taken from the deck's cards."""
-    if reading.parts == frozenset(Part):
+    if reading.parts == frozenset(Part) and not reading.without_adult:
         return reading.pack
     stored = {card.id: card for card in authoring.draft_of(deck).cards}
     cards = {

@@ -47,6 +47,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
 
     carried = parts_carried(source, roles)
     kept, bad_rows, plain_rows = Kept(), [], []
+    without_adult = set()
     for index, row in rows.items():
         mend = adjustments.mends.get(index)
         parts = parts_of(row, source, roles) if mend is None else parts_of_fields(mend)
@@ -71,6 +72,8 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
                 del fields["adult"]  # the flag may be in the part that could not be read
             bad_rows.append(BadRow(index, row.place, error.with_traceback(None), fields, black))
         else:
+            if source.is_pack and Role.ADULT not in parts:
+                without_adult.add(card.id)
             if not card.adult:
                 plain_rows.append(row)
         if len(kept.cards) > MAX_CARDS:
@@ -101,6 +104,7 @@ def assemble(source: Source, *, title: str, kind: Kind | None, adjustments: Adju
         is_pack=source.is_pack,
         identified=frozenset(kept.by_id),
         parts=carried,
+        without_adult=frozenset(without_adult),
     )
 
 

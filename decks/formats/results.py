@@ -71,14 +71,16 @@ class Reading:
     identified: frozenset[str] = frozenset()  # the ids that the file gave, as opposed to new ones
     # What the file has columns for. Without `Part.STANDARD`, each card's only side is the file's Extended side.
     parts: frozenset[Part] = frozenset(Part)
+    without_adult: frozenset[str] = frozenset()  # the ids of a pack's cards that lack the key `adult`
 
     def updated(self, stored: Card, card: Card) -> Card:
         """Returns `stored` with the parts that the file carries taken from `card`, one of the file's cards."""
         front, back = (card.standard, card.extended) if Part.STANDARD in self.parts else (None, card.standard)
+        says_adult = Part.ADULT in self.parts and card.id not in self.without_adult
         return Card(
             self.updated_side("standard", stored.standard, front) or stored.standard,
             self.updated_side("extended", stored.extended, back),
-            card.adult or (stored.adult and Part.ADULT not in self.parts),
+            card.adult or (stored.adult and not says_adult),
             stored.id,
         )
 

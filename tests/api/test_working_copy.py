@@ -54,3 +54,12 @@ def test_pulling_over_an_unpublished_edit_keeps_its_text(owner):
     reword(deck, "Tea or cocoa?")
     pulling.keep_copy(**pull, pack=pack, overwrite=True)
     assert (stored(deck), [row.standard for row in deck.cards.deleted()]) == (["Tea or coffee?"], ["Tea or cocoa?"])
+
+
+def test_a_card_put_without_the_key_adult_stays_black(mine, mixed):
+    before, path = stored(mixed), f"decks/{mixed.slug}/draft/"
+    got = mine.get(path)
+    pack = got.json()
+    del next(card for card in pack["cards"] if card["adult"])["adult"]
+    assert mine.put(path, pack, content_type="application/json", headers={"If-Match": got["ETag"]}).status_code == 200
+    assert stored(mixed) == before

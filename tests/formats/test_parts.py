@@ -41,3 +41,9 @@ def test_a_sheet_called_nsfw_does_not_say_that_the_other_sheets_cards_are_not_bl
     header = ["id", "standard"]
     found = read(workbook(Mild=[header, ["k1", "Seat?"]], NSFW=[header, ["k2", "Whose bed?"]]))
     assert found.updated(STORED, found.pack.cards[0]).adult
+
+
+def test_a_card_without_the_key_adult_stays_black_though_another_card_has_the_key():
+    others = [{"id": "k2", "adult": False, "standard": {"text": "Other?"}}]
+    found = read(PACK | {"cards": [{"id": "k1", "standard": {"text": "New?"}}, *others]})
+    assert [found.updated(STORED, card).adult for card in found.pack.cards] == [True, False]
