@@ -302,10 +302,20 @@ def closes(new: Item, old: Item) -> bool:
 
 def grouped(source: Source, items: Sequence[Item]) -> list[Row]:
     """The cards' rows, each with the headings and parents above it added to its groups."""
-    rows = []
+    rows: list[Row] = []
     headings: list[Item] = []
     parents: list[Item] = []
+    starts = sorted(source.enclosed, reverse=True)
+    outside: list[Item] = []  # the headings above the `<details>` that ends on line `end`
+    end, rows_before = 0, 0
     for item in items:
+        line = item.row.place.number
+        if 0 < end < line:
+            # One without cards may be a warning about those below it.
+            headings, end = outside if len(rows) > rows_before else headings, 0
+        while starts and starts[-1] <= line:
+            if (last := source.enclosed[starts.pop()]) >= line:
+                outside, end, rows_before = headings, last, len(rows)
         if item.rank:
             headings = [*(old for old in headings[-20:] if not closes(item, old)), item]
         parents = [parent for parent in parents[:20] if parent.row.indent < item.row.indent]

@@ -145,6 +145,7 @@ class Source:
     form: Note  # what kind of file it turned out to be
     columns: dict[str, Column] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
+    enclosed: dict[int, int] = field(default_factory=dict)  # the last line of each `<details>`, by its first
     details: dict[str, Any] = field(default_factory=dict)  # a `Pack`'s arguments
     notes: list[Note] = field(default_factory=list)
     left_out: list[Place] = field(default_factory=list)  # titles, prose and the like

@@ -187,3 +187,16 @@ def test_a_file_whose_name_says_adult_gets_a_notice_and_a_group_to_mark():
 
 def test_a_blank_category_is_only_blank_where_other_rows_repeat_theirs():
     assert cards(f"category,question\nNSFW,{X}\nNSFW,{Y}\n,{A}") == [f"{X} *", f"{Y} *", A]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"# Ours\n- {A}\n\n<details><summary>NSFW</summary>\n\n- {X}\n\n</details>\n\n- {B}", [A, f"{X} *", B]),
+        (f"# Ours\n- {A}\n\n<details>\n<summary>NSFW</summary>\n\n- {X}\n</details>\n\n- {B}", [A, f"{X} *", B]),
+        (f"# NSFW\n<details><summary>18+</summary>\n\n- {X}\n\n</details>\n\n- {Y}", [f"{X} *", f"{Y} *"]),
+        (f"# Ours\n- {A}\n\n<details><summary>NSFW</summary>\n</details>\n\n- {X}\n- {Y}", [A, f"{X} *", f"{Y} *"]),
+    ],
+)
+def test_an_adult_section_in_details_ends_with_them(text, expected):
+    assert cards(text) == expected

@@ -117,3 +117,9 @@ def test_a_survey_whose_header_has_only_questions():
 @pytest.mark.parametrize("text", [f"Truth,{A}\nTruth,{C}", f"1,{A}\n2,{C}", f"{A},3\n{C},4", f"Name,{A}\nTime,{C}"])
 def test_a_first_row_like_the_others_is_a_card(text):
     assert [card.standard.text for card in read(text).pack.cards] == [A, C]
+
+
+def test_a_heading_called_thanks_is_a_topic_like_any_other():
+    prompt = "Name someone you never thanked."
+    assert cards(f"# Ours\n## Sleep\n- {A}\n- {B}\n- {C}\n## Thanks\n- {prompt}") == [A, B, C, prompt]
+    assert cards(f"Sleep\n{A}\n{B}\n{C}\n\nThanks\n{prompt}") == [A, B, C, prompt]

@@ -155,6 +155,7 @@ def read(text: str) -> Source:
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
     document = Document(text)
     document.read()
+    document.source.enclosed = markup.enclosed(text)
     if marks := tuple(
         filter(names.says_adult, re.findall(r"(?m)^(?:title: |tags: | *- )(.{1,100})", matter[0] if matter else ""))
     ):

@@ -6,6 +6,7 @@ import re
 
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});")
 TAG = re.compile(r"<(?:(/?[A-Za-z][\w:-]*+)|!)[^<>]*+>")
+DETAILS = re.compile(r"<(/?)details\b", re.IGNORECASE)
 BLOCKS = frozenset({"br", "div", "p", "li", "ul", "ol", "tr", "td", "th", "hr", "h1", "h2", "h3", "blockquote"})
 UNSPOKEN = frozenset({"script", "style", "rt", "rp"})
 MEDIA = frozenset({"img", "audio", "video"})
@@ -50,3 +51,17 @@ def without_tags(text: str) -> tuple[str, bool]:
         elif tag not in UNSPOKEN:
             words.append(without_entities(part))
     return "".join(words), has_media
+
+
+def enclosed(text: str) -> dict[int, int]:
+    """The last line of each outermost `<details>` that is closed, by its first."""
+    found, first, depth = {}, 0, 0
+    for number, line in enumerate(text.split("\n"), 1):
+        for closing in DETAILS.findall(line):
+            if not closing:
+                first, depth = first if depth else number, depth + 1
+            elif depth:
+                depth -= 1
+                if not depth:
+                    found[first] = number
+    return found

@@ -106,7 +106,7 @@ PROJECT = words(
 )
 GAME_NOTES = words(
     "rules, how to play, how to use, how it works, instructions, getting started, about, introduction, notes, tips,"
-    "resources, links, contents, features, todo, to do, roadmap, authors, thanks, règles, regeln, reglas"
+    "resources, links, contents, features, todo, to do, roadmap, authors, règles, regeln, reglas"
 )
 # Words in the name of a column that says something about a card, or says it again in another language.
 REMARKS = frozenset(
