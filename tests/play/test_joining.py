@@ -382,5 +382,5 @@ def test_a_device_that_has_a_seat_is_warned_before_it_takes_a_second(people):
 @pytest.mark.parametrize("name", ["B\u034fo", "Bo\ufe00", "\N{CYRILLIC CAPITAL LETTER VE}o", "\u202eBo"])
 def test_a_name_that_looks_like_a_players_is_offered_a_way_to_ask_for_that_seat(room, name):
     said = knock(room, name)
-    assert "already called" in said
+    assert "already called Bo." in said
     assert "Ask for my seat" in said

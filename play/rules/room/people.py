@@ -15,8 +15,9 @@ def free_name(room: Room, text: str, *, seat: int = 0) -> str:
     name = typed(name, MAX_NAME)
     on_pads = {player.seat for at in room.tables for player in (*at.match.players, *at.match.left)}
     taken = [m.name for m in room.party.members if m.seat != seat and (not m.gone or m.seat in on_pads)]
-    if any(names.alike(name, other) for other in (*taken, *room.party.setup.absent)):
-        raise Refused(gettext_noop("Someone here is already called %(name)s. Pick another name."), name=name)
+    for other in (*taken, *room.party.setup.absent):
+        if names.alike(name, other):
+            raise Refused(gettext_noop("Someone here is already called %(name)s. Pick another name."), name=other)
     return name
 
 
