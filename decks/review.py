@@ -108,14 +108,14 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
     decision = audit.decide(action=Action.APPROVE, by=by, reason=reason, deck=deck, version=version)
     Review.objects.filter(pk=review.pk).update(decision=decision)
     message = gettext_noop("Version %(number)s of “%(title)s” is approved, and is in the library.")
-    cards = access.placed(version)
-    if black and (
-        keys := set(black) & {key for pair in cards.values_list("standard_key", "extended_key") for key in pair}
-    ):
+    sides = access.placed(version).values_list("standard_key", "extended_key")
+    keys = set(black) & {key for pair in sides for key in pair if key} if black else set()
+    # A second ruling on one wording would outlast a granted appeal against the first.
+    if keys := keys - rulings.in_force(CardRuling.Action.BLACK, keys):
         if not reason:
             raise Refused(_("Give a reason for marking cards black, then approve."), field="reason")
         marking = audit.decide(action=Action.BLACKEN, by=by, reason=reason, deck=deck, version=version)
-        rulings.lay(decision=marking, action=CardRuling.Action.BLACK, keys=keys - {""})
+        rulings.lay(decision=marking, action=CardRuling.Action.BLACK, keys=keys)
         rulings.spread(rulings.reached(marking).exclude(pk=deck.pk), BLACKENED)
         message = gettext_noop("Version %(number)s of “%(title)s” is approved, with some cards marked black.")
     admit(deck, version)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from decks import access, comparing, diffs, hints, review
 from decks.models import Version
-from decks.models.moderation import Review
+from decks.models.moderation import CardRuling, Review
 from decks.pack import Card, Side
 
 
@@ -57,10 +57,13 @@ def lines(item: Review, *, adult: bool) -> list[Line]:
     if since:
         replaced = access.version_cards(since, adult=adult).exclude(pk__in=item.version.places.values("card"))
         earlier = {card.id: card for card in access.as_cards(replaced)}
-    rows: list[Any] = list(review.changed_cards(item.version, since, adult=adult))
+    # A black mark made since publishing is left off: its author can lift it after the approval, with no review.
+    ruled_black = access.flag(access.ruled(CardRuling.Action.BLACK))
+    rows: list[Any] = list(review.changed_cards(item.version, since, adult=adult).annotate(ruled_black=ruled_black))
+    cards = [row.as_card(black=row.ruled_black) for row in rows]
     found = [
         Line(card, earlier.get(card.id), row.down, hints.on_card(card, language=item.version.language))
-        for row, card in zip(rows, access.as_cards(rows), strict=True)
+        for row, card in zip(rows, cards, strict=True)
     ]
     return sorted(found, key=lambda line: not line.hints)
 

@@ -274,3 +274,21 @@ def test_only_moderators_reach_the_desk(submit, make_deck, report, client, clien
     assert {client.get(page).status_code for page in pages} == {302}
     assert {author.get(page).status_code for page in pages} == {403}
     assert post(author, item, "approve").status_code == 403
+
+
+@pytest.mark.parametrize("page", ["", "draw/"])
+def test_an_approved_deck_that_is_then_shared_by_link_is_not_called_unreviewed(make_deck, client, owner, page):
+    deck, unreviewed = make_deck(visibility="public"), make_deck(visibility="link")
+    publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
+    assert "shared by link, and is not in the library" in client.get(deck.get_absolute_url() + page).text
+    assert "No moderator has reviewed it" in client.get(unreviewed.get_absolute_url() + page).text
+
+
+def test_an_approval_does_not_mark_black_again_what_was_marked_while_it_was_read(
+    submit, make_deck, report, decide, undo, desk
+):
+    item = submit([TEA, RUDE])
+    first = decide(report(deck=make_deck([RUDE]).slug, card=RUDE.id), "blacken")
+    post(desk, item, "approve", black=[RUDE.extended.key], reason="One is for adults.")
+    undo(first)
+    assert access.pack_of(item.version).cards == (TEA, RUDE)
