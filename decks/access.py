@@ -20,7 +20,7 @@ from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
-from decks.models.moderation import Action, Appeal, BlackMark, CardRuling, Case, Decision, Review
+from decks.models.moderation import Action, Appeal, BlackMark, CardRuling, Case, CitedCard, Decision, Review
 
 Row = TypeVar("Row", bound=Sides)
 
@@ -73,7 +73,7 @@ def editable_deck(user: Visitor, deck_id: str) -> Deck:
 
 
 def owned_deck(user: Visitor, deck_id: str) -> Deck:
-    deck = readable_deck(user, deck_id)
+    deck = editable_deck(user, deck_id)
     if not user.is_authenticated or deck.owner_id != user.pk:
         raise PermissionDenied
     return deck
@@ -138,9 +138,18 @@ def any_ruling() -> Q:
 
 
 def marked_black(cards: QuerySet[Row]) -> Q:
-    """By an author: on the card itself or, for a published card, at any time since."""
+    """By an author: on the card itself or, for a published or reported card, at any time since."""
     if cards.model is FrozenCard:
         return Q(adult=True) | Q(Exists(BlackMark.objects.filter(card=OuterRef("pk"))))
+    if cards.model is CitedCard:
+        cited = OuterRef(OuterRef("pk"))
+        cases, decisions = (model.objects.filter(card=cited).values("deck") for model in (Case, Decision))
+        marks = BlackMark.objects.filter(
+            Q(deck__in=cases) | Q(deck__in=decisions),
+            card__standard_key=OuterRef("standard_key"),
+            card__extended_key=OuterRef("extended_key"),
+        )
+        return Q(adult=True) | Q(Exists(marks))
     return Q(adult=True)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
@@ -104,4 +105,4 @@ def pass_to_coauthor(deck: Deck) -> None:
         if heir and not deck.binned_at:
             coauthors.make_owner(deck, heir.user)
             message = gettext_noop("“%(deck)s” is yours, because its owner’s account was deleted.")
-            notify(user=heir.user, message=message, url=deck.get_absolute_url(), deck=deck.title)
+            notify(user=heir.user, message=message, url=reverse("decks:edit", args=[deck.slug]), deck=deck.title)

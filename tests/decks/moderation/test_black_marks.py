@@ -143,3 +143,26 @@ def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, clien
     assert [plain(each) for each in (deck, published, lifted)] == [["tea"], ["tea"], ["rude", "tea"]]
     assert Listing.objects.get(deck=deck).black == 1
     assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
+
+
+@pytest.mark.parametrize("marked", ["before the report", "after it"])
+def test_a_reported_card_that_its_author_marks_black_is_hidden_from_a_moderator_under_18(
+    deck, make_deck, report, decide, client_of, make_user, owner, desk, marked
+):
+    other, young = make_deck([RUDE]), client_of(make_user("young", is_moderator=True))
+    if marked == "before the report":
+        tick(deck)
+    case = report(deck=deck.slug, card="rude", by=client_of(owner))
+    tick(deck)
+
+    pages = [case.get_absolute_url(), decide(case, "card_down").get_absolute_url()]
+    assert ["skinnydipping" in desk.get(page).text for page in pages] == [True, True]
+    assert ["skinnydipping" in young.get(page).text for page in pages] == [False, False]
+    case.decisions.get().rulings.all().delete()
+    assert "skinnydipping" in young.get(report(deck=other.slug, card="rude").get_absolute_url()).text
+
+
+def test_a_reviewer_is_not_shown_as_black_a_card_that_its_author_can_unmark_without_review(submit, desk):
+    item = submit([RUDE, TEA])
+    tick(item.deck)
+    assert f'name="black" value="{RUDE.standard.key}"' in desk.get(item.get_absolute_url()).text

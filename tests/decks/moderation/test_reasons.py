@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from decks import appeals, coauthors, publishing, review
+from decks import appeals, coauthors, personal, publishing, review
 from decks.pack import Card, Side
 
 pytestmark = pytest.mark.django_db
@@ -93,3 +93,20 @@ def test_a_rejected_deck_saved_unchanged_is_not_said_to_be_waiting(submit, moder
     page = client_of(owner).post(f"/decks/{item.deck.slug}/publish/", {"visibility": "public"}, follow=True).text
     assert "Mend the deck and publish it again" in page
     assert "enters the library" not in page
+
+
+def test_an_owners_buttons_work_on_the_page_that_an_old_notice_leads_to(make_deck, client_of, owner, stranger):
+    deck = make_deck([BAD])
+    page = f"{deck.get_absolute_url()}sharing/"
+    publishing.replace_link(deck=deck)
+    answers = [client_of(user).post(page, {"action": "invite", "name": "stranger"}) for user in (stranger, owner)]
+    assert [answer.status_code for answer in answers] == [404, 302]
+    assert deck.coauthors.get().user == stranger
+
+
+def test_the_notice_of_an_inherited_deck_outlasts_its_link(make_deck, client_of, owner, stranger):
+    deck = make_deck([BAD])
+    deck.coauthors.create(user=stranger, accepted_at=timezone.now())
+    personal.forget(owner)
+    publishing.replace_link(deck=deck)
+    assert {client_of(stranger).get(notice.url).status_code for notice in stranger.notices.all()} == {200}
