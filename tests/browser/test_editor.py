@@ -194,6 +194,16 @@ def test_the_longest_card_leaves_next_on_a_phone_s_screen(open_editor):
     expect(page.locator("#next")).to_be_in_viewport(ratio=1)
 
 
+def test_the_filters_have_room_for_their_labels_on_a_phone(open_editor):
+    page = open_editor("One?", device=PHONE)
+    for name in ("show", "order"):
+        field = page.locator(f"#filter [name={name}]")
+        given = field.bounding_box()["width"]
+        field.evaluate("field => Object.assign(field.style, {flex: 'none', width: 'auto', fieldSizing: 'content'})")
+        assert field.bounding_box()["width"] <= given
+        field.evaluate("field => field.removeAttribute('style')")
+
+
 def test_the_later_of_two_tabs_sees_both_texts_and_chooses(open_editor):
     first = open_editor("One?", "Two?")
     second = first.context.new_page()
