@@ -26,3 +26,7 @@ def authenticate(secret: str) -> Token | None:
         token.last_used_at = now
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token
+
+
+def is_suspended(secret: str) -> bool:
+    return Token.objects.filter(digest=digest_of(secret), user__is_active=False).exists()

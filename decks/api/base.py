@@ -36,6 +36,8 @@ class BearerToken(BaseAuthentication):
             return token.user, token
         if seconds := limits.wait("api_anonymous", limits.address(request)):
             raise exceptions.Throttled(seconds)
+        if tokens.is_suspended(secret.strip()):
+            raise Failure(401, _("This token’s account is suspended. The token works again once that is lifted."))
         raise Failure(401, _("This token is wrong or has been revoked. Send it as “Authorization: Bearer TOKEN”."))
 
 

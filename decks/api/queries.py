@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -83,6 +84,8 @@ class DrawQuery(CardsQuery):
     {"oneOf": [{"type": "integer", "minimum": 1, "maximum": MAX_NUMBER}, {"type": "string", "enum": [DRAFT]}]}
 )
 class NumberOrDraft(serializers.IntegerField):
+    default_error_messages = {"invalid": gettext_lazy("Give a version’s number, or “draft”.")}
+
     def run_validation(self, data: Any = serializers.empty) -> Any:
         return DRAFT if data == DRAFT else super().run_validation(data)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts import suspension
 from decks import authoring, pulling
 from decks.pack import Card, Kind, Pack, Side
 from tests.support.importing import stored
@@ -63,3 +64,15 @@ def test_a_card_put_without_the_key_adult_stays_black(mine, mixed):
     del next(card for card in pack["cards"] if card["adult"])["adult"]
     assert mine.put(path, pack, content_type="application/json", headers={"If-Match": got["ETag"]}).status_code == 200
     assert stored(mixed) == before
+
+
+def test_a_misspelt_version_is_answered_with_what_it_may_be(mine, mixed):
+    reply = mine.get(f"decks/{mixed.slug}/export.json?version=Draft")
+    assert (reply.status_code, reply.json()["detail"]) == (400, "version: Give a version’s number, or “draft”.")
+
+
+def test_a_suspended_authors_token_is_not_said_to_be_revoked(mine, mixed):
+    suspension.suspend(user=mixed.owner)
+    reply = mine.get(f"decks/{mixed.slug}/draft/")
+    assert reply.status_code == 401
+    assert "account is suspended" in reply.json()["detail"]
