@@ -141,7 +141,8 @@ class Sights:
         party = self.room.party
 
         def row(member: Member) -> Row:
-            return Row(person(member), mark="host" if member.seat == party.host else "" if member.online else "offline")
+            mark = "host" if member.seat == party.host else ""
+            return Row(person(member), mark=mark if member.online else "offline")
 
         return tuple(Pad(tuple(map(row, seated)), party.setup.absent, lobby=True) for seated in self.frames.split)
 

@@ -54,6 +54,13 @@ def test_g7_the_offer_to_take_the_hosting_is_for_players_and_ends_when_the_host_
     assert not evening.offers("Bo", "reclaim")
 
 
+def test_the_lobby_shows_that_its_host_is_offline():
+    evening = opened_by_ana()
+    assert "seat host" in evening.page("Bo")
+    evening.offline("Ana")
+    assert 'class="seat offline" data-name="Ana"' in evening.page("Bo")
+
+
 def test_g7_hosting_lost_in_a_game_returns_however_often_it_has_changed_hands():
     evening = opened_by_ana(phase="playing", timers="off")
     evening.offline("Ana")
