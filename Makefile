@@ -36,7 +36,7 @@ test-lowest: $(VENV)/.dev ## Run the same tests as `make test` with the lowest v
 	$(LOWEST)/bin/pytest $(QUICK_TESTS) $(ARGS)
 
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
-	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/play/test_chaos.py $(ARGS)
+	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/system/test_chaos.py $(ARGS)
 
 lint: $(VENV)/.dev $(NODE) ## Check style, types, import rules, templates and what browsers support (needs Node.js)
 	$(BIN)/ruff check .

@@ -16,7 +16,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts import adult, invitations, languages, limits, links, lockout, mail, people, suspension, unconfirmed
+from accounts import adult, invitations, languages, lockout, mail, ratelimit, site_urls, suspension, unconfirmed, users
 from accounts.models import Role, User
 
 
@@ -24,11 +24,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     # Signing up
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return settings.PARLOUR_SIGNUP_OPEN or invitations.held(request) is not None
+        return settings.PARLOUR_SIGNUP_OPEN or invitations.from_session(request) is not None
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
-        if seconds := limits.wait("signups", limits.address(request)):
-            raise ImmediateHttpResponse(limits.too_many(request, seconds))
+        if seconds := ratelimit.hit("signups", ratelimit.client_address(request)):
+            raise ImmediateHttpResponse(ratelimit.too_many_requests(request, seconds))
         # Hashing the password takes a while, so it is done before the transaction holds up other writers.
         super().save_user(request, user, form, commit=False)
         user.is_adult = adult.sees_black(request)
@@ -42,30 +42,30 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     @transaction.atomic
     def admit(self, request: HttpRequest, user: User, *, uninvited: bool) -> None:
-        invitation = invitations.held(request)
-        if invitation and not invitations.spend(invitation):
+        invitation = invitations.from_session(request)
+        if invitation and not invitations.use_one_place(invitation):
             invitation = None
         if not (invitation or uninvited):
             raise ImmediateHttpResponse(render(request, "account/signup_closed.html", status=403))
         user.save()
         if invitation and invitation.makes_admin:
-            people.set_role(user=user, role=Role.ADMIN)
+            users.set_role(user=user, role=Role.ADMIN)
         request.session.pop(invitations.SESSION_KEY, None)
 
     # Signing in
 
     def get_client_ip(self, request: HttpRequest) -> str:
-        return limits.address(request)
+        return ratelimit.client_address(request)
 
     def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
         super().pre_authenticate(request, **credentials)
-        if not lockout.allows_attempt(lockout.login_in(credentials)):
+        if not lockout.allows_attempt(lockout.login_name(credentials)):
             raise self.validation_error("too_many_login_attempts")
 
     def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
         user: User | None = super().authenticate(request, **credentials)
         if user:
-            lockout.clear(lockout.login_in(credentials))
+            lockout.clear(lockout.login_name(credentials))
         return user
 
     def set_password(self, user: User, password: str) -> None:
@@ -78,13 +78,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
-        languages.sign_in(request, user)
+        languages.choose_at_sign_in(request, user)
 
     def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:
-        if (invitation := invitations.held(request)) and invitation.makes_admin:
+        if (invitation := invitations.from_session(request)) and invitation.makes_admin:
             kwargs["redirect_url"] = reverse("accounts:held_invitation")
         response: HttpResponse = super().post_login(request, user, **kwargs)
-        languages.carry_over(request, response)
+        languages.set_cookie_if_needed(request, response)
         return response
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
@@ -102,14 +102,18 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.PARLOUR_MAIL:
-            site = {"name": "Parlour", "domain": urlsplit(links.public_url(self.request, "/")).netloc}
-            mail.post(self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site}))
+            site = {"name": "Parlour", "domain": urlsplit(site_urls.public_url(self.request, "/")).netloc}
+            mail.send_on_commit(
+                self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site})
+            )
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return links.public_url(self.request, urlsplit(super().get_reset_password_from_key_url(key)).path)
+        return site_urls.public_url(self.request, urlsplit(super().get_reset_password_from_key_url(key)).path)
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return links.public_url(request, urlsplit(super().get_email_confirmation_url(request, emailconfirmation)).path)
+        return site_urls.public_url(
+            request, urlsplit(super().get_email_confirmation_url(request, emailconfirmation)).path
+        )
 
 
 class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]

@@ -21,13 +21,13 @@ for app in ("allauth.mfa", "allauth.socialaccount", "django.contrib.auth"):
 admin.site.unregister([Authenticator, SocialApp, SocialToken, Group])
 
 
-class MadeElsewhere(admin.ModelAdmin[Model]):
+class NoAddAdmin(admin.ModelAdmin[Model]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
 
 @admin.register(User)
-class UserAdmin(MadeElsewhere):
+class UserAdmin(NoAddAdmin):
     """Roles, suspension and deletion do more than change a row, so they are left to the product's own pages."""
 
     list_display = ["username", "display_name", "role", "is_active", "date_joined", "last_login"]
@@ -41,13 +41,13 @@ class UserAdmin(MadeElsewhere):
 
 
 @admin.register(Token)
-class TokenAdmin(MadeElsewhere):
+class TokenAdmin(NoAddAdmin):
     list_display = ["name", "user", "writes", "created_at", "last_used_at"]
     readonly_fields = ["name", "user", "writes", "last_used_at"]
     search_fields = ["name", "user__username"]
 
 
 @admin.register(Invitation)
-class InvitationAdmin(MadeElsewhere):
+class InvitationAdmin(NoAddAdmin):
     list_display = ["__str__", "made_by", "places", "expires_at"]
     readonly_fields = ["made_by"]

@@ -3,24 +3,24 @@
 from django.conf import settings
 from django.http import HttpRequest
 
-from accounts.requests import Visitor
+from accounts.request_types import Visitor
 
 SESSION_KEY = "adult"
 
 
-def offered() -> bool:
+def is_enabled() -> bool:
     return settings.PARLOUR_ADULT
 
 
 def account_sees_black(user: Visitor) -> bool:
-    return offered() and user.is_authenticated and user.is_adult
+    return is_enabled() and user.is_authenticated and user.is_adult
 
 
 def sees_black(request: HttpRequest) -> bool:
     """An account's own setting decides. A guest's confirmation lasts for their session."""
     if request.user.is_authenticated:
         return account_sees_black(request.user)
-    return offered() and bool(request.session.get(SESSION_KEY))
+    return is_enabled() and bool(request.session.get(SESSION_KEY))
 
 
 def confirm(request: HttpRequest, *, adult: bool) -> None:

@@ -9,7 +9,8 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts import adult, limits, names, unconfirmed
+from accounts import adult, unconfirmed, usernames
+from accounts import ratelimit as account_ratelimit
 from accounts.models import User
 
 
@@ -47,8 +48,8 @@ class SignupForm(allauth.SignupForm):  # type: ignore[misc]
     def try_save(self, request: HttpRequest) -> Any:
         if self.unconfirmed_account is None:
             return super().try_save(request)
-        if seconds := limits.wait("signups", limits.address(request)):
-            return None, limits.too_many(request, seconds)
+        if seconds := account_ratelimit.hit("signups", account_ratelimit.client_address(request)):
+            return None, account_ratelimit.too_many_requests(request, seconds)
         unconfirmed.set_address(user=self.unconfirmed_account, email=self.cleaned_data["email"])
         return self.unconfirmed_account, None
 
@@ -88,13 +89,13 @@ class ProfileForm(forms.ModelForm[User]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not adult.offered():
+        if not adult.is_enabled():
             del self.fields["is_adult"]
         if not settings.PARLOUR_MAIL:
             del self.fields["mail_notices"]
 
     def clean_display_name(self) -> str:
-        return names.tidy(self.cleaned_data["display_name"])
+        return usernames.tidy(self.cleaned_data["display_name"])
 
 
 class TokenForm(forms.Form):

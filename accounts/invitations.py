@@ -47,20 +47,20 @@ def find(secret: str) -> Invitation | None:
     return usable().filter(digest=digest_of(secret)).first()
 
 
-def hold(request: HttpRequest, invitation: Invitation) -> None:
+def save_in_session(request: HttpRequest, invitation: Invitation) -> None:
     """Following a link spends nothing, since a chat program's preview follows it too."""
     request.session[SESSION_KEY] = invitation.digest
 
 
-def held(request: HttpRequest) -> Invitation | None:
+def from_session(request: HttpRequest) -> Invitation | None:
     digest = request.session.get(SESSION_KEY)
     return usable().filter(digest=digest).first() if digest else None
 
 
-def spend(invitation: Invitation) -> bool:
+def use_one_place(invitation: Invitation) -> bool:
     """False if somebody else has just taken the last place."""
     return bool(Invitation.objects.filter(pk=invitation.pk, places__gt=0).update(places=F("places") - 1))
 
 
-def sweep() -> None:
+def delete_expired() -> None:
     Invitation.objects.exclude(pk__in=usable()).delete()

@@ -19,14 +19,14 @@ def switch(request: HttpRequest) -> HttpResponse:
     return response
 
 
-def sign_in(request: HttpRequest, user: User) -> None:
+def choose_at_sign_in(request: HttpRequest, user: User) -> None:
     """A choice made in this browser wins over the account's, which wins over the browser's own preference."""
     if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES and user.language in dict(settings.LANGUAGES):
         translation.activate(user.language)
     User.objects.filter(pk=user.pk).update(language=translation.get_language())
 
 
-def carry_over(request: HttpRequest, response: HttpResponse) -> None:
+def set_cookie_if_needed(request: HttpRequest, response: HttpResponse) -> None:
     """Hands the account's language to a browser that would not pick it by itself."""
     if translation.get_language() != translation.get_language_from_request(request):
         response.set_cookie(

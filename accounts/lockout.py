@@ -8,20 +8,20 @@ from collections.abc import Mapping
 from django.conf import settings
 from django.core.cache import cache
 
-from accounts import limits
+from accounts import ratelimit
 from accounts.models.token import digest_of
 
-ATTEMPTS = 5
-SECONDS = 5 * 60
+MAX_ATTEMPTS = 5
+LOCK_SECONDS = 5 * 60
 
 
-def login_in(credentials: Mapping[str, str]) -> str:
+def login_name(credentials: Mapping[str, str]) -> str:
     return credentials.get("email") or credentials.get("username", "")
 
 
 def allows_attempt(login: str) -> bool:
     """Counts the attempt before its password is checked, so that guesses sent together all count."""
-    return not settings.PARLOUR_RATE_LIMITS or limits.count_use(cache_key(login), SECONDS) <= ATTEMPTS
+    return not settings.PARLOUR_RATE_LIMITS or ratelimit.increment(cache_key(login), LOCK_SECONDS) <= MAX_ATTEMPTS
 
 
 def clear(*logins: str) -> None:

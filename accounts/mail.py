@@ -7,11 +7,11 @@ from django.core.mail import EmailMessage
 from django.db import transaction
 
 log = logging.getLogger(__name__)
-sender = ThreadPoolExecutor(max_workers=1, thread_name_prefix="mail")
+executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="mail")
 
 
-def post(message: EmailMessage) -> None:
-    transaction.on_commit(lambda: sender.submit(deliver, message))
+def send_on_commit(message: EmailMessage) -> None:
+    transaction.on_commit(lambda: executor.submit(deliver, message))
 
 
 def deliver(message: EmailMessage) -> None:

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.text import Truncator
 
-from accounts import links, mail
+from accounts import mail, site_urls
 from accounts.models import Notice, User
 
 KEPT_ONCE_READ = timedelta(days=180)
@@ -21,20 +21,20 @@ def notify(*, user: User, message: str, url: str = "", **params: str | int) -> N
     if settings.PARLOUR_MAIL and user.mail_notices:
         address = EmailAddress.objects.filter(user=user, primary=True, verified=True).first()
         if address:
-            mail.post(as_mail(notice, address.email))
+            mail.send_on_commit(as_mail(notice, address.email))
     return notice
 
 
 def as_mail(notice: Notice, address: str) -> EmailMessage:
     with translation.override(notice.user.language or settings.LANGUAGE_CODE):
         subject = settings.EMAIL_SUBJECT_PREFIX + Truncator(" ".join(str(notice).split())).chars(70)
-        body = render_to_string("accounts/notice_mail.txt", {"notice": notice, "site": links.site_url()})
+        body = render_to_string("accounts/notice_mail.txt", {"notice": notice, "site": site_urls.site_url()})
     return EmailMessage(subject, body, to=[address], headers={"Auto-Submitted": "auto-generated"})
 
 
-def unread(user: User) -> int:
+def unread_count(user: User) -> int:
     return user.notices.filter(read_at=None).count()
 
 
-def sweep() -> None:
+def delete_old() -> None:
     Notice.objects.filter(read_at__lt=timezone.now() - KEPT_ONCE_READ).delete()

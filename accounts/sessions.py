@@ -19,5 +19,5 @@ def end_all(*, user: User) -> None:
     transaction.on_commit(lambda: import_module(settings.ROOM_PROVIDER).drop_sockets(leaver), robust=True)
 
 
-def sweep() -> None:
+def delete_expired() -> None:
     SessionStore.clear_expired()

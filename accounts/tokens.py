@@ -10,7 +10,7 @@ from accounts.models.token import digest_of
 
 PREFIX = "parlour_"  # so that a secret scanner, or a person, can tell what a leaked one is
 # Noting every use would make each read of the API a write.
-USE_PRECISION = timedelta(minutes=1)
+LAST_USED_PRECISION = timedelta(minutes=1)
 
 
 def issue(*, user: User, name: str, writes: bool) -> tuple[Token, str]:
@@ -22,7 +22,7 @@ def issue(*, user: User, name: str, writes: bool) -> tuple[Token, str]:
 def authenticate(secret: str) -> Token | None:
     token = Token.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
     now = timezone.now()
-    if token and (token.last_used_at is None or now - token.last_used_at > USE_PRECISION):
+    if token and (token.last_used_at is None or now - token.last_used_at > LAST_USED_PRECISION):
         token.last_used_at = now
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

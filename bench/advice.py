@@ -11,25 +11,29 @@ MOST_BLAMED = 0.02  # at any point
 
 def main() -> bool:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    from config.database import prepared
+    from config.database import database_ready
 
-    with prepared():
+    with database_ready():
         return all([trial("personal"), trial("number")])
 
 
 def trial(kind: str) -> bool:
     from accounts.models import User
-    from decks import authoring, publishing
+    from decks import publishing
+    from decks.drafts import authoring
     from decks.pack import Kind, Pack
-    from tests.support import flawed
+    from tests.support import flawed_decks
 
-    author, cards, bad = User.objects.create_user(kind), flawed.cards(kind), flawed.BAD[kind]
+    author, cards, bad = User.objects.create_user(kind), flawed_decks.cards(kind), flawed_decks.BAD_CARDS[kind]
     found, blamed = Counter[int](), Counter[int]()
     for seed in SEEDS:
-        deck, crowd = authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)), flawed.Tastes(seed)
+        deck, crowd = (
+            authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)),
+            flawed_decks.OpinionatedPlayers(seed),
+        )
         publishing.publish(deck=deck, by=author)
         for games in GAMES:
-            for text, advice in flawed.play(deck, crowd, games - deck.plays).items():
+            for text, advice in flawed_decks.advice_after_games(deck, crowd, games - deck.plays).items():
                 found[games] += bad.get(text) in [piece.name for piece in advice]
                 blamed[games] += bool(advice) and text not in bad
     bads, goods = len(bad) * len(SEEDS), (len(cards) - len(bad)) * len(SEEDS)

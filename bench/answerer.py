@@ -8,7 +8,7 @@ import os
 from typing import NamedTuple
 
 from play.rules import numbers
-from play.rules.base import Shape
+from play.rules.base import PoolShape
 from play.rules.chance import Dice
 from play.rules.match import Match, Player
 from play.rules.parts import Person
@@ -30,7 +30,7 @@ class Tally(NamedTuple):
 def simulate(pack, sides: str, players: int, rounds: int) -> Tally:
     """Black cards are left out, as they are by default."""
     cards = [card.sides[SIDES[sides]] for card in pack.cards if not card.adult]
-    shape = Shape(len(cards), len(cards) if sides == "mixed" else 0)
+    shape = PoolShape(len(cards), len(cards) if sides == "mixed" else 0)
     people = {seat: Person(seat, str(seat), bot=True) for seat in range(1, players + 1)}
     dice, records = Dice("whims"), []
     while len(records) < rounds:
@@ -59,7 +59,7 @@ def main() -> bool:
     fair = True
     print(f"First tries in {ROUNDS} rounds, with 3, 4, 5 and 6 players")
     for slug in starter.slugs():
-        if (pack := starter.read(slug)).kind != "number":
+        if (pack := starter.read_pack(slug)).kind != "number":
             continue
         for sides in SIDES:
             tallies = [simulate(pack, sides, players, ROUNDS) for players in range(3, 7)]

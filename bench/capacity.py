@@ -8,7 +8,7 @@ from functools import partial
 
 from bench.load import ours, servers, theirs
 from bench.load.tables import SEATS
-from config.commands.serve import allow_many_sockets
+from config.server.sockets import raise_open_file_limit
 
 FEW, MANY = 100, 1_000
 PACE = {"pause": 3, "to_round": ours.OVER}
@@ -45,7 +45,7 @@ async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, 
 
 def main() -> bool:
     theirs.install()
-    allow_many_sockets()
+    raise_open_file_limit()
     found = []
     for name, serving, seat in (
         ("Parlour, SQLite", ours.serving, ours.tables),

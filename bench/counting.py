@@ -17,9 +17,9 @@ BETWEEN_MOVES = 0.005
 
 def main() -> bool:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    from config.database import prepared
+    from config.database import database_ready
 
-    with prepared():
+    with database_ready():
         quiet, busy = measure()
     for name, times in (("nothing to count", quiet), ("counting", busy)):
         median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]
@@ -31,20 +31,24 @@ def main() -> bool:
 
 def measure() -> tuple[list[float], list[float]]:
     from accounts.models import User
-    from decks import authoring, publishing, starter
-    from play import counting, models
-    from play.live import log
-    from tests.support.games import Crowd, guests, simulate
+    from decks import publishing, starter
+    from decks.drafts import authoring
+    from play import models
+    from play.live import move_log, wall_clock
+    from play.results import deck_stats
+    from tests.support.simulated_games import SimulatedPlayers, guests, simulate
 
     author = User.objects.create_user("author")
-    deck = authoring.create_deck(owner=author, pack=starter.read("in-your-head"))
+    deck = authoring.create_deck(owner=author, pack=starter.read_pack("in-your-head"))
     publishing.publish(deck=deck, by=author)
-    room, numbers, crowd = models.Room.objects.create(), count(1), Crowd()
+    room, numbers, crowd = models.Room.objects.create(), count(1), SimulatedPlayers()
 
     def move() -> float:
         time.sleep(BETWEEN_MOVES)
         start = time.perf_counter()
-        assert log.append([log.Append(room.pk, log.Entry(next(numbers), log.millis(), 1, "{}"))])
+        assert move_log.append(
+            [move_log.PendingMove(room.pk, move_log.LogEntry(next(numbers), wall_clock.now_ms(), 1, "{}"))]
+        )
         return (time.perf_counter() - start) * 1000
 
     quiet: list[float] = []
@@ -52,7 +56,7 @@ def measure() -> tuple[list[float], list[float]]:
     for _ in range(LAPS):
         for _ in range(GAMES_A_LAP):
             simulate(deck, crowd, guests(6), sides="mixed", turns=2)
-        sweeper = threading.Thread(target=counting.sweep)
+        sweeper = threading.Thread(target=deck_stats.count_pending)
         sweeper.start()
         while sweeper.is_alive():
             busy.append(move())

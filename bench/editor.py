@@ -20,11 +20,12 @@ def requests(size: int) -> dict[str, Callable[[int], Any]]:
     from django.test import Client
 
     from accounts.models import User
-    from decks import authoring, publishing, starter
+    from decks import publishing, starter
+    from decks.drafts import authoring
     from decks.pack import Card, Kind, Pack, Side
 
     chance = random.Random(size)
-    words = [word for card in starter.read("in-your-head").cards for word in card.standard.text.strip("?").split()]
+    words = [word for card in starter.read_pack("in-your-head").cards for word in card.standard.text.strip("?").split()]
     sides = [Side(" ".join(chance.choices(words, k=9)) + "?") for _ in range(2 * size)]
     cards = [Card(sides[n], sides[-n - 1], n % 10 == 9, f"card{n}") for n in range(size - 1)]  # room for one more
     author = User.objects.create_user(f"author{size}", is_adult=True)
@@ -55,10 +56,10 @@ def requests(size: int) -> dict[str, Callable[[int], Any]]:
 
 def main() -> bool:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    from config.database import prepared
+    from config.database import database_ready
 
     times: dict[str, dict[int, list[float]]] = {}
-    with prepared():
+    with database_ready():
         decks = {size: requests(size) for size in SIZES}
         for n in range(ROUNDS):
             for size, deck in decks.items():

@@ -23,7 +23,8 @@ def cpu(*works: Callable[[], object], rounds: int) -> list[float]:
 
 
 def publish(count: int) -> str:
-    from decks import authoring, publishing
+    from decks import publishing
+    from decks.drafts import authoring
     from decks.models import Visibility
     from decks.pack import Card, Kind, Pack, Side
 
@@ -66,7 +67,7 @@ def plain_export(slug: str) -> Callable[[], bytes]:
 def measure() -> bool:
     from django.test import Client
 
-    from decks import exporting
+    from decks.transfer import file_cache
 
     client, large, small = Client(headers={"Host": "localhost"}), publish(LARGE), publish(SMALL)
 
@@ -79,7 +80,7 @@ def measure() -> bool:
         return send
 
     def first() -> None:
-        exporting.recent = exporting.Recent(exporting.CACHE_BYTES)
+        file_cache.export_cache = file_cache.ExportCache(file_cache.CACHE_BYTES)
         ours()
 
     ours, plain = request(large, 200), plain_export(large)
@@ -101,7 +102,7 @@ def main() -> bool:
         for name in ("DATABASE_URL", "REDIS_URL", "PARLOUR_URL"):
             os.environ.pop(name, None)
         os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", PARLOUR_DATA=folder, PARLOUR_RATE_LIMITS="off")
-        from config.database import prepared
+        from config.database import database_ready
 
-        with prepared():
+        with database_ready():
             return measure()

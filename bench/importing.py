@@ -26,13 +26,14 @@ def sample(size: int) -> Pack:
 
 def measure(data: bytes, format: str, size: int) -> float:
     from accounts.models import User
-    from decks import authoring, importing
+    from decks.drafts import authoring
     from decks.models import Visibility
+    from decks.transfer import importing
 
     owner, _ = User.objects.get_or_create(username="owner")
     start = time.process_time()
     pack = reading.read(data, name=f"buses.{format}").pack
-    deck = importing.create(owner=owner, pack=pack, visibility=Visibility.PRIVATE)
+    deck = importing.create_and_publish(owner=owner, pack=pack, visibility=Visibility.PRIVATE)
     seconds = time.process_time() - start
     assert deck.draft_cards == size
     authoring.destroy_deck(deck=deck)
@@ -41,10 +42,10 @@ def measure(data: bytes, format: str, size: int) -> float:
 
 def main() -> bool:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    from config.database import prepared
+    from config.database import database_ready
 
     ratios = []
-    with prepared():
+    with database_ready():
         for format in FORMATS:
             files = {size: writers.write(sample(size), format) for size in SIZES}
             runs = [[measure(data, format, size) for size, data in files.items()] for _ in range(RUNS)]

@@ -40,13 +40,16 @@ PAGES = {
 
 def publish_decks() -> None:
     from accounts.models import User
-    from decks import authoring, publishing, starter
+    from decks import publishing, starter
+    from decks.drafts import authoring
     from decks.models import Deck, Visibility
     from decks.pack import Card, Kind, Pack, Side
 
     chance = random.Random(1)
     author = User.objects.create_user("author", is_moderator=True)
-    texts = {kind: [s.text for c in starter.read(slug).cards for s in c.sides] for kind, slug in starter.SLUGS.items()}
+    texts = {
+        kind: [s.text for c in starter.read_pack(slug).cards for s in c.sides] for kind, slug in starter.SLUGS.items()
+    }
     for number in range(DECKS):
         kind, japanese = list(Kind)[number % 2], number % 10 == 0
         # Up to a third of a starter deck's sides, so that decks differ in their words.
@@ -66,12 +69,16 @@ def publish_decks() -> None:
 def multiply() -> None:
     from django.db import connection, transaction
 
-    from decks import words
+    from decks.cards import tokenizer
     from decks.models import Deck, FrozenCard, Version, VersionCard
     from decks.models.library import Listing, Passage, Term
 
     models = [Deck, Version, FrozenCard, VersionCard, Listing, Passage, Term]
-    rare = [term.encode() for term in words.terms(words.plain(" ".join(RARE))) - words.terms(" ".join(JAPANESE))]
+    rare = [
+        term.encode()
+        for term in tokenizer.index_terms(tokenizer.normalize(" ".join(RARE)))
+        - tokenizer.index_terms(" ".join(JAPANESE))
+    ]
     quote = connection.ops.quote_name
     with transaction.atomic(), connection.cursor() as cursor:
         for model in models:
@@ -115,7 +122,7 @@ def main() -> bool:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     from django.conf import settings
 
-    from config.database import prepared
+    from config.database import database_ready
 
     with ExitStack() as stack:
         if os.environ.get("PARLOUR_TEST_DATABASE") == "postgres":
@@ -124,7 +131,7 @@ def main() -> bool:
             postgres = Postgres()
             stack.callback(postgres.remove)
             settings.DATABASES["default"] |= {"PORT": postgres.port, "NAME": "postgres"}
-        stack.enter_context(prepared())
+        stack.enter_context(database_ready())
         publish_decks()
         small = measure()
         multiply()

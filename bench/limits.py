@@ -3,7 +3,7 @@
 import resource
 
 from bench.oversized import FILES
-from decks import apart
+from decks.core import subprocesses
 from decks.formats.reading import read
 from decks.pack import PackError
 
@@ -20,7 +20,7 @@ def main() -> bool:
     for name, (make, reason) in FILES.items():
         data, before, answer = make(), used(), "accepted"
         try:
-            apart.run(read, data, name=name, megabytes=512)
+            subprocesses.run(read, data, name=name, megabytes=512)
         except PackError as error:
             answer = str(error)
         seconds = used() - before

@@ -5,7 +5,7 @@ import asyncio
 from bench.capacity import PACE, SECONDS
 from bench.load import ours, servers
 from bench.load.tables import Tally
-from config.commands.serve import allow_many_sockets
+from config.server.sockets import raise_open_file_limit
 
 ROOMS, WAVE, GIGABYTE = 2_000, 250, 1 << 30
 KEPT_UP = 0.95  # of the moves that the rooms would make if none had to wait
@@ -29,6 +29,6 @@ async def hold(server: servers.Server) -> bool:
 
 
 def main() -> bool:
-    allow_many_sockets()
+    raise_open_file_limit()
     with ours.serving() as server:
         return servers.run(hold(server))

@@ -8,4 +8,4 @@ class ParlourConfig(AppConfig):
     def ready(self) -> None:
         from config import checks
 
-        register(checks.set_up, "parlour")
+        register(checks.check_settings, "parlour")

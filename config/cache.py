@@ -11,20 +11,20 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import Redis, RedisError
 
-PREFIX = "parlour"
-PATIENCE = {"socket_timeout": 2, "socket_connect_timeout": 2}
-RETRY_AFTER = 2
+PREFIX = "parlour2"  # the number goes up when a cached class moves, since values are pickled
+TIMEOUTS = {"socket_timeout": 2, "socket_connect_timeout": 2}
+RETRY_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
 
-class Link:
+class FallbackCache:
     """One per process. Django makes a cache object for each request, and each would open a connection of its own."""
 
     def __init__(self, url: str) -> None:
-        self.shared = RedisCache(url, {"KEY_PREFIX": PREFIX, "OPTIONS": PATIENCE})
+        self.shared = RedisCache(url, {"KEY_PREFIX": PREFIX, "OPTIONS": TIMEOUTS})
         self.own = LocMemCache(url, {"OPTIONS": {"MAX_ENTRIES": 5000}})
-        self.client = Redis.from_url(url, **PATIENCE)
+        self.client = Redis.from_url(url, **TIMEOUTS)
         self.retry_at = 0.0
 
     def call(self, method: str, *args: Any, **kwargs: Any) -> Any:
@@ -36,7 +36,7 @@ class Link:
                     log.warning(
                         "Redis failed (%s). Until it is back, each process counts by itself.", type(error).__name__
                     )
-                self.retry_at = time.monotonic() + RETRY_AFTER
+                self.retry_at = time.monotonic() + RETRY_SECONDS
             else:
                 if self.retry_at:
                     self.retry_at = 0
@@ -45,10 +45,10 @@ class Link:
         return getattr(self.own, method)(*args, **kwargs)
 
 
-link_to = memoize(Link)
+cache_for = memoize(FallbackCache)
 
 
-def passed_on(method: str) -> Callable[..., Any]:
+def delegate(method: str) -> Callable[..., Any]:
     return lambda self, *args, **kwargs: self.link.call(method, *args, **kwargs)
 
 
@@ -57,15 +57,15 @@ class SharedCache(BaseCache):
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)
-        self.link = link_to(location)
+        self.link = cache_for(location)
 
-    add = passed_on("add")
-    get = passed_on("get")
-    get_many = passed_on("get_many")
-    set = passed_on("set")
-    touch = passed_on("touch")
-    incr = passed_on("incr")
-    delete = passed_on("delete")
+    add = delegate("add")
+    get = delegate("get")
+    get_many = delegate("get_many")
+    set = delegate("set")
+    touch = delegate("touch")
+    incr = delegate("incr")
+    delete = delegate("delete")
 
     def clear(self) -> None:
         """Django's own would empty the whole Redis database, which other programs may use."""

@@ -11,12 +11,12 @@ from django.conf import settings
 from django.core import checks
 from django.core.cache import caches
 
-from accounts import limits
+from accounts import ratelimit
 
-LITTLE_ROOM = 100 << 20
+LOW_DISK_BYTES = 100 << 20
 
 
-def set_up(**kwargs: Any) -> list[checks.CheckMessage]:
+def check_settings(**kwargs: Any) -> list[checks.CheckMessage]:
     found: list[checks.CheckMessage] = [checks.Error(text, id=f"parlour.E{n:03}") for n, text in errors()]
     return found + [checks.Warning(text, id=f"parlour.W{n:03}") for n, text in warnings()]
 
@@ -24,7 +24,7 @@ def set_up(**kwargs: Any) -> list[checks.CheckMessage]:
 def errors() -> Iterator[tuple[int, str]]:
     for name, rate in settings.PARLOUR_RATES.items():
         try:
-            limits.parse(rate)
+            ratelimit.parse_rate(rate)
         except (ValueError, KeyError):
             yield 1, f"PARLOUR_RATE_{name.upper()} is {rate!r}, but must be like 60/second, /minute, /hour or /day."
     for proxy in settings.PARLOUR_PROXIES:
@@ -50,14 +50,14 @@ def warnings() -> Iterator[tuple[int, str]]:
         yield 5, "PARLOUR_URL is https, so visitors must come through a proxy: name it in PARLOUR_PROXIES."
     if settings.REDIS_URL and not caches["default"].answers():  # type: ignore[attr-defined]
         yield 6, "Redis does not answer at REDIS_URL, so rooms will be slow and each process will count by itself."
-    if settings.ON_SQLITE and (free := shutil.disk_usage(settings.PARLOUR_DATA).free) < LITTLE_ROOM:
+    if settings.ON_SQLITE and (free := shutil.disk_usage(settings.PARLOUR_DATA).free) < LOW_DISK_BYTES:
         yield 7, f"The disk that holds {settings.PARLOUR_DATA} has {free >> 20} MB left, and saving will soon fail."
     for name in os.environ.keys() - settings.VARIABLES:
-        meant = name.startswith("PARLOUR_") and difflib.get_close_matches(name, spellings(), 1, 0.88)
+        meant = name.startswith("PARLOUR_") and difflib.get_close_matches(name, names_with_prefix(), 1, 0.88)
         if meant:
-            yield 8, f"{name} is not a setting, so it does nothing: did you mean {spellings()[meant[0]]}?"
+            yield 8, f"{name} is not a setting, so it does nothing: did you mean {names_with_prefix()[meant[0]]}?"
 
 
-def spellings() -> dict[str, str]:
+def names_with_prefix() -> dict[str, str]:
     """A setting that lacks the prefix is easily given it."""
     return {f"PARLOUR_{name.removeprefix('PARLOUR_')}": name for name in settings.VARIABLES}

@@ -13,40 +13,40 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from config.commands import Refusal
+from config.exceptions import CommandError
 
 SERVER_NAME = "parlour serve"  # what a server's connections call themselves to PostgreSQL
-SET_UP_LOCK = int.from_bytes(b"parlour")
-PATIENCE = 3600
+SETUP_LOCK_ID = int.from_bytes(b"parlour")
+LOCK_WAIT_SECONDS = 3600
 
 
 @contextmanager
-def prepared(*, migrate: bool = True) -> Iterator[None]:
+def database_ready(*, migrate: bool = True) -> Iterator[None]:
     try:
         if not apps.ready:
             django.setup()
         if connection.vendor == "postgresql":
-            unpooled().close()  # the pool would retry for a while, and then not say what went wrong
-        if migrate and is_behind():
-            with setting_up():
+            connect_unpooled().close()  # the pool would retry for a while, and then not say what went wrong
+        if migrate and has_pending_migrations():
+            with setup_lock():
                 call_command("migrate", verbosity=0, interactive=False)
         yield
     except ImproperlyConfigured as error:
-        raise Refusal(str(error)) from error
+        raise CommandError(str(error)) from error
     except (DatabaseError, sqlite3.Error) as error:
         # SQLite reports a damaged file with the base class. The other kinds are faults in our code.
         if type(error) is DatabaseError or isinstance(error, OperationalError | sqlite3.Error):
             cause = str(error).partition("\n")[0]
-            raise Refusal(f"The database cannot be used: {cause}") from error
+            raise CommandError(f"The database cannot be used: {cause}") from error
         raise
 
 
-def is_behind() -> bool:
+def has_pending_migrations() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def unpooled() -> Any:
+def connect_unpooled() -> Any:
     with connection.wrap_database_errors:
         return connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
 
@@ -58,29 +58,29 @@ def disconnect() -> None:
 
 
 @contextmanager
-def setting_up() -> Iterator[None]:
+def setup_lock() -> Iterator[None]:
     """Processes that start together take turns to migrate and to load the starter decks."""
     if connection.vendor == "sqlite":
-        with lock_file("set-up", PATIENCE) as lock:
+        with lock_file("set-up", LOCK_WAIT_SECONDS) as lock:
             lock.execute("BEGIN EXCLUSIVE")
             yield
         return
     # A connection of its own keeps the lock while Django's is closed and reopened.
-    with unpooled() as holder:
-        holder.execute("SELECT pg_advisory_xact_lock(%s)", [SET_UP_LOCK])
+    with connect_unpooled() as holder:
+        holder.execute("SELECT pg_advisory_xact_lock(%s)", [SETUP_LOCK_ID])
         yield
 
 
 @contextmanager
-def serving() -> Iterator[None]:
+def server_lock() -> Iterator[None]:
     """Lets `is_served` see this server, for as long as it lives."""
-    with lock_file("serving", PATIENCE) as lock:
+    with lock_file("serving", LOCK_WAIT_SECONDS) as lock:
         lock.execute("BEGIN")
         lock.execute("SELECT * FROM sqlite_master").fetchall()
         yield
 
 
-def is_served() -> bool:
+def is_server_running() -> bool:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"

@@ -82,32 +82,31 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
 # Modules of the higher apps that hold something about a person. Each has `forget(user)` and `download(user)`,
 # which maps a file's name to its bytes, or a bare name to a value that is to be written as JSON.
 PERSONAL_DATA_PROVIDERS: list[str] = [
-    "decks.favourites",
-    "decks.uploads",
-    "decks.moderation_records",
-    "decks.personal",
-    "play.groups",
-    "play.personal",
+    "decks.library.personal_data",
+    "decks.transfer.personal_data",
+    "decks.moderation.personal_data",
+    "decks.personal_data",
+    "play.personal_data",
 ]
 # The module through which the lower apps reach rooms.
-ROOM_PROVIDER = "play.oversight"
+ROOM_PROVIDER = "play.rooms.moderation"
 # The module that writes the moderators' log.
-AUDIT_PROVIDER = "decks.audit"
+AUDIT_PROVIDER = "decks.moderation.audit"
 # Counts a deck's finished games ahead of the sweeper, when its author looks.
-GAME_COUNTER = "play.counting.count_for"
+GAME_COUNTER = "play.results.deck_stats.count_for_deck"
 # Functions that delete what has had its time. The server calls each every few minutes.
 SWEEPERS = [
-    "decks.authoring.sweep",
-    "decks.uploads.sweep",
-    "accounts.invitations.sweep",
-    "accounts.notices.sweep",
-    "accounts.sessions.sweep",
-    "decks.listing.catch_up",
-    "decks.changes.catch_up",
-    "decks.moderation_records.sweep",
-    "play.rooms.sweep",
-    "play.counting.sweep",
-    "play.seats.sweep",
+    "decks.drafts.authoring.delete_expired",
+    "decks.transfer.uploads.delete_expired",
+    "accounts.invitations.delete_expired",
+    "accounts.notices.delete_old",
+    "accounts.sessions.delete_expired",
+    "decks.library.listing.refresh_stale",
+    "decks.library.change_feed.record_missed",
+    "decks.moderation.personal_data.delete_expired",
+    "play.rooms.cleanup.sweep",
+    "play.results.deck_stats.count_pending",
+    "play.results.seats.sweep",
 ]
 
 # Security
@@ -185,10 +184,10 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "config.csp.SocketCSPMiddleware",
+    "config.middleware.csp.SocketCSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "config.time_zone.TimeZoneMiddleware",
+    "config.middleware.time_zone.TimeZoneMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -214,7 +213,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "config.forms.Renderer"
+FORM_RENDERER = "config.form_renderer.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -236,7 +235,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "logging.Formatter" if DEBUG or FULL_LOG else "config.logs.Discreet",
+            "class": "logging.Formatter" if DEBUG or FULL_LOG else "config.log_format.RedactingFormatter",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         }
@@ -303,7 +302,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
 ACCOUNT_FORMS = {"login": "accounts.forms.LoginForm", "signup": "accounts.forms.SignupForm"}
-ACCOUNT_USERNAME_VALIDATORS = "accounts.names.USERNAME_VALIDATORS"
+ACCOUNT_USERNAME_VALIDATORS = "accounts.usernames.USERNAME_VALIDATORS"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 # A class shares one address, so the tight limit is the one per account.
@@ -359,7 +358,7 @@ if PARLOUR_OIDC_URL:
 
 REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "decks.api.errors.handle",
+    "EXCEPTION_HANDLER": "decks.api.exceptions.exception_handler",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Parlour",
@@ -369,7 +368,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["decks.api.operations.add_components"],
+    "POSTPROCESSING_HOOKS": ["decks.api.openapi.add_components"],
     "SORT_OPERATION_PARAMETERS": False,
     "SORT_OPERATIONS": False,
 }

@@ -14,22 +14,22 @@ from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from accounts.models import User
-from accounts.requests import Visitor
+from accounts.request_types import Visitor
 from decks import pack
 from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.columns import Sides
-from decks.models.moderation import Action, Appeal, BlackMark, CardRuling, Case, CitedCard, Decision, Review
+from decks.models.moderation import BlackMark, CardRuling, Case, CitedCard, Decision
 
 Row = TypeVar("Row", bound=Sides)
 
 # Decks
 
-STANDING = Q(binned_at=None, taken_down=False) & (Q(owner=None) | Q(owner__is_active=True))
-FALLEN = Q(taken_down=True) | Q(owner__is_active=False)
-LISTED = STANDING & Q(visibility=Visibility.PUBLIC, approved__isnull=False)
-SHARED = STANDING & Q(visibility=Visibility.LINK, latest__isnull=False)
+ACTIVE = Q(binned_at=None, taken_down=False) & (Q(owner=None) | Q(owner__is_active=True))
+TAKEN_DOWN_OR_SUSPENDED = Q(taken_down=True) | Q(owner__is_active=False)
+LISTED = ACTIVE & Q(visibility=Visibility.PUBLIC, approved__isnull=False)
+SHARED_BY_LINK = ACTIVE & Q(visibility=Visibility.LINK, latest__isnull=False)
 
 
 def listed_decks() -> QuerySet[Deck]:
@@ -37,7 +37,7 @@ def listed_decks() -> QuerySet[Deck]:
     return Deck.objects.filter(LISTED)
 
 
-def written_by(user: Visitor) -> Q:
+def authored_by(user: Visitor) -> Q:
     if not user.is_authenticated:
         return Q(pk__in=[])
     shared = CoAuthor.objects.filter(user=user, accepted_at__isnull=False).values("deck")
@@ -45,12 +45,14 @@ def written_by(user: Visitor) -> Q:
 
 
 def authored_decks(user: Visitor) -> QuerySet[Deck]:
-    return Deck.objects.filter(written_by(user))
+    return Deck.objects.filter(authored_by(user))
 
 
 def readable_decks(user: Visitor) -> QuerySet[Deck]:
     """Never list these: a deck shared by link is readable only by those who bring its id."""
-    return Deck.objects.filter(LISTED | SHARED | written_by(user)).select_related("owner", "latest", "approved")
+    return Deck.objects.filter(LISTED | SHARED_BY_LINK | authored_by(user)).select_related(
+        "owner", "latest", "approved"
+    )
 
 
 def is_author(user: Visitor, deck: Deck) -> bool:
@@ -81,12 +83,12 @@ def owned_deck(user: Visitor, deck_id: str) -> Deck:
 
 def playable_decks(user: Visitor) -> QuerySet[Deck]:
     """What this person may put before others, in a room. Like `readable_decks`, never to be listed whole."""
-    return readable_decks(user).filter(STANDING)
+    return readable_decks(user).filter(ACTIVE)
 
 
-def check_standing(deck: Deck) -> None:
+def check_active(deck: Deck) -> None:
     """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
-    if not (fallen := Deck.objects.filter(FALLEN, pk=deck.pk).first()):
+    if not (fallen := Deck.objects.filter(TAKEN_DOWN_OR_SUSPENDED, pk=deck.pk).first()):
         return
     if fallen.taken_down:
         raise Refused(_("A moderator has taken this deck down, so it cannot be published, shared, copied or played."))
@@ -125,7 +127,7 @@ def readable_version(user: Visitor, deck: Deck, number: int | None = None) -> Ve
 # Cards
 
 
-def ruled(action: CardRuling.Action) -> Q:
+def has_ruling(action: CardRuling.Action) -> Q:
     # A probe per side, where `IN` would have SQLite read every ruling on the site for each query.
     in_force = CardRuling.objects.filter(action=action, lifted_at=None)
     return Q(Exists(in_force.filter(key=OuterRef("standard_key")))) | Q(
@@ -133,11 +135,11 @@ def ruled(action: CardRuling.Action) -> Q:
     )
 
 
-def any_ruling() -> Q:
-    return ruled(CardRuling.Action.BLACK) | ruled(CardRuling.Action.DOWN)
+def has_any_ruling() -> Q:
+    return has_ruling(CardRuling.Action.BLACK) | has_ruling(CardRuling.Action.DOWN)
 
 
-def marked_black(cards: QuerySet[Row]) -> Q:
+def is_marked_black(cards: QuerySet[Row]) -> Q:
     """By an author: on the card itself or, for a published or reported card, at any time since."""
     if cards.model is FrozenCard:
         return Q(adult=True) | Q(Exists(BlackMark.objects.filter(card=OuterRef("pk"))))
@@ -153,31 +155,33 @@ def marked_black(cards: QuerySet[Row]) -> Q:
     return Q(adult=True)
 
 
-def flag(condition: Q) -> ExpressionWrapper[Q]:
+def as_boolean(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 
 
-def of_age(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
+def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Leaves out black cards unless `adult`. Each row gets `black`, with rulings applied."""
-    black = marked_black(cards) | ruled(CardRuling.Action.BLACK)
-    if not (adult and adults.offered()):
+    black = is_marked_black(cards) | has_ruling(CardRuling.Action.BLACK)
+    if not (adult and adults.is_enabled()):
         cards = cards.exclude(black)
-    marked: QuerySet[Row] = cards.annotate(black=flag(black))
+    marked: QuerySet[Row] = cards.annotate(black=as_boolean(black))
     return marked
 
 
-def visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
+def filter_visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Leaves out what is taken down, and black cards unless `adult`. Each row gets `black`, with rulings applied."""
-    return of_age(cards.exclude(ruled(CardRuling.Action.DOWN)), adult=adult)
+    return filter_adult(cards.exclude(has_ruling(CardRuling.Action.DOWN)), adult=adult)
 
 
 def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """For an author's working copy and a moderator's desk: what is taken down stays, and each row also gets `down`."""
-    marked: QuerySet[Row] = of_age(cards, adult=adult).annotate(down=flag(ruled(CardRuling.Action.DOWN)))
+    marked: QuerySet[Row] = filter_adult(cards, adult=adult).annotate(
+        down=as_boolean(has_ruling(CardRuling.Action.DOWN))
+    )
     return marked
 
 
-def placed(version: Version) -> QuerySet[FrozenCard]:
+def all_version_cards(version: Version) -> QuerySet[FrozenCard]:
     """All of a version's cards, in order. Not to be shown until they have been through one of the filters above."""
     cards = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
     return cards.order_by("position")
@@ -185,12 +189,12 @@ def placed(version: Version) -> QuerySet[FrozenCard]:
 
 def restorable_cards(version: Version) -> tuple[pack.Card, ...]:
     """For a working copy, not to be shown: all but what is taken down, and black where an author has marked it."""
-    cards = placed(version).exclude(ruled(CardRuling.Action.DOWN))
-    return as_cards(cards.annotate(black=flag(marked_black(cards))))
+    cards = all_version_cards(version).exclude(has_ruling(CardRuling.Action.DOWN))
+    return as_cards(cards.annotate(black=as_boolean(is_marked_black(cards))))
 
 
 def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCard]:
-    return visible(placed(version), adult=adult)
+    return filter_visible(all_version_cards(version), adult=adult)
 
 
 def black_count(version: Version) -> int:
@@ -200,7 +204,7 @@ def black_count(version: Version) -> int:
 
 def switched_off_count(version: Version) -> int:
     """How many cards nobody can see while the site has black cards off."""
-    return 0 if adults.offered() else version.places.count() - of_age(placed(version)).count()
+    return 0 if adults.is_enabled() else version.places.count() - filter_adult(all_version_cards(version)).count()
 
 
 def as_cards(rows: Iterable[Any]) -> tuple[pack.Card, ...]:
@@ -214,7 +218,7 @@ def pack_of(version: Version, *, adult: bool = False) -> pack.Pack:
 
 
 def playtest_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
-    return visible(Card.objects.filter(deck=deck).kept(), adult=adult)
+    return filter_visible(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
 def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
@@ -222,7 +226,7 @@ def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
     return with_taken_down(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
-def marked_wordings(deck_ids: Collection[int]) -> set[tuple[int, str]]:
+def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
     """The sides that authors have marked black since publishing them, each as its deck and its key.
 
     For text that was copied out of a version, such as a game's.
@@ -240,48 +244,13 @@ def version_stamp(version: Version) -> str:
 def rulings_stamp() -> str:
     """Changes whenever the same working copy could show other cards. A version has `version_stamp`."""
     found = CardRuling.objects.aggregate(made=Count("id"), last=Max("id"), lifted=Count("lifted_at"))
-    return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.offered())}"
+    return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.is_enabled())}"
 
 
-# Moderation
+def version_cache_key(version: Version) -> str:
+    return f"{version.pk}:{version.published_at.timestamp()}:{version_stamp(version)}"
 
 
-def moderators() -> QuerySet[User]:
-    return User.objects.filter(Q(is_moderator=True) | Q(is_superuser=True), is_active=True)
-
-
-def may_suspend(by: User, person: User) -> bool:
-    """Nobody can suspend an admin or themselves, and only an admin can suspend a moderator."""
-    return by.moderates and person != by and not person.is_superuser and (by.is_superuser or not person.is_moderator)
-
-
-def may_reinstate(by: User, person: User) -> bool:
-    """Reinstating a moderator gives them their role back, which only an admin may do."""
-    return by.moderates and (by.is_superuser or not (person.is_moderator or person.is_superuser))
-
-
-def recused(user: User) -> Q:
-    """What a moderator must leave to the others: anything about themselves. One who works alone has to see it all."""
-    if not moderators().exclude(pk=user.pk).exists():
-        return Q(pk__in=[])
-    return Q(person=user) | Q(deck__in=Deck.objects.filter(Q(owner=user) | written_by(user)))
-
-
-def cases_for(user: User) -> QuerySet[Case]:
-    return Case.objects.exclude(recused(user)) if user.moderates else Case.objects.none()
-
-
-def decisions_for(user: User) -> QuerySet[Decision]:
-    if not user.moderates:
-        return Decision.objects.none()
-    decisions = Decision.objects.exclude(recused(user) & ~Q(by=user, case=None))
-    # See `may_reinstate`.
-    return decisions if user.is_superuser else decisions.exclude(action=Action.SUSPEND, person__is_moderator=True)
-
-
-def waiting_reviews() -> QuerySet[Review]:
-    return Review.objects.filter(state=Review.State.WAITING, deck__in=Deck.objects.filter(STANDING))
-
-
-def waiting_appeals(user: User) -> QuerySet[Appeal]:
-    return Appeal.objects.filter(state=Appeal.State.WAITING, decision__in=decisions_for(user))
+def has_side_key(keys: Any) -> Q:
+    """Cards with a side among `keys`, a list or a subquery."""
+    return Q(standard_key__in=keys) | Q(extended_key__in=keys)

@@ -6,7 +6,7 @@ SQLite drops a table's triggers when a migration rebuilds it, so a migration tha
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 TABLE = "decks_auditentry"
-REFUSAL = "The audit log cannot be edited."
+ERROR_MESSAGE = "The audit log cannot be edited."
 
 SQLITE_TRIGGERS = {
     "audit_no_update": f"BEFORE UPDATE ON {TABLE}",
@@ -16,12 +16,12 @@ SQLITE_TRIGGERS = {
 }
 LOCK = {
     "sqlite": [
-        f"CREATE TRIGGER IF NOT EXISTS {name} {event} BEGIN SELECT RAISE(ABORT, '{REFUSAL}'); END"
+        f"CREATE TRIGGER IF NOT EXISTS {name} {event} BEGIN SELECT RAISE(ABORT, '{ERROR_MESSAGE}'); END"
         for name, event in SQLITE_TRIGGERS.items()
     ],
     "postgresql": [
         "CREATE OR REPLACE FUNCTION audit_refuse() RETURNS trigger LANGUAGE plpgsql AS "
-        f"$$ BEGIN RAISE EXCEPTION '{REFUSAL}' USING ERRCODE = 'restrict_violation'; END $$",
+        f"$$ BEGIN RAISE EXCEPTION '{ERROR_MESSAGE}' USING ERRCODE = 'restrict_violation'; END $$",
         f"CREATE OR REPLACE TRIGGER audit_no_change BEFORE UPDATE OR DELETE ON {TABLE} "
         "FOR EACH ROW EXECUTE FUNCTION audit_refuse()",
         f"CREATE OR REPLACE TRIGGER audit_no_truncate BEFORE TRUNCATE ON {TABLE} EXECUTE FUNCTION audit_refuse()",

@@ -65,7 +65,7 @@ def new_id(length: int = 8) -> str:
     return secrets.choice("kqxz") + "".join(secrets.choice(ID_LETTERS + "23456789") for _ in range(length - 1))
 
 
-def limited(text: str, limit: int, field: str) -> str:
+def tidy_within_limit(text: str, limit: int, field: str) -> str:
     text = tidy(text)
     if len(text) > limit:
         message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
@@ -80,10 +80,12 @@ class Side:
     range: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "text", limited(self.text, MAX_TEXT, "text"))
+        object.__setattr__(self, "text", tidy_within_limit(self.text, MAX_TEXT, "text"))
         if not self.text:
             raise PackError(gettext_noop("A side needs a question."), field="text")
-        choices = tuple(tidied for choice in self.choices if (tidied := limited(choice, MAX_CHOICE, "choices")))
+        choices = tuple(
+            tidied for choice in self.choices if (tidied := tidy_within_limit(choice, MAX_CHOICE, "choices"))
+        )
         if len(choices) > MAX_CHOICES:
             message = gettext_noop("There are %(count)d choices, and the limit is %(limit)d.")
             raise PackError(message, field="choices", count=len(choices), limit=MAX_CHOICES)
@@ -154,17 +156,21 @@ class Pack:
     version: int | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "title", limited(self.title, MAX_TITLE, "title"))
+        object.__setattr__(self, "title", tidy_within_limit(self.title, MAX_TITLE, "title"))
         if not self.title:
             raise PackError(gettext_noop("A deck needs a title."), field="title")
-        object.__setattr__(self, "description", limited(self.description, MAX_DESCRIPTION, "description"))
+        object.__setattr__(self, "description", tidy_within_limit(self.description, MAX_DESCRIPTION, "description"))
         if not LANGUAGE.fullmatch(self.language):
             raise PackError(gettext_noop("A language is a code such as en, fr or pt-BR."), field="language")
-        tags = tuple(dict.fromkeys(tidied for tag in self.tags if (tidied := limited(tag.lower(), MAX_TAG, "tags"))))
+        tags = tuple(
+            dict.fromkeys(tidied for tag in self.tags if (tidied := tidy_within_limit(tag.lower(), MAX_TAG, "tags")))
+        )
         if len(tags) > MAX_TAGS:
             raise PackError(gettext_noop("A deck has at most 10 tags."), field="tags")
         object.__setattr__(self, "tags", tags)
-        object.__setattr__(self, "authors", tuple(filter(None, (limited(a, 150, "authors") for a in self.authors))))
+        object.__setattr__(
+            self, "authors", tuple(filter(None, (tidy_within_limit(a, 150, "authors") for a in self.authors)))
+        )
         check_deck_size(len(self.cards), sum(card.size for card in self.cards))
         seen = set()
         for card in self.cards:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,15 +11,19 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from decks import access, authoring, black_marks, licensing, listing, pack, quotas, review, staging
+from decks import access, pack
+from decks.core import batch_writes, licensing, quotas, working_copy
+from decks.drafts import authoring, black_marks
 from decks.errors import Refused, Stale
+from decks.library import listing
 from decks.models import Card, Deck, FrozenCard, Version, VersionCard, Visibility
 from decks.models.columns import CARD_COLUMNS, detail_columns
 from decks.models.deck import new_slug
 from decks.models.library import FormerLink
+from decks.moderation import review
 
-MAX_NOTE = 300
-PLACE_BYTES = 16  # what a version's hold on one card counts for in the storage quota
+MAX_VERSION_NOTE_LENGTH = 300
+VERSION_CARD_BYTES = 16  # what a version's hold on one card counts for in the storage quota
 
 
 def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibility | None = None) -> Version:
@@ -28,13 +31,13 @@ def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibili
 
     A `visibility` takes effect in the same commit, so that no older version is ever shown under it.
     """
-    note = pack.limited(note, MAX_NOTE, "note")
-    for _attempt in range(staging.ATTEMPTS):
-        with staging.locked(deck):
-            access.check_standing(deck)
+    note = pack.tidy_within_limit(note, MAX_VERSION_NOTE_LENGTH, "note")
+    for _attempt in range(working_copy.MAX_ATTEMPTS):
+        with working_copy.locked(deck):
+            access.check_active(deck)
             if not deck.draft_cards:
                 raise Refused(_("Add a card before you publish."))
-            authors = list(dict.fromkeys([*licensing.writers(deck), *deck.credits]))
+            authors = list(dict.fromkeys([*licensing.author_names(deck), *deck.credits]))
             details = detail_columns(deck.as_pack())
             version = Version.objects.create(
                 deck=deck, revision=deck.revision, note=note, authors=authors, published_by=by, **details
@@ -44,13 +47,13 @@ def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibili
             if size is not None and make_latest(version, size, by, visibility):
                 return version
         except BaseException:
-            staging.discard_version(version)
+            working_copy.discard_version(version)
             raise
-        staging.discard_version(version)
+        working_copy.discard_version(version)
     raise Stale
 
 
-def digest(columns: dict[str, Any]) -> str:
+def card_digest(columns: dict[str, Any]) -> str:
     return hashlib.blake2b(json.dumps(columns, sort_keys=True).encode(), digest_size=16).hexdigest()
 
 
@@ -62,36 +65,36 @@ def freeze_cards(version: Version) -> int | None:
     if not rows:
         return None
     sizes: list[int] = [row.pop("size") for row in rows]
-    wordings = {digest(row): (row, size) for row, size in zip(rows, sizes, strict=True)}
+    wordings = {card_digest(row): (row, size) for row, size in zip(rows, sizes, strict=True)}
     frozen = FrozenCard.objects.filter(deck=deck).values_list("digest", "id")
     ids: dict[str, int] = {}
-    for batch in staging.batches(list(wordings)):
+    for batch in batch_writes.batches(list(wordings)):
         ids.update(frozen.filter(digest__in=batch))
     # In one order for every publisher, or two could each wait for a row of the other's.
     new = sorted(wordings.keys() - ids.keys())
     details = "".join([version.title, version.description, version.note, *version.tags, *version.authors])
-    size = len(details.encode()) + PLACE_BYTES * len(rows) + sum(wordings[key][1] for key in new)
+    size = len(details.encode()) + VERSION_CARD_BYTES * len(rows) + sum(wordings[key][1] for key in new)
     with transaction.atomic():
         quotas.check_storage(deck.owner, size)
-    for batch in staging.in_turns(staging.batches(new)):
+    for batch in batch_writes.with_pauses(batch_writes.batches(new)):
         cards = [FrozenCard(deck=deck, digest=key, **wordings[key][0]) for key in batch]
         FrozenCard.objects.bulk_create(cards, ignore_conflicts=True)
         ids.update(frozen.filter(digest__in=batch))
     places = [VersionCard(version=version, card_id=ids[key], position=at) for at, key in enumerate(wordings)]
-    for some in staging.in_turns(staging.batches(places)):
+    for some in batch_writes.with_pauses(batch_writes.batches(places)):
         VersionCard.objects.bulk_create(some)
     for model in (FrozenCard, VersionCard):
-        staging.tell_planner(model, len(places))
+        batch_writes.analyze_if_needed(model, len(places))
     return size
 
 
 def make_latest(version: Version, size: int, by: User | None, visibility: Visibility | None) -> bool:
     """The one short commit. It declines if a later working copy was published while this one was being staged."""
     deck = version.deck
-    with staging.locked(deck):
+    with working_copy.locked(deck):
         if deck.latest and deck.latest.revision > version.revision:
             return False
-        access.check_standing(deck)
+        access.check_active(deck)
         quotas.check_storage(deck.owner, size)
         version.number = (deck.versions.aggregate(last=Max("number"))["last"] or 0) + 1
         version.published_at = timezone.now()
@@ -100,52 +103,43 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
         deck.frozen_bytes += size
         deck.save(update_fields=["latest", "visibility", "frozen_bytes"])
         black_marks.update_on_publish(version)
-        review.reconsider(deck=deck, by=by)
+        review.sync_with_deck(deck=deck, by=by)
         if visibility:
             listing.refresh(deck)
     return True
 
 
-def restored(deck: Deck, version: Version, keep_black: bool) -> pack.Pack:
+def pack_to_restore(deck: Deck, version: Version, keep_black: bool) -> pack.Pack:
     """What restoring writes: the version less what has been taken down, under the licence that the deck has now."""
-    hidden = authoring.black_ids(deck) if keep_black else set()
+    hidden = authoring.black_card_ids(deck) if keep_black else set()
     cards = [card for card in access.restorable_cards(version) if card.id not in hidden]
     return replace(version.as_pack(tuple(cards)), license=pack.License(deck.license))
 
 
 def restore(*, deck: Deck, version: Version, keep_black: bool) -> None:
     """Make a version the working copy again. No version changes, and neither does the deck's licence."""
-    with staging.locked(deck):
+    with working_copy.locked(deck):
         revision = deck.revision
-    draft = restored(deck, version, keep_black)
+    draft = pack_to_restore(deck, version, keep_black)
     authoring.replace_draft(deck=deck, pack=draft, revision=revision, keep_black=keep_black)
 
 
 def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> None:
-    with staging.locked(deck):
+    with working_copy.locked(deck):
         if visibility != Visibility.PRIVATE:
-            access.check_standing(deck)
+            access.check_active(deck)
         deck.visibility = visibility
         deck.save(update_fields=["visibility"])
-        review.reconsider(deck=deck, by=by)
+        review.sync_with_deck(deck=deck, by=by)
         listing.refresh(deck)
 
 
 def replace_link(*, deck: Deck) -> None:
     """Give the deck a new id, so that the old address stops working."""
-    with staging.locked(deck):
+    with working_copy.locked(deck):
         if deck.visibility == Visibility.PUBLIC:
             raise Refused(_("Anyone can find a public deck. Share it by link first, then replace the link."))
         FormerLink.objects.create(deck=deck, slug=deck.slug)
         deck.slug = new_slug()
         deck.save(update_fields=["slug"])
         listing.refresh(deck)
-
-
-# Kept for scripts written against 0.1.0
-
-
-def set_aside(deck: Deck, coming: Sequence[pack.Card]) -> int:
-    """The revision to pass to `replace_draft`, which itself keeps the wordings that `coming` overwrites."""
-    with staging.locked(deck):
-        return deck.revision

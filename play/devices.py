@@ -9,24 +9,26 @@ from typing import Any, Concatenate, ParamSpec
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from play.rules.room.state import Who
+from play.rules.room.state import Identity
 
 P = ParamSpec("P")
 COOKIE = "parlour_device"
-YEAR = 365 * 24 * 3600
+COOKIE_MAX_AGE_SECONDS = 365 * 24 * 3600
 
 
-def device(request: HttpRequest) -> str:
+def device_id(request: HttpRequest) -> str:
     """Only this digest is stored, so that a copy of the database holds nobody's seat."""
     secret = request.COOKIES.get(COOKIE) or request.COOKIES.setdefault(f"new_{COOKIE}", secrets.token_urlsafe(24))
     return blake2b(secret.encode(errors="replace"), digest_size=10).hexdigest()
 
 
-def who(request: HttpRequest) -> Who:
-    return Who(device(request), request.user.pk or 0)
+def identify(request: HttpRequest) -> Identity:
+    return Identity(device_id(request), request.user.pk or 0)
 
 
-def remembered(view: Callable[Concatenate[Any, P], HttpResponse]) -> Callable[Concatenate[Any, P], HttpResponse]:
+def ensure_device_cookie(
+    view: Callable[Concatenate[Any, P], HttpResponse],
+) -> Callable[Concatenate[Any, P], HttpResponse]:
     """For views that may be the first to meet a device."""
 
     @wraps(view)
@@ -35,7 +37,9 @@ def remembered(view: Callable[Concatenate[Any, P], HttpResponse]) -> Callable[Co
         response = view(request, *args, **kwargs)
         if secret := request.COOKIES.get(f"new_{COOKIE}"):
             secure = settings.SESSION_COOKIE_SECURE
-            response.set_cookie(COOKIE, secret, max_age=YEAR, secure=secure, httponly=True, samesite="Lax")
+            response.set_cookie(
+                COOKIE, secret, max_age=COOKIE_MAX_AGE_SECONDS, secure=secure, httponly=True, samesite="Lax"
+            )
         return response
 
     return remembering

@@ -10,34 +10,35 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import adult
-from accounts.requests import Visitor
-from decks import access, favourites, starter
+from accounts.request_types import Visitor
+from decks import access, starter
+from decks.library import favourites
 from decks.models import Deck
 from decks.models.columns import KINDS, Details
 from decks.pack import Kind
 from play.rules.base import Option
 from play.rules.games import GAMES
-from play.rules.room.state import Setup, Source
+from play.rules.room.state import DeckSource, Setup
 
-MOST_DECKS = 20
-OFFERED = 12
-TABLE_SIZE = 5
+MAX_DECKS = 20
+OFFERED_DECKS = 12
+DEFAULT_TABLE_SIZE = 5
 SHARED_OPTIONS = ("turns",)  # every game has these
-TIMERS = {
+TIMER_CHOICES = {
     "relaxed": _("Relaxed: a minute to act"),
     "brisk": _("Brisk: half a minute"),
     "off": _("Off: the host can skip anyone"),
 }
-SIDES = {"standard": _("Standard"), "extended": _("Extended"), "mixed": _("Both, mixed")}
+SIDE_CHOICES = {"standard": _("Standard"), "extended": _("Extended"), "mixed": _("Both, mixed")}
 
 
-class Offer(NamedTuple):
+class DeckChoice(NamedTuple):
     deck: Deck
     details: Details
     ticked: bool
 
 
-def shown(user: Visitor, deck: Deck) -> Details:
+def visible_details(user: Visitor, deck: Deck) -> Details:
     """Where this person reads the deck's title and kind from."""
     return access.shown_version(user, deck) or deck
 
@@ -47,9 +48,9 @@ def offered_decks(user: Visitor) -> list[Deck]:
     slugs = [starter.slug_for(kind, get_language()) for kind in Kind]
     shelves: list[QuerySet[Deck]] = [access.listed_decks().filter(slug__in=slugs)]
     if user.is_authenticated:
-        own = access.playable_decks(user).filter(access.written_by(user), latest__isnull=False)
-        shelves += [own.order_by("-edited_at")[: 4 * OFFERED], favourites.of(user)[:OFFERED]]
-    shelves.append(access.listed_decks().exclude(owner=None).order_by("-featured", "-plays")[:OFFERED])
+        own = access.playable_decks(user).filter(access.authored_by(user), latest__isnull=False)
+        shelves += [own.order_by("-edited_at")[: 4 * OFFERED_DECKS], favourites.for_user(user)[:OFFERED_DECKS]]
+    shelves.append(access.listed_decks().exclude(owner=None).order_by("-featured", "-plays")[:OFFERED_DECKS])
     found = (deck for shelf in shelves for deck in shelf.select_related("owner", "latest", "approved"))
     return list({deck.pk: deck for deck in found}.values())
 
@@ -64,22 +65,22 @@ def option_field(option: Option, default: object) -> forms.Field:
     return forms.RegexField(rf"^(?:{option.pattern})\Z", max_length=60, strip=True, **common)
 
 
-class Ids(forms.Field):
+class IdListField(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: Any) -> list[str]:
-        return [str(item).replace("\0", "") for item in value or ()][: MOST_DECKS + 1]
+        return [str(item).replace("\0", "") for item in value or ()][: MAX_DECKS + 1]
 
 
 class SetupForm(forms.Form):
     """With `setup`, it changes that; decks that it has already are kept by their place, so their ids never show."""
 
-    deck = Ids(required=False)
-    keep = Ids(required=False)
+    deck = IdListField(required=False)
+    keep = IdListField(required=False)
     link = forms.CharField(label=_("Or paste a deck’s link"), required=False, max_length=500)
     draft = forms.BooleanField(required=False, widget=forms.HiddenInput)
-    sides = forms.ChoiceField(label=_("Sides of the cards"), choices=SIDES, required=False)
-    timers = forms.ChoiceField(label=_("Timers"), choices=TIMERS, required=False, initial="relaxed")
+    sides = forms.ChoiceField(label=_("Sides of the cards"), choices=SIDE_CHOICES, required=False)
+    timers = forms.ChoiceField(label=_("Timers"), choices=TIMER_CHOICES, required=False, initial="relaxed")
     minutes = forms.IntegerField(
         label=_("Stop after this many minutes"),
         help_text=_("The round under way is played to its end."),
@@ -97,7 +98,7 @@ class SetupForm(forms.Form):
         label=_("Split a crowd into tables"), help_text=_("Up to 200 people, with one code."), required=False
     )
     table_size = forms.IntegerField(
-        label=_("People at a table"), min_value=3, max_value=18, required=False, initial=TABLE_SIZE
+        label=_("People at a table"), min_value=3, max_value=18, required=False, initial=DEFAULT_TABLE_SIZE
     )
     uncounted = forms.BooleanField(
         label=_("Keep this room out of the decks’ statistics"),
@@ -106,9 +107,9 @@ class SetupForm(forms.Form):
     )
 
     def __init__(self, data: Any, *, user: Visitor, setup: Setup | None = None, black: bool = True) -> None:
-        super().__init__(data, initial=initial_of(setup) if setup else None, label_suffix="")
+        super().__init__(data, initial=initial_from_setup(setup) if setup else None, label_suffix="")
         self.user, self.before = user, setup
-        if not (black and adult.offered()):
+        if not (black and adult.is_enabled()):
             del self.fields["black"]
         self.sources, self.kind, self.trouble = self.read_decks() if self.is_bound else ((), "", "")
         self.kind = self.kind or (setup.kind if setup else "")
@@ -117,9 +118,9 @@ class SetupForm(forms.Form):
             self.fields[option.name] = option_field(option, getattr(GAMES[self.kind].Options(), option.name))
 
     def picked(self, name: str) -> list[str]:
-        return Ids().to_python(self[name].value())
+        return IdListField().to_python(self[name].value())
 
-    def read_decks(self) -> tuple[tuple[Source, ...], str, str]:
+    def read_decks(self) -> tuple[tuple[DeckSource, ...], str, str]:
         before, keep = self.before, self.picked("keep")
         sources = [source for place, source in enumerate(before.sources) if str(place) in keep] if before else []
         kinds = {before.kind} if before and sources else set()
@@ -133,13 +134,13 @@ class SetupForm(forms.Form):
             if not testing and access.shown_version(self.user, deck) is None:
                 trouble = gettext("“%(title)s” is not published yet. Publish it, or play-test it.")
                 return (), "", trouble % {"title": deck.title}
-            details = deck if testing else shown(self.user, deck)
+            details = deck if testing else visible_details(self.user, deck)
             kinds.add(details.kind)
             sources = [source for source in sources if source.deck != deck.pk]
-            sources.append(Source(deck.pk, details.title, self.user.pk or 0, testing, link=deck.slug))
+            sources.append(DeckSource(deck.pk, details.title, self.user.pk or 0, testing, link=deck.slug))
         if not sources:
             return (), "", gettext("Pick at least one deck.")
-        if len(sources) > MOST_DECKS:
+        if len(sources) > MAX_DECKS:
             return (), "", gettext("A room takes at most 20 decks.")
         if len(kinds) > 1:
             return (), "", gettext("Those decks are for different games. Pick decks for one of them.")
@@ -163,7 +164,7 @@ class SetupForm(forms.Form):
             minutes=given["minutes"] or 0,
             rounds=given["rounds"] or 0,
             black=given.get("black", False),
-            table_size=min(given["table_size"] or TABLE_SIZE, rules.SEATS[1]) if given["tables"] else 0,
+            table_size=min(given["table_size"] or DEFAULT_TABLE_SIZE, rules.SEATS[1]) if given["tables"] else 0,
             uncounted=given["uncounted"],
         )
 
@@ -195,19 +196,19 @@ class SetupForm(forms.Form):
             for kind, rules in GAMES.items()
         }
 
-    def shelves(self, first: Iterable[str] = ()) -> list[tuple[str, object, list[Offer]]]:
+    def shelves(self, first: Iterable[str] = ()) -> list[tuple[str, object, list[DeckChoice]]]:
         """For each game, the decks to tick. Those named `first`, or ticked already, are among them."""
         ticked = self.picked("deck") if self.is_bound else list(first)
         had = {source.deck for source in self.before.sources} if self.before else set()
         decks = [*access.playable_decks(self.user).filter(slug__in=ticked), *offered_decks(self.user)]
         rows = [
-            Offer(deck, shown(self.user, deck), deck.slug in ticked)
+            DeckChoice(deck, visible_details(self.user, deck), deck.slug in ticked)
             for deck in {deck.pk: deck for deck in decks if deck.pk not in had}.values()
         ]
         return [(kind, label, [row for row in rows if row.details.kind == kind]) for kind, label in KINDS.items()]
 
 
-def initial_of(setup: Setup) -> dict[str, Any]:
+def initial_from_setup(setup: Setup) -> dict[str, Any]:
     values = {option.name: getattr(setup.options, option.name) for option in setup.rules.OPTIONS}
     return values | {
         "keep": [str(place) for place in range(len(setup.sources))],
@@ -217,12 +218,12 @@ def initial_of(setup: Setup) -> dict[str, Any]:
         "rounds": setup.rounds or None,
         "black": setup.black,
         "tables": bool(setup.table_size),
-        "table_size": setup.table_size or TABLE_SIZE,
+        "table_size": setup.table_size or DEFAULT_TABLE_SIZE,
         "uncounted": setup.uncounted,
     }
 
 
-class OpenForm(SetupForm):
+class NewRoomForm(SetupForm):
     name = forms.CharField(label=_("Your name at the table"), required=False, max_length=24)
     watch = forms.BooleanField(label=_("I will run the room without playing"), required=False)
     classroom = forms.BooleanField(

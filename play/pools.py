@@ -16,14 +16,14 @@ from accounts.models import User
 from decks import access
 from decks.pack import MAX_CARDS
 from play import models
-from play.rules.base import Face, Refused, Shape, gettext_noop
-from play.rules.room.state import Setup, Source, Supply
+from play.rules.base import CardFace, MoveRefused, PoolShape, gettext_noop
+from play.rules.room.state import CardSupply, DeckSource, Setup
 
 SIDE_NAMES = ("standard", "extended")
 COLUMNS = [f"{side}{part}" for side in SIDE_NAMES for part in ("", "_key", "_choices", "_range")]
 
 
-class Side(NamedTuple):
+class PoolSide(NamedTuple):
     text: str
     key: str
     choices: list[str] | None
@@ -34,35 +34,35 @@ class Side(NamedTuple):
     asked: bool = False  # in an earlier game, and back only to fill a short pool
 
 
-Card = tuple[Side, ...]
+PoolCard = tuple[PoolSide, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Pool:
     digest: str
-    cards: tuple[Card, ...]  # those with two sides in play come first
+    cards: tuple[PoolCard, ...]  # those with two sides in play come first
 
-    def __getitem__(self, face: Face) -> Side:
+    def __getitem__(self, face: CardFace) -> PoolSide:
         return self.cards[face.card][face.side]
 
     @cached_property
-    def shape(self) -> Shape:
+    def shape(self) -> PoolShape:
         asked = tuple(number for number, card in enumerate(self.cards) if card[0].asked)
-        return Shape(len(self.cards), sum(len(card) == 2 for card in self.cards), asked)
+        return PoolShape(len(self.cards), sum(len(card) == 2 for card in self.cards), asked)
 
     @cached_property
     def decks(self) -> list[int]:
         return sorted({card[0].deck for card in self.cards})
 
 
-NONE = Pool("", ())
-loaded: WeakValueDictionary[str, Pool] = WeakValueDictionary({"": NONE})
+EMPTY = Pool("", ())
+cached_pools: WeakValueDictionary[str, Pool] = WeakValueDictionary({"": EMPTY})
 
 
-def rows_of(source: Source, *, adult: bool) -> QuerySet[Any] | None:
+def source_rows(source: DeckSource, *, adult: bool) -> QuerySet[Any] | None:
     """None for a deck that has gone, or that its chooser may no longer play."""
     chooser = User.objects.filter(pk=source.chooser, is_active=True).first() or AnonymousUser()
-    reachable = access.LISTED | access.written_by(chooser) | Q(slug=source.link)
+    reachable = access.LISTED | access.authored_by(chooser) | Q(slug=source.link)
     if (deck := access.playable_decks(chooser).filter(reachable, pk=source.deck).first()) is None:
         return None
     if source.draft:
@@ -71,15 +71,15 @@ def rows_of(source: Source, *, adult: bool) -> QuerySet[Any] | None:
     return access.version_cards(version, adult=adult) if version else None
 
 
-def chosen(setup: Setup, *, adult: bool) -> Iterator[Card]:
+def selected_cards(setup: Setup, *, adult: bool) -> Iterator[PoolCard]:
     """The cards of the room's decks, with only the sides in play, and each text once."""
     off, texts, count = set(setup.off), set[str](), 0
     for source in sorted(setup.sources, key=lambda source: bool(source.filler)):
-        if (rows := rows_of(source, adult=adult and not source.filler)) is None:
+        if (rows := source_rows(source, adult=adult and not source.filler)) is None:
             continue
         wanted = source.filler or MAX_CARDS
         for black, *columns in (rows.order_by("?") if source.filler else rows).values_list("black", *COLUMNS):
-            both = (Side._make((*columns[at : at + 4], bool(at), bool(black), source.deck, False)) for at in (0, 4))
+            both = (PoolSide._make((*columns[at : at + 4], bool(at), bool(black), source.deck, False)) for at in (0, 4))
             sides = {
                 side.key: side
                 for side in both
@@ -88,32 +88,32 @@ def chosen(setup: Setup, *, adult: bool) -> Iterator[Card]:
             if columns[1] in off or not sides:
                 continue
             if (count := count + 1) > MAX_CARDS:
-                raise Refused(gettext_noop("Together these decks hold more than 10,000 cards. Leave one out."))
+                raise MoveRefused(gettext_noop("Together these decks hold more than 10,000 cards. Leave one out."))
             texts.update(sides)
             yield tuple(sides.values())
             if not (wanted := wanted - 1):
                 break
 
 
-def asked_in(circle: str) -> dict[str, int]:
+def asked_sides(circle: str) -> dict[str, int]:
     """The sides that these people have been asked, each with how lately."""
     rounds = models.RoundResult.objects.filter(game__circle=circle).order_by("pk").values_list("asked", flat=True)
     return {key: lately for lately, keys in enumerate(rounds, 1) for key in keys.split()}
 
 
-def count(setup: Setup, circle: str) -> Supply:
-    cards, asked = list(chosen(setup, adult=setup.black)), asked_in(circle)
+def count_supply(setup: Setup, circle: str) -> CardSupply:
+    cards, asked = list(selected_cards(setup, adult=setup.black)), asked_sides(circle)
     plain = [card for card in cards if not card[0].black]
     fresh = [sum(side.key not in asked for side in card) for card in plain]
-    return Supply(
+    return CardSupply(
         len(plain), len(cards) - len(plain), sum(map(bool, fresh)), sum(fresh), sum(map(len, plain)) - sum(fresh)
     )
 
 
 def build(setup: Setup, circle: str, *, black: bool, needed: int) -> Pool:
     """Sides that have been asked are left out. If too few cards remain, those asked longest ago come back."""
-    asked, cards, spent = asked_in(circle), [], []
-    for card in chosen(setup, adult=black):
+    asked, cards, spent = asked_sides(circle), [], []
+    for card in selected_cards(setup, adult=black):
         if fresh := tuple(side for side in card if side.key not in asked):
             cards.append(fresh)
         else:
@@ -128,11 +128,13 @@ def build(setup: Setup, circle: str, *, black: bool, needed: int) -> Pool:
     digest = blake2b(text.encode(), digest_size=16).hexdigest()
     if not models.Pool.objects.filter(digest=digest).update(used_at=timezone.now()):
         models.Pool.objects.bulk_create([models.Pool(digest, text)], ignore_conflicts=True)
-    return loaded.setdefault(digest, Pool(digest, tuple(cards)))
+    return cached_pools.setdefault(digest, Pool(digest, tuple(cards)))
 
 
 def load(digest: str) -> Pool:
-    if pool := loaded.get(digest):
+    if pool := cached_pools.get(digest):
         return pool
     cards = json.loads(models.Pool.objects.get(digest=digest).cards)
-    return loaded.setdefault(digest, Pool(digest, tuple(tuple(Side(*side) for side in card) for card in cards)))
+    return cached_pools.setdefault(
+        digest, Pool(digest, tuple(tuple(PoolSide(*side) for side in card) for card in cards))
+    )

@@ -6,11 +6,11 @@ from typing import Any
 from channels.routing import URLRouter
 from django.urls import re_path
 
-from play.consumers import TableConsumer
 from play.live.hub import hub
+from play.sockets.consumers import TableConsumer
 
 
-async def refuse(scope: Any, receive: Any, send: Any) -> None:
+async def reject_socket(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     await send({"type": "websocket.close"})
 
@@ -28,6 +28,6 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
 
 routes: list[Any] = [
     re_path(r"^r/(?P<code>[A-Za-z]{5})/socket/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
-    re_path("", refuse),  # type: ignore[arg-type]
+    re_path("", reject_socket),  # type: ignore[arg-type]
 ]
 sockets = URLRouter(routes)

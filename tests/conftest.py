@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.cache import cache
 from playwright.sync_api import expect, sync_playwright
 
-from decks import authoring, publishing
+from decks import publishing
+from decks.drafts import authoring
 from decks.models import Visibility
 from decks.pack import Card, Kind, Pack, Side
 from tests.support import browsing, programs

@@ -4,10 +4,10 @@ from django.conf import settings
 from accounts import adult, invitations, notices
 
 register = template.Library()
-register.simple_tag(adult.offered, name="black_cards_offered")
+register.simple_tag(adult.is_enabled, name="black_cards_offered")
 register.simple_tag(adult.sees_black, name="sees_black")
-register.simple_tag(invitations.held, name="held_invitation")
-register.simple_tag(notices.unread, name="unread_notices")
+register.simple_tag(invitations.from_session, name="held_invitation")
+register.simple_tag(notices.unread_count, name="unread_notices")
 
 
 @register.simple_tag

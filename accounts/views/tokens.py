@@ -6,24 +6,24 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import links, tokens
+from accounts import site_urls, tokens
 from accounts.forms import TokenForm
-from accounts.requests import SignedInRequest, posted
+from accounts.request_types import SignedInRequest, form_data
 
-MOST = 50
+MAX_TOKENS = 50
 
 
 @login_required
 @never_cache
-def page(request: SignedInRequest) -> HttpResponse:
-    form, secret = TokenForm(posted(request)), None
-    if form.is_valid() and request.user.tokens.count() >= MOST:
+def token_list(request: SignedInRequest) -> HttpResponse:
+    form, secret = TokenForm(form_data(request)), None
+    if form.is_valid() and request.user.tokens.count() >= MAX_TOKENS:
         form.add_error(None, _("You have as many tokens as an account may. Revoke one first."))
     if form.is_valid():
         writes = form.cleaned_data["access"] == "write"
         secret = tokens.issue(user=request.user, name=form.cleaned_data["name"], writes=writes)[1]
         form = TokenForm()
-    context = {"form": form, "secret": secret, "api": links.public_url(request, "/api/v1/")}
+    context = {"form": form, "secret": secret, "api": site_urls.public_url(request, "/api/v1/")}
     return render(request, "accounts/tokens.html", context | {"tokens": request.user.tokens.all()})
 
 

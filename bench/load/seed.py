@@ -13,33 +13,35 @@ def seed(count: int, cards: int, watchers: int) -> list[str]:
 
     from accounts.models import User
     from bench.load.tables import SEATS
-    from decks import authoring, publishing
+    from decks import publishing
+    from decks.drafts import authoring
     from decks.models import Deck
     from decks.pack import Card, Kind, Pack, Side
-    from play import devices, pools, rooms
+    from play import devices, pools
+    from play.rooms import lifecycle
     from play.rules.games import GAMES
     from play.rules.room.events import Join
-    from play.rules.room.state import Setup, Source, Who
+    from play.rules.room.state import DeckSource, Identity, Setup
 
     def join(seat: int) -> Join:
         request = HttpRequest()
         request.COOKIES[devices.COOKIE] = f"seat{seat}"
-        return Join(Who(devices.device(request)), next(names), watching=seat >= SEATS)
+        return Join(Identity(devices.device_id(request)), next(names), watching=seat >= SEATS)
 
-    source = Source(Deck.objects.get(slug="by-the-numbers").pk, "Starter")
+    source = DeckSource(Deck.objects.get(slug="by-the-numbers").pk, "Starter")
     if cards:
         author = User.objects.get_or_create(username="author")[0]
         made = (Card(Side(f"How many things of kind {n} have you had this year?", range=(0, 30))) for n in range(cards))
         deck = authoring.create_deck(owner=author, pack=Pack("Large", Kind.NUMBER, tuple(made)))
         publishing.publish(deck=deck, by=author)
-        source = Source(deck.pk, "Large", author.pk)
+        source = DeckSource(deck.pk, "Large", author.pk)
     setup = Setup("number", GAMES["number"].Options(turns=2), (source,), "standard")
     # Real people have different names, so no room may gain from another's rendered regions.
     names = (f"Player {number}" for number in range(10**9))
-    supply = pools.count(setup, "")
-    pools.count = lambda *_: supply
+    supply = pools.count_supply(setup, "")
+    pools.count_supply = lambda *_: supply
     return [
-        rooms.open_room(site="", setup=setup, host=join(0), then=tuple(map(join, range(1, SEATS + watchers))))
+        lifecycle.open_room(site="", setup=setup, host=join(0), then=tuple(map(join, range(1, SEATS + watchers))))
         for _ in range(count)
     ]
 

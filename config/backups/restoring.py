@@ -18,14 +18,14 @@ from config.backups.archive import Backup, BackupError
 from play.models import Game, Room
 
 
-def holds_data() -> bool:
+def has_user_data() -> bool:
     """Whether anybody has left anything here. A first start makes the starter decks, which do not count."""
     return User.objects.exists() or Room.objects.exists() or Game.objects.exists()
 
 
 def restore(backup: Backup) -> None:
     """Replaces all that the database holds, or nothing."""
-    wanted = tables.after(backup.manifest.migrations)
+    wanted = tables.tables_after(backup.manifest.migrations)
     if set(backup.manifest.migrations) == set(tables.applied_migrations()):
         load(backup, wanted)
         return
@@ -36,7 +36,7 @@ def restore(backup: Backup) -> None:
             load(backup, wanted)
             call_command("migrate", verbosity=0, interactive=False)
             saving.save(file, secret_key=None)
-        load(Backup(file), tables.after(tables.applied_migrations()))
+        load(Backup(file), tables.tables_after(tables.applied_migrations()))
 
 
 def load(backup: Backup, wanted: dict[str, tables.Table]) -> None:
@@ -45,7 +45,7 @@ def load(backup: Backup, wanted: dict[str, tables.Table]) -> None:
         raise BackupError("Its tables are not those of the release that it claims to come from.")
     place = ""
     try:
-        with tables.emptied(wanted):
+        with tables.replace_all_rows(wanted):
             for name, table in wanted.items():
                 place = f" in {name}"
                 tables.insert(table, columns[name], backup.rows(name))
@@ -57,7 +57,7 @@ def load(backup: Backup, wanted: dict[str, tables.Table]) -> None:
 
 def migrate_to(migrations: list[str]) -> None:
     executor = MigrationExecutor(connections["default"])
-    wanted = tables.steps(migrations, executor.loader)
+    wanted = tables.migration_keys(migrations, executor.loader)
     whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate(wanted, plan=[(step, back) for step, back in whole if (step.app_label, step.name) in wanted])
 

@@ -18,13 +18,13 @@ def save(file: IO[bytes], *, secret_key: str | None) -> Manifest:
         manifest = Manifest(timezone.now().isoformat(timespec="seconds"), tables.applied_migrations(), secret_key)
         if not manifest.migrations:
             raise BackupError("Parlour has never run on this database. Check --data, PARLOUR_DATA and DATABASE_URL.")
-        found = tables.after(manifest.migrations).items()
+        found = tables.tables_after(manifest.migrations).items()
         archive.write(file, manifest, ((name, list(tables.fields(table)), tables.read(table)) for name, table in found))
     return manifest
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
+def atomic_write(path: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, which takes the place of `path` once all of it is on the disk."""
     if path.exists() and not path.is_file():
         with path.open("wb") as pipe:

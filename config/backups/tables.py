@@ -15,14 +15,14 @@ from django.db.models import Field, JSONField, Model
 from config.backups.archive import BackupError, Row, batches
 
 Table = type[Model]
-READ_AT_ONCE = 500
+READ_BATCH_SIZE = 500
 
 
 def applied_migrations() -> list[str]:
     return sorted(f"{app}.{name}" for app, name in MigrationLoader(connection).applied_migrations)
 
 
-def steps(migrations: Iterable[str], loader: MigrationLoader) -> list[tuple[str, str]]:
+def migration_keys(migrations: Iterable[str], loader: MigrationLoader) -> list[tuple[str, str]]:
     keys = [(app, name) for app, _, name in (migration.partition(".") for migration in migrations)]
     replaced = {key for squashed in loader.replacements.values() for key in squashed.replaces}
     if unknown := sorted(set(keys) - loader.graph.nodes.keys() - replaced):
@@ -30,10 +30,10 @@ def steps(migrations: Iterable[str], loader: MigrationLoader) -> list[tuple[str,
     return [key for key in keys if key in loader.graph.nodes]
 
 
-def after(migrations: Iterable[str]) -> dict[str, Table]:
+def tables_after(migrations: Iterable[str]) -> dict[str, Table]:
     """The tables as these migrations leave them, so that a database can be saved before it is upgraded."""
     loader = MigrationLoader(None)
-    state = loader.graph.make_state(steps(migrations, loader), real_apps=loader.unmigrated_apps)
+    state = loader.graph.make_state(migration_keys(migrations, loader), real_apps=loader.unmigrated_apps)
     models = state.apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
 
@@ -63,11 +63,11 @@ def read(table: Table) -> Iterator[Row]:
     """In batches by primary key, so that a large table is never in memory whole."""
     stored = list(fields(table).values())
     rows = table._base_manager.order_by("pk").values_list("pk", *(field.attname for field in stored))
-    batch = list(rows[:READ_AT_ONCE])
+    batch = list(rows[:READ_BATCH_SIZE])
     while batch:
         for _pk, *row in batch:
             yield [as_json(field, value) for field, value in zip(stored, row, strict=True)]
-        batch = list(rows.filter(pk__gt=batch[-1][0])[:READ_AT_ONCE])
+        batch = list(rows.filter(pk__gt=batch[-1][0])[:READ_BATCH_SIZE])
 
 
 def as_json(field: Field[Any, Any], value: object) -> object:
@@ -95,7 +95,7 @@ def insert(table: Table, columns: list[str], rows: Iterator[Row]) -> None:
 
 
 @contextmanager
-def emptied(tables: dict[str, Table]) -> Iterator[None]:
+def replace_all_rows(tables: dict[str, Table]) -> Iterator[None]:
     """One transaction that empties the tables, lets them be filled, and checks that the new rows fit together."""
     with transaction.atomic(), without_triggers(tables), connection.cursor() as cursor:
         for statement in connection.ops.sql_flush(no_style(), list(tables)):

@@ -16,15 +16,15 @@ from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
 
-from accounts import limits, tokens
+from accounts import ratelimit, tokens
 from accounts.models import Token, User
-from decks.api.errors import Failure
-from decks.formats.bodies import parse_json
+from decks.api.exceptions import APIError
+from decks.formats.request_json import parse_json
 
-SMALL_BODY = 64 * 1024
+MAX_SMALL_BODY_BYTES = 64 * 1024
 
 
-class BearerToken(BaseAuthentication):
+class BearerTokenAuthentication(BaseAuthentication):
     """Cookies are never read, which is what makes it safe to answer any origin."""
 
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
@@ -34,36 +34,36 @@ class BearerToken(BaseAuthentication):
             return None
         if scheme.lower() == "bearer" and (token := tokens.authenticate(secret.strip())):
             return token.user, token
-        if seconds := limits.wait("api_anonymous", limits.address(request)):
+        if seconds := ratelimit.hit("api_anonymous", ratelimit.client_address(request)):
             raise exceptions.Throttled(seconds)
         if tokens.is_suspended(secret.strip()):
-            raise Failure(401, _("This token’s account is suspended. The token works again once that is lifted."))
-        raise Failure(401, _("This token is wrong or has been revoked. Send it as “Authorization: Bearer TOKEN”."))
+            raise APIError(401, _("This token’s account is suspended. The token works again once that is lifted."))
+        raise APIError(401, _("This token is wrong or has been revoked. Send it as “Authorization: Bearer TOKEN”."))
 
 
-def account(request: Request) -> User:
+def require_user(request: Request) -> User:
     if not request.user.is_authenticated:
-        raise Failure(401, _("This needs a token. Send it as “Authorization: Bearer TOKEN”."))
+        raise APIError(401, _("This needs a token. Send it as “Authorization: Bearer TOKEN”."))
     return request.user
 
 
-class WritesNeedAWriteToken(BasePermission):
+class HasWriteTokenOrReadOnly(BasePermission):
     def has_permission(self, request: Request, view: APIView) -> bool:
         if request.method in SAFE_METHODS or request.method not in view.allowed_methods:
             return True
-        account(request)
+        require_user(request)
         self.message = _("This token can only read.")
         return isinstance(request.auth, Token) and request.auth.writes
 
 
-class Rates(BaseThrottle):
+class RateLimitThrottle(BaseThrottle):
     """DRF's own throttles keep a list of every request's time, and rewrite it on each."""
 
     def allow_request(self, request: Request, view: APIView) -> bool:
         if request.user.is_authenticated:
-            self.seconds = limits.wait("api_token", str(request.user.pk))
+            self.seconds = ratelimit.hit("api_token", str(request.user.pk))
         else:
-            self.seconds = limits.wait("api_anonymous", limits.address(request))
+            self.seconds = ratelimit.hit("api_anonymous", ratelimit.client_address(request))
         return not self.seconds
 
     def wait(self) -> int:
@@ -78,13 +78,13 @@ class SmallJSONParser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        data = stream.read(SMALL_BODY + 1)
-        if len(data) > SMALL_BODY:
-            raise Failure(413, _("This route takes a body of up to 64 KB."))
+        data = stream.read(MAX_SMALL_BODY_BYTES + 1)
+        if len(data) > MAX_SMALL_BODY_BYTES:
+            raise APIError(413, _("This route takes a body of up to 64 KB."))
         return parse_json(data)
 
 
-class OneRepresentation(DefaultContentNegotiation):
+class IgnoreAcceptNegotiation(DefaultContentNegotiation):
     """The address says what comes back, so `Accept` cannot make a request fail."""
 
     def select_renderer(
@@ -94,13 +94,13 @@ class OneRepresentation(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
-class Route(APIView):
-    authentication_classes = [BearerToken]
-    permission_classes = [WritesNeedAWriteToken]
-    throttle_classes = [Rates]
+class BaseAPIView(APIView):
+    authentication_classes = [BearerTokenAuthentication]
+    permission_classes = [HasWriteTokenOrReadOnly]
+    throttle_classes = [RateLimitThrottle]
     parser_classes = [SmallJSONParser]
     renderer_classes = [JSONRenderer]
-    content_negotiation_class = OneRepresentation
+    content_negotiation_class = IgnoreAcceptNegotiation
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -115,7 +115,7 @@ class Route(APIView):
         return response
 
 
-def checked(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+def validate(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
     form = serializer(data=data)
     for field in form.fields.values():
         if isinstance(field, serializers.ChoiceField):

@@ -8,44 +8,48 @@ from drf_spectacular.utils import extend_schema_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from decks import access, exporting
-from decks.api import operations, queries
-from decks.api.base import Route, checked
-from decks.drawing import Shuffle
+from decks import access
+from decks.api import card_selection, openapi, request_serializers
+from decks.api.base import BaseAPIView, validate
 from decks.formats.writers.pdf.layout import Layout
+from decks.library.drawing import Shuffle
 from decks.models import Deck, Version
+from decks.transfer import exporting, file_response
 
 
-class Export(Route):
+class ExportView(BaseAPIView):
     extension = "json"
 
     def get(self, request: Request, id: str) -> HttpResponseBase:
         deck = access.readable_deck(request.user, id)
-        query = checked(queries.PrintQuery if self.extension == "pdf" else queries.ExportQuery, request.query_params)
+        query = validate(
+            request_serializers.PrintQuery if self.extension == "pdf" else request_serializers.ExportQuery,
+            request.query_params,
+        )
         version: Version | Deck
         if query.get("version") == exporting.DRAFT:
-            version, selection = access.editable_deck(request.user, id), queries.selection(request, query)
+            version, selection = access.editable_deck(request.user, id), card_selection.requested_cards(request, query)
         else:
-            version, selection = queries.chosen(request, deck, query)
+            version, selection = card_selection.requested_version_and_cards(request, deck, query)
         layout = Layout(
             **{name: query[name] for name in ("paper", "width", "height", "save_ink", "box") if name in query}
         )
         export = exporting.Export(version, self.extension, selection, layout)
-        return exporting.respond(request, export, attachment=self.extension in ("csv", "tsv", "xlsx"))
+        return file_response.serve_export(request, export, attachment=self.extension in ("csv", "tsv", "xlsx"))
 
 
-def export_as(extension: str) -> type[Export]:
+def export_view_for(extension: str) -> type[ExportView]:
     """A view for each format, so that each is an operation of its own in the schema."""
-    view = type(f"Export{extension.upper()}", (Export,), {"extension": extension})
-    return extend_schema_view(get=operations.export(extension))(view)
+    view = type(f"Export{extension.upper()}", (ExportView,), {"extension": extension})
+    return extend_schema_view(get=openapi.export(extension))(view)
 
 
-@extend_schema_view(get=operations.draw)
-class Draw(Route):
+@extend_schema_view(get=openapi.draw)
+class DrawView(BaseAPIView):
     def get(self, request: Request, id: str) -> Response:
         deck = access.readable_deck(request.user, id)
-        query = checked(queries.DrawQuery, request.query_params)
-        version, selection = queries.chosen(request, deck, query)
+        query = validate(request_serializers.DrawQuery, request.query_params)
+        version, selection = card_selection.requested_version_and_cards(request, deck, query)
         seed = query["seed"] or secrets.token_hex(6)
         rows = selection.rows(version).order_by()
         # A shuffle's seed is a key, and those have a limit on their length.

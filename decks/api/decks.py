@@ -14,42 +14,65 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import adult as adults
-from accounts.links import public_url
-from decks import access, authoring, importing, publishing
-from decks.api import lists, operations, paging, queries, receiving, replies
-from decks.api.base import Route, SmallJSONParser, account, checked
+from accounts.site_urls import public_url
+from decks import access, publishing
+from decks.api import (
+    card_selection,
+    deck_lists,
+    openapi,
+    pagination,
+    request_bodies,
+    request_serializers,
+    response_data,
+    response_serializers,
+)
+from decks.api.base import BaseAPIView, SmallJSONParser, require_user, validate
+from decks.drafts import authoring
 from decks.errors import Stale
 from decks.formats.writers import pack_json
 from decks.models import Deck, Visibility
+from decks.transfer import importing
 
-DRAFT_TAG = re.compile(r'(?:W/)?"(\d{1,10})-\w+"')
+DRAFT_ETAG = re.compile(r'(?:W/)?"(\d{1,10})-\w+"')
 
 
-@extend_schema_view(get=operations.list_decks, post=operations.create_deck)
-class Decks(Route):
+@extend_schema_view(get=openapi.list_decks, post=openapi.create_deck)
+class DeckListView(BaseAPIView):
     parser_classes = [MultiPartParser]
 
     def get(self, request: Request) -> Response:
-        query = checked(queries.DecksQuery, request.query_params)
-        return Response(replies.DeckPage((lists.own if query["mine"] else lists.listed)(request, query)).data)
+        query = validate(request_serializers.DecksQuery, request.query_params)
+        return Response(
+            response_serializers.DeckPageSerializer(
+                (deck_lists.own_page if query["mine"] else deck_lists.listed_page)(request, query)
+            ).data
+        )
 
     def post(self, request: Request) -> Response:
-        received = receiving.pack_or_file_in(request)
-        deck = authoring.create_deck(owner=account(request), pack=received.pack)
-        headers = {"Location": public_url(request, reverse("api:deck", args=[deck.slug])), "ETag": draft_tag(deck)}
+        received = request_bodies.read_pack_or_file(request)
+        deck = authoring.create_deck(owner=require_user(request), pack=received.pack)
+        headers = {"Location": public_url(request, reverse("api:deck", args=[deck.slug])), "ETag": draft_etag(deck)}
         return Response(
-            replies.WrittenDeck(replies.one_deck(request, deck) | received.report()).data, 201, headers=headers
+            response_serializers.WrittenDeckSerializer(
+                response_data.deck_detail_data(request, deck) | received.report()
+            ).data,
+            201,
+            headers=headers,
         )
 
 
-@extend_schema_view(get=operations.get_deck, patch=operations.change_deck, delete=operations.delete_deck)
-class OneDeck(Route):
+@extend_schema_view(get=openapi.get_deck, patch=openapi.change_deck, delete=openapi.delete_deck)
+class DeckDetailView(BaseAPIView):
     def get(self, request: Request, id: str) -> Response:
-        return Response(replies.DeckReply(replies.one_deck(request, access.readable_deck(request.user, id))).data)
+        return Response(
+            response_serializers.DeckSerializer(
+                response_data.deck_detail_data(request, access.readable_deck(request.user, id))
+            ).data
+        )
 
     def patch(self, request: Request, id: str) -> Response:
         deck = access.editable_deck(request.user, id)
-        details = checked(queries.DeckChange, request.data)
+        details = validate(request_serializers.DeckChangeSerializer, request.data)
         visibility = Visibility(details.pop("visibility", deck.visibility))
         with transaction.atomic():
             # Read before the details are saved, which brings `deck` up to date.
@@ -58,7 +81,7 @@ class OneDeck(Route):
                 authoring.update_details(deck=deck, **details)
             if moves:
                 deck = access.owned_deck(request.user, id)
-                publishing.set_visibility(deck=deck, by=account(request), visibility=visibility)
+                publishing.set_visibility(deck=deck, by=require_user(request), visibility=visibility)
         return self.get(request, id)
 
     def delete(self, request: Request, id: str) -> Response:
@@ -66,7 +89,7 @@ class OneDeck(Route):
         return Response(status=204)
 
 
-def draft_tag(deck: Deck, *, adult: bool | None = None) -> str:
+def draft_etag(deck: Deck, *, adult: bool | None = None) -> str:
     """The revision, which is all that `If-Match` compares, then whatever else changes what a reader gets."""
     rest = repr((deck.pk, deck.created_at, adult, access.rulings_stamp()))
     return f'"{deck.revision}-{hashlib.blake2b(rest.encode(), digest_size=8).hexdigest()}"'
@@ -76,25 +99,25 @@ def expected_revision(request: Request, deck: Deck) -> int | None:
     header = request.headers.get("If-Match")
     if header is None or header.strip() == "*":
         return None
-    if deck.revision not in (int(found[1]) for tag in parse_etags(header) if (found := DRAFT_TAG.fullmatch(tag))):
+    if deck.revision not in (int(found[1]) for tag in parse_etags(header) if (found := DRAFT_ETAG.fullmatch(tag))):
         raise Stale
     return deck.revision
 
 
-@extend_schema_view(get=operations.get_draft, put=operations.replace_draft)
-class Draft(Route):
+@extend_schema_view(get=openapi.get_draft, put=openapi.replace_draft)
+class DraftView(BaseAPIView):
     def get(self, request: Request, id: str) -> HttpResponseBase:
         deck = access.editable_deck(request.user, id)
-        asked = checked(queries.DraftQuery, request.query_params).get("adult")
+        asked = validate(request_serializers.DraftQuery, request.query_params).get("adult")
         if asked == "include":
-            queries.check_adult(request)
+            card_selection.check_adult(request)
         adult = asked != "exclude" and adults.account_sees_black(request.user)
         # The tag comes first. If a save slips in before the cards are read, the next PUT is refused, not let through.
-        tag = draft_tag(deck, adult=adult)
+        tag = draft_etag(deck, adult=adult)
         response = get_conditional_response(request, etag=tag) if "If-Match" not in request.headers else None
         if response is None:
             cards = tuple(row.as_card() for row in access.working_cards(deck, adult=adult))
-            omitted = None if adult or not adults.offered() else max(0, deck.draft_cards - len(cards))
+            omitted = None if adult or not adults.is_enabled() else max(0, deck.draft_cards - len(cards))
             body = pack_json.write(deck.as_pack(cards, authors=tuple(deck.credits)), omitted_adult=omitted)
             response = HttpResponse(body, content_type="application/json")
         response["ETag"] = tag
@@ -103,30 +126,34 @@ class Draft(Route):
     def put(self, request: Request, id: str) -> Response:
         deck = access.editable_deck(request.user, id)
         revision = expected_revision(request, deck)
-        received = receiving.pack_in(request)
+        received = request_bodies.read_pack(request)
         keep_black = received.without_black or not adults.account_sees_black(request.user)
-        pack = importing.completed(reading=received.reading, deck=deck)
+        pack = importing.fill_missing_parts(reading=received.reading, deck=deck)
         authoring.replace_draft(deck=deck, pack=pack, revision=revision, keep_black=keep_black)
-        reply = replies.WrittenDeck(replies.one_deck(request, deck) | received.report())
-        return Response(reply.data, headers={"ETag": draft_tag(deck)})
+        reply = response_serializers.WrittenDeckSerializer(
+            response_data.deck_detail_data(request, deck) | received.report()
+        )
+        return Response(reply.data, headers={"ETag": draft_etag(deck)})
 
 
-@extend_schema_view(get=operations.list_versions, post=operations.publish)
-class Versions(Route):
+@extend_schema_view(get=openapi.list_versions, post=openapi.publish)
+class VersionListView(BaseAPIView):
     parser_classes = [SmallJSONParser, FormParser, MultiPartParser]
 
     def get(self, request: Request, id: str) -> Response:
         deck = access.readable_deck(request.user, id)
-        query = checked(queries.PageQuery, request.query_params)
+        query = validate(request_serializers.PageQuery, request.query_params)
         versions = access.readable_versions(request.user, deck)
-        found, following = paging.page(request, versions, query, key="number", ordering="-version")
-        results = replies.version_values(request, deck, found)
-        return Response(replies.VersionPage({"results": results, "next": following}).data)
+        found, following = pagination.paginate(request, versions, query, key="number", ordering="-version")
+        results = response_data.versions_data(request, deck, found)
+        return Response(response_serializers.VersionPageSerializer({"results": results, "next": following}).data)
 
     def post(self, request: Request, id: str) -> Response:
         deck = access.editable_deck(request.user, id)
-        note = checked(queries.NewVersion, request.data)["note"]
-        version = publishing.publish(deck=deck, by=account(request), note=note)
+        note = validate(request_serializers.NewVersionSerializer, request.data)["note"]
+        version = publishing.publish(deck=deck, by=require_user(request), note=note)
         version.refresh_from_db()
-        [value] = replies.version_values(request, deck, [version])
-        return Response(replies.VersionReply(value).data, 201, headers={"Location": value["export_url"]})
+        [value] = response_data.versions_data(request, deck, [version])
+        return Response(
+            response_serializers.VersionSerializer(value).data, 201, headers={"Location": value["export_url"]}
+        )

@@ -3,12 +3,12 @@
 from typing import Any
 
 from decks import pack
-from decks.formats.packs import FORMAT, FORMAT_VERSION
+from decks.formats.readers.pack import FORMAT, FORMAT_VERSION
 
 Schema = dict[str, Any]
 
 
-def string(most: int, least: int = 0, **more: Any) -> Schema:
+def string_schema(most: int, least: int = 0, **more: Any) -> Schema:
     return {"type": "string", "maxLength": most, **({"minLength": least} if least else {}), **more}
 
 
@@ -18,11 +18,11 @@ def definitions(base: str) -> dict[str, Schema]:
         "type": "object",
         "required": ["text"],
         "properties": {
-            "text": string(pack.MAX_TEXT, 1),
+            "text": string_schema(pack.MAX_TEXT, 1),
             "choices": {
                 "description": "Only in a personal pack.",
                 "type": "array",
-                "items": string(pack.MAX_CHOICE),
+                "items": string_schema(pack.MAX_CHOICE),
                 "maxItems": pack.MAX_CHOICES,
             },
             "range": {
@@ -54,13 +54,13 @@ def definitions(base: str) -> dict[str, Schema]:
         "properties": {
             "format": {"type": "string", "const": FORMAT},
             "format_version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
-            "title": string(pack.MAX_TITLE, 1),
+            "title": string_schema(pack.MAX_TITLE, 1),
             "kind": {"type": "string", "enum": [kind.value for kind in pack.Kind]},
             "language": {"type": "string", "pattern": f"^{pack.LANGUAGE.pattern}$"},
-            "description": string(pack.MAX_DESCRIPTION),
-            "tags": {"type": "array", "items": string(pack.MAX_TAG), "maxItems": pack.MAX_TAGS},
+            "description": string_schema(pack.MAX_DESCRIPTION),
+            "tags": {"type": "array", "items": string_schema(pack.MAX_TAG), "maxItems": pack.MAX_TAGS},
             "license": {"type": "string", "enum": [license.value for license in pack.License]},
-            "authors": {"type": "array", "items": string(150)},
+            "authors": {"type": "array", "items": string_schema(150)},
             "version": {"type": "integer", "minimum": 1},
             "omitted_adult": {"description": "How many black cards were left out.", "type": "integer", "minimum": 0},
             "side": {

@@ -4,74 +4,86 @@ import re
 from itertools import islice
 from pathlib import PurePosixPath
 
-from decks.formats import checks, outline, packs
-from decks.formats.cards import COLOURS, assemble
+from decks.formats import non_cards, outline
+from decks.formats.assemble import ANSI_COLOURS, assemble
+from decks.formats.import_result import Adjustments, ImportResult
 from decks.formats.readers import (
+    anki,
     comments,
     decoding,
     delimited,
-    flashcards,
+    json_yaml,
     lines,
     markdown,
+    pack,
     quizlet,
     records,
     spreadsheets,
-    trees,
 )
-from decks.formats.results import Adjustments, Reading
-from decks.formats.source import MAX_BYTES, MAX_ROWS, Place, Source, Unit, note, short, too_big
+from decks.formats.rows import (
+    MAX_FILE_BYTES,
+    MAX_ROWS,
+    Location,
+    LocationUnit,
+    ParsedFile,
+    file_too_big_error,
+    make_notice,
+    truncate,
+)
 from decks.pack import MAX_TITLE, Kind, PackError, gettext_noop
 
-AS_FOUND = Adjustments()
+NO_ADJUSTMENTS = Adjustments()
 SEPARATORS = {"commas": ",", "semicolons": ";", "tabs": "\t", "bars": "|"}
 LAYOUTS = ("lines", "markdown", *SEPARATORS, "anki", "json", "yaml")
 OTHER_DOCUMENTS = re.compile(r"%PDF-|\{\\rtf|\s*<(\?xml|!doctype|html)", re.IGNORECASE)
 
 
-def read(data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: Adjustments = AS_FOUND) -> Reading:
+def read(
+    data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: Adjustments = NO_ADJUSTMENTS
+) -> ImportResult:
     """The cards in a file. Raises `PackError` if none of it can be read; bad rows are in the result."""
-    if len(data) > MAX_BYTES:
-        raise too_big()
+    if len(data) > MAX_FILE_BYTES:
+        raise file_too_big_error()
     path = PurePosixPath(name.replace("\\", "/"))
     if spreadsheets.is_workbook(data):
         source = spreadsheets.read(data, adjustments.header)
     else:
         text, notes = decoding.decode(data, adjustments.encoding)
-        text = COLOURS.sub("", text)
-        block = markdown.sole_block(text) if adjustments.layout != "markdown" else None
+        text = ANSI_COLOURS.sub("", text)
+        block = markdown.extract_code_block(text) if adjustments.layout != "markdown" else None
         text, suffix, around = block or (text, path.suffix.lower(), [])
         source = read_text(text, suffix, adjustments)
         source.left_out += around
         source.notes[:0] = notes
     if not source.is_ours:
-        flashcards.remove_marks(source)
+        anki.remove_marks(source)
     if not source.is_pack:
-        outline.arrange(source)
+        outline.apply_structure(source)
     if not source.rows and not source.is_pack:
         raise PackError(gettext_noop("There are no questions in this file."), field="file")
-    title = short(re.sub(r"[-_]+", " ", path.stem), MAX_TITLE) or "Untitled"
+    title = truncate(re.sub(r"[-_]+", " ", path.stem), MAX_TITLE) or "Untitled"
     return assemble(source, title=title[0].upper()[0] + title[1:], kind=kind, adjustments=adjustments)
 
 
-def read_pack(value: object) -> Reading:
+def read_pack(value: object) -> ImportResult:
     """A pack that is already parsed. Unlike a file, it must give its title and kind."""
-    source = packs.source_of(value)
+    source = pack.read(value)
     if "kind" not in source.details:
         raise PackError(gettext_noop("A pack needs a kind: personal or number."), field="kind")
-    return assemble(source, title="", kind=None, adjustments=AS_FOUND)
+    return assemble(source, title="", kind=None, adjustments=NO_ADJUSTMENTS)
 
 
-def read_text(text: str, suffix: str, adjustments: Adjustments) -> Source:
+def read_text(text: str, suffix: str, adjustments: Adjustments) -> ParsedFile:
     header = adjustments.header
     match adjustments.layout:
         case "":
-            return work_out(text, suffix, header)
+            return detect_and_read(text, suffix, header)
         case "lines":
             return lines.read(text, header=header)
         case "markdown":
             return markdown.read(text)
         case "anki":
-            return flashcards.read_anki(text)
+            return anki.read(text)
         case "json":
             return read_json(text)
         case "yaml":
@@ -80,48 +92,48 @@ def read_text(text: str, suffix: str, adjustments: Adjustments) -> Source:
             return delimited.read(text, SEPARATORS[layout], header)
 
 
-def work_out(text: str, suffix: str, header: bool | None) -> Source:
+def detect_and_read(text: str, suffix: str, header: bool | None) -> ParsedFile:
     if OTHER_DOCUMENTS.match(text[:1000]):
         message = gettext_noop("A PDF, a web page or a formatted document cannot be read. Paste its questions instead.")
         raise PackError(message, field="file")
-    if flashcards.is_anki(text):
-        return flashcards.read_anki(text)
-    if trees.is_json(text) or (suffix in (".jsonl", ".ndjson") and text.startswith('"')):
+    if anki.is_anki(text):
+        return anki.read(text)
+    if json_yaml.is_json(text) or (suffix in (".jsonl", ".ndjson") and text.startswith('"')):
         return read_json(text)
-    checks.check_text(text)
+    non_cards.check_text(text)
     is_markdown = suffix in (".md", ".markdown")
-    if suffix in (".yaml", ".yml") or (trees.is_yaml(text) and not is_markdown):
+    if suffix in (".yaml", ".yml") or (json_yaml.is_yaml(text) and not is_markdown):
         try:
             if (source := read_yaml(text, only_lists=True)).rows or source.is_pack:
                 return source
-        except trees.Malformed:
+        except json_yaml.MalformedYAML:
             # A hand-written list is often not quite YAML, and reads well as lines.
-            if trees.has_structure(text):
+            if json_yaml.has_structure(text):
                 raise
     if suffix == ".json" and text.lstrip().startswith(("[", "{")):
         return read_json(text)
     if markdown.is_markdown(text, expected=is_markdown) and (source := markdown.read(text)).columns:
         return source
-    text = quizlet.rows(text)
+    text = quizlet.one_card_per_line(text)
     is_table = suffix in (".csv", ".tsv")
     if separator := delimited.find_separator(text, expected=is_table):
         return delimited.read(text, separator, header)
     return quizlet.read(text, header) or lines.read(text, header=header, is_table=is_table)
 
 
-def read_json(text: str) -> Source:
-    source = records.read(trees.parse_json(text), note(gettext_noop("JSON")), entities=True)
+def read_json(text: str) -> ParsedFile:
+    source = records.read(json_yaml.parse_json(text), make_notice(gettext_noop("JSON")), entities=True)
     comments.add_groups(source, text)
     return source
 
 
-def read_yaml(text: str, *, only_lists: bool = False) -> Source:
+def read_yaml(text: str, *, only_lists: bool = False) -> ParsedFile:
     """To YAML, prose is one long string and sentences with colons are a mapping. `only_lists` takes neither."""
-    value = trees.parse_yaml(text)
-    flat = not isinstance(value, list | dict) or (isinstance(value, dict) and trees.is_flat(value))
-    source = records.read(None if only_lists and flat else value, note(gettext_noop("YAML")))
+    value = json_yaml.parse_yaml(text)
+    flat = not isinstance(value, list | dict) or (isinstance(value, dict) and json_yaml.is_flat(value))
+    source = records.read(None if only_lists and flat else value, make_notice(gettext_noop("YAML")))
     comments.add_groups(source, text)
     if "#" in text and not source.is_pack:
-        rows = islice(lines.numbered(text), MAX_ROWS)
-        source.left_out += [Place(Unit.LINE, number) for number, row in rows if row.lstrip()[0] == "#"]
+        rows = islice(lines.numbered_lines(text), MAX_ROWS)
+        source.left_out += [Location(LocationUnit.LINE, number) for number, row in rows if row.lstrip()[0] == "#"]
     return source

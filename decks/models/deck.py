@@ -27,7 +27,9 @@ class Deck(Details):
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
     credits = models.JSONField(default=list, blank=True)  # authors from before it came here, by name
     revision = models.PositiveIntegerField(default=1)  # rises with any change to the working copy
-    generation = models.BigIntegerField(default=0)  # which of its card rows are the working copy: see staging.py
+    generation = models.BigIntegerField(
+        default=0
+    )  # which of its card rows are the working copy: see core/working_copy.py
     draft_cards = models.PositiveIntegerField(default=0)  # running totals, so that no save has to count the deck
     draft_bytes = models.PositiveIntegerField(default=0)
     deleted_bytes = models.PositiveIntegerField(default=0)
@@ -79,7 +81,7 @@ class Card(Sides):
     position = models.FloatField()
     size = models.PositiveIntegerField(default=0)
     deleted_at = models.DateTimeField(null=True, blank=True)
-    wording_of = models.CharField(max_length=40, blank=True, db_default="", default="")  # see overwriting.py
+    wording_of = models.CharField(max_length=40, blank=True, db_default="", default="")  # see overwritten_text.py
 
     objects = CardQuerySet.as_manager()
 

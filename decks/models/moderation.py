@@ -12,8 +12,8 @@ from decks.models.columns import Sides
 from decks.models.deck import Deck
 from decks.models.version import FrozenCard, Version
 
-MAX_REASON = 1_000
-MAX_NOTE = 300
+MAX_REASON_LENGTH = 1_000
+MAX_CARD_NOTE_LENGTH = 300
 
 
 class CitedCard(Sides):
@@ -89,7 +89,7 @@ class Act(models.TextChoices):
 
 class Decision(models.Model):
     action = models.CharField(max_length=10, choices=Action)
-    reason = models.TextField(max_length=MAX_REASON, blank=True)
+    reason = models.TextField(max_length=MAX_REASON_LENGTH, blank=True)
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     case = models.ForeignKey(Case, models.SET_NULL, null=True, blank=True, related_name="decisions")
     deck = models.ForeignKey(Deck, models.SET_NULL, null=True, blank=True, related_name="decisions")
@@ -129,7 +129,7 @@ class CardRuling(models.Model):
 
 
 class BlackMark(models.Model):
-    """A published card that its author has since marked black: see `decks.black_marks`."""
+    """A published card that its author has since marked black: see `decks.drafts.black_marks`."""
 
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="+")
     card = models.OneToOneField(FrozenCard, models.CASCADE, related_name="black_mark")
@@ -176,7 +176,7 @@ class Report(models.Model):
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="reports")
     ground = models.CharField(max_length=10, choices=Ground)
-    text = models.TextField(max_length=MAX_REASON, blank=True)
+    text = models.TextField(max_length=MAX_REASON_LENGTH, blank=True)
     side_key = models.CharField(max_length=24, blank=True)
     room = models.JSONField(null=True, blank=True)  # its players and recent chat, at the time
     # Kept to thank them, and to count them once. No page shows either, not even to a moderator.
@@ -198,9 +198,9 @@ class Appeal(models.Model):
     decision = models.ForeignKey(Decision, models.PROTECT, related_name="appeals")
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="appeals")
     by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    text = models.TextField(max_length=MAX_REASON)
+    text = models.TextField(max_length=MAX_REASON_LENGTH)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    answer = models.TextField(max_length=MAX_REASON, blank=True)
+    answer = models.TextField(max_length=MAX_REASON_LENGTH, blank=True)
     waiting_since = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -6,8 +6,11 @@ from importlib import resources
 
 from django.db import IntegrityError, transaction
 
-from decks import authoring, listing, publishing, words
+from decks import publishing
+from decks.cards import tokenizer
+from decks.drafts import authoring
 from decks.errors import Refused
+from decks.library import listing
 from decks.models import Deck, Visibility
 from decks.models.columns import detail_columns
 from decks.pack import Card, Kind, License, Pack, Side
@@ -18,7 +21,7 @@ TRANSLATIONS = ("fr", "ja")
 
 def slug_for(kind: Kind | str, language: str | None) -> str:
     """The id of a game's starter deck in this language, or of the English one."""
-    base = words.base_language(language or "")
+    base = tokenizer.base_language(language or "")
     return f"{SLUGS[Kind(kind)]}-{base}" if base in TRANSLATIONS else SLUGS[Kind(kind)]
 
 
@@ -26,7 +29,7 @@ def slugs() -> list[str]:
     return [slug_for(kind, language) for language in ("en", *TRANSLATIONS) for kind in Kind]
 
 
-def read(slug: str) -> Pack:
+def read_pack(slug: str) -> Pack:
     data = json.loads(resources.files(__name__).joinpath(f"{slug}.json").read_bytes())
     cards = tuple(Card(Side(**c["standard"]), Side(**c["extended"]), c["adult"], c["id"]) for c in data["cards"])
     details = {name: data[name] for name in ("title", "language", "description", "tags", "authors")}
@@ -40,16 +43,16 @@ def load() -> None:
         # Another host may be starting too, and a moderator may have taken the deck down.
         with suppress(IntegrityError, Refused), transaction.atomic():
             load_deck(slug)
-    listing.catch_up()
+    listing.refresh_stale()
 
 
 def load_deck(slug: str) -> None:
-    pack = read(slug)
+    pack = read_pack(slug)
     deck = Deck.objects.select_for_update(no_key=True).filter(slug=slug).first()
     if deck is None:
         deck = authoring.create_deck(owner=None, pack=pack, slug=slug, visibility=Visibility.PUBLIC, featured=True)
-    elif authoring.draft_of(deck) != pack:
-        authoring.rewrite(
+    elif authoring.draft_as_pack(deck) != pack:
+        authoring.rewrite_draft(
             deck, lambda old: pack.cards, lambda deck: detail_columns(pack) | {"credits": [*pack.authors]}
         )
     else:

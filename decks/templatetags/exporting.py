@@ -4,13 +4,13 @@ from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 
-from accounts.links import public_url
+from accounts.site_urls import public_url
 from decks.models import Deck
 
 register = template.Library()
 
 
 @register.simple_tag
-def curl_line(request: HttpRequest, deck: Deck, *, open_to_all: bool) -> str:
+def curl_command(request: HttpRequest, deck: Deck, *, open_to_all: bool) -> str:
     address = shlex.quote(public_url(request, reverse("api:export.json", args=[deck.slug])))
     return f"curl {address}" if open_to_all else f'curl -H "Authorization: Bearer $TOKEN" {address}'

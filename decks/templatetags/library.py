@@ -9,17 +9,17 @@ from django.utils.translation import get_language_info, pgettext
 
 register = template.Library()
 
-LOOSE = re.compile(r" (?=[?!:;»])|(?<=«) ")
+PUNCTUATION_SPACE = re.compile(r" (?=[?!:;»])|(?<=«) ")
 
 
 @register.filter
-def unbroken(text: str) -> str:
+def nonbreaking_punctuation(text: str) -> str:
     """French sets a space before ? and inside « ». Packs keep only plain spaces, at which a line could break."""
-    return LOOSE.sub("\N{NO-BREAK SPACE}", text)
+    return PUNCTUATION_SPACE.sub("\N{NO-BREAK SPACE}", text)
 
 
 @register.filter
-def listed(names: Iterable[str]) -> SafeString:
+def join_names(names: Iterable[str]) -> SafeString:
     return format_html_join(pgettext("between names in a list", ", "), "<bdi>{}</bdi>", ((name,) for name in names))
 
 

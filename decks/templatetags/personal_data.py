@@ -1,6 +1,6 @@
 from django import template
 
-from decks import personal
+from decks import personal_data
 
 register = template.Library()
-register.simple_tag(personal.black_cards_left_out, name="black_cards_left_out")
+register.simple_tag(personal_data.black_cards_left_out, name="black_cards_left_out")

@@ -1,12 +1,11 @@
 from django.urls import include, path
 
-from decks.urls import authoring, exporting, importing, library, moderation
+from decks.urls import editor, library, moderation, transfer
 
 # The library comes last, since `decks/<id>/` would swallow `decks/new/`.
 pages = [
-    *authoring.urlpatterns,
-    *exporting.urlpatterns,
-    *importing.urlpatterns,
+    *editor.urlpatterns,
+    *transfer.urlpatterns,
     *moderation.urlpatterns,
     *library.urlpatterns,
 ]

@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.support import browsing, programs
-from tests.support.party import Person, play
+from tests.support.http_players import HttpPlayer, play
 from tests.support.server import Server
 
 HERE = Path(__file__).parent
@@ -41,7 +41,7 @@ def side_by_side(browser, name, pictures):
 
 def gather(server, host, deck):
     room = host.host(deck, sides="standard")
-    return [host, *(Person.at(server, name, room).join() for name in NAMES[1:])]
+    return [host, *(HttpPlayer.at(server, name, room).join() for name in NAMES[1:])]
 
 
 def whose(people, verb):
@@ -58,7 +58,7 @@ def main():
 
 
 def take(browser, server):
-    host = Person.at(server, NAMES[0]).sign_in(server.add_user(name="pia"))
+    host = HttpPlayer.at(server, NAMES[0]).sign_in(server.add_user(name="pia"))
     people = gather(server, host, "in-your-head")
     play(people, lambda page: page.all(".said") and page.phase == "asking", avoid=("grab", "aloud", "refuse"))
     pictures = [shot(browser, server, whose(people, "ask"), host.room, PHONE)]

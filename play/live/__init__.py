@@ -1,1 +1,1 @@
-"""Rooms as a running process holds them. The database is the only truth, and all of this can be lost at any moment."""
+"""Open rooms in a running process: a cache of each room's move log, its timers, and pub/sub between processes."""

@@ -12,48 +12,50 @@ from django.conf import settings
 from django.db import connection
 from prometheus_client import Gauge
 
-from play import models, takedowns
-from play.live import log, memory, pulse
-from play.live.hints import EVERYONE, hints
-from play.live.keeper import Keeper
-from play.live.room import LiveRoom
-from play.live.storage import Unavailable, storage
-from play.rules.room.events import Regroup
+from play import models
+from play.live import gc_tuning, heartbeat, move_log, takedowns
+from play.live.broadcast import ALL_ROOMS_GROUP, broadcaster
+from play.live.db_threads import DatabaseUnavailable, database
+from play.live.live_room import LiveRoom
+from play.live.scheduler import RoomScheduler
+from play.rules.room.events import SetGroupName
 
 T = TypeVar("T")
-CHECK_EVERY = 3  # heartbeats, after which the logs are looked at for moves and closings that no hint has told of
-ROOMS = Gauge("parlour_rooms", "Rooms held in memory", multiprocess_mode="livesum")
+HEARTBEATS_PER_CHECK = (
+    3  # heartbeats, after which the logs are looked at for moves and closings that no hint has told of
+)
+ROOMS_GAUGE = Gauge("parlour_rooms", "Rooms held in memory", multiprocess_mode="livesum")
 
 logger = logging.getLogger(__name__)
 
 
-def find(code: str) -> tuple[int, str, str] | None:
+def find_open_room(code: str) -> tuple[int, str, str] | None:
     return models.Room.objects.filter(code=code, closed_at=None).values_list("pk", "code", "circle").first()
 
 
 class Hub:
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
-        self.keepers: dict[str, Keeper] = {}
-        self.loading: dict[str, asyncio.Task[Keeper | None]] = {}
+        self.schedulers: dict[str, RoomScheduler] = {}
+        self.loading: dict[str, asyncio.Task[RoomScheduler | None]] = {}
         self.unused: set[str] = set()
         self.tasks: set[asyncio.Task[Any]] = set()
-        self.pulse = pulse.Pulse()
+        self.liveness = heartbeat.Liveness()
 
     async def start(self) -> None:
         self.loop = asyncio.get_running_loop()
-        storage.start()
+        database.start()
         self.spawn(self.run())
-        self.spawn(hints.run(self.hear))
-        self.spawn(memory.tend(self.keepers))
+        self.spawn(broadcaster.run(self.on_message))
+        self.spawn(gc_tuning.collect_periodically(self.schedulers))
 
     async def stop(self) -> None:
-        for code in list(self.keepers):
+        for code in list(self.schedulers):
             self.release(code)
         for task in self.tasks:
             task.cancel()
         await asyncio.gather(*self.tasks, return_exceptions=True)
-        await storage.stop()
+        await database.stop()
         self.loop = None
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -71,116 +73,116 @@ class Hub:
             connection.close()
         return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work(*args), self.loop).result()
 
-    async def keeper(self, code: str) -> Keeper | None:
+    async def scheduler(self, code: str) -> RoomScheduler | None:
         """Of the open room with this code, as its log now has it."""
         if self.loop is None:
             return await self.load(code)
         self.unused.discard(code)
-        if keeper := self.keepers.get(code):
+        if scheduler := self.schedulers.get(code):
             if settings.REDIS_URL:
-                await keeper.live.catch_up()
-            return keeper
+                await scheduler.live.catch_up()
+            return scheduler
         if code not in self.loading:
             self.loading[code] = self.spawn(self.load(code))
             self.loading[code].add_done_callback(lambda _: self.loading.pop(code))
         return await asyncio.shield(self.loading[code])
 
-    async def load(self, code: str) -> Keeper | None:
-        if (room := await storage.read(find, code)) is None:
+    async def load(self, code: str) -> RoomScheduler | None:
+        if (room := await database.read(find_open_room, code)) is None:
             return None
-        if self.loop and not self.pulse.steady:
+        if self.loop and not self.liveness.is_current:
             await self.beat()
         live = LiveRoom(*room)
         if not await live.read():
             return None
         await takedowns.enforce([live])
         if live.state.party.practice and live.state.party.group:  # version 1 of the rules left such a room locked
-            await live.submit(Regroup(live.state.party.group))
-        keeper = Keeper(live, (lambda: self.pulse) if self.loop else None)
+            await live.submit(SetGroupName(live.state.party.group))
+        scheduler = RoomScheduler(live, (lambda: self.liveness) if self.loop else None)
         if self.loop:
-            self.keepers[code] = keeper
-            hints.follow(code)
-            ROOMS.inc()
-            keeper.changed(True)
-        return keeper
+            self.schedulers[code] = scheduler
+            broadcaster.subscribe(code)
+            ROOMS_GAUGE.inc()
+            scheduler.changed(True)
+        return scheduler
 
     def release(self, code: str) -> None:
-        self.keepers.pop(code).stop()
+        self.schedulers.pop(code).stop()
         self.unused.discard(code)
-        hints.follow(code, on=False)
-        ROOMS.dec()
+        broadcaster.subscribe(code, on=False)
+        ROOMS_GAUGE.dec()
 
-    async def close(self, code: str, *, tell: bool = True) -> None:
-        if tell:
-            hints.tell(code, closed=True)
-        if keeper := self.keepers.get(code):
-            keeper.live.close()
+    async def close(self, code: str, *, publish: bool = True) -> None:
+        if publish:
+            broadcaster.publish(code, closed=True)
+        if scheduler := self.schedulers.get(code):
+            scheduler.live.close()
             self.release(code)
 
-    async def drop_sockets(self, user: int, *, tell: bool = True) -> None:
-        if tell:
-            hints.tell(EVERYONE, user=user)
-        for keeper in self.keepers.values():
-            for listener in keeper.live.listeners:
+    async def drop_sockets(self, user: int, *, publish: bool = True) -> None:
+        if publish:
+            broadcaster.publish(ALL_ROOMS_GROUP, user=user)
+        for scheduler in self.schedulers.values():
+            for listener in scheduler.live.listeners:
                 if listener.viewer.who.user == user:
                     listener.drop()
 
-    async def enforce_rulings(self, *, tell: bool = True) -> None:
-        if tell:
-            hints.tell(EVERYONE, rulings=True)
-        await takedowns.enforce([keeper.live for keeper in self.keepers.values()])
+    async def enforce_rulings(self, *, publish: bool = True) -> None:
+        if publish:
+            broadcaster.publish(ALL_ROOMS_GROUP, rulings=True)
+        await takedowns.enforce([scheduler.live for scheduler in self.schedulers.values()])
 
-    def hear(self, hint: dict[str, Any]) -> None:
+    def on_message(self, hint: dict[str, Any]) -> None:
         if "user" in hint:
-            self.spawn(self.drop_sockets(hint["user"], tell=False))
+            self.spawn(self.drop_sockets(hint["user"], publish=False))
         elif "rulings" in hint:
-            self.spawn(self.enforce_rulings(tell=False))
+            self.spawn(self.enforce_rulings(publish=False))
         elif "closed" in hint:
-            self.spawn(self.close(hint["group"], tell=False))
-        elif keeper := self.keepers.get(hint["group"]):
-            self.spawn(self.catch_up(keeper.live, log.Entry(*hint["entry"]) if "entry" in hint else None))
+            self.spawn(self.close(hint["group"], publish=False))
+        elif scheduler := self.schedulers.get(hint["group"]):
+            self.spawn(self.catch_up(scheduler.live, move_log.LogEntry(*hint["entry"]) if "entry" in hint else None))
 
-    async def catch_up(self, live: LiveRoom, hinted: log.Entry | None = None) -> None:
-        with contextlib.suppress(Unavailable):
+    async def catch_up(self, live: LiveRoom, hinted: move_log.LogEntry | None = None) -> None:
+        with contextlib.suppress(DatabaseUnavailable):
             await live.catch_up(hinted)
 
     async def run(self) -> None:
         beats = 0
         while True:
-            await asyncio.sleep(pulse.EVERY / 1000)
+            await asyncio.sleep(heartbeat.INTERVAL_MS / 1000)
             try:
-                if self.keepers:
+                if self.schedulers:
                     await self.beat()
-                    if (beats := beats + 1) % CHECK_EVERY == 0:
+                    if (beats := beats + 1) % HEARTBEATS_PER_CHECK == 0:
                         await self.check()
-            except Unavailable:
+            except DatabaseUnavailable:
                 continue
             except Exception:
                 logger.exception("A heartbeat failed.")
 
     async def beat(self) -> None:
-        before, self.pulse = self.pulse, await storage.write(pulse.beat)
-        if (before.living, before.outage) != (self.pulse.living, self.pulse.outage):
-            for keeper in self.keepers.values():
-                keeper.changed(True)
+        before, self.liveness = self.liveness, await database.write(heartbeat.record_heartbeat)
+        if (before.living, before.outage) != (self.liveness.living, self.liveness.outage):
+            for scheduler in self.schedulers.values():
+                scheduler.changed(True)
 
     async def check(self) -> None:
-        held = [keeper.live for keeper in self.keepers.values()]
-        heads = await storage.read(log.heads, [live.id for live in held])
+        held = [scheduler.live for scheduler in self.schedulers.values()]
+        heads = await database.read(move_log.latest_numbers, [live.id for live in held])
         for live in held:
-            if live.code not in self.keepers:
+            if live.code not in self.schedulers:
                 continue
             if live.id not in heads:
-                await self.close(live.code, tell=False)
+                await self.close(live.code, publish=False)
             elif (heads[live.id] or 0) > live.number:
                 self.spawn(self.catch_up(live))
-            elif live.listeners or live.leases or live.turn.locked():
+            elif live.listeners or live.leases or live.lock.locked():
                 self.unused.discard(live.code)
             elif live.code in self.unused:
                 self.release(live.code)
             else:
                 self.unused.add(live.code)
-        await self.enforce_rulings(tell=False)
+        await self.enforce_rulings(publish=False)
 
 
 hub = Hub()

@@ -8,12 +8,12 @@ from django.db import models
 from accounts.models import User
 from play.models.rooms import new_key
 from play.rules.games import GAMES
-from play.rules.room.state import Setup, Source
+from play.rules.room.state import DeckSource, Setup
 
 MAX_NAME = 60
 
 
-def stored(setup: Setup) -> dict[str, Any]:
+def serialize_setup(setup: Setup) -> dict[str, Any]:
     return {name: value for name, value in asdict(setup).items() if name != "supply"}
 
 
@@ -36,5 +36,5 @@ class Group(models.Model):
     def as_setup(self) -> Setup:
         kept: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in self.setup.items()}
         kept["options"] = GAMES[kept["kind"]].Options(**kept["options"])
-        kept["sources"] = tuple(Source(**source) for source in kept["sources"])
+        kept["sources"] = tuple(DeckSource(**source) for source in kept["sources"])
         return Setup(**kept)

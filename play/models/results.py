@@ -60,7 +60,7 @@ class RoundResult(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()
     asked = models.TextField(blank=True)  # the keys of the sides that were asked, with spaces between
-    data = models.JSONField(default=dict)  # as `play.results.round_data` writes it
+    data = models.JSONField(default=dict)  # as `play.results.recording.round_data` writes it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_result_per_round")]

@@ -13,7 +13,7 @@ def gettext_noop(message: str) -> str:
     return message
 
 
-class Refused(Exception):
+class MoveRefused(Exception):
     """A move that changes nothing. `message` is untranslated, with `%(name)s` for each of `params`."""
 
     def __init__(self, message: str, **params: object) -> None:
@@ -21,8 +21,8 @@ class Refused(Exception):
         self.message, self.params = message, params
 
 
-def stale() -> Refused:
-    return Refused(gettext_noop("The game has moved on, so that did not count."))
+def stale_move_error() -> MoveRefused:
+    return MoveRefused(gettext_noop("The game has moved on, so that did not count."))
 
 
 class Move(NamedTuple):
@@ -35,16 +35,16 @@ class Move(NamedTuple):
 
     def expect(self, prompt: str) -> None:
         if self.prompt != prompt:
-            raise stale()
+            raise stale_move_error()
 
-    def among(self, count: int) -> int:
+    def choice_index(self, count: int) -> int:
         """The choice, as a place among `count` options."""
         if self.choice not in map(str, range(count)):
-            raise stale()
+            raise stale_move_error()
         return int(self.choice)
 
 
-class Face(NamedTuple):
+class CardFace(NamedTuple):
     """One side of a card of the pool. `side` counts only the sides in play, so the first may be an Extended one."""
 
     card: int
@@ -52,15 +52,15 @@ class Face(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Shape:
+class PoolShape:
     """All that the rules know of a pool: its cards are numbered from 0, and the first `double` have two sides."""
 
     size: int
     double: int = 0
     asked: tuple[int, ...] = ()  # cards that these people have had before, which fill a short pool
 
-    def faces(self, card: int) -> tuple[Face, ...]:
-        return (Face(card, 0), Face(card, 1)) if card < self.double else (Face(card, 0),)
+    def faces(self, card: int) -> tuple[CardFace, ...]:
+        return (CardFace(card, 0), CardFace(card, 1)) if card < self.double else (CardFace(card, 0),)
 
 
 class Pace(Enum):
@@ -100,10 +100,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", kept).strip()
 
 
-def typed(text: str, limit: int) -> str:
+def require_text(text: str, limit: int) -> str:
     text = tidy(text)
     if names.is_blank(text):
-        raise Refused(gettext_noop("Type something first."))
+        raise MoveRefused(gettext_noop("Type something first."))
     if len(text) > limit:
-        raise Refused(gettext_noop("That is too long: the limit is %(limit)d characters."), limit=limit)
+        raise MoveRefused(gettext_noop("That is too long: the limit is %(limit)d characters."), limit=limit)
     return text

@@ -3,48 +3,108 @@
 import json
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
-from importlib import import_module
 from typing import Any
 
-PREFIX = "play.rules."
+from play.rules import base, match
+from play.rules.games import GAMES
+from play.rules.room import events, state
+
+# The tag that each class has in stored move logs. A class may be renamed or moved, but its tag never changes.
+# Each game adds its own classes, in its `TAGS`.
+SHARED_TAGS: dict[str, type] = {
+    "base.Face": base.CardFace,
+    "base.Shape": base.PoolShape,
+    "match.Player": match.Player,
+    "match.Match": match.Match,
+    "match.Asked": match.AskedQuestion,
+    "match.Guess": match.Guess,
+    "match.Dummy": match.Dummy,
+    "room.state.Who": state.Identity,
+    "room.state.Source": state.DeckSource,
+    "room.state.Supply": state.CardSupply,
+    "room.state.Setup": state.Setup,
+    "room.state.Member": state.Member,
+    "room.state.Request": state.AdmissionRequest,
+    "room.state.News": state.News,
+    "room.state.Line": state.ChatMessage,
+    "room.state.Party": state.Party,
+    "room.state.Clock": state.Clock,
+    "room.state.Table": state.Table,
+    "room.state.Room": state.Room,
+    "room.events.Act": events.Act,
+    "room.events.Join": events.Join,
+    "room.events.ScreenRefused": events.ScreenRefused,
+    "room.events.Screen": events.OpenScreen,
+    "room.events.Configure": events.Configure,
+    "room.events.Stock": events.SetSupply,
+    "room.events.Start": events.Start,
+    "room.events.Presence": events.Presence,
+    "room.events.Lapse": events.ProcessDied,
+    "room.events.Resume": events.Outage,
+    "room.events.Tick": events.Tick,
+    "room.events.Claim": events.ClaimSeat,
+    "room.events.Identify": events.LinkAccount,
+    "room.events.Expel": events.ExpelAccount,
+    "room.events.Regroup": events.SetGroupName,
+    "room.events.Hosts": events.SetHosts,
+    "room.events.AskSeat": events.AskSeat,
+    "room.events.SetAddress": events.SetAddress,
+    "room.events.TakeDown": events.TakeDown,
+    "room.events.Withdraw": events.Withdraw,
+}
 
 
 def dumps(value: object) -> str:
-    return ENCODER.encode(plain(value))
+    return ENCODER.encode(to_json(value))
 
 
 def loads(text: str) -> Any:
-    return frozen(json.loads(text))
+    return from_json(json.loads(text))
 
 
-def plain(value: Any) -> Any:
+def to_json(value: Any) -> Any:
     kind: Any = type(value)
     if kind is tuple:
-        return [item if type(item) in SCALARS else plain(item) for item in value]
+        return [item if type(item) in SCALARS else to_json(item) for item in value]
     if kind in SCALARS:
         return value
-    tag, names = layout(kind)
+    tag, names = tag_and_fields(kind)
     record = {"": tag}
     for name, default in names:
         item = getattr(value, name)
         # An empty default is left out, since no release will change what it means.
         if item or item != default:
-            record[name] = item if type(item) in SCALARS else plain(item)
+            record[name] = item if type(item) in SCALARS else to_json(item)
     return record
 
 
-def frozen(value: Any) -> Any:
+def from_json(value: Any) -> Any:
     if isinstance(value, list):
-        return tuple(map(frozen, value))
+        return tuple(map(from_json, value))
     if isinstance(value, dict):
-        module, _, name = value.pop("").rpartition(".")
-        return getattr(import_module(PREFIX + module), name)(**{key: frozen(item) for key, item in value.items()})
+        return class_for(value.pop(""))(**{key: from_json(item) for key, item in value.items()})
     return value
 
 
+def classes_by_tag() -> dict[str, type]:
+    return {tag: kind for rules in GAMES.values() for tag, kind in rules.TAGS.items()} | SHARED_TAGS
+
+
 @cache
-def layout(kind: Any) -> tuple[str, tuple[tuple[str, object], ...]]:
-    tag = f"{kind.__module__.removeprefix(PREFIX)}.{kind.__name__}"
+def class_for(tag: str) -> Any:
+    return classes_by_tag()[tag]
+
+
+def tag_for(kind: type) -> str:
+    for tag, tagged in classes_by_tag().items():
+        if tagged is kind:
+            return tag
+    raise TypeError(f"{kind.__qualname__} cannot be stored. Add it to its game's TAGS, or to SHARED_TAGS.")
+
+
+@cache
+def tag_and_fields(kind: Any) -> tuple[str, tuple[tuple[str, object], ...]]:
+    tag = tag_for(kind)
     if is_dataclass(kind):
         return tag, tuple((field.name, field.default) for field in fields(kind))
     return tag, tuple((name, kind._field_defaults.get(name, MISSING)) for name in kind._fields)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from play.rules.base import Face
+from play.rules.base import CardFace
 from play.rules.values import replace
 
 QUORUM = 3
@@ -96,7 +96,7 @@ class Match:
         return (*seats[at + 1 :], *seats[:at])
 
     @property
-    def quorate(self) -> bool:
+    def has_quorum(self) -> bool:
         active = len(self.active)
         return active >= QUORUM or active + min(len(self.latecomers), self.capacity - len(self.seated)) >= QUORUM
 
@@ -164,10 +164,10 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedQuestion:
     """A question, and its answers by seat: text in one game, hundredths in the other, none if said aloud or missed."""
 
-    face: Face
+    face: CardFace
     by: int | None
     answers: tuple[tuple[int, str | int | None], ...]
 
@@ -182,22 +182,24 @@ class Guess:
 
 @dataclass(frozen=True)
 class Dummy:
-    face: Face
+    face: CardFace
     owner: int | None  # none: the deck's
     picked: bool = False
 
 
 @dataclass(frozen=True)
-class Record:
+class RoundRecord:
     """A finished round, for recaps and statistics. Each game fills in the parts that it has."""
 
     round: int
     chair: int
     outcome: str  # found, failed or void
     points: tuple[tuple[int, int], ...]
-    asked: tuple[Asked, ...]
-    refused: tuple[Face, ...]  # or replaced
-    offered: tuple[tuple[Face, bool], ...] = ()  # each side in a hand when a player chose, and whether it was chosen
+    asked: tuple[AskedQuestion, ...]
+    refused: tuple[CardFace, ...]  # or replaced
+    offered: tuple[
+        tuple[CardFace, bool], ...
+    ] = ()  # each side in a hand when a player chose, and whether it was chosen
     target: int | str | None = None
     guesses: tuple[Guess, ...] = ()
     dummies: tuple[Dummy, ...] = ()

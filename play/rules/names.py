@@ -12,8 +12,8 @@ SPACES = regex.compile(r"[\s\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTE
 # Scotland's flag differs from England's only in its invisible tags.
 FLAG = r"\N{WAVING BLACK FLAG}[\U000E0061-\U000E007A]{5}\N{CANCEL TAG}"
 # A variation selector or a joiner shapes the character before it, as in emoji, Persian, Sinhala and Mongolian.
-SHAPED = rf"(?!{INVISIBLE})\S\p{{Variation_Selector}}?[\p{{Join_Control}}\N{{MONGOLIAN VOWEL SEPARATOR}}]?"
-NOT_SHOWN = regex.compile(rf"({FLAG}|{SHAPED})|{INVISIBLE}")
+JOINED_CHARACTER = rf"(?!{INVISIBLE})\S\p{{Variation_Selector}}?[\p{{Join_Control}}\N{{MONGOLIAN VOWEL SEPARATOR}}]?"
+NOT_SHOWN = regex.compile(rf"({FLAG}|{JOINED_CHARACTER})|{INVISIBLE}")
 NOT_COMPARED = regex.compile(rf"({FLAG})|{INVISIBLE}")
 BLANK = regex.compile(rf"(?:{INVISIBLE}|[ \p{{M}}])*+")
 OVERRIDES = regex.compile(r"[\N{LEFT-TO-RIGHT OVERRIDE}\N{RIGHT-TO-LEFT OVERRIDE}]")

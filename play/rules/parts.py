@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 T = TypeVar("T")
 Part = tuple[Any, ...]
 # Text, a number or other parts. A template may show it, or ask whether it is empty, but is never given the value.
-Blank = Annotated[T, "blank"]
+Slot = Annotated[T, "blank"]
 
 
 class Person(NamedTuple):
@@ -24,8 +24,8 @@ class Status(NamedTuple):
     phase: str
     title: str
     hint: str = ""
-    name: Blank[str] = ""
-    other: Blank[str] = ""
+    name: Slot[str] = ""
+    other: Slot[str] = ""
     yours: bool = False
     params: tuple[tuple[str, object], ...] = ()  # any others that they use
 
@@ -37,22 +37,22 @@ class Tip(NamedTuple):
 
 
 class Button(NamedTuple):
-    move: Blank[str]
+    move: Slot[str]
     label: str
     plain: bool = False
 
 
 class Pawn(NamedTuple):
-    move: Blank[str]
+    move: Slot[str]
     label: str
 
 
 class Note(NamedTuple):
     who: Person
-    text: Blank[str]
+    text: Slot[str]
 
 
-class View(NamedTuple):
+class GameView(NamedTuple):
     """One viewer's sight of a game. Everything that moves the game on is in `prompt`, `entry`, `extra` or `pawn`.
 
     `entry` holds the one input, and changes only with the prompt that it answers, so that typing is never lost.
@@ -70,7 +70,7 @@ class View(NamedTuple):
     tip: Tip | None = None
 
 
-class Marks(NamedTuple):
+class PadMarks(NamedTuple):
     """What a game adds to the score pad."""
 
     out: tuple[int, ...] = ()

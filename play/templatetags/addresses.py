@@ -1,6 +1,6 @@
 from django import template
 
-from accounts import links
+from accounts import site_urls
 
 register = template.Library()
-register.simple_tag(links.lan_choices)
+register.simple_tag(site_urls.lan_choices)

@@ -9,46 +9,48 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from decks.templatetags.library import listed
-from play.recaps import Player
-from play.stencils import TINTS
+from decks.templatetags.library import join_names
+from play.rendering.avatars import TINTS
+from play.results.recaps import Player
 
 register = template.Library()
 
 # Across is in percent and down is in pixels, so the chart fills any width and its text keeps its size.
-TOP, PLOT, FOOT = 14, 220, 34
-LABEL = 18  # the height of a name
-APART = 3  # between lines that would otherwise hide each other
+TOP_PX, PLOT_HEIGHT_PX, FOOT_PX = 14, 220, 34
+LABEL_HEIGHT_PX = 18  # the height of a name
+LINE_GAP_PX = 3  # between lines that would otherwise hide each other
 
 
 @register.filter
-def named(player: Player) -> SafeString:
+def bold_name(player: Player) -> SafeString:
     return format_html("<b><bdi>{}</bdi></b>", player.name)
 
 
 @register.filter
-def names(players: Sequence[Player]) -> SafeString:
-    return listed(player.name for player in players)
+def player_names(players: Sequence[Player]) -> SafeString:
+    return join_names(player.name for player in players)
 
 
-def step_for(span: int, most: int) -> int:
+def axis_step(span: int, most: int) -> int:
     """The smallest round step that crosses the span in no more than so many."""
     return next((step for step in (1, 2, 5, 10, 20, 50, 100, 200) if span <= most * step), 500)
 
 
-def spaced(wanted: Sequence[float], floor: float) -> list[float]:
+def space_labels(wanted: Sequence[float], floor: float) -> list[float]:
     """Heights in falling order, moved until no two names touch."""
     placed: list[float] = []
     for y in wanted:
-        placed.append(max(y, placed[-1] + LABEL) if placed else y)
-    return [min(y, floor - LABEL * below) for below, y in zip(reversed(range(len(placed))), placed, strict=True)]
+        placed.append(max(y, placed[-1] + LABEL_HEIGHT_PX) if placed else y)
+    return [
+        min(y, floor - LABEL_HEIGHT_PX * below) for below, y in zip(reversed(range(len(placed))), placed, strict=True)
+    ]
 
 
-@register.inclusion_tag("games/chart.html")
+@register.inclusion_tag("play/results/chart.html")
 def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, Any]:
     values = [score for _, after in scores for score in after.values()]
     last = max(number for _, after in scores for number in after)
-    step, plot = step_for(max(values) - min(values), 6), max(PLOT, LABEL * len(scores))
+    step, plot = axis_step(max(values) - min(values), 6), max(PLOT_HEIGHT_PX, LABEL_HEIGHT_PX * len(scores))
     low = step * math.floor(min(values) / step)
     high = max(low + step, step * math.ceil(max(values) / step))
 
@@ -56,16 +58,16 @@ def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, An
         return f"{100 * number / last:.2f}%"
 
     def down(score: int) -> float:
-        return TOP + plot * (high - score) / (high - low)
+        return TOP_PX + plot * (high - score) / (high - low)
 
     def point(player: Player, number: int, score: int) -> tuple[str, int]:
         level = [other for other, after in scores if after.get(number) == score]
-        nudge = (level.index(player) - (len(level) - 1) / 2) * min(APART, 12 / len(level))
+        nudge = (level.index(player) - (len(level) - 1) / 2) * min(LINE_GAP_PX, 12 / len(level))
         return across(number), round(down(score) + nudge)
 
     lines = []
     by_end = sorted(scores, key=lambda line: -line[1][max(line[1])])
-    heights = spaced([down(after[max(after)]) for _, after in by_end], TOP + plot)
+    heights = space_labels([down(after[max(after)]) for _, after in by_end], TOP_PX + plot)
     for (player, after), height in zip(by_end, heights, strict=True):
         points = [point(player, number, after[number]) for number in sorted(after)]
         look = f"tint-{player.seat % TINTS} dash-{(player.seat - 1) // TINTS % 3}"
@@ -74,10 +76,10 @@ def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, An
         )
     numbers = range(1, last + 1)
     return {
-        "height": TOP + plot + FOOT,
-        "foot": TOP + plot + FOOT - 8,
+        "height": TOP_PX + plot + FOOT_PX,
+        "foot": TOP_PX + plot + FOOT_PX - 8,
         "levels": [(score, round(down(score))) for score in range(low, high + 1, step)],
-        "ticks": [(number, across(number)) for number in numbers if number % step_for(last, 10) == 0],
+        "ticks": [(number, across(number)) for number in numbers if number % axis_step(last, 10) == 0],
         "lines": lines[::-1],  # the leader is drawn over the rest
         "numbers": numbers,
         "rows": [(player, [after.get(number) for number in numbers]) for player, after in scores],

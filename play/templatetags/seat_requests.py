@@ -1,6 +1,6 @@
 from django import template
 
-from play.rules.room import transfers
+from play.rules.room import seat_transfers
 
 register = template.Library()
-register.simple_tag(transfers.seat_named)
+register.simple_tag(seat_transfers.seat_named)

@@ -9,34 +9,33 @@ from django.utils.formats import number_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
-from decks.templatetags.library import unbroken
-from play import screens, stencils
+from decks.templatetags.library import nonbreaking_punctuation
+from play.rendering import avatars, region_html, template_cache
 from play.rules.parts import Person
 
 register = template.Library()
-register.filter(unbroken)
+register.filter(nonbreaking_punctuation)
 
 
-def form(fields: tuple[object, ...], content: str) -> SafeString:
+def move_form(fields: tuple[object, ...], content: str) -> SafeString:
     value = escape(":".join(map(str, fields)))
-    return SafeString(
-        f'<form method="post">{screens.CSRF}<input type="hidden" name="move" value="{value}">{content}</form>'
-    )
+    field = f'<input type="hidden" name="move" value="{value}">'
+    return SafeString(f'<form method="post">{region_html.CSRF_PLACEHOLDER}{field}{content}</form>')
 
 
 @register.simple_block_tag
 def move(content: str, *fields: object) -> SafeString:
     """A form that makes one move, given whole or as its verb, prompt and choice."""
-    return form(fields, content)
+    return move_form(fields, content)
 
 
 @register.simple_tag
-def csrf_place() -> SafeString:
-    return SafeString(screens.CSRF)
+def csrf_placeholder() -> SafeString:
+    return SafeString(region_html.CSRF_PLACEHOLDER)
 
 
 @register.simple_tag
-def card(side: stencils.Printed, move: str = "", look: str = "") -> SafeString:
+def card(side: template_cache.CardSlots, move: str = "", look: str = "") -> SafeString:
     """One side of a card, as a button if there is a move to make with it. A `bare` one shows nothing but its text."""
     label = ""
     if look != "bare":
@@ -46,16 +45,18 @@ def card(side: stencils.Printed, move: str = "", look: str = "") -> SafeString:
         label = f"<small>{escape(' · '.join(words))}</small>" if words else ""
     look += f" {side.size}" * bool(side.size)
     inside = f' class="card {look}">{label}<span dir="auto">{escape(side.text)}</span>'
-    return form((move,), f"<button{inside}</button>") if move else SafeString(f"<div{inside}</div>")
+    return move_form((move,), f"<button{inside}</button>") if move else SafeString(f"<div{inside}</div>")
 
 
 @register.simple_tag
-def face(person: Person) -> SafeString:
-    return SafeString(stencils.face_of(person))
+def avatar(person: Person) -> SafeString:
+    return SafeString(avatars.avatar_html(person))
 
 
 @register.simple_tag
-def say(message: str, name: str = "", other: str = "", params: tuple[tuple[str, Any], ...] = ()) -> SafeString:
+def rules_message(
+    message: str, name: str = "", other: str = "", params: tuple[tuple[str, Any], ...] = ()
+) -> SafeString:
     """One of the rules' messages, in the reader's language."""
     values = {key: value if isinstance(value, int) else escape(str(value)) for key, value in params}
     values |= {"name": f"<bdi>{escape(name)}</bdi>", "other": f"<bdi>{escape(other)}</bdi>"}
@@ -82,5 +83,5 @@ def score(points: int) -> str:
 
 
 @register.filter
-def counted(count: int) -> range:
+def one_to(count: int) -> range:
     return range(1, count + 1)

@@ -4,14 +4,14 @@ from types import SimpleNamespace
 import pytest
 from django.test import Client
 
-from accounts import people
+from accounts import users
 from accounts.models import Role
 from tests.support.server import PASSWORD
 
 
 @pytest.fixture
 def admin(db):
-    return people.add(name="admin", password=PASSWORD, role=Role.ADMIN)
+    return users.add(name="admin", password=PASSWORD, role=Role.ADMIN)
 
 
 @pytest.fixture

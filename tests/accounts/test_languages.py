@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from tests.support.party import Page
+from tests.support.http_players import Page
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db

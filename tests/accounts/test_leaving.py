@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from accounts import personal, suspension
-from decks import authoring, coauthors, copying, editing, publishing, suggestions
+from accounts import personal_data, suspension
+from decks import publishing
+from decks.collaboration import coauthors, copying, suggestions
+from decks.drafts import authoring, card_edits
 from decks.models import Deck
 from decks.pack import Card, License, Side
-from decks.personal import download
+from decks.personal_data import download
 
 pytestmark = pytest.mark.django_db
 CARDS = [Card(Side("Tea or coffee?"), id="tea"), Card(Side("Worst night?"), adult=True, id="night")]
@@ -27,7 +29,7 @@ def names_on(deck):
 
 def test_an_owner_downloads_their_black_cards_without_saying_that_they_are_an_adult(stranger, make_deck):
     deck = make_deck([*CARDS, Card(Side("Worst morning?"), adult=True, id="gone")], by=stranger)
-    editing.delete(deck=deck, uids=["gone"], adult=True)
+    card_edits.delete(deck=deck, uids=["gone"], adult=True)
     deck.earlier_details.create(title="An earlier title")
     suggestions.suggest(deck=make_deck(), card=Card(Side("Worst date?"), adult=True), sender=stranger)
     files = download(stranger)
@@ -54,7 +56,7 @@ def test_a_deck_passes_to_a_suspended_coauthor_if_it_has_no_other(owner, strange
     for deck, user in ((alone, stranger), (shared, stranger), (shared, later)):
         join(deck, user)
     suspension.suspend(user=stranger)
-    personal.erase(user=owner)
+    personal_data.delete_account(user=owner)
     assert dict(Deck.objects.values_list("pk", "owner")) == {alone.pk: stranger.pk, shared.pk: later.pk}
     assert "“Road trip” is yours" in str(stranger.notices.first())
 
@@ -64,7 +66,7 @@ def test_a_namesakes_credit_stays_on_an_imported_deck_and_its_forks(owner, stran
     imported = make_deck(3, by=stranger, authors=("owner",), license=License.BY)
     fork = copying.fork(version=imported.latest, by=moderator, adult=True)
     publishing.publish(deck=copying.fork(version=imported.latest, by=owner, adult=True), by=owner)
-    personal.erase(user=owner)
+    personal_data.delete_account(user=owner)
     assert names_on(imported) == names_on(fork) == {"owner", "stranger"}
 
 
@@ -74,13 +76,15 @@ def test_their_own_credit_goes_from_every_kind_of_copy(owner, stranger, moderato
     join(left, owner)
     publishing.publish(deck=left, by=stranger)
     coauthors.leave(deck=left, user=owner)
-    gathered = copying.start_with(source=source, cards=CARDS[:1], title="Gathered", by=stranger)
+    gathered = copying.copy_to_new_deck(source=source, cards=CARDS[:1], title="Gathered", by=stranger)
     imported = make_deck(CARDS, by=stranger, authors=("owner", "co-owner"))
     rewritten = copying.fork(version=source, by=stranger, adult=False)
-    authoring.replace_draft(deck=rewritten, pack=replace(authoring.draft_of(rewritten), cards=(Card(Side("New?")),)))
+    authoring.replace_draft(
+        deck=rewritten, pack=replace(authoring.draft_as_pack(rewritten), cards=(Card(Side("New?")),))
+    )
     second_hand = copying.fork(version=publishing.publish(deck=rewritten, by=stranger), by=moderator, adult=False)
     copies = (left, gathered, imported, rewritten, second_hand)
     assert all("owner" in names_on(deck) for deck in copies)
-    personal.erase(user=owner)
+    personal_data.delete_account(user=owner)
     assert [deck for deck in copies if "owner" in names_on(deck)] == []
     assert names_on(imported) == {"stranger", "co-owner"}

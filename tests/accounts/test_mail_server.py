@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.neighbours import MailServer
+from tests.support.mail_and_oidc import MailServer
 from tests.support.server import parlour
 
 pytestmark = pytest.mark.own_database

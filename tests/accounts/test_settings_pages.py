@@ -70,9 +70,9 @@ def test_notices_are_counted_until_read_and_swept_long_after(mine, owner, strang
     assert "1 notice<" in mine.get("/accounts/").text
     page = mine.get("/accounts/notices/").text
     assert ("About &lt;i&gt;100%s&lt;/i&gt;." in page, "Not for" in page) == (True, False)
-    assert (notices.unread(owner), notices.unread(stranger)) == (0, 1)
+    assert (notices.unread_count(owner), notices.unread_count(stranger)) == (0, 1)
     owner.notices.update(read_at=timezone.now() - timedelta(days=200))
-    notices.sweep()
+    notices.delete_old()
     assert Notice.objects.get().user == stranger
 
 

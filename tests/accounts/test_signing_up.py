@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from accounts import invitations, people
+from accounts import invitations, users
 from accounts.models import Invitation, Role, User
 from tests.support.server import PASSWORD
 
@@ -79,9 +79,9 @@ def test_an_invitation_ends_when_it_runs_out_is_withdrawn_or_its_maker_steps_dow
     Invitation.objects.filter(note="old").update(expires_at=timezone.now() - timedelta(seconds=1))
     browser_of(admin).post(f"/accounts/invitations/{Invitation.objects.get(note='withdrawn').pk}/withdraw/")
     assert [client.get(link).status_code for link in (old, withdrawn, orphaned)] == [404, 404, 302]
-    invitations.sweep()
+    invitations.delete_expired()
     assert Invitation.objects.get().note == "orphaned"
-    people.set_role(user=admin, role=Role.MEMBER)
+    users.set_role(user=admin, role=Role.MEMBER)
     assert client.get(orphaned).status_code == 404
 
 

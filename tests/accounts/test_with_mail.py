@@ -8,7 +8,7 @@ from django.test import Client
 
 from accounts import invitations, mail
 from accounts.models import User
-from tests.support.party import Page
+from tests.support.http_players import Page
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -22,7 +22,7 @@ def with_mail(settings, monkeypatch):
     settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
     settings.ACCOUNT_LOGIN_METHODS = {"username", "email"}
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
-    monkeypatch.setattr(mail, "post", mail.deliver)
+    monkeypatch.setattr(mail, "send_on_commit", mail.deliver)
 
 
 def sign_up(client, email, name="maya", password=PASSWORD):

@@ -5,7 +5,7 @@ import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
 from playwright.sync_api import expect
 
-from tests.support import neighbours
+from tests.support import mail_and_oidc
 from tests.support.browsing import PHONE, assert_accessible, sign_in
 from tests.support.server import PASSWORD
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture(scope="module")
 def mail(tmp_path_factory):
-    with neighbours.MailServer(tmp_path_factory.mktemp("mail")) as started:
+    with mail_and_oidc.MailServer(tmp_path_factory.mktemp("mail")) as started:
         yield started
 
 
@@ -22,7 +22,7 @@ def mail(tmp_path_factory):
 def server(new_server, mail):
     """A club's server: sign-up by invitation or through its identity provider, and mail set up."""
     club = new_server(PARLOUR_SIGNUP="closed", PARLOUR_OIDC_NAME="Club ID", PARLOUR_OIDC_SIGNUP="open")
-    with neighbours.IdentityProvider(club.url) as provider:
+    with mail_and_oidc.IdentityProvider(club.url) as provider:
         club.env |= mail.env | provider.env | {"PARLOUR_URL": club.url}
         yield club.start()
         club.stop()

@@ -5,21 +5,21 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import PHONE
-from tests.support.party import Person
-from tests.support.seats import (
+from tests.support.browser_players import (
     HEAD,
     NUMBERS,
     button,
-    catch_up,
     expect_phase,
+    join_room,
+    move_button,
     new_host,
     next_move,
-    offered,
     play,
     scores,
-    sit,
+    wait_until_up_to_date,
 )
+from tests.support.browsing import PHONE
+from tests.support.http_players import HttpPlayer
 
 pytestmark = pytest.mark.browser
 
@@ -35,8 +35,8 @@ def gather(server, host):
 
     def make(page, deck=HEAD, **settings):
         room = host.host(deck, **settings)
-        sit(page, room, "Kofi")
-        pia = Person.at(server, "Pia", room).join()
+        join_room(page, room, "Kofi")
+        pia = HttpPlayer.at(server, "Pia", room).join()
         assert host.move("start") == ""
         return pia
 
@@ -44,8 +44,8 @@ def gather(server, host):
 
 
 def hand(page):
-    expect(offered(page, "ask").first).to_be_visible()
-    return offered(page, "ask").all_inner_texts()
+    expect(move_button(page, "ask").first).to_be_visible()
+    return move_button(page, "ask").all_inner_texts()
 
 
 def test_a_reload_and_a_second_tab_keep_the_seat_and_the_hand(new_page, gather):
@@ -58,7 +58,7 @@ def test_a_reload_and_a_second_tab_keep_the_seat_and_the_hand(new_page, gather):
     tab.goto(page.url)
 
     assert hand(page) == hand(tab) == dealt
-    offered(tab, "ask").first.tap()
+    move_button(tab, "ask").first.tap()
     expect_phase(page, "answering")
 
 
@@ -69,7 +69,7 @@ def test_a_move_made_offline_counts_once_or_is_visibly_refused(new_page, gather,
 
     page.context.set_offline(True)
     expect(page.locator("#offline")).to_contain_text("You are offline")
-    offered(page, "ask").first.tap()
+    move_button(page, "ask").first.tap()
     page.get_by_label("Say something").fill("In a tunnel")
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
@@ -88,7 +88,7 @@ def test_a_move_made_offline_counts_once_or_is_visibly_refused(new_page, gather,
     assert pia.move("grab") == ""
     page.context.set_offline(False)
     expect(page.get_by_role("alert")).to_contain_text("Someone was quicker to the pawn")
-    catch_up(page)
+    wait_until_up_to_date(page)
 
 
 def test_a_move_whose_answer_is_lost_with_the_socket_is_not_made_twice(new_page, gather, host):
@@ -147,14 +147,14 @@ def test_updates_take_away_neither_focus_nor_half_typed_text(new_page, gather, h
 
     updates = (
         lambda: pia.move("say:", "Hurry up"),
-        lambda: Person.at(server, "Sam", host.room).join(),
+        lambda: HttpPlayer.at(server, "Sam", host.room).join(),
         lambda: host.move("pause::on"),
         lambda: host.move("pause::off"),
         lambda: pia.move("grab"),
     )
     for update, letter in zip(updates, "abcde", strict=True):
         update()
-        catch_up(page)
+        wait_until_up_to_date(page)
         page.keyboard.type(letter)
 
     expect_phase(page, "naming")
@@ -223,7 +223,7 @@ def test_the_countdown_is_right_on_a_phone_whose_clock_is_wrong(new_page, gather
 
 
 def test_a_guest_finds_the_way_back_from_the_home_page_and_is_told_on_being_removed(new_page, host):
-    page = sit(new_page(PHONE), host.host(HEAD), "Kofi")
+    page = join_room(new_page(PHONE), host.host(HEAD), "Kofi")
     page.goto("/")
     page.get_by_role("link", name="Back to your game").tap()
     expect_phase(page, "lobby")

@@ -11,14 +11,14 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
-from play.rules.base import Refused
+from play.rules.base import MoveRefused
 from play.rules.room import moves
 from play.rules.room.events import Act, Presence, Start
-from play.rules.room.state import Who
+from play.rules.room.state import Identity
+from tests.support.browser_players import HEAD, button, expect_phase, move_button, new_host, next_move
 from tests.support.browsing import PHONE
-from tests.support.party import Page
-from tests.support.scenes import CODE, FRIENDS, Stage, scenes
-from tests.support.seats import HEAD, button, expect_phase, new_host, next_move, offered
+from tests.support.http_players import Page
+from tests.support.table_scenes import CODE, TYPICAL_TEXTS, SceneBuilder, all_scenes
 
 pytestmark = pytest.mark.browser
 
@@ -99,11 +99,11 @@ class Table:
         """Makes the moves that the page has sent, and gives them."""
         sent = [json.loads(text) for text in self.page.evaluate("sent.splice(0)")]
         for fields in sent:
-            who, text = Who(f"d{seat}"), fields.get("text") or fields.get("name") or fields.get("number") or ""
+            who, text = Identity(f"d{seat}"), fields.get("text") or fields.get("name") or fields.get("number") or ""
             verb, _, prompt = fields["move"].partition(":")
             start = Start(who, prompt.partition(":")[0], "pool", scene.pool.shape, False, "seed")
             event = start if verb == "start" else Act(who, fields["move"], text)
-            with suppress(Refused):
+            with suppress(MoveRefused):
                 scene = scene._replace(room=moves.apply(scene.room, event, scene.now))
             regions = "".join(scene.regions(seat).values()) if scene.room.party.held_by(who) else ""
             self.page.evaluate(SHOW, [f'{regions}<div id="reply" data-nonce="{fields["nonce"]}"></div>', CONTROLS])
@@ -131,7 +131,7 @@ class Table:
 
 def on_one_phone(kind):
     """Each step of a round that three people play on one phone, from the question on black cards to the podium."""
-    stage = Stage(kind, FRIENDS, black=True, timers="off")
+    stage = SceneBuilder(kind, TYPICAL_TEXTS, black=True, timers="off")
     stage.join(1)
     for name in ("Gran", "Tom"):
         stage.act(1, "companion", name)
@@ -160,7 +160,10 @@ def on_a_shared_phone():
 @pytest.mark.parametrize(
     ("script", "among"),
     [
-        (lambda: list(scenes(FRIENDS)), "consent start ask answer aloud grab name side write dummy pick ready again"),
+        (
+            lambda: list(all_scenes(TYPICAL_TEXTS)),
+            "consent start ask answer aloud grab name side write dummy pick ready again",
+        ),
         (on_a_shared_phone, "consent start uncover cover ask aloud grab name write dummy pick ready again"),
     ],
     ids=["own-phones", "a-shared-phone"],
@@ -189,7 +192,7 @@ def test_without_the_guard_a_second_tap_agrees_to_black_cards_for_the_next_perso
 @pytest.fixture
 def asking(new_page):
     """A table at which it is this phone's turn to ask, with the pawn up for grabs."""
-    scene = next(scene for scene in scenes(FRIENDS) if scene.name == "asking")
+    scene = next(scene for scene in all_scenes(TYPICAL_TEXTS) if scene.name == "asking")
     table = Table(new_page(PHONE), scene)
     table.show(scene, scene.seats[0])
     table.page.clock.fast_forward(1000)
@@ -198,7 +201,7 @@ def asking(new_page):
 
 def test_the_pawn_can_be_taken_in_the_same_instant_as_another_button(asking):
     table, scene, seat = asking
-    tap(table.page, centre(offered(table.page, "ask").first))
+    tap(table.page, centre(move_button(table.page, "ask").first))
     table.answer(scene, seat)
 
     assert tap(table.page, centre(table.page.locator(".pawn"))) == "I know who!"

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser_players import NUMBERS, button, new_host, take_over
 from tests.support.browsing import PHONE
-from tests.support.party import Person
-from tests.support.seats import NUMBERS, button, new_host, take_over
+from tests.support.http_players import HttpPlayer
 
 pytestmark = pytest.mark.browser
 
@@ -68,7 +68,7 @@ def test_sound_ignores_the_ring_switch_only_while_chosen_and_no_buzz_is_promised
 
 
 def test_the_button_and_a_refusal_stay_above_a_keypad_that_lies_over_the_page(iphone, host, server):
-    others = [Person.at(server, name, host.room).join() for name in ("Kofi", "Pia")]
+    others = [HttpPlayer.at(server, name, host.room).join() for name in ("Kofi", "Pia")]
     host.move("start")
     writer = next(person for person in others if person.look().all("input.number"))
     iphone.context.clear_cookies()

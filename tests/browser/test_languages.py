@@ -2,13 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE
-from tests.support.party import Person
+from tests.support.http_players import HttpPlayer
 
 pytestmark = pytest.mark.browser
 
 
 def test_each_player_in_a_room_reads_their_own_language(server, new_page):
-    host = Person.at(server, "Ana").sign_in(server.add_user())
+    host = HttpPlayer.at(server, "Ana").sign_in(server.add_user())
     room = host.host("by-the-numbers")
     french, english = new_page(PHONE, locale="fr-FR"), new_page(PHONE, locale="ja-JP")
     french.goto(room)
@@ -22,7 +22,7 @@ def test_each_player_in_a_room_reads_their_own_language(server, new_page):
             page.press("[name=name]", "Enter")
 
     # Neither page loads again, so all of this comes over their sockets.
-    Person.at(server, "Bo", room).join()
+    HttpPlayer.at(server, "Bo", room).join()
     expect(french.locator("#news")).to_contain_text("Bo nous rejoint.")
     expect(english.locator("#news")).to_contain_text("Bo has joined.")
     assert host.move("start") == ""

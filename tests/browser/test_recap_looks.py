@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import browsing
-from tests.support.party import Person, play
+from tests.support.http_players import HttpPlayer, play
 
 pytestmark = pytest.mark.browser
 
@@ -12,9 +12,9 @@ CUT = "numbers => numbers.filter((number) => number.scrollWidth > number.clientW
 
 def test_a_recap_shows_large_numbers_whole(server, new_page):
     server.add_user(name="counter")
-    host = Person.at(server, "Ana").sign_in("counter")
+    host = HttpPlayer.at(server, "Ana").sign_in("counter")
     room = host.host("by-the-numbers", rounds=1, timers="off")
-    people = [host, *(Person.at(server, name, room).join() for name in ("Bo", "Cy", "Di"))]
+    people = [host, *(HttpPlayer.at(server, name, room).join() for name in ("Bo", "Cy", "Di"))]
     host.move("start")
     for person in people:
         for form in person.look().forms():

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from decks import cells, diffs, pack
+from decks import pack
+from decks.cards import cells, diffs
 from decks.pack import Card, Kind, Pack, PackError, Side
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -92,14 +93,14 @@ def test_a_card_s_size_is_the_bytes_of_its_texts():
 @given(words, st.lists(words, max_size=6))
 def test_choices_come_back_from_their_cell(text, choices):
     card = Card(Side(text, (*choices[:4], "a|b", "c\\")), id="a")
-    assert cells.card_of(cells.cells_of(card), Kind.PERSONAL, "a") == card
+    assert cells.to_card(cells.from_card(card), Kind.PERSONAL, "a") == card
 
 
 @seeded
 @given(st.lists(st.floats(0, 999_999_999_999), min_size=2, max_size=2))
 def test_a_range_comes_back_from_its_cell(ends):
     card = Card(Side("How many?", range=tuple(sorted(ends))), id="a")
-    assert cells.card_of(cells.cells_of(card), Kind.NUMBER, "a") == card
+    assert cells.to_card(cells.from_card(card), Kind.NUMBER, "a") == card
 
 
 @pytest.mark.parametrize(
@@ -113,16 +114,16 @@ def test_a_range_comes_back_from_its_cell(ends):
     ],
 )
 def test_a_range_is_read_as_people_type_it(typed, ends):
-    assert cells.read_range(typed) == ends
+    assert cells.parse_range(typed) == ends
 
 
 @seeded
 @given(st.text("ab 日本?", max_size=20), st.text("ab 日本?", max_size=20))
 def test_a_word_diff_holds_both_texts(old, new):
-    pieces = diffs.words(old, new)
+    pieces = diffs.diff_words(old, new)
     assert "".join(piece.text for piece in pieces if piece.fate != "added") == old
     assert "".join(piece.text for piece in pieces if piece.fate != "removed") == new
 
 
 def test_choices_may_be_typed_with_a_japanese_keyboard_s_bar():
-    assert cells.read_side("どっち？", "窓側｜通路側", Kind.PERSONAL).choices == ("窓側", "通路側")
+    assert cells.parse_side("どっち？", "窓側｜通路側", Kind.PERSONAL).choices == ("窓側", "通路側")

@@ -6,8 +6,10 @@ from itertools import combinations
 import pytest
 from rapidfuzz import fuzz
 
-from decks import access, listing, starter, words
+from decks import access, starter
+from decks.cards import tokenizer
 from decks.formats import reading
+from decks.library import listing
 from decks.models import Deck, Version
 from decks.pack import Kind, License
 
@@ -17,13 +19,13 @@ every_language = pytest.mark.parametrize("language", LANGUAGES)
 
 
 def sides_of(slug):
-    return [side for card in starter.read(slug).cards for side in card.sides]
+    return [side for card in starter.read_pack(slug).cards for side in card.sides]
 
 
 @every_language
 @pytest.mark.parametrize(("kind", "black"), [(Kind.PERSONAL, 20), (Kind.NUMBER, 12)])
 def test_a_starter_deck_has_120_double_sided_cards_under_cc0(kind, black, language):
-    pack = starter.read(starter.slug_for(kind, language))
+    pack = starter.read_pack(starter.slug_for(kind, language))
     assert (pack.kind, pack.language, pack.license) == (kind, language, License.CC0)
     assert [len(card.sides) for card in pack.cards] == [2] * 120
     assert sum(card.adult for card in pack.cards) == black
@@ -33,12 +35,12 @@ def test_a_starter_deck_has_120_double_sided_cards_under_cc0(kind, black, langua
 @every_deck
 def test_a_starter_file_is_an_ordinary_pack(slug):
     data = resources.files(starter).joinpath(f"{slug}.json").read_bytes()
-    assert reading.read(data, name=f"{slug}.json").pack == starter.read(slug)
+    assert reading.read(data, name=f"{slug}.json").pack == starter.read_pack(slug)
 
 
 @every_deck
 def test_no_two_sides_are_alike(slug):
-    texts = [words.plain(side.text) for side in sides_of(slug)]
+    texts = [tokenizer.normalize(side.text) for side in sides_of(slug)]
     assert [pair for pair in combinations(texts, 2) if fuzz.ratio(*pair) >= 85] == []
 
 
@@ -50,7 +52,7 @@ def test_every_side_is_short_enough_to_read_aloud(slug):
 
 def test_no_side_or_id_is_in_two_decks():
     keys = [side.key for slug in starter.slugs() for side in sides_of(slug)]
-    ids = [card.id for slug in starter.slugs() for card in starter.read(slug).cards]
+    ids = [card.id for slug in starter.slugs() for card in starter.read_pack(slug).cards]
     assert (len(set(keys)), len(set(ids))) == (6 * 240, 6 * 120)
 
 
@@ -65,7 +67,7 @@ def test_in_your_head_mixes_open_questions_choices_and_yes_or_no(language):
 
 @every_language
 def test_standard_numbers_are_small_and_overlap(language):
-    ranges = [card.standard.range for card in starter.read(starter.slug_for(Kind.NUMBER, language)).cards]
+    ranges = [card.standard.range for card in starter.read_pack(starter.slug_for(Kind.NUMBER, language)).cards]
     assert all(low < high <= 50 for low, high in ranges)
     assert sum(high <= 30 for _, high in ranges) >= 100
     assert min(sum(low < top and bottom < high for bottom, top in ranges) for low, high in ranges) >= 60
@@ -73,7 +75,7 @@ def test_standard_numbers_are_small_and_overlap(language):
 
 @every_language
 def test_extended_numbers_run_from_tens_to_millions(language):
-    ranges = [card.extended.range for card in starter.read(starter.slug_for(Kind.NUMBER, language)).cards]
+    ranges = [card.extended.range for card in starter.read_pack(starter.slug_for(Kind.NUMBER, language)).cards]
     assert all(low < high for low, high in ranges)
     digits = Counter(min(len(str(high)), 7) for _, high in ranges)
     assert sorted(digits) == [2, 3, 4, 5, 6, 7]
@@ -106,10 +108,10 @@ def test_loading_lists_every_deck_and_later_publishes_only_what_a_release_change
     removed = Deck.objects.get(slug="by-the-numbers")
     Deck.objects.filter(pk=removed.pk).update(taken_down=True)
     listing.refresh(removed)
-    packs = {slug: starter.read(slug) for slug in starter.slugs()}
+    packs = {slug: starter.read_pack(slug) for slug in starter.slugs()}
     for slug in ("in-your-head", "by-the-numbers"):
         packs[slug] = replace(packs[slug], cards=packs[slug].cards[1:])
-    monkeypatch.setattr(starter, "read", packs.get)
+    monkeypatch.setattr(starter, "read_pack", packs.get)
     starter.load()
     assert list(Version.objects.filter(number=2).values_list("deck__slug", flat=True)) == ["in-your-head"]
     mended = access.listed_decks().get(slug="in-your-head")

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from decks import starter
-from tests.support.party import Person
+from tests.support.http_players import HttpPlayer
 
 NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo")
 
@@ -15,7 +15,7 @@ def starters(db):
 @pytest.fixture
 def host(client, owner):
     client.force_login(owner)
-    return Person(client, NAMES[0])
+    return HttpPlayer(client, NAMES[0])
 
 
 @pytest.fixture
@@ -24,6 +24,6 @@ def gather(host):
 
     def make(deck, count=3, **settings):
         room = host.host(getattr(deck, "slug", deck), **settings)
-        return [host, *(Person(Client(), name, room).join() for name in NAMES[1:count])]
+        return [host, *(HttpPlayer(Client(), name, room).join() for name in NAMES[1:count])]
 
     return make

@@ -3,11 +3,14 @@
 import pytest
 from django.test import Client
 
-from decks import authoring, moderation, publishing, reporting
+from decks import publishing
+from decks.drafts import authoring
 from decks.models import Visibility
+from decks.moderation import decisions, reporting
 from decks.pack import Card, Kind, Pack, Side
-from play import models, pools, rooms
-from tests.support.party import Page, Person, play
+from play import models, pools
+from play.rooms import gateway
+from tests.support.http_players import HttpPlayer, Page, play
 
 
 def cards(word, count, **fields):
@@ -17,7 +20,7 @@ def cards(word, count, **fields):
 def dealt(host):
     """Starts the game, and gives every text in its pool."""
     assert not host.move("start")
-    pool = pools.load(rooms.state_of(host.room.split("/")[2]).party.pool)
+    pool = pools.load(gateway.get_state(host.room.split("/")[2]).party.pool)
     return sorted(side.text for card in pool.cards for side in card)
 
 
@@ -61,10 +64,10 @@ def test_a_text_that_is_in_two_decks_is_in_the_pool_once(gather, make_deck):
 def test_a_card_taken_down_while_the_lobby_waits_stays_out(gather, make_deck, moderator):
     deck = make_deck(cards("Question", 10))
     host, *_ = gather(deck)
-    case = reporting.file(
+    case = reporting.file_report(
         target=reporting.card_target(deck.cards.get(standard="Question 9?")), ground="abuse", source=""
     )
-    moderation.take_down_card(case=case, by=moderator, reason="Abuse.")
+    decisions.take_down_card(case=case, by=moderator, reason="Abuse.")
     assert dealt(host) == texts(cards("Question", 9))
 
 
@@ -111,7 +114,7 @@ def test_top_up_adds_just_the_missing_number_and_again_when_another_player_comes
     assert "Pick one of these" in host.post(f"{host.room}top-up/", {"deck": "nothing"}).text
     host.post(f"{host.room}top-up/", {"deck": filler.slug})
     assert "9 cards" in host.look().says("#plan")
-    Person(Client(), "Di", host.room).join()
+    HttpPlayer(Client(), "Di", host.room).join()
     host.post(f"{host.room}top-up/", {"deck": filler.slug})
 
     assert [text.split()[0] for text in dealt(host)] == ["Filler"] * 7 + ["Mine"] * 5
@@ -182,8 +185,8 @@ def test_with_every_yes_black_cards_go_in_and_whoever_comes_later_confirms_first
     assert dealt(people[0]) == texts(cards("Cheeky", 9))
     people[1].move("ask")
     watcher, tv = (
-        Person(Client(), "Di", people[0].room).join(watch="on"),
-        Person(Client(), "", f"{people[0].room}screen/"),
+        HttpPlayer(Client(), "Di", people[0].room).join(watch="on"),
+        HttpPlayer(Client(), "", f"{people[0].room}screen/"),
     )
 
     for late in (watcher, tv):
@@ -283,5 +286,5 @@ def test_settings_that_are_saved_with_a_change_of_game_are_kept(gather, make_dec
     assert "or equal to 2" in host.post(f"{host.room}setup/", fields | {"turns": 3}).text
     host.post(f"{host.room}setup/", fields | {"turns": 2})
 
-    setup = rooms.state_of(host.room.split("/")[2]).party.setup
+    setup = gateway.get_state(host.room.split("/")[2]).party.setup
     assert (setup.kind, setup.sides, setup.options.turns, setup.options.scores) == ("number", "extended", 2, "9, 1")

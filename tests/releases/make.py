@@ -19,7 +19,7 @@ from pathlib import Path
 
 from tests.support import programs
 from tests.support.forms import submit
-from tests.support.party import Person, play
+from tests.support.http_players import HttpPlayer, play
 from tests.support.server import PASSWORD, ROOT, Server
 
 ACCOUNTS = {"admin": ["--admin"], "moderator": ["--moderator", "--adult"], "author": ["--adult"], "reader": []}
@@ -29,11 +29,15 @@ def write_decks():
     """Runs in the release's own shell, and prints what the tests need to know."""
     from accounts import tokens
     from accounts.models import User
-    from decks import authoring, coauthors, copying, editing, favourites, moderation, publishing, reporting, review
+    from decks import publishing
+    from decks.collaboration import coauthors, copying
+    from decks.collaboration.suggestions import suggest
+    from decks.drafts import authoring, card_edits
+    from decks.library import favourites
     from decks.models import Visibility
     from decks.models.moderation import Review
+    from decks.moderation import decisions, reporting, review
     from decks.pack import Card, Kind, License, Pack, Side
-    from decks.suggestions import suggest
 
     author, reader, moderator = (User.objects.get(username=name) for name in ("author", "reader", "moderator"))
 
@@ -44,12 +48,12 @@ def write_decks():
         deck.refresh_from_db()
 
     def reword(deck, card, old, new):
-        editing.save(deck=deck, edits=[editing.Edit(card, {"standard": new}, {"standard": [old]})], adult=True)
+        card_edits.save(deck=deck, edits=[card_edits.Edit(card, {"standard": new}, {"standard": [old]})], adult=True)
         deck.refresh_from_db()
 
     def report(deck, card, text):
         target = reporting.card_target(deck.latest.places.get(card__uid=card).card, version=deck.latest)
-        case = reporting.file(target=target, ground="other", text=text, reporter=reader, source="reader")
+        case = reporting.file_report(target=target, ground="other", text=text, reporter=reader, source="reader")
         case.refresh_from_db()
         return case
 
@@ -68,10 +72,10 @@ def write_decks():
     authoring.update_details(deck=fork, title="Rail trip")
     publish(fork, "", Visibility.LINK)
     reword(trip, "s1", "What did you see at stop 1?", "What have you not published yet?")
-    editing.delete(deck=trip, uids=["s2"], adult=True)
+    card_edits.delete(deck=trip, uids=["s2"], adult=True)
     suggest(deck=trip, card=Card(Side("Who packs the snacks?")), sender=reader)
     favourites.add(user=reader, deck=trip)
-    moderation.take_down_card(case=report(trip, "s3", "It names somebody."), by=moderator, reason="It is private.")
+    decisions.take_down_card(case=report(trip, "s3", "It names somebody."), by=moderator, reason="It is private.")
     case = report(trip, "s4", "Nobody has answered this.")
 
     cards = [Card(Side(f"How many trips did you make in year {n}?", range=(0, 12)), id=f"y{n}") for n in range(40)]
@@ -91,9 +95,9 @@ def write_decks():
 
 def play_games(server, deck, **settings):
     """Plays one game to its end, saves the room as a group, and leaves the next game in its second round."""
-    host = Person.at(server, "Ana").sign_in("author")
+    host = HttpPlayer.at(server, "Ana").sign_in("author")
     room = host.host(deck, turns=1, **settings)
-    people = [host, *(Person.at(server, name, room).join() for name in ("Bo", "Cy"))]
+    people = [host, *(HttpPlayer.at(server, name, room).join() for name in ("Bo", "Cy"))]
     over = play(people)
     recap = next(link.get("href") for link in over.all("a[href^='/games/']") if link.get("href") != "/games/")
     group = submit(host.client, room + "group/", name="Thursdays").headers["Location"]

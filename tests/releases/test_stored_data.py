@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from tests.support.forms import submit
-from tests.support.party import Page, Person, play
+from tests.support.http_players import HttpPlayer, Page, play
 from tests.support.server import Server, parlour
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/facts.json"))
@@ -70,7 +70,7 @@ def rows_in(backup):
 
 
 def signed_in(server, facts, name):
-    person = Person.at(server, name)
+    person = HttpPlayer.at(server, name)
     assert person.post("/accounts/login/", {"login": name, "password": facts["passwords"][name]}).status_code == 302
     return person
 
@@ -83,7 +83,7 @@ def read(person, path):
 
 def players(server, game):
     """With the cookies that the release gave them."""
-    people = [Person.at(server, name, game["room"]) for name in game["cookies"]]
+    people = [HttpPlayer.at(server, name, game["room"]) for name in game["cookies"]]
     for person in people:
         for name, value in game["cookies"][person.name].items():
             person.client.cookies.set(name, value, domain="127.0.0.1")
@@ -124,7 +124,7 @@ def test_the_token_reads_the_same_pack_and_the_unpublished_work(release, upgrade
 
 @on_a_server
 def test_a_visitor_finds_the_deck_and_its_fork_without_what_was_hidden(upgraded, facts):
-    visitor = Person.at(upgraded, "visitor")
+    visitor = HttpPlayer.at(upgraded, "visitor")
     assert "Road trip" in read(visitor, "/decks/?q=aisle")
     assert "Road trip" not in read(visitor, "/decks/?q=submarine")
     for deck in ("personal", "fork"):
@@ -161,7 +161,7 @@ def test_everybody_signs_in_and_finds_their_pages(upgraded, facts):
 @on_a_server
 def test_another_report_of_a_reported_card_joins_its_case(upgraded, facts):
     address = f"/report/?deck={facts['decks']['personal']}&card=s4"
-    submit(Person.at(upgraded, "visitor").client, address, ground="other", text="I agree with them.")
+    submit(HttpPlayer.at(upgraded, "visitor").client, address, ground="other", text="I agree with them.")
     moderator = signed_in(upgraded, facts, "moderator")
     assert "I agree with them." in read(moderator, f"/moderate/reports/{facts['open_report']}/")
 

@@ -64,7 +64,7 @@ def form_count(entry, language):
     return int(re.search(r"\d", PLURALS[language])[0]) if entry.msgid_plural else 1
 
 
-def fault(entry, language):
+def translation_error(entry, language):
     """Why this translation cannot be shown, if it cannot."""
     texts = forms(entry)
     if not all(texts) or entry.fuzzy:
@@ -87,7 +87,7 @@ def fault(entry, language):
     return None
 
 
-def updated(language, source):
+def updated_catalogue(language, source):
     known = {identity(entry): forms(entry) for entry in read(language) if not entry.fuzzy}
     catalogue = polib.POFile()
     catalogue.header = "Parlour's interface. The translations are model-written; see docs/languages.md."
@@ -112,14 +112,14 @@ def save(catalogue, language):
     catalogue.wrapwidth = 0
     catalogue.save(str(path(language)))
     catalogue.save_as_mofile(str(path(language).with_suffix(".mo")))
-    wanting = sum(bool(fault(entry, language)) for entry in catalogue)
+    wanting = sum(bool(translation_error(entry, language)) for entry in catalogue)
     print(f"{language}: {len(catalogue)} strings, {wanting} to translate", file=sys.stderr)
 
 
-def missing(language):
+def print_missing(language):
     place = None
     for entry in read(language):
-        if fault(entry, language):
+        if translation_error(entry, language):
             if place != (place := entry.occurrences[0][0]):
                 print(f"# {place}")
             if hint := entry.msgctxt or entry.comment:
@@ -140,7 +140,7 @@ def merge(language, lines):
             continue
         before = forms(entry)
         translate(entry, text.replace(r"\n", "\n").split(FORMS))
-        if problem := fault(entry, language):
+        if problem := translation_error(entry, language):
             refused.append(f"{name} {problem}: {entry.msgid}")
             translate(entry, before)
     save(catalogue, language)
@@ -155,11 +155,11 @@ def main():
     if args.action == "update":
         source = extract()
         for language in [args.language] if args.language else PLURALS:
-            save(updated(language, source), language)
+            save(updated_catalogue(language, source), language)
     elif not args.language:
         parser.error("name a language")
     elif args.action == "missing":
-        missing(args.language)
+        print_missing(args.language)
     else:
         sys.exit("\n".join(merge(args.language, sys.stdin)) or 0)
 

@@ -13,25 +13,26 @@ from hashlib import blake2b
 
 import psycopg
 
-from play import pools, screens
-from play.live.log import millis
+from play import pools
+from play.live.wall_clock import now_ms
+from play.rendering import region_html
 from play.rules import codec
 from play.rules.room import clock, moves
 from play.rules.room.events import Tick
-from play.rules.room.state import Who
-from play.rules.room.view import Sights, Viewer
-from tests.support.phones import NO_DATABASE, Venue, session_at, until
+from play.rules.room.state import Identity
+from play.rules.room.view import RoomViews, Viewer
+from tests.support.socket_players import NO_DATABASE, Cluster, new_session, wait_until
 
 DECKS = ("in-your-head", "by-the-numbers")
 USUAL_MOVES = 40
 SEED = os.environ.get("PARLOUR_TEST_SEED", "1")
-LONGER_THAN_THE_PAWN = 11
+LONG_OUTAGE_SECONDS = 11
 # Left to an even draw, a bot would take the pawn at the first answer and have every card replaced.
 WEIGHTS = {"grab": 0.25, "replace": 0.1, "refuse": 0.3, "again": 0}
 
 
 @dataclass
-class Game:
+class ChaosGame:
     number: int
     phones: list = field(default_factory=list)
     answers: dict = field(default_factory=dict)  # by nonce
@@ -49,9 +50,9 @@ class Game:
 class Chaos:
     """The seed fixes what each bot is inclined to do. The server's shuffles and the order of arrival are not fixed."""
 
-    def __init__(self, venue, *, games, at_once, seed):
-        self.venue, self.seed, self.free = venue, seed, asyncio.Semaphore(at_once)
-        self.games = [Game(number, dozes=number % 8 == 0) for number in range(games)]
+    def __init__(self, cluster, *, games, at_once, seed):
+        self.cluster, self.seed, self.free = cluster, seed, asyncio.Semaphore(at_once)
+        self.games = [ChaosGame(number, dozes=number % 8 == 0) for number in range(games)]
         self.outages, self.figures = [], Counter()
         self.calm = asyncio.Event()
 
@@ -62,13 +63,13 @@ class Chaos:
                 group.create_task(self.play(game))
             for done, fault in enumerate(faults):
                 due = len(self.games) * 0.8 * (done + 0.5) / len(faults)
-                await until(lambda due=due: sum(game.progress for game in self.games) >= due, 1_800, self.describe)
+                await wait_until(lambda due=due: sum(game.progress for game in self.games) >= due, 1_800, self.describe)
                 # The first falls on a timer that is running out.
-                await until(lambda done=done: done or self.games[0].dozed, 120, self.describe)
+                await wait_until(lambda done=done: done or self.games[0].dozed, 120, self.describe)
                 assert any(game.answers and not game.over for game in self.games)
                 await fault()
             self.calm.set()
-            await until(lambda: all(game.over for game in self.games), 1_800, self.describe)
+            await wait_until(lambda: all(game.over for game in self.games), 1_800, self.describe)
 
     def describe(self):
         playing = [game for game in self.games if game.phones and not game.over]
@@ -77,16 +78,16 @@ class Chaos:
     async def outage(self, stop, start, seconds):
         """Nobody can play from when `stop` is done until `start` is begun, at the least."""
         await asyncio.to_thread(stop)
-        began = millis()
+        began = now_ms()
         await asyncio.sleep(seconds)
-        self.outages.append((began, millis()))
+        self.outages.append((began, now_ms()))
         await asyncio.to_thread(start)
 
     async def play(self, game):
         dice = random.Random(f"{self.seed}/{game.number}")
         count, settings = dice.randint(3, 6), {"turns": 1, "sides": dice.choice(["standard", "mixed"])}
         async with self.free:
-            game.phones = await self.venue.gather(DECKS[game.number % 2], count, **settings)
+            game.phones = await self.cluster.gather(DECKS[game.number % 2], count, **settings)
             if count > 3 and not game.dozes and (game.number == 1 or dice.random() < 0.5):
                 game.leaver = dice.choice(game.phones)
             async with asyncio.TaskGroup() as group:
@@ -122,7 +123,7 @@ class Chaos:
             if not hurried and dice.random() < 0.02:
                 await self.compare(phone)
         await self.compare(phone)
-        await phone.put_away()
+        await phone.go_offline()
 
     async def dawdle(self, phone):
         """Slows down, for as long as no short timer is running."""
@@ -136,8 +137,8 @@ class Chaos:
 
     async def leave(self, phone):
         await phone.request("POST", phone.room, phone.form("leave", "seats").fields())
-        await until(lambda: not phone.socket)
-        await phone.put_away()
+        await wait_until(lambda: not phone.socket)
+        await phone.go_offline()
         self.figures["players who left"] += 1
 
     async def submit(self, game, phone, form, dice):
@@ -165,12 +166,12 @@ class Chaos:
                 await phone.send(fields | {"nonce": nonce + "x"})
 
     def audit(self, server):
-        with closing(database(server)) as db:
+        with closing(connect_database(server)) as db:
             for game in self.games:
-                log = logged(db, game.phones[0].room)
+                log = read_move_log(db, game.phones[0].room)
                 self.audit_moves(game, [event for _, event, _ in log])
                 states = self.replay(game, log)
-                pool = pool_of(db, states[-1].party.pool)
+                pool = read_pool(db, states[-1].party.pool)
                 self.audit_pages(game, states, pool)
                 self.audit_results(game, states[-1], db)
                 self.figures.update({"games ended": 1, "moves in the logs": len(log)})
@@ -198,12 +199,12 @@ class Chaos:
                 wound.setdefault(after.tables[0].clock.key, at)
             if isinstance(event, Tick) and before.tables and before.tables[0].game != after.tables[0].game:
                 self.audit_timer(game, before, wound, at)
-        assert not game.dozed or any(player.misses for state in states for player in match_of(state))
+        assert not game.dozed or any(player.misses for state in states for player in players_of(state))
         return states
 
     def audit_timer(self, game, room, wound, at):
         table = room.tables[0]
-        wait, began = clock.waiting(room.party, table), wound.pop(table.clock.key)  # so it cannot fire twice
+        wait, began = clock.current_wait(room.party, table), wound.pop(table.clock.key)  # so it cannot fire twice
         down = sum(max(0, min(end, at) - max(start, began)) for start, end in self.outages)
         assert at - began - down >= table.clock.total, f"Downtime shortened {wait} in game {game.number}"
         assert wait.optional or game.dozed == f"name:{wait.key}", f"A turn was lost in game {game.number}: {wait}"
@@ -211,11 +212,15 @@ class Chaos:
 
     def audit_pages(self, game, states, pool):
         """Every page that a phone was ever shown follows from the log, and in the log's order."""
-        sights = [(Sights(state), pool if state.party.pool else pools.NONE) for state in states]
+        room_views = [(RoomViews(state), pool if state.party.pool else pools.EMPTY) for state in states]
         for phone in game.phones:
-            viewer = Viewer(Who(blake2b(phone.device.encode(), digest_size=10).hexdigest()))
-            seen = ((sight.of(viewer), cards) for sight, cards in sights)
-            pages = (hash(frozenset(screens.regions(sight, "en", cards).values())) for sight, cards in seen if sight)
+            viewer = Viewer(Identity(blake2b(phone.device.encode(), digest_size=10).hexdigest()))
+            seen = ((page_parts.of(viewer), cards) for page_parts, cards in room_views)
+            pages = (
+                hash(frozenset(region_html.render_all(page_parts, "en", cards).values()))
+                for page_parts, cards in seen
+                if page_parts
+            )
             current = None
             for page, message in zip(phone.shown, phone.messages, strict=True):
                 assert page == current or page in pages, f"Game {game.number} showed what it did not save: {message}"
@@ -232,31 +237,31 @@ class Chaos:
         assert [number for (number,) in rounds] == list(range(1, table.match.round + 1))
 
 
-def endure(servers, faults, **size):
-    session = session_at(servers[0])
+def run_chaos(servers, faults, **size):
+    session = new_session(servers[0])
 
-    async def evening():
-        async with Venue(servers, session) as venue:
-            chaos = Chaos(venue, seed=SEED, **size)
+    async def driver():
+        async with Cluster(servers, session) as cluster:
+            chaos = Chaos(cluster, seed=SEED, **size)
             await chaos.run(faults(chaos))
         return chaos
 
-    chaos = asyncio.run(evening())
+    chaos = asyncio.run(driver())
     chaos.audit(servers[0])
     print("", *(f"{count:9,} {what}" for what, count in sorted(chaos.figures.items())), sep="\n")
     return chaos.figures
 
 
-def match_of(state):
+def players_of(state):
     return state.tables[0].match.players if state.tables else ()
 
 
-def database(server):
+def connect_database(server):
     url = server.env.get("DATABASE_URL")
     return psycopg.connect(url, autocommit=True) if url else sqlite3.connect(server.folder / "parlour.sqlite3")
 
 
-def logged(db, room):
+def read_move_log(db, room):
     """A room's log: when each event was saved, what it was, and the snapshot after it, if any."""
     query = "SELECT number, at, event, snapshot FROM play_move JOIN play_room ON room_id = play_room.id"
     rows = db.execute(f"{query} WHERE code = '{room.split('/')[2]}' ORDER BY number").fetchall()
@@ -264,6 +269,6 @@ def logged(db, room):
     return [(at, codec.loads(event), codec.loads(snapshot) if snapshot else None) for _, at, event, snapshot in rows]
 
 
-def pool_of(db, digest):
+def read_pool(db, digest):
     (cards,) = db.execute(f"SELECT cards FROM play_pool WHERE digest = '{digest}'").fetchone()
-    return pools.Pool(digest, tuple(tuple(map(pools.Side._make, card)) for card in json.loads(cards)))
+    return pools.Pool(digest, tuple(tuple(map(pools.PoolSide._make, card)) for card in json.loads(cards)))

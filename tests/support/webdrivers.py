@@ -18,7 +18,7 @@ from tests.support import programs
 os.environ |= {"SE_OFFLINE": "true", "SE_AVOID_STATS": "true"}
 
 # Firefox otherwise calls its maker's servers.
-QUIET = {
+OFFLINE_PREFERENCES = {
     "app.normandy.enabled": False,
     "app.update.disabledForTesting": True,
     "browser.newtabpage.enabled": False,
@@ -44,7 +44,7 @@ def firefox(folder):
     options = webdriver.FirefoxOptions()
     options.binary_location = programs.find("firefox-esr", "firefox")
     options.add_argument("-headless")
-    for name, value in QUIET.items():
+    for name, value in OFFLINE_PREFERENCES.items():
         options.set_preference(name, value)
     env = os.environ | {"HOME": str(folder), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
     with webdriver.Firefox(options, webdriver.FirefoxService(programs.find("geckodriver"), env=env)) as driver:

@@ -5,23 +5,23 @@ import re
 from contextlib import suppress
 from itertools import islice
 
-from decks.formats.readers import lines, names, trees
-from decks.formats.source import MAX_CELLS, Role, Source, as_list
+from decks.formats.readers import column_names, json_yaml, lines
+from decks.formats.rows import MAX_CELLS, ColumnRole, ParsedFile, as_list
 
 COMMENT = re.compile(r"(?:^|\s)(?:#+\s|^#|//|/\*)\s*([^\"]*?)[\s*/]*$")
 YAML_VALUE = re.compile(r"(?:- +)*(?:[\w-]+: +)?(.*)")
 
 
-def add_groups(source: Source, text: str) -> None:
+def add_groups(source: ParsedFile, text: str) -> None:
     """Puts the cards beside an adult comment, or below one as far as the next comment, in a group of that name."""
     if source.is_pack or not ("#" in text or "//" in text or "/*" in text):
         return
     groups: dict[str, str] = {}
     heading, has_cards = "", False
-    for _, row in islice(lines.numbered(text), MAX_CELLS):
+    for _, row in islice(lines.numbered_lines(text), MAX_CELLS):
         line = " ".join(row[:1000].split())
         found = COMMENT.search(line)
-        name = found[1] if found and names.is_adult_group(found[1]) else ""
+        name = found[1] if found and column_names.is_adult_group(found[1]) else ""
         if found and not found.start():
             heading, has_cards = name or ("" if has_cards else heading), False
             continue
@@ -29,7 +29,7 @@ def add_groups(source: Source, text: str) -> None:
         if name or heading:
             groups |= dict.fromkeys(values_in(line[: found.start()] if found else line), name or heading)
     for card in source.rows if groups else ():
-        cells = (cell for key, cell in card.cells.items() if source.columns[key].role == Role.STANDARD)
+        cells = (cell for key, cell in card.cells.items() if source.columns[key].role == ColumnRole.STANDARD)
         texts = (" ".join(text.split()) for cell in cells for text in as_list(cell))
         card.groups += tuple(groups[text] for text in texts if text in groups)
 
@@ -38,7 +38,7 @@ def values_in(line: str) -> list[str]:
     """Each text that a line of JSON or YAML may stand for."""
     found = [line.removeprefix("- "), YAML_VALUE.sub(r"\1", line, count=1)]
     found += [value[1:-1].replace("''", "'") for value in found if value.startswith("'")]
-    for string in re.findall(trees.STRING, line):
+    for string in re.findall(json_yaml.STRING, line):
         with suppress(ValueError):
             found.append(json.loads(string))
     return found

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import chardet
 
-from decks.formats.source import MAX_BYTES, Note, note, short
+from decks.formats.rows import MAX_FILE_BYTES, ImportNotice, make_notice, truncate
 from decks.pack import PackError, gettext_noop
 
 # With the names that editors show for them.
@@ -22,22 +22,22 @@ ENCODINGS = {
     "cp850": "DOS 850",
 }
 # These have a byte order mark, so nobody needs to choose them.
-MARKED = {"utf-8-sig": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32"}
+BOM_ENCODINGS = {"utf-8-sig": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32"}
 # With chardet's own names for two of them.
-NAMES = ENCODINGS | MARKED | {"big5hkscs": "Big5", "mac-roman": "Mac Roman"}
-GARBLED = re.compile("Ã[\xa0-\xbf]|â€[™œ“”¦]")
+DISPLAY_NAMES = ENCODINGS | BOM_ENCODINGS | {"big5hkscs": "Big5", "mac-roman": "Mac Roman"}
+MOJIBAKE = re.compile("Ã[\xa0-\xbf]|â€[™œ“”¦]")
 
 
-def decode(data: bytes, encoding: str = "") -> tuple[str, list[Note]]:
+def decode(data: bytes, encoding: str = "") -> tuple[str, list[ImportNotice]]:
     """The text, with `\\n` for every line ending, and what had to be guessed."""
-    text, notes = (as_told(data, encoding), []) if encoding else as_found(data)
+    text, notes = (decode_as(data, encoding), []) if encoding else detect_and_decode(data)
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     if len(re.findall("[\0-\x08\x0e-\x1a]", text[:2000])) > max(2, len(text[:2000]) // 50):
-        raise not_text()
-    if "\ufffd" in text or GARBLED.search(text):
-        at = found.start() if (found := GARBLED.search(text)) else text.index("\ufffd")
+        raise not_text_error()
+    if "\ufffd" in text or MOJIBAKE.search(text):
+        at = found.start() if (found := MOJIBAKE.search(text)) else text.index("\ufffd")
         message = gettext_noop("Some letters were already garbled in the file, as in “%(text)s”.")
-        notes.append(note(message, text=short(text[max(0, at - 12) : at + 12])))
+        notes.append(make_notice(message, text=truncate(text[max(0, at - 12) : at + 12])))
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     for ending in "\u2028\u2029\x85":
         if "\n" not in text.rstrip():
@@ -45,32 +45,34 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, list[Note]]:
     return text, notes
 
 
-def not_text() -> PackError:
+def not_text_error() -> PackError:
     message = gettext_noop("This is neither text nor a spreadsheet. Save it as CSV or xlsx, or paste its questions.")
     return PackError(message, field="file")
 
 
-def as_told(data: bytes, encoding: str) -> str:
+def decode_as(data: bytes, encoding: str) -> str:
     try:
         return data.decode(encoding)
     except LookupError:
-        raise PackError(gettext_noop("No encoding is called “%(name)s”."), name=short(encoding)) from None
+        raise PackError(gettext_noop("No encoding is called “%(name)s”."), name=truncate(encoding)) from None
     except UnicodeError:
         message = gettext_noop("This file is not valid %(encoding)s. It may be damaged, or in another encoding.")
-        raise PackError(message, encoding=NAMES.get(encoding, encoding)) from None
+        raise PackError(message, encoding=DISPLAY_NAMES.get(encoding, encoding)) from None
 
 
-def as_found(data: bytes) -> tuple[str, list[Note]]:
+def detect_and_decode(data: bytes) -> tuple[str, list[ImportNotice]]:
     # UTF-8 needs no guess, and chardet would take a list that starts with "BMW" for a bitmap, or one with a stray zero
     # byte for UTF-16. Real UTF-16 has many.
     if data.count(0) * 20 < len(data):
         with suppress(UnicodeDecodeError):
             return data.decode(), []
     # By default chardet looks only at a file's start, and a long list's first accent may come after that.
-    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=[*ENCODINGS, *MARKED], compat_names=False)
+    found = chardet.detect(
+        data, max_bytes=MAX_FILE_BYTES, include_encodings=[*ENCODINGS, *BOM_ENCODINGS], compat_names=False
+    )
     if (encoding := found["encoding"]) is None:
-        raise not_text()
+        raise not_text_error()
     if encoding.startswith("utf"):
-        return as_told(data, encoding), []
+        return decode_as(data, encoding), []
     message = gettext_noop("The text was read as %(encoding)s. If letters look wrong, choose another encoding.")
-    return as_told(data, encoding), [note(message, encoding=NAMES.get(encoding, encoding))]
+    return decode_as(data, encoding), [make_notice(message, encoding=DISPLAY_NAMES.get(encoding, encoding))]

@@ -4,58 +4,69 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from decks.formats.readers import columns, lines, markup, names, tables
-from decks.formats.source import MAX_CELLS, Cell, Place, Role, Row, Source, Unit, note, too_long, too_much
+from decks.formats.readers import column_names, html, lines, sentences, tables
+from decks.formats.rows import (
+    MAX_CELLS,
+    Cell,
+    ColumnRole,
+    Location,
+    LocationUnit,
+    ParsedFile,
+    Row,
+    make_notice,
+    too_many_rows_error,
+    too_many_values_error,
+)
 from decks.pack import MAX_CARDS, gettext_noop
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\S")
-SIGNS = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`", re.MULTILINE)
-RULE = re.compile(r"^(?=.*\|)[ |:]*+-(?:-|:? ?\|)[ |:-]*+$", re.MULTILINE)
+LIST_ITEM = re.compile(r"[ \t>]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\S")
+MARKDOWN_SYNTAX = re.compile(r"^#{1,6} |^```|^===+$|\]\([^\s(]+\)|\*\*\w|^[ \t]*+[-*+] .*`", re.MULTILINE)
+TABLE_RULE = re.compile(r"^(?=.*\|)[ |:]*+-(?:-|:? ?\|)[ |:-]*+$", re.MULTILINE)
 FRONT_MATTER = re.compile(r"---\n\w+:.*\n(?:.*\n){0,40}?---\n")
-FENCED = re.compile(r"^```(\w*) *\n(.*)\n```", re.MULTILINE | re.DOTALL)
-TIMES = re.compile(r"(?<=\d)\*(?=\d)")  # `2*3*4` has no emphasis
-MARKED = re.compile(r"[*_`\[<&\\~]")
+CODE_FENCE = re.compile(r"^```(\w*) *\n(.*)\n```", re.MULTILINE | re.DOTALL)
+MULTIPLICATION_SIGN = re.compile(r"(?<=\d)\*(?=\d)")  # `2*3*4` has no emphasis
+INLINE_MARKUP = re.compile(r"[*_`\[<&\\~]")
 # The parser is slow, and 10,000 of the longest cards are less than this.
-LONGEST = 4_000_000
-LONGEST_ITEM = 2_000
+MAX_DOCUMENT_LENGTH = 4_000_000
+MAX_ITEM_LENGTH = 2_000
 
 
 def is_markdown(text: str, *, expected: bool) -> bool:
     """`expected` says that the file's name promises it. Where most questions are in no list, it is plain lines."""
     sample = text[:30_000]
-    if RULE.search(sample):
+    if TABLE_RULE.search(sample):
         return True
     rows = [row for row in sample.split("\n") if row.strip()]
-    items = sum(bool(ITEM.match(row)) for row in rows)
-    loose = sum(columns.asks(row) and not ITEM.match(row) and row[0] not in "# \t" for row in rows)
-    return items > 0 and items >= loose and (expected or bool(SIGNS.search(sample)))
+    items = sum(bool(LIST_ITEM.match(row)) for row in rows)
+    loose = sum(sentences.is_question(row) and not LIST_ITEM.match(row) and row[0] not in "# \t" for row in rows)
+    return items > 0 and items >= loose and (expected or bool(MARKDOWN_SYNTAX.search(sample)))
 
 
-def sole_block(text: str) -> tuple[str, str, list[Place]] | None:
+def extract_code_block(text: str) -> tuple[str, str, list[Location]] | None:
     """A list copied from a chat or a web page comes in a code block, with a remark or two around it.
 
     Gives the list on its own lines, the suffix that its language stands for, and the remarks.
     """
-    if text.count("```") != 2 or not (found := FENCED.search(text)):
+    if text.count("```") != 2 or not (found := CODE_FENCE.search(text)):
         return None
     before, after = text[: found.start()], text[found.end() :]
     if len(before) + len(after) > 1000:
         return None
-    remarks = list(lines.numbered(before + "\n" * found[0].count("\n") + after))
-    if any(ITEM.match(row) for _, row in remarks) or sum(columns.asks(row) for _, row in remarks) > 1:
+    remarks = list(lines.numbered_lines(before + "\n" * found[0].count("\n") + after))
+    if any(LIST_ITEM.match(row) for _, row in remarks) or sum(sentences.is_question(row) for _, row in remarks) > 1:
         return None
     inside = "\n" * (before.count("\n") + 1) + found[2]
-    return inside, f".{found[1].lower()}", [Place(Unit.LINE, number) for number, _ in remarks]
+    return inside, f".{found[1].lower()}", [Location(LocationUnit.LINE, number) for number, _ in remarks]
 
 
 class Document:
     def __init__(self, text: str) -> None:
         from markdown_it import MarkdownIt
 
-        self.source = Source(note(gettext_noop("Markdown")))
+        self.source = ParsedFile(make_notice(gettext_noop("Markdown")))
         # Lists are often indented for their looks alone, which would make them code.
         self.blocks = MarkdownIt().enable("table").disable(["code", "inline", "html_block", "lheading"])
         self.inline = MarkdownIt().enable("strikethrough")
@@ -65,10 +76,10 @@ class Document:
 
     def words(self, text: str) -> tuple[str, bool]:
         """The text without its markup, and whether any of it lies outside links."""
-        if len(text) > LONGEST_ITEM or not MARKED.search(text):
+        if len(text) > MAX_ITEM_LENGTH or not INLINE_MARKUP.search(text):
             return text, not re.fullmatch(r"https?://\S+", text)
         parts, outside, depth = [], "", 0
-        tokens = self.inline.parseInline(TIMES.sub(r"\\*", text), self.references)[0].children or ()
+        tokens = self.inline.parseInline(MULTIPLICATION_SIGN.sub(r"\\*", text), self.references)[0].children or ()
         for token in tokens:
             depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
             part = self.spoken(token)
@@ -81,15 +92,15 @@ class Document:
             tag = re.match(r"</?(\w*)", token.content)
             name = tag[1].lower() if tag else ""
             # `<your name>` is a blank to fill in.
-            return " " * (name in markup.BLOCKS) if name in markup.TAGS or not name else token.content
+            return " " * (name in html.BLOCK_TAGS) if name in html.KNOWN_TAGS or not name else token.content
         if token.type == "image":
-            self.source.tell(gettext_noop("Pictures and sounds were left out."))
+            self.source.add_notice(gettext_noop("Pictures and sounds were left out."))
             return ""
         return " " if token.type.endswith("break") else token.content
 
     def read(self) -> None:
         markers: list[str] = []  # of the open items, innermost last; emptied once an item has had its text
-        table: list[tables.Line] | None = None
+        table: list[tables.TableLine] | None = None
         for at, token in enumerate(self.tokens):
             first, last = token.map or (0, 0)
             match token.type:
@@ -101,7 +112,7 @@ class Document:
                     table = []
                     self.used.update(range(first + 1, last + 1))
                 case "tr_open" if table is not None:
-                    table.append(tables.Line(first + 1, []))
+                    table.append(tables.TableLine(first + 1, []))
                 case "table_close" if table is not None:
                     self.add_table(table)
                     table = None
@@ -113,13 +124,13 @@ class Document:
                 case "inline":
                     self.add_paragraph(markers, token.content.split("\n"), first)
 
-    def add_table(self, rows: Sequence[tables.Line]) -> None:
-        table = tables.Table([row for row in rows if row.filled], Unit.LINE)
-        tables.add(self.source, table, header=bool(rows[0].filled))
+    def add_table(self, rows: Sequence[tables.TableLine]) -> None:
+        table = tables.Table([row for row in rows if row.filled], LocationUnit.LINE)
+        tables.add_table(self.source, table, header=bool(rows[0].filled))
 
     def add_label(self, at: int, text: str, *, level: int = 0, indent: int = 0, marker: str = "") -> None:
         if text.strip() and not lines.EMPTY_ITEM.fullmatch(text):
-            place = Place(Unit.LINE, at + 1)
+            place = Location(LocationUnit.LINE, at + 1)
             self.source.add(Row(place, {}, label=text.strip(), level=level, indent=indent, marker=marker))
             self.used.add(at + 1)
 
@@ -127,11 +138,11 @@ class Document:
         """An item's first paragraph is its card. Other lines are prose, which may be a heading or an option."""
         end, indent = 0, 4 * len(markers)
         if markers and (marker := markers[-1]):
-            end = next((at for at, row in enumerate(rows) if at and stands_alone(row.strip())), len(rows))
+            end = next((at for at, row in enumerate(rows) if at and is_separate_line(row.strip())), len(rows))
             words, has_own = self.words(re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end])))
             if has_own and words.strip():
-                cells: dict[str, Cell] = {self.source.column("A", Role.STANDARD): words}
-                self.source.add(Row(Place(Unit.LINE, first + 1), cells, marker=marker, indent=indent - 4))
+                cells: dict[str, Cell] = {self.source.column("A", ColumnRole.STANDARD): words}
+                self.source.add(Row(Location(LocationUnit.LINE, first + 1), cells, marker=marker, indent=indent - 4))
                 self.used.update(range(first + 1, first + end + 1))
                 markers[-1] = ""
             else:
@@ -140,26 +151,35 @@ class Document:
             self.add_label(at, self.words(row.strip())[0], indent=indent)
 
 
-def stands_alone(row: str) -> bool:
+def is_separate_line(row: str) -> bool:
     """Whether a line is no part of the item above it, though Markdown would join them."""
-    return bool(lines.OPTION.match(row)) or names.is_only_adult_mark(row)
+    return bool(lines.OPTION.match(row)) or column_names.is_only_adult_mark(row)
 
 
-def read(text: str) -> Source:
-    found = lines.listed(text)
-    if len({row.casefold() for _, row in found if ITEM.match(row)}) > 1.1 * MAX_CARDS:
-        raise too_long()
-    if len(text) > LONGEST or text.count("\n") > 100_000 or len(MARKED.findall(text)) + text.count("|") > MAX_CELLS / 3:
-        raise too_much()
+def read(text: str) -> ParsedFile:
+    found = lines.numbered_lines_within_limit(text)
+    if len({row.casefold() for _, row in found if LIST_ITEM.match(row)}) > 1.1 * MAX_CARDS:
+        raise too_many_rows_error()
+    if (
+        len(text) > MAX_DOCUMENT_LENGTH
+        or text.count("\n") > 100_000
+        or len(INLINE_MARKUP.findall(text)) + text.count("|") > MAX_CELLS / 3
+    ):
+        raise too_many_values_error()
     if matter := FRONT_MATTER.match(text):
         text = "\n" * matter[0].count("\n") + text[matter.end() :]
     document = Document(text)
     document.read()
-    document.source.enclosed = markup.enclosed(text)
+    document.source.enclosed = html.enclosed(text)
     if marks := tuple(
-        filter(names.says_adult, re.findall(r"(?m)^(?:title: |tags: | *- )(.{1,100})", matter[0] if matter else ""))
+        filter(
+            column_names.has_adult_mark,
+            re.findall(r"(?m)^(?:title: |tags: | *- )(.{1,100})", matter[0] if matter else ""),
+        )
     ):
         for row in document.source.rows:
             row.groups = marks
-    document.source.left_out += [Place(Unit.LINE, number) for number, _ in found if number not in document.used]
+    document.source.left_out += [
+        Location(LocationUnit.LINE, number) for number, _ in found if number not in document.used
+    ]
     return document.source

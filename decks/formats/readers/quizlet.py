@@ -4,53 +4,53 @@ import re
 from collections import Counter
 from itertools import islice
 
-from decks.formats.readers import columns, delimited, flashcards, lines
-from decks.formats.source import Source, note
+from decks.formats.readers import anki, delimited, lines, sentences
+from decks.formats.rows import ParsedFile, make_notice
 from decks.pack import gettext_noop
 
 SYMBOLS = re.compile(r"[-–—=~#@|;:<>/\\^&%$*+→⇒]+")
 # These separate only where a sentence would not have them.
 IN_PROSE = re.compile(r"[^|→⇒]|--|\*+|\+\+|\$+|://|</|/>|[<>]=|<<|>>|[:;]-")
 DASHES = ("-", "–", "—", "--", "=", "~")
-SAMPLE = 200  # cards
-MOST_CARDS = 100_000
+SAMPLE_CARDS = 200  # cards
+MAX_SPLIT_CARDS = 100_000
 
 
-def rows(text: str) -> str:
+def one_card_per_line(text: str) -> str:
     """A card on each line, if something other than a line end stands between them. Gives other texts back."""
     whole = text.strip()
     is_one_line = "\n" not in whole
-    for mark in dict.fromkeys([";", *marks(whole[:2000])]):
-        if not (is_one_line if mark in ";|" else not IN_PROSE.fullmatch(mark)) or whole.count(mark) >= MOST_CARDS:
+    for mark in dict.fromkeys([";", *common_symbols(whole[:2000])]):
+        if not (is_one_line if mark in ";|" else not IN_PROSE.fullmatch(mark)) or whole.count(mark) >= MAX_SPLIT_CARDS:
             continue
         cards = [card.strip(" \n").replace("\n", " ") for card in whole.removesuffix(mark).split(mark)]
         if len(cards) < 2:
             continue
         if not is_one_line and lines.EMPTY_ITEM.fullmatch(mark) and f"\n{mark}\n" in whole:
             continue  # a rule between a list's sections
-        if is_one_line or not any("\n" in part.strip() for part in whole.split(mark, SAMPLE)[:SAMPLE]):
-            found = all("\t" in card or delimited.separates(card[:1000], ",") for card in cards)
+        if is_one_line or not any("\n" in part.strip() for part in whole.split(mark, SAMPLE_CARDS)[:SAMPLE_CARDS]):
+            found = all("\t" in card or delimited.is_separator_in(card[:1000], ",") for card in cards)
             found = found or all(map(delimited.is_definition, cards))
         elif whole.count(mark) > 1:
             # A side may run over several lines, but so does any table that happens to hold the mark.
             found = all(card.count("\t") == 1 for card in cards)
         else:
             continue
-        if found or seam(cards[:SAMPLE]):
+        if found or find_side_separator(cards[:SAMPLE_CARDS]):
             return "\n".join(cards)
     return text
 
 
-def marks(text: str) -> list[str]:
-    return [mark for mark, _ in Counter(SYMBOLS.findall(flashcards.CLOZE.sub("", text))).most_common(8)]
+def common_symbols(text: str) -> list[str]:
+    return [mark for mark, _ in Counter(SYMBOLS.findall(anki.CLOZE.sub("", text))).most_common(8)]
 
 
-def seam(cards: list[str]) -> re.Pattern[str] | None:
+def find_side_separator(cards: list[str]) -> re.Pattern[str] | None:
     """What stands between the sides of every one of these cards, other than a table's separator."""
     cards = [card[:1000].strip() for card in cards]
     if len(cards) < 2 or all(lines.marker_lengths(cards)):
         return None
-    for mark in sorted(marks(cards[0]), key=lambda mark: bool(IN_PROSE.fullmatch(mark))):
+    for mark in sorted(common_symbols(cards[0]), key=lambda mark: bool(IN_PROSE.fullmatch(mark))):
         literal = re.escape(mark)
         if not IN_PROSE.fullmatch(mark):
             tries = [(literal, False)]
@@ -58,40 +58,40 @@ def seam(cards: list[str]) -> re.Pattern[str] | None:
             tries = [(rf"(?<=[?？]) ?{literal}", False)] if mark in (*DASHES, ":", "/") else []
             tries += [(f" {literal} ", True)] if mark in DASHES else []
         for pattern, doubtful in tries:
-            if parts_all(found := re.compile(pattern), cards, doubtful=doubtful):
+            if splits_every_card(found := re.compile(pattern), cards, doubtful=doubtful):
                 return found
     return None
 
 
-def parts_all(pattern: re.Pattern[str], cards: list[str], *, doubtful: bool) -> bool:
+def splits_every_card(pattern: re.Pattern[str], cards: list[str], *, doubtful: bool) -> bool:
     pairs = [pattern.split(card) for card in cards]
     if not all(len(pair) == 2 and any(map(str.isalnum, pair[0])) for pair in pairs):
         return False
     # Fronts that repeat are labels, as in `Easy :: Who snores?`.
-    if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(is_wording(back) for _, back in pairs):
+    if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(has_content(back) for _, back in pairs):
         return False
     return not doubtful or not are_sentences(pairs)
 
 
-def is_wording(text: str) -> bool:
+def has_content(text: str) -> bool:
     """Not what is left of `:)` or `:D`."""
     return any(map(str.isdigit, text)) or sum(map(str.isalpha, text)) > (1 if text.isascii() else 0)
 
 
 def are_sentences(pairs: list[list[str]]) -> bool:
     """Whether the backs only go on from the fronts, as in `Be honest - who snores?` or `Your best film - and why`."""
-    unended = [(front, back) for front, back in pairs if not columns.ends(front)]
-    if any(columns.ends(back) for _, back in unended):
+    unended = [(front, back) for front, back in pairs if not sentences.has_end_mark(front)]
+    if any(sentences.has_end_mark(back) for _, back in unended):
         return True
     return bool(unended) and all(front[:1].isupper() and back[:1].islower() for front, back in unended)
 
 
-def read(text: str, header: bool | None) -> Source | None:
+def read(text: str, header: bool | None) -> ParsedFile | None:
     """None unless every line has the same separator of its author's choosing."""
-    pattern = seam([row for _, row in islice(lines.numbered(text), SAMPLE)])
-    if pattern is None or text.count("\n") >= MOST_CARDS:
+    pattern = find_side_separator([row for _, row in islice(lines.numbered_lines(text), SAMPLE_CARDS)])
+    if pattern is None or text.count("\n") >= MAX_SPLIT_CARDS:
         return None
     table = "\n".join(pattern.sub("\t", row, count=1) for row in text.split("\n"))
     source = delimited.read(table, "\t", header)
-    source.form = note(gettext_noop("a table"))
+    source.form = make_notice(gettext_noop("a table"))
     return source

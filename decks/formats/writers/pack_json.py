@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from decks.formats.packs import FORMAT, FORMAT_VERSION
+from decks.formats.readers.pack import FORMAT, FORMAT_VERSION
 from decks.pack import Pack
 
-Value = dict[str, Any]
+JSONObject = dict[str, Any]
 
 encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def side_value(text: str, choices: Sequence[str] | None, range: Sequence[float] | None) -> Value:
-    value: Value = {"text": text}
+def side_value(text: str, choices: Sequence[str] | None, range: Sequence[float] | None) -> JSONObject:
+    value: JSONObject = {"text": text}
     if choices:
         value["choices"] = choices
     if range:
@@ -21,7 +21,7 @@ def side_value(text: str, choices: Sequence[str] | None, range: Sequence[float] 
     return value
 
 
-def card_value(id: str, adult: bool, standard: Value, extended: Value | None = None) -> Value:
+def card_value(id: str, adult: bool, standard: JSONObject, extended: JSONObject | None = None) -> JSONObject:
     value = {"id": id, "adult": adult, "standard": standard}
     if extended:
         value["extended"] = extended
@@ -37,7 +37,7 @@ def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
 
 
 def write_values(
-    pack: Pack, cards: Iterable[Value], *, omitted_adult: int | None = None, side: str | None = None
+    pack: Pack, cards: Iterable[JSONObject], *, omitted_adult: int | None = None, side: str | None = None
 ) -> bytes:
     """The pack's details, with these in place of its cards. `side` names the one side that they hold."""
     details = {

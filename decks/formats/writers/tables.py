@@ -20,7 +20,7 @@ import xlsxwriter
 
 from decks.pack import Card, Pack, Side
 
-WIDTHS = {
+COLUMN_WIDTHS = {
     "id": 11,
     "standard": 60,
     "standard_choices": 28,
@@ -32,7 +32,7 @@ WIDTHS = {
     "extended_max": 16,
     "adult": 9,
 }
-COLUMNS = tuple(WIDTHS)
+COLUMNS = tuple(COLUMN_WIDTHS)
 FORMULA = re.compile("'*[-=+@－＝＋＠]")
 
 Cell = str | float
@@ -54,7 +54,7 @@ def side_cells(side: Side | None) -> tuple[Cell, ...]:
     return (side.text, join_choices(side.choices), *(side.range or ("", ""))) if side else ("",) * 4
 
 
-def cells(card: Card) -> tuple[Cell, ...]:
+def card_cells(card: Card) -> tuple[Cell, ...]:
     return (card.id, *side_cells(card.standard), *side_cells(card.extended), "yes" if card.adult else "no")
 
 
@@ -63,7 +63,9 @@ def write_csv(pack: Pack, dialect: type[csv.Dialect] = csv.excel) -> bytes:
     writer = csv.writer(out, dialect)
     writer.writerow(COLUMNS)
     for card in pack.cards:
-        writer.writerow(guard(cell) if isinstance(cell, str) else f"{Decimal(str(cell)):f}" for cell in cells(card))
+        writer.writerow(
+            guard(cell) if isinstance(cell, str) else f"{Decimal(str(cell)):f}" for cell in card_cells(card)
+        )
     # Without the byte order mark, Excel reads the file in the computer's own code page.
     return out.getvalue().encode("utf-8-sig")
 
@@ -84,13 +86,13 @@ def write_xlsx(pack: Pack) -> bytes:
         number = book.add_format({"valign": "top"})
         styles = [plain, plain, plain, number, number, red, red, number, number, plain]
         sheet = book.add_worksheet("Cards")
-        for column, width in enumerate(WIDTHS.values()):
+        for column, width in enumerate(COLUMN_WIDTHS.values()):
             sheet.set_column(column, column, width, styles[column])
         sheet.write_row(0, 0, COLUMNS, book.add_format({"bold": True, "bottom": 1}))
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, len(pack.cards), len(COLUMNS) - 1)
         for row, card in enumerate(pack.cards, 1):
-            for column, cell in enumerate(cells(card)):
+            for column, cell in enumerate(card_cells(card)):
                 if not isinstance(cell, str):
                     sheet.write_number(row, column, cell)
                 elif cell.startswith("<r>") and cell.endswith("</r>"):

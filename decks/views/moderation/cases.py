@@ -12,15 +12,18 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import adult as adults
 from accounts.models import User
-from accounts.requests import SignedInRequest
-from decks import access, moderation, reporting, rulings
+from accounts.request_types import SignedInRequest
+from decks import access
 from decks.errors import Refused
 from decks.models import Deck, Version
 from decks.models.moderation import Action, CardRuling, Case, CitedCard, Decision
-from decks.views.moderation.desk import PAGE, ReasonForm, moderators_only, onward
+from decks.moderation import decisions, permissions, reporting, rulings
+from decks.views.moderation.decorators import moderators_only
+from decks.views.moderation.forms import ReasonForm
+from decks.views.moderation.queue import PAGE_SIZE, next_item_url
 
 # Each with its key.
-CHOICES = {
+ACTION_CHOICES = {
     Action.DISMISS: ("d", _("Dismiss the reports")),
     Action.BLACKEN: ("b", _("Mark the card black")),
     Action.CARD_DOWN: ("c", _("Take down the card")),
@@ -56,13 +59,13 @@ class CaseForm(ReasonForm):
         )
         self.people = {
             person.username: person
-            for person in reporting.accounts_in(case)
-            if person.is_active and access.may_suspend(by, person)
+            for person in reporting.involved_users(case)
+            if person.is_active and permissions.may_suspend(by, person)
         }
         whole_deck = case.deck and not case.deck.taken_down
-        keys = rulings.keys_of(case.card) if case.card else []
-        up = set(keys) - rulings.in_force(CardRuling.Action.DOWN, keys)
-        plain = up - rulings.in_force(CardRuling.Action.BLACK, keys)
+        keys = rulings.side_keys(case.card) if case.card else []
+        up = set(keys) - rulings.keys_with_ruling(CardRuling.Action.DOWN, keys)
+        plain = up - rulings.keys_with_ruling(CardRuling.Action.BLACK, keys)
         offered = {
             Action.DISMISS: case.waiting_since,
             Action.BLACKEN: case.card and not case.card.adult and plain,
@@ -73,7 +76,7 @@ class CaseForm(ReasonForm):
         }
         reported = set(case.reports.filter(answer=None).values_list("side_key", flat=True))
         self.initial["sides"] = [key for key in keys if key in reported] or keys
-        self.offer("action", [(action.value, CHOICES[action][1]) for action in offered if offered[action]])
+        self.offer("action", [(action.value, ACTION_CHOICES[action][1]) for action in offered if offered[action]])
         self.offer("sides", list(zip(keys, (_("Standard"), _("Extended")), strict=False)))
         self.offer("person", [(name, name) for name in self.people])
         if not whole_deck:
@@ -81,7 +84,7 @@ class CaseForm(ReasonForm):
 
     @property
     def actions(self) -> list[tuple[Any, str]]:
-        return [(radio, CHOICES[radio.data["value"]][0]) for radio in self["action"]]
+        return [(radio, ACTION_CHOICES[radio.data["value"]][0]) for radio in self["action"]]
 
     def offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
         field = self.fields[name]
@@ -96,31 +99,35 @@ class CaseForm(ReasonForm):
         common: dict[str, Any] = {"case": case, "by": by, "reason": asked["reason"]}
         match asked["action"]:
             case Action.BLACKEN:
-                return moderation.mark_black(keys=asked["sides"], **common)
+                return decisions.mark_black(keys=asked["sides"], **common)
             case Action.CARD_DOWN:
-                return moderation.take_down_card(keys=asked["sides"], **common)
+                return decisions.take_down_card(keys=asked["sides"], **common)
             case Action.DECK_DOWN:
-                return moderation.take_down_deck(copies=asked["copies"], **common)
+                return decisions.take_down_deck(copies=asked["copies"], **common)
             case Action.CLOSE_ROOM:
-                return moderation.close_room(**common)
+                return decisions.close_room(**common)
             case Action.SUSPEND:
-                return moderation.suspend(person=self.people.get(asked["person"]), **common)
-        return moderation.dismiss(**common)
+                return decisions.suspend(person=self.people.get(asked["person"]), **common)
+        return decisions.dismiss(**common)
 
 
-def evidence(
+def evidence_context(
     request: SignedInRequest, card_id: int | None, version: Version | None, keys: Any = None
 ) -> dict[str, Any]:
     """One card, or else a version's cards (those with one of `keys`, if given), with what is taken down left in."""
     if card_id:
         cards: Any = CitedCard.objects.filter(pk=card_id)
     elif version:
-        cards = access.placed(version) if keys is None else access.placed(version).filter(rulings.worded(keys))
+        cards = (
+            access.all_version_cards(version)
+            if keys is None
+            else access.all_version_cards(version).filter(access.has_side_key(keys))
+        )
     else:
         return {}
     shown = access.with_taken_down(cards, adult=adults.sees_black(request))
     return {
-        "cards": Paginator(shown.order_by("pk") if card_id else shown, PAGE).get_page(request.GET.get("page")),
+        "cards": Paginator(shown.order_by("pk") if card_id else shown, PAGE_SIZE).get_page(request.GET.get("page")),
         "details": None if card_id else version,
         "hidden_count": cards.count() - shown.count(),
     }
@@ -129,7 +136,7 @@ def evidence(
 @require_http_methods(["GET", "HEAD", "POST"])
 @moderators_only
 def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:
-    case = get_object_or_404(access.cases_for(request.user), pk=case_id)
+    case = get_object_or_404(permissions.cases_for(request.user), pk=case_id)
     since, turn = case.waiting_since, case.turn
     form = CaseForm(request.POST or None, case=case, by=request.user)
     if form.is_valid():
@@ -141,32 +148,32 @@ def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:
             messages.success(
                 request, _("%(decision)s. It is in the log.") % {"decision": decision.get_action_display()}
             )
-            return redirect(case if "stay" in request.POST else onward(request.user, since))
+            return redirect(case if "stay" in request.POST else next_item_url(request.user, since))
         case.refresh_from_db()
     overtaken = form.is_bound and (request.POST.get("turn") != str(turn) or case.turn != turn)
     if overtaken:
         form = CaseForm(None, case=case, by=request.user)
         form.initial["reason"] = request.POST.get("reason", "")
 
-    reports = list(case.reports.order_by("-pk")[:PAGE])
+    reports = list(case.reports.order_by("-pk")[:PAGE_SIZE])
     rooms = [report.room for report in reports if report.room]
     context = {
         "case": case,
         "form": form,
         "overtaken": overtaken,
-        "dealt_with": reporting.dealt_with(case),
+        "dealt_with": reporting.is_already_hidden(case),
         "reports": reports,
         "room_closed": case.kind == Case.Kind.ROOM and not reporting.room_is_open(case),
         "earlier": case.reports.count() - len(reports),
         "readable": access.readable_decks(request.user).filter(cases=case).exists(),
         "rooms": [room for at, room in enumerate(rooms) if room not in rooms[:at]],
         "decisions": case.decisions.select_related("by").order_by("-pk"),
-        "carriers": rulings.carrying(rulings.keys_of(case.card)).count() if case.card else 0,
-        "decks": access.listed_decks().filter(owner=case.person).select_related("approved")[:PAGE]
+        "carriers": rulings.decks_containing(rulings.side_keys(case.card)).count() if case.card else 0,
+        "decks": access.listed_decks().filter(owner=case.person).select_related("approved")[:PAGE_SIZE]
         if case.kind == Case.Kind.AUTHOR and case.person
         else Deck.objects.none(),
-        "onward": onward(request.user, since),
-    } | evidence(request, case.card_id, case.version)
+        "onward": next_item_url(request.user, since),
+    } | evidence_context(request, case.card_id, case.version)
     return render(
         request, "decks/moderation/case.html", context, status=409 if overtaken else 400 if form.errors else 200
     )

@@ -6,15 +6,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from accounts.requests import SignedInRequest
-from decks import access, appeals, moderation
+from accounts.request_types import SignedInRequest
 from decks.errors import Refused
 from decks.models.moderation import Action, Appeal, AuditEntry, Decision
-from decks.views.moderation.cases import evidence
-from decks.views.moderation.desk import ReasonForm, moderators_only, onward
+from decks.moderation import appeals, decisions, permissions
+from decks.views.moderation.cases import evidence_context
+from decks.views.moderation.decorators import moderators_only
+from decks.views.moderation.forms import ReasonForm
+from decks.views.moderation.queue import next_item_url
 
 
-def act(request: SignedInRequest, decision: Decision, reason: str) -> None:
+def apply_action(request: SignedInRequest, decision: Decision, reason: str) -> None:
     if "decline" in request.POST:
         named = [appeal for appeal in decision.appeals.all() if str(appeal.pk) == request.POST["decline"]]
         if not named:
@@ -22,7 +24,7 @@ def act(request: SignedInRequest, decision: Decision, reason: str) -> None:
         appeals.decline(appeal=named[0], by=request.user, reason=reason)
         messages.success(request, _("The appeal is declined."))
     elif "undo" in request.POST:
-        moderation.undo(decision=decision, by=request.user, reason=reason, appealed=request.POST["undo"] == "appeal")
+        decisions.undo(decision=decision, by=request.user, reason=reason, appealed=request.POST["undo"] == "appeal")
         messages.success(request, _("The decision is undone."))
     else:
         raise Refused(_("Choose what to do."))
@@ -31,18 +33,18 @@ def act(request: SignedInRequest, decision: Decision, reason: str) -> None:
 @require_http_methods(["GET", "HEAD", "POST"])
 @moderators_only
 def decision_page(request: SignedInRequest, decision_id: int) -> HttpResponse:
-    decision = get_object_or_404(access.decisions_for(request.user), pk=decision_id)
+    decision = get_object_or_404(permissions.decisions_for(request.user), pk=decision_id)
     waiting = decision.appeals.filter(state=Appeal.State.WAITING).order_by("pk")
     since = waiting.values_list("waiting_since", flat=True).first()
     form = ReasonForm(request.POST or None)
     if form.is_valid():
         try:
-            act(request, decision, form.cleaned_data["reason"])
+            apply_action(request, decision, form.cleaned_data["reason"])
         except Refused as error:
             form.refuse(error)
             decision.refresh_from_db()
         else:
-            return redirect(onward(request.user, since) if since else decision)
+            return redirect(next_item_url(request.user, since) if since else decision)
     # Once there is nothing left to decide, a version is its author's own affair again.
     version = decision.version if decision.undone_at is None else None
     keys = set(decision.rulings.values_list("key", flat=True)) if decision.action != Action.DECK_DOWN else set()
@@ -53,6 +55,6 @@ def decision_page(request: SignedInRequest, decision_id: int) -> HttpResponse:
         "appeals": decision.appeals.select_related("by").order_by("pk"),
         "entries": AuditEntry.objects.filter(decision_number=decision.pk).order_by("pk"),
         "at_fault": keys,
-        "onward": onward(request.user, since),
-    } | evidence(request, decision.card_id, version, decision.rulings.values("key") if keys else None)
+        "onward": next_item_url(request.user, since),
+    } | evidence_context(request, decision.card_id, version, decision.rulings.values("key") if keys else None)
     return render(request, "decks/moderation/decision.html", context, status=400 if form.errors else 200)

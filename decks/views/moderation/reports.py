@@ -12,14 +12,15 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from accounts import limits, links
+from accounts import ratelimit, site_urls
 from accounts.adult import sees_black
 from accounts.models import User
-from decks import access, reporting
+from decks import access
 from decks.models.moderation import Case, Report
+from decks.moderation import permissions, reporting
+from decks.moderation.reporting import ReportTarget
 from decks.pack import tidy
-from decks.reporting import Target
-from decks.views.moderation.desk import prose
+from decks.views.moderation.forms import reason_field
 
 HEADINGS = {
     Case.Kind.DECK: _("Report this deck"),
@@ -29,7 +30,7 @@ HEADINGS = {
 }
 
 
-class Address(forms.Form):
+class ReportTargetForm(forms.Form):
     deck = forms.CharField(required=False)
     card = forms.CharField(required=False)
     version = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
@@ -40,26 +41,26 @@ class Address(forms.Form):
 
 class ReportForm(forms.Form):
     ground = forms.ChoiceField(label=_("What is wrong?"), choices=Report.Ground, widget=forms.RadioSelect)
-    text = prose(_("Anything that would help the moderator"), required=False)
+    text = reason_field(_("Anything that would help the moderator"), required=False)
 
     def clean(self) -> None:
         if self.cleaned_data.get("ground") == Report.Ground.OTHER and self.cleaned_data.get("text") == "":
             self.add_error("text", _("Say what is wrong."))
 
 
-def target_of(request: HttpRequest) -> Target | None:
-    address = Address(request.GET)
+def requested_target(request: HttpRequest) -> ReportTarget | None:
+    address = ReportTargetForm(request.GET)
     if not address.is_valid():
         raise Http404
     asked = address.cleaned_data
     if asked["room"]:
-        return reporting.in_room(request, asked["room"], side_key=asked["side"])
+        return reporting.target_in_room(request, asked["room"], side_key=asked["side"])
     if asked["deck"]:
-        return reporting.in_deck(request, asked["deck"], card_id=asked["card"], number=asked["version"])
-    return reporting.author(asked["author"]) if asked["author"] else None
+        return reporting.target_in_deck(request, asked["deck"], card_id=asked["card"], number=asked["version"])
+    return reporting.author_target(asked["author"]) if asked["author"] else None
 
 
-def way_back(target: Target) -> str:
+def return_url(target: ReportTarget) -> str:
     if target.room_code:
         return f"/r/{target.room_code}/"
     if target.person:
@@ -67,17 +68,17 @@ def way_back(target: Target) -> str:
     return target.deck.get_absolute_url() if target.deck else "/"
 
 
-def source_of(request: HttpRequest) -> str:
+def reporter_fingerprint(request: HttpRequest) -> str:
     """A party shares one address, so guests are told apart by their browser's cookie."""
-    who = request.user.pk or request.META.get("CSRF_COOKIE") or limits.address(request)
+    who = request.user.pk or request.META.get("CSRF_COOKIE") or ratelimit.client_address(request)
     return salted_hmac("report", str(who), algorithm="sha256").hexdigest()[:32]
 
 
-def quoted(request: HttpRequest, target: Target) -> list[str]:
+def reported_texts(request: HttpRequest, target: ReportTarget) -> list[str]:
     """From a game, only the side that the player has seen."""
     if target.card is None:
         return []
-    card = access.visible(type(target.card).objects.filter(pk=target.card.pk), adult=sees_black(request)).first()
+    card = access.filter_visible(type(target.card).objects.filter(pk=target.card.pk), adult=sees_black(request)).first()
     return [side.text for side in card.as_card().sides if target.side_key in ("", side.key)] if card else []
 
 
@@ -89,18 +90,24 @@ def report_page(request: HttpRequest) -> HttpResponse:
     name = tidy(request.GET.get("author", ""))
     if moderates and name and User.objects.filter(username__iexact=name, is_active=False).exists():
         return redirect("decks:account", name)
-    target = target_of(request)
+    target = requested_target(request)
     if target is None:
-        return render(request, "decks/moderation/report_what.html")
+        return render(request, "decks/moderation/report_help.html")
     form, wait = ReportForm(request.POST or None), 0
     if form.is_valid():
-        wait = 0 if moderates else limits.wait("reports", f"user{user.pk}" if user else limits.address(request))
+        wait = (
+            0
+            if moderates
+            else ratelimit.hit("reports", f"user{user.pk}" if user else ratelimit.client_address(request))
+        )
         if not wait:
-            case = reporting.file(target=target, reporter=user, source=source_of(request), **form.cleaned_data)
+            case = reporting.file_report(
+                target=target, reporter=user, source=reporter_fingerprint(request), **form.cleaned_data
+            )
             # A moderator goes on to decide it, unless they are in the middle of a game.
-            if user and not target.room_code and access.cases_for(user).filter(pk=case.pk).exists():
+            if user and not target.room_code and permissions.cases_for(user).filter(pk=case.pk).exists():
                 return redirect(case)
-            return redirect(reverse("decks:reported", query={"back": way_back(target)}))
+            return redirect(reverse("decks:reported", query={"back": return_url(target)}))
         minutes = math.ceil(wait / 60)
         message = ngettext(
             "That is a lot of reports. Send this one again in %(minutes)d minute.",
@@ -113,11 +120,11 @@ def report_page(request: HttpRequest) -> HttpResponse:
         "form": form,
         "kind": target.kind,
         "heading": HEADINGS[target.kind],
-        "back": way_back(target),
+        "back": return_url(target),
         "room_code": target.room_code,
         "version": None if target.room_code else target.version,
         "author": None if target.room_code else target.person,
-        "quoted": quoted(request, target),
+        "quoted": reported_texts(request, target),
     }
     response = render(
         request, "decks/moderation/report.html", context, status=429 if wait else 400 if form.errors else 200
@@ -129,5 +136,5 @@ def report_page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def reported_page(request: HttpRequest) -> HttpResponse:
-    back = links.local_path(request.GET.get("back", ""))
-    return render(request, "decks/moderation/reported.html", {"back": back, "from_game": back.startswith("/r/")})
+    back = site_urls.local_path(request.GET.get("back", ""))
+    return render(request, "decks/moderation/report_sent.html", {"back": back, "from_game": back.startswith("/r/")})

@@ -10,14 +10,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts.adult import sees_black
-from accounts.requests import SignedInRequest
-from decks import access, review, review_sheet, standing
+from accounts.request_types import SignedInRequest
+from decks import access
 from decks.errors import Refused
-from decks.models.moderation import MAX_NOTE, Action, Review
+from decks.models.moderation import MAX_CARD_NOTE_LENGTH, Action, Review
+from decks.moderation import deck_status, permissions, review, review_diff
 from decks.pack import tidy
-from decks.views.moderation.desk import ReasonForm, moderators_only, onward
+from decks.views.moderation.decorators import moderators_only
+from decks.views.moderation.forms import ReasonForm
+from decks.views.moderation.queue import next_item_url
 
-PAGE = 200
+PAGE_SIZE = 200
 
 
 class ReviewForm(ReasonForm):
@@ -33,13 +36,15 @@ class ReviewForm(ReasonForm):
         self.notes = {uid: text for uid, text in noted if text}
 
     def clean(self) -> None:
-        if any(len(note) > MAX_NOTE for note in self.notes.values()):
-            self.add_error(None, _("A note on a card has at most %(limit)d characters.") % {"limit": MAX_NOTE})
+        if any(len(note) > MAX_CARD_NOTE_LENGTH for note in self.notes.values()):
+            self.add_error(
+                None, _("A note on a card has at most %(limit)d characters.") % {"limit": MAX_CARD_NOTE_LENGTH}
+            )
         if self.notes and self.data.get("action") == Action.APPROVE:
             self.add_error(None, _("Notes on cards are sent only with a rejection. Reject, or empty the notes."))
 
 
-def decide(request: SignedInRequest, item: Review, form: ReviewForm) -> bool:
+def apply_action(request: SignedInRequest, item: Review, form: ReviewForm) -> bool:
     reason, title = form.cleaned_data["reason"], {"title": item.version.title}
     match request.POST.get("action"):
         case Action.APPROVE:
@@ -58,36 +63,36 @@ def decide(request: SignedInRequest, item: Review, form: ReviewForm) -> bool:
 def review_page(request: SignedInRequest, review_id: int) -> HttpResponse:
     item = get_object_or_404(Review.objects.select_related("version", "deck__owner", "deck__approved"), pk=review_id)
     form = ReviewForm(request.POST or None)
-    waits = access.waiting_reviews().filter(pk=item.pk)
+    waits = permissions.waiting_reviews().filter(pk=item.pk)
     if form.is_valid() and waits.exists():
         try:
-            if decide(request, item, form):
-                return redirect(onward(request.user, item.waiting_since))
+            if apply_action(request, item, form):
+                return redirect(next_item_url(request.user, item.waiting_since))
         except Refused as error:
             form.refuse(error)
-    context: dict[str, Any] = {"item": item, "form": form, "onward": onward(request.user, item.waiting_since)}
+    context: dict[str, Any] = {"item": item, "form": form, "onward": next_item_url(request.user, item.waiting_since)}
     if not waits.exists():
         item.refresh_from_db()
-        context["newer"] = access.waiting_reviews().filter(deck=item.deck).first()
+        context["newer"] = permissions.waiting_reviews().filter(deck=item.deck).first()
         return render(request, "decks/moderation/review_gone.html", context, status=409 if form.is_bound else 200)
 
-    lines = review_sheet.lines(item, adult=sees_black(request))
-    page = Paginator(lines, PAGE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
+    lines = review_diff.changed_cards(item, adult=sees_black(request))
+    page = Paginator(lines, PAGE_SIZE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
     here = {side.key for line in page for side in line.card.sides} | {line.card.id for line in page}
     last = item.deck.decisions.filter(action__in=[Action.APPROVE, Action.REJECT], undone_at=None).order_by("pk").last()
     context |= {
         "page": page,
-        "max_note": MAX_NOTE,
+        "max_note": MAX_CARD_NOTE_LENGTH,
         "rows": [(line, form.notes.get(line.card.id, "")) for line in page],
         "black_elsewhere": form.black - here,
         "notes_elsewhere": {uid: note for uid, note in form.notes.items() if uid not in here}.items(),
-        "details": review_sheet.changed_details(item),
-        "detail_hints": standing.detail_hints(
+        "details": review_diff.changed_details(item),
+        "detail_hints": deck_status.new_detail_flags(
             item.deck, item.version.as_pack(), item.version.note, *item.version.authors
         ),
         "hinted": sum(bool(line.hints) for line in lines),
-        "removed": review_sheet.removed_count(item),
-        "unseen": review.unseen_count(item, request.user),
+        "removed": review_diff.removed_count(item),
+        "unseen": review.hidden_black_count(item, request.user),
         "switched_off": access.switched_off_count(item.version),
         "last_rejection": last if last and last.action == Action.REJECT else None,
     }

@@ -2,7 +2,7 @@
 
 from play.rules.base import gettext_noop
 from play.rules.head.moves import apply, default, expire, record, start, take_down, waiting
-from play.rules.head.state import MOST_NAMES, OPTIONS, Game, Options, cards_a_round, cards_needed, round_seconds
+from play.rules.head.state import MAX_NAMES, OPTIONS, TAGS, Game, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.head.view import common_view, marks, seat_views
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "OPTIONS",
     "SEATS",
     "SIDES",
+    "TAGS",
     "TITLE",
     "Options",
     "apply",
@@ -30,7 +31,7 @@ __all__ = [
 ]
 
 TITLE = gettext_noop("In Your Head")
-SEATS = (3, MOST_NAMES)
+SEATS = (3, MAX_NAMES)
 SIDES = "mixed"
 ABSENT_TARGETS = True
 

@@ -1,12 +1,12 @@
 """The race for the pawn that settles a tie for first."""
 
-from play.rules.base import Move, Pace, Wait, stale
+from play.rules.base import Move, Pace, Wait, stale_move_error
 from play.rules.chance import Dice
 from play.rules.head.state import Duel, Game
 from play.rules.values import replace
 
-BEAT = 1_000
-PATIENCE = 10_000  # with the counter, and after "three"
+BEAT_MS = 1_000
+TIMEOUT_MS = 10_000  # with the counter, and after "three"
 
 
 def begin(game: Game, run: int = 1) -> Game:
@@ -17,7 +17,7 @@ def begin(game: Game, run: int = 1) -> Game:
     others = [player for player in match.players if player.active and player.seat not in tied]
     counter = min(others, key=lambda player: player.score).seat if others else None
     dice = Dice(game.seed, game.rolls)
-    duel = Duel(tied, counter, delay=BEAT + dice.roll(2_500), run=run)
+    duel = Duel(tied, counter, delay=BEAT_MS + dice.roll(2_500), run=run)
     return replace(with_duel(game, duel), rolls=dice.count)
 
 
@@ -30,12 +30,12 @@ def prompt(game: Game, duel: Duel) -> str:
 
 
 def waiting(game: Game, duel: Duel) -> Wait:
-    wait = Wait(f"{prompt(game, duel)}.{duel.count}", pace=Pace.FIXED, millis=PATIENCE, optional=True, final=True)
+    wait = Wait(f"{prompt(game, duel)}.{duel.count}", pace=Pace.FIXED, millis=TIMEOUT_MS, optional=True, final=True)
     if duel.count == 0:
-        return wait._replace(seats=(duel.counter,)) if duel.counter else wait._replace(millis=PATIENCE // 2)
+        return wait._replace(seats=(duel.counter,)) if duel.counter else wait._replace(millis=TIMEOUT_MS // 2)
     if duel.count == 3:
         return wait
-    return wait._replace(millis=BEAT if duel.count == 1 else duel.delay, privy=())
+    return wait._replace(millis=BEAT_MS if duel.count == 1 else duel.delay, privy=())
 
 
 def apply(game: Game, duel: Duel, seat: int, move: Move) -> Game:
@@ -43,11 +43,11 @@ def apply(game: Game, duel: Duel, seat: int, move: Move) -> Game:
     if move.verb == "count" and seat == duel.counter and duel.count == 0:
         return expire(game, duel)
     if move.verb != "grab" or seat not in duel.tied or seat in duel.out:
-        raise stale()
-    return replace(game, match=game.match.ended((seat,))) if duel.count == 3 else without(game, duel, seat)
+        raise stale_move_error()
+    return replace(game, match=game.match.ended((seat,))) if duel.count == 3 else eliminate(game, duel, seat)
 
 
-def without(game: Game, duel: Duel, seat: int) -> Game:
+def eliminate(game: Game, duel: Duel, seat: int) -> Game:
     if seat == duel.counter and duel.count == 0:
         return expire(game, duel)
     if seat not in duel.tied or seat in duel.out:

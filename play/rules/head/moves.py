@@ -2,12 +2,22 @@
 
 from typing import Any
 
-from play.rules.base import Face, Move, Pace, Refused, Shape, Wait, gettext_noop, stale, typed
+from play.rules.base import (
+    CardFace,
+    Move,
+    MoveRefused,
+    Pace,
+    PoolShape,
+    Wait,
+    gettext_noop,
+    require_text,
+    stale_move_error,
+)
 from play.rules.chance import Dice
 from play.rules.head import cards, duel
 from play.rules.head.state import (
     MAX_ANSWER,
-    MOST_NAMES,
+    MAX_NAMES,
     WINNING_SCORE,
     Answering,
     Asking,
@@ -20,14 +30,14 @@ from play.rules.head.state import (
     Target,
     cards_needed,
 )
-from play.rules.match import Asked, Guess, Match, Record
+from play.rules.match import AskedQuestion, Guess, Match, RoundRecord
 from play.rules.values import replace
 
-NAMING = 10_000
+NAMING_MS = 10_000
 
 
-def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Game:
-    capacity = min(MOST_NAMES - len(absent), pool.size // cards_needed(options, 1))
+def start(options: Options, match: Match, pool: PoolShape, seed: str, absent: tuple[str, ...]) -> Game:
+    capacity = min(MAX_NAMES - len(absent), pool.size // cards_needed(options, 1))
     match = replace(match, capacity=capacity).first_round(match.chair)
     return new_round(Game(options, match, pool, seed, absent, Round(match.chair, LastChance())))
 
@@ -35,14 +45,14 @@ def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[
 def new_round(game: Game) -> Game:
     dice = Dice(game.seed, game.rolls)
     fresh = Round(dice.pick(game.pad), LastChance())
-    return call_asker(cards.refill(replace(game, round=fresh, rolls=dice.count)), 0)
+    return next_asker(cards.refill(replace(game, round=fresh, rolls=dice.count)), 0)
 
 
 def with_round(game: Game, **changes: Any) -> Game:
     return replace(game, round=replace(game.round, **changes))
 
 
-def call_asker(game: Game, step: int) -> Game:
+def next_asker(game: Game, step: int) -> Game:
     """Go on round the table from `step`, to the next player who is still in."""
     askers, still_in = game.match.left_of(game.match.chair), game.still_in
     for place in range(step, len(askers) * game.options.questions):
@@ -51,20 +61,20 @@ def call_asker(game: Game, step: int) -> Game:
             game = game if game.hand(asker) else cards.deal(game, asker, 1)
             if game.hand(asker):  # unless so many cards were taken down that there is none to draw
                 return game
-    return checked(with_round(game, phase=LastChance()))
+    return end_if_no_guessers(with_round(game, phase=LastChance()))
 
 
-def checked(game: Game) -> Game:
+def end_if_no_guessers(game: Game) -> Game:
     """End the round if nobody is left to guess."""
     if game.round.holder is not None:
         return game
     if game.still_in and (game.round.asked or not isinstance(game.round.phase, LastChance)):
         return game
     tried = game.round.guesses or any(map(game.match.is_active, game.match.left_of(game.match.chair)))
-    return failed(game) if game.round.asked and tried else revealed(game, "void", {})
+    return fail_round(game) if game.round.asked and tried else reveal(game, "void", {})
 
 
-def revealed(game: Game, outcome: str, points: dict[int, int]) -> Game:
+def reveal(game: Game, outcome: str, points: dict[int, int]) -> Game:
     if isinstance(game.round.phase, Answering):
         game = cards.discard(game, game.round.phase.face.card)
     match = game.match.scored(points)
@@ -73,8 +83,8 @@ def revealed(game: Game, outcome: str, points: dict[int, int]) -> Game:
     return with_round(replace(game, match=match), phase=Reveal(outcome, tuple(points.items())), holder=None)
 
 
-def failed(game: Game) -> Game:
-    return revealed(game, "failed", {game.match.chair: -1})
+def fail_round(game: Game) -> Game:
+    return reveal(game, "failed", {game.match.chair: -1})
 
 
 def apply(game: Game, seat: int, move: Move) -> Game:
@@ -83,63 +93,63 @@ def apply(game: Game, seat: int, move: Move) -> Game:
         case Duel() as running, _:
             return duel.apply(game, running, seat, move)
         case Reveal(), _:
-            raise stale()
+            raise stale_move_error()
         case Asking(asker=asker), "ask" if seat == asker:
             move.expect(game.question_prompt)
             faces = game.faces(seat)
-            chosen = faces[move.among(len(faces))]
+            chosen = faces[move.choice_index(len(faces))]
             offered = tuple((face, face == chosen) for face in faces)
             return ask(with_round(game, offered=round.offered + offered), seat, chosen)
         case Answering() as question, "answer" | "aloud" if seat == game.match.chair:
             move.expect(game.question_prompt)
-            return answer(game, question, typed(move.text, MAX_ANSWER) if move.verb == "answer" else None)
+            return answer(game, question, require_text(move.text, MAX_ANSWER) if move.verb == "answer" else None)
         case Answering() as question, "refuse" if seat == game.match.chair and not round.refused:
             move.expect(game.question_prompt)
             return refuse(game, question)
         case _, "grab" if seat in game.still_in and round.asked:
             if round.holder == seat:
-                raise stale()
+                raise stale_move_error()
             if round.holder is not None:
-                raise Refused(gettext_noop("Someone was quicker to the pawn. You have lost nothing."))
+                raise MoveRefused(gettext_noop("Someone was quicker to the pawn. You have lost nothing."))
             move.expect(game.pawn_prompt)
             return with_round(game, holder=seat, grabs=round.grabs + 1)
         case _, "name" if seat == round.holder:
             move.expect(game.pawn_prompt)
-            target = game.pad[move.among(len(game.pad))]
+            target = game.pad[move.choice_index(len(game.pad))]
             if any(guess.name == target for guess in round.guesses):
-                raise Refused(gettext_noop("That name has been tried already."))
-            return name(game, seat, target)
+                raise MoveRefused(gettext_noop("That name has been tried already."))
+            return guess_target(game, seat, target)
         case LastChance(given_up=given_up), "pass" if seat in game.still_in and seat != round.holder:
             move.expect(game.match.prompt())
-            return checked(with_round(game, phase=LastChance((*given_up, seat))))
-    raise stale()
+            return end_if_no_guessers(with_round(game, phase=LastChance((*given_up, seat))))
+    raise stale_move_error()
 
 
-def ask(game: Game, seat: int, face: Face) -> Game:
+def ask(game: Game, seat: int, face: CardFace) -> Game:
     game = cards.with_hand(game, seat, tuple(card for card in game.hand(seat) if card != face.card))
     return with_round(game, phase=Answering(seat, face))
 
 
 def answer(game: Game, question: Answering, text: str | None) -> Game:
-    asked = Asked(question.face, question.asker, ((game.match.chair, text),))
+    asked = AskedQuestion(question.face, question.asker, ((game.match.chair, text),))
     game = with_round(cards.discard(game, question.face.card), asked=(*game.round.asked, asked))
-    return call_asker(game, game.round.step + 1)
+    return next_asker(game, game.round.step + 1)
 
 
 def refuse(game: Game, question: Answering) -> Game:
     # The new card is drawn before the refused one is discarded, or a rebuilt pile could hand it straight back.
     game = cards.discard(cards.deal(game, question.asker, 1, aside=(question.face.card,)), question.face.card)
-    game = call_asker(with_round(game, refused=(question.face,), phase=Asking(question.asker)), game.round.step)
+    game = next_asker(with_round(game, refused=(question.face,), phase=Asking(question.asker)), game.round.step)
     return with_round(game, phase=Asking(question.asker, again=True)) if game.round.asks(question.asker) else game
 
 
-def name(game: Game, seat: int, target: Target | None) -> Game:
+def guess_target(game: Game, seat: int, target: Target | None) -> Game:
     round = game.round
     guess = Guess(seat, target, target == round.target, len(round.asked))
     game = with_round(game, holder=None, guesses=(*round.guesses, guess))
     if guess.right:
-        return revealed(game, "found", {seat: 1, game.match.chair: 1})
-    return call_asker(game, round.step + 1) if round.asks(seat) else checked(game)
+        return reveal(game, "found", {seat: 1, game.match.chair: 1})
+    return next_asker(game, round.step + 1) if round.asks(seat) else end_if_no_guessers(game)
 
 
 def take_down(game: Game, down: tuple[int, ...]) -> Game:
@@ -158,13 +168,13 @@ def take_down(game: Game, down: tuple[int, ...]) -> Game:
     game = with_round(game, redeals=game.round.redeals + 1)
     if isinstance(phase, Answering):
         game = cards.deal(game, phase.asker, 1)
-    return call_asker(game, game.round.step)
+    return next_asker(game, game.round.step)
 
 
 def waiting(game: Game) -> Wait:
     match, round = game.match, game.round
     if round.holder is not None:
-        return Wait(game.pawn_prompt, (round.holder,), Pace.FIXED, NAMING, interrupts=True)
+        return Wait(game.pawn_prompt, (round.holder,), Pace.FIXED, NAMING_MS, interrupts=True)
     match round.phase:
         case Asking(asker=asker):
             return Wait(f"{game.question_prompt}.ask", (asker,), secret=True)
@@ -182,22 +192,22 @@ def default(game: Game, seat: int, present: bool) -> Game:
     round = game.round
     match round.phase:
         case Duel() as running:
-            return duel.without(game, running, seat)
+            return duel.eliminate(game, running, seat)
         case Reveal():
             return game
         case _ if seat == game.match.chair:
-            return failed(game) if present else revealed(game, "void", {})
+            return fail_round(game) if present else reveal(game, "void", {})
         case _ if seat == round.holder:
-            return name(game, seat, None)
+            return guess_target(game, seat, None)
         case Asking(asker=asker) if seat == asker and game.match.is_active(seat):
             dice = Dice(game.seed, game.rolls)
             face = dice.pick(game.faces(seat))
             return ask(replace(game, rolls=dice.count), seat, face)
         case Asking(asker=asker) if seat == asker:
-            return call_asker(game, round.step + 1)
+            return next_asker(game, round.step + 1)
         case LastChance(given_up=given_up):
-            return checked(with_round(game, phase=LastChance((*given_up, seat))))
-    return checked(game)
+            return end_if_no_guessers(with_round(game, phase=LastChance((*given_up, seat))))
+    return end_if_no_guessers(game)
 
 
 def expire(game: Game) -> Game:
@@ -210,14 +220,14 @@ def expire(game: Game) -> Game:
             return duel.begin(game)
         case Reveal():
             return new_round(replace(game, match=game.match.next_round()))
-    return failed(game)
+    return fail_round(game)
 
 
-def record(game: Game) -> Record | None:
+def record(game: Game) -> RoundRecord | None:
     round = game.round
     if not isinstance(round.phase, Reveal):
         return None
-    return Record(
+    return RoundRecord(
         game.match.round,
         game.match.chair,
         round.phase.outcome,

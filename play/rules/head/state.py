@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
-from play.rules.base import Face, Option, Shape, gettext_noop
-from play.rules.match import QUORUM, Asked, Guess, Match
+from play.rules.base import CardFace, Option, PoolShape, gettext_noop
+from play.rules.match import QUORUM, AskedQuestion, Guess, Match
 
-MOST_NAMES = 18
+MAX_NAMES = 18
 WINNING_SCORE = 10
 MAX_ANSWER = 80
 
@@ -48,7 +48,7 @@ class Asking:
 @dataclass(frozen=True)
 class Answering:
     asker: int
-    face: Face
+    face: CardFace
 
 
 @dataclass(frozen=True)
@@ -79,10 +79,10 @@ class Round:
     step: int = 0  # places gone round the table
     holder: int | None = None  # of the pawn, which questions and answers do not wait for
     grabs: int = 0
-    asked: tuple[Asked, ...] = ()
+    asked: tuple[AskedQuestion, ...] = ()
     guesses: tuple[Guess, ...] = ()
-    refused: tuple[Face, ...] = ()
-    offered: tuple[tuple[Face, bool], ...] = ()
+    refused: tuple[CardFace, ...] = ()
+    offered: tuple[tuple[CardFace, bool], ...] = ()
     redeals: int = 0  # of cards that were taken down
 
     def asks(self, seat: int) -> bool:
@@ -97,7 +97,7 @@ class Round:
 class Game:
     options: Options
     match: Match
-    pool: Shape
+    pool: PoolShape
     seed: str
     absent: tuple[str, ...]
     round: Round
@@ -122,7 +122,7 @@ class Game:
     def hand(self, seat: int) -> tuple[int, ...]:
         return dict(self.hands).get(seat, ())
 
-    def faces(self, seat: int) -> tuple[Face, ...]:
+    def faces(self, seat: int) -> tuple[CardFace, ...]:
         return tuple(face for card in self.hand(seat) for face in self.pool.faces(card))
 
     @property
@@ -141,3 +141,16 @@ class Game:
     @property
     def pawn_prompt(self) -> str:
         return self.match.prompt("pawn", self.round.grabs)
+
+
+# The tag that each class has in stored move logs. A class may be renamed or moved, but its tag never changes.
+TAGS: dict[str, type] = {
+    "head.state.Options": Options,
+    "head.state.Asking": Asking,
+    "head.state.Answering": Answering,
+    "head.state.LastChance": LastChance,
+    "head.state.Reveal": Reveal,
+    "head.state.Duel": Duel,
+    "head.state.Round": Round,
+    "head.state.Game": Game,
+}

@@ -2,32 +2,32 @@
 
 from typing import NamedTuple
 
-from play.rules.base import Face, gettext_noop
+from play.rules.base import CardFace, gettext_noop
 from play.rules.head import duel
 from play.rules.head.state import Answering, Asking, Duel, Game, LastChance, Reveal, Target
-from play.rules.parts import Blank, Button, Marks, Pawn, People, Person, Status, View
+from play.rules.parts import Button, GameView, PadMarks, Pawn, People, Person, Slot, Status
 
 
-class Said(NamedTuple):
-    face: Face
-    answer: Blank[str] | None
+class AnswerLine(NamedTuple):
+    face: CardFace
+    answer: Slot[str] | None
 
 
-class Missed(NamedTuple):
-    who: Blank[str]
-    name: Blank[str] | None
+class WrongGuessLine(NamedTuple):
+    who: Slot[str]
+    name: Slot[str] | None
 
 
-class Story(NamedTuple):
+class RoundLog(NamedTuple):
     """The round so far, newest first."""
 
-    question: Face | None
-    asker: Blank[str]
-    lines: Blank[tuple[Said | Missed, ...]]
+    question: CardFace | None
+    asker: Slot[str]
+    lines: Slot[tuple[AnswerLine | WrongGuessLine, ...]]
     target: Person | None = None
 
 
-class Count(NamedTuple):
+class DuelCount(NamedTuple):
     said: int
     tied: tuple[tuple[Person, bool], ...]
 
@@ -35,65 +35,65 @@ class Count(NamedTuple):
 class SecretTarget(NamedTuple):
     target: Person
     own: bool
-    round: Blank[int]  # so that the same Target, drawn again, is covered again
+    round: Slot[int]  # so that the same Target, drawn again, is covered again
 
 
 class Hand(NamedTuple):
     """Each card's sides, with the move that asks it while it is this player's turn."""
 
-    cards: tuple[tuple[tuple[Face, Blank[str]], ...], ...]
+    cards: tuple[tuple[tuple[CardFace, Slot[str]], ...], ...]
     playable: bool
 
 
 class Question(NamedTuple):
-    face: Face
-    asker: Blank[str]
-    prompt: Blank[str]
+    face: CardFace
+    asker: Slot[str]
+    prompt: Slot[str]
 
 
 class AnswerBox(NamedTuple):
-    face: Face
-    prompt: Blank[str]
+    face: CardFace
+    prompt: Slot[str]
 
 
 class OtherAnswers(NamedTuple):
-    prompt: Blank[str]
+    prompt: Slot[str]
     may_refuse: bool
 
 
-class Names(NamedTuple):
-    options: tuple[tuple[Person, Blank[str]], ...]
+class NameChoices(NamedTuple):
+    options: tuple[tuple[Person, Slot[str]], ...]
 
 
-def person(people: People, target: Target) -> Person:
+def target_person(people: People, target: Target) -> Person:
     return people[target] if isinstance(target, int) else Person(0, target)
 
 
-def marks(game: Game) -> Marks:
+def marks(game: Game) -> PadMarks:
     phase = game.round.phase
     out = phase.out if isinstance(phase, Duel) else game.round.out
-    return Marks(out, True, game.absent, phase.points if isinstance(phase, Reveal) else ())
+    return PadMarks(out, True, game.absent, phase.points if isinstance(phase, Reveal) else ())
 
 
-def common_view(game: Game, people: People) -> View:
+def common_view(game: Game, people: People) -> GameView:
     round = game.round
     if isinstance(round.phase, Duel):
         tied = tuple((people[seat], seat in round.phase.out) for seat in round.phase.tied)
-        return View(duel_status(round.phase, people), Count(round.phase.count, tied))
-    lines: list[Said | Missed] = []
+        return GameView(duel_status(round.phase, people), DuelCount(round.phase.count, tied))
+    lines: list[AnswerLine | WrongGuessLine] = []
     for answered, asked in enumerate(round.asked, 1):
         text = asked.answers[0][1]
-        lines.append(Said(asked.face, None if text is None else str(text)))
+        lines.append(AnswerLine(asked.face, None if text is None else str(text)))
         for guess in round.guesses:
             if guess.after == answered and not guess.right:
-                named = None if guess.name is None else person(people, guess.name).name
-                lines.append(Missed(people[guess.seat].name, named))
-    story = Story(None, "", tuple(reversed(lines)))
+                named = None if guess.name is None else target_person(people, guess.name).name
+                lines.append(WrongGuessLine(people[guess.seat].name, named))
+    story = RoundLog(None, "", tuple(reversed(lines)))
     if isinstance(round.phase, Answering):
         story = story._replace(question=round.phase.face, asker=people[round.phase.asker].name)
     elif isinstance(round.phase, Reveal):
-        story = story._replace(target=person(people, round.target))
-    return View(status(game, people), story)
+        story = story._replace(target=target_person(people, round.target))
+    return GameView(status(game, people), story)
 
 
 def status(game: Game, people: People) -> Status:
@@ -135,11 +135,11 @@ def duel_status(running: Duel, people: People) -> Status:
     return Status("duel", title, hint, people[running.counter].name)
 
 
-def seat_views(game: Game, people: People, common: View) -> dict[int, View]:
+def seat_views(game: Game, people: People, common: GameView) -> dict[int, GameView]:
     return {player.seat: seat_view(game, people, player.seat, common) for player in game.match.players}
 
 
-def seat_view(game: Game, people: People, seat: int, common: View) -> View:
+def seat_view(game: Game, people: People, seat: int, common: GameView) -> GameView:
     phase = game.round.phase
     if isinstance(phase, Duel):
         prompt = duel.prompt(game, phase)
@@ -154,9 +154,9 @@ def seat_view(game: Game, people: People, seat: int, common: View) -> View:
     return questioned_view(game, people, common) if seat == game.match.chair else asker_view(game, people, seat, common)
 
 
-def questioned_view(game: Game, people: People, common: View) -> View:
+def questioned_view(game: Game, people: People, common: GameView) -> GameView:
     round = game.round
-    secret = SecretTarget(person(people, round.target), round.target == game.match.chair, game.match.round)
+    secret = SecretTarget(target_person(people, round.target), round.target == game.match.chair, game.match.round)
     view = common._replace(secret=secret)
     if round.holder is None and not isinstance(round.phase, LastChance):
         hint = gettext_noop("Look at your Target in secret. Answer each question as they would, and keep it short.")
@@ -164,7 +164,7 @@ def questioned_view(game: Game, people: People, common: View) -> View:
         view = view._replace(status=common.status._replace(title=title, hint=hint))
     if not isinstance(round.phase, Answering):
         return view
-    assert isinstance(common.story, Story)
+    assert isinstance(common.story, RoundLog)
     return view._replace(
         status=view.status._replace(yours=round.holder is None),
         story=common.story._replace(question=None),
@@ -174,12 +174,12 @@ def questioned_view(game: Game, people: People, common: View) -> View:
     )
 
 
-def asker_view(game: Game, people: People, seat: int, common: View) -> View:
+def asker_view(game: Game, people: People, seat: int, common: GameView) -> GameView:
     round, said = game.round, common.status
     if seat == round.holder:
         tried = {guess.name for guess in round.guesses}
         options = tuple(
-            (person(people, target), f"name:{game.pawn_prompt}:{place}")
+            (target_person(people, target), f"name:{game.pawn_prompt}:{place}")
             for place, target in enumerate(game.pad)
             if target not in tried
         )
@@ -187,7 +187,7 @@ def asker_view(game: Game, people: People, seat: int, common: View) -> View:
             gettext_noop("Who is %(name)s answering as?"),
             gettext_noop("Get it wrong, and you sit this round out."),
         )
-        return common._replace(status=said._replace(title=title, hint=hint, yours=True), prompt=Names(options))
+        return common._replace(status=said._replace(title=title, hint=hint, yours=True), prompt=NameChoices(options))
     if seat not in game.still_in:
         return common._replace(status=said._replace(hint=gettext_noop("You are out until the next round.")))
     view = common

@@ -3,7 +3,7 @@
 from play.rules.base import gettext_noop
 from play.rules.numbers.computer import decide
 from play.rules.numbers.moves import apply, default, expire, record, silent, start, take_down, waiting
-from play.rules.numbers.state import MOST_PLAYERS, OPTIONS, Options, cards_a_round, cards_needed, round_seconds
+from play.rules.numbers.state import MAX_PLAYERS, OPTIONS, TAGS, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.numbers.view import common_view, marks, seat_views
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "OPTIONS",
     "SEATS",
     "SIDES",
+    "TAGS",
     "TITLE",
     "Options",
     "apply",
@@ -31,6 +32,6 @@ __all__ = [
 ]
 
 TITLE = gettext_noop("By the Numbers")
-SEATS = (3, MOST_PLAYERS)
+SEATS = (3, MAX_PLAYERS)
 SIDES = "standard"
 ABSENT_TARGETS = False

@@ -2,45 +2,55 @@
 
 from typing import Any
 
-from play.rules.base import Face, Move, Pace, Refused, Shape, Wait, gettext_noop, stale, typed
+from play.rules.base import (
+    CardFace,
+    Move,
+    MoveRefused,
+    Pace,
+    PoolShape,
+    Wait,
+    gettext_noop,
+    require_text,
+    stale_move_error,
+)
 from play.rules.chance import Dice
-from play.rules.match import Asked, Dummy, Match, Record
-from play.rules.numbers.spelling import hundredths
+from play.rules.match import AskedQuestion, Dummy, Match, RoundRecord
+from play.rules.numbers.parsing import parse_hundredths
 from play.rules.numbers.state import (
     DUMMY_POINTS,
     MAX_NOTE,
-    NOTES_KEPT,
-    Choosing,
+    MAX_NOTES,
+    ChoosingDummies,
+    ChoosingSide,
     Game,
     Guessing,
     Options,
     Reveal,
     Round,
-    Siding,
     Writing,
     cards_for_round,
     deck_dummies,
-    most_players,
+    max_players,
 )
 from play.rules.values import replace
 
 
-def start(options: Options, match: Match, pool: Shape, seed: str, absent: tuple[str, ...]) -> Game:
+def start(options: Options, match: Match, pool: PoolShape, seed: str, absent: tuple[str, ...]) -> Game:
     dice = Dice(seed)
-    match = replace(match, capacity=most_players(pool.size)).first_round(dice.pick(match.players).seat)
-    return new_round(Game(options, match, pool, seed, Round((), Face(0), Writing()), dice.count))
+    match = replace(match, capacity=max_players(pool.size)).first_round(dice.pick(match.players).seat)
+    return new_round(Game(options, match, pool, seed, Round((), CardFace(0), Writing()), dice.count))
 
 
 def new_round(game: Game) -> Game:
     writers = tuple(filter(game.match.is_active, game.match.left_of(game.match.chair)))
-    return draw_correct(replace(game, round=Round(writers, Face(0), Writing())))
+    return draw_correct(replace(game, round=Round(writers, CardFace(0), Writing())))
 
 
 def with_round(game: Game, **changes: Any) -> Game:
     return replace(game, round=replace(game.round, **changes))
 
 
-def refilled(game: Game) -> Game:
+def refill_pool(game: Game) -> Game:
     """Return the oldest correct cards to the pool, and then replaced ones, until it has enough for this round."""
     played, spurned = (tuple(c for c in cards if c not in game.taken_down) for cards in (game.played, game.spurned))
     left = game.pool.size - len(played) - len(spurned) - len(game.taken_down)
@@ -50,14 +60,14 @@ def refilled(game: Game) -> Game:
 
 
 def draw_correct(game: Game) -> Game:
-    game, dice = refilled(game), Dice(game.seed, game.rolls)
+    game, dice = refill_pool(game), Dice(game.seed, game.rolls)
     # Even a drained pool does not offer again what was replaced this round.
     taken = {*game.out_of_play, *(face.card for _, face in game.round.replaced)}
     card, not_fresh = dice.draw(game.pool.size, taken), taken.union(game.pool.asked)
     if card in not_fresh and len(not_fresh) < game.pool.size:
         card = dice.draw(game.pool.size, not_fresh)
-    phase = Siding(game.round.writers[0]) if card < game.pool.double else Writing()
-    return with_round(replace(game, rolls=dice.count), correct=Face(card), phase=phase, numbers=(), notes=())
+    phase = ChoosingSide(game.round.writers[0]) if card < game.pool.double else Writing()
+    return with_round(replace(game, rolls=dice.count), correct=CardFace(card), phase=phase, numbers=(), notes=())
 
 
 def take_down(game: Game, cards: tuple[int, ...]) -> Game:
@@ -69,48 +79,48 @@ def take_down(game: Game, cards: tuple[int, ...]) -> Game:
     if game.too_few_cards:
         game = replace(game, match=game.match.last_round())
         return game if shown else with_round(game, phase=Reveal("void"))
-    game = replace(game, match=replace(game.match, capacity=most_players(game.pool.size - len(game.taken_down))))
+    game = replace(game, match=replace(game.match, capacity=max_players(game.pool.size - len(game.taken_down))))
     if shown:
         return game
     redealt = with_round(game, redeals=round.redeals + 1)
     if round.correct.card in new:
         return draw_correct(redealt)
-    if isinstance(round.phase, Choosing) and any(new.intersection(pair) for _, pair in round.phase.options):
-        return deal_options(refilled(redealt), [writer for writer, _ in round.phase.options])
-    return refilled(game)
+    if isinstance(round.phase, ChoosingDummies) and any(new.intersection(pair) for _, pair in round.phase.options):
+        return deal_options(refill_pool(redealt), [writer for writer, _ in round.phase.options])
+    return refill_pool(game)
 
 
 def apply(game: Game, seat: int, move: Move) -> Game:
     round = game.round
     match round.phase, move.verb:
-        case Siding(chooser=chooser), "side" if seat == chooser:
+        case ChoosingSide(chooser=chooser), "side" if seat == chooser:
             move.expect(game.card_prompt)
-            return turn_to(game, move.among(2))
+            return choose_side(game, move.choice_index(2))
         case Writing(), "write" if seat in round.unwritten:
             move.expect(game.prompt_for(seat))
-            return write(game, seat, hundredths(move.text))
+            return write(game, seat, parse_hundredths(move.text))
         case Writing(), "replace" if seat in round.writers:
             move.expect(game.card_prompt)
             if seat in dict(round.replaced):
-                raise Refused(gettext_noop("You have had a card replaced this round already."))
+                raise MoveRefused(gettext_noop("You have had a card replaced this round already."))
             game = with_round(game, replaced=(*round.replaced, (seat, round.correct)))
             return draw_correct(replace(game, spurned=(*game.spurned, round.correct.card)))
-        case Choosing() as choosing, "dummy" if seat in choosing.awaited:
+        case ChoosingDummies() as choosing, "dummy" if seat in choosing.awaited:
             move.expect(game.prompt_for(seat))
             faces = game.options_of(choosing, seat)
-            return choose(game, choosing, Dummy(faces[move.among(len(faces))], seat))
+            return choose_dummy(game, choosing, Dummy(faces[move.choice_index(len(faces))], seat))
         case Guessing(), "pick" if seat == game.match.chair:
             move.expect(game.pick_prompt)
-            if (place := move.among(len(round.lineup))) not in round.picks:
+            if (place := move.choice_index(len(round.lineup))) not in round.picks:
                 return pick(game, place)
-        case Siding() | Writing() | Choosing() | Guessing(), "note" if seat in round.writers:
+        case ChoosingSide() | Writing() | ChoosingDummies() | Guessing(), "note" if seat in round.writers:
             move.expect(game.match.prompt())
-            return with_round(game, notes=(*round.notes, (seat, typed(move.text, MAX_NOTE)))[-NOTES_KEPT:])
-    raise stale()
+            return with_round(game, notes=(*round.notes, (seat, require_text(move.text, MAX_NOTE)))[-MAX_NOTES:])
+    raise stale_move_error()
 
 
-def turn_to(game: Game, side: int) -> Game:
-    return with_round(game, correct=Face(game.round.correct.card, side), phase=Writing())
+def choose_side(game: Game, side: int) -> Game:
+    return with_round(game, correct=CardFace(game.round.correct.card, side), phase=Writing())
 
 
 def write(game: Game, seat: int, number: int | None) -> Game:
@@ -133,10 +143,10 @@ def deal_options(game: Game, writers: list[int]) -> Game:
         for _ in range(2):
             taken.append(dice.draw(game.pool.size, taken))
         options.append((writer, tuple(taken[-2:])))
-    return with_round(replace(game, rolls=dice.count), phase=Choosing(tuple(options)))
+    return with_round(replace(game, rolls=dice.count), phase=ChoosingDummies(tuple(options)))
 
 
-def choose(game: Game, choosing: Choosing, dummy: Dummy) -> Game:
+def choose_dummy(game: Game, choosing: ChoosingDummies, dummy: Dummy) -> Game:
     choosing = replace(choosing, chosen=(*choosing.chosen, dummy))
     if choosing.awaited:
         return with_round(game, phase=choosing)
@@ -155,13 +165,13 @@ def pick(game: Game, place: int) -> Game:
     card, picks = round.lineup[place], (*round.picks, place)
     game = with_round(game, picks=picks)
     if card.face == round.correct:
-        return with_round(paid(game, game.match.chair, game.options.worth(len(picks))), phase=Reveal("found"))
+        return with_round(award_points(game, game.match.chair, game.options.worth(len(picks))), phase=Reveal("found"))
     if card.owner is not None:
-        game = paid(game, card.owner, DUMMY_POINTS)
+        game = award_points(game, card.owner, DUMMY_POINTS)
     return with_round(game, phase=Reveal("failed")) if len(picks) == len(round.lineup) - 1 else game
 
 
-def paid(game: Game, seat: int, points: int) -> Game:
+def award_points(game: Game, seat: int, points: int) -> Game:
     return with_round(
         replace(game, match=game.match.scored({seat: points})), points=(*game.round.points, (seat, points))
     )
@@ -170,11 +180,11 @@ def paid(game: Game, seat: int, points: int) -> Game:
 def waiting(game: Game) -> Wait:
     match, round = game.match, game.round
     match round.phase:
-        case Siding(chooser=chooser):
+        case ChoosingSide(chooser=chooser):
             return Wait(f"{game.card_prompt}.side", (chooser,), secret=True, privy=round.writers)
         case Writing():
             return Wait(f"{game.card_prompt}.write", round.unwritten, secret=True, privy=round.writers)
-        case Choosing() as choosing:
+        case ChoosingDummies() as choosing:
             return Wait(f"{game.card_prompt}.dummy", choosing.awaited, secret=True, privy=round.writers)
         case Guessing():
             return Wait(game.pick_prompt, (match.chair,))
@@ -189,14 +199,14 @@ def default(game: Game, seat: int, present: bool) -> Game:
             return game
         case phase if seat == game.match.chair:
             return with_round(game, phase=Reveal("failed" if isinstance(phase, Guessing) else "void"))
-        case Siding(chooser=chooser) if seat == chooser:
+        case ChoosingSide(chooser=chooser) if seat == chooser:
             side = dice.roll(2)
-            return turn_to(replace(game, rolls=dice.count), side)
+            return choose_side(replace(game, rolls=dice.count), side)
         case Writing() if seat in round.unwritten:
             return write(game, seat, None)
-        case Choosing() as choosing if seat in choosing.awaited:
+        case ChoosingDummies() as choosing if seat in choosing.awaited:
             dummy = Dummy(dice.pick(game.options_of(choosing, seat)), seat)
-            return choose(replace(game, rolls=dice.count), choosing, dummy)
+            return choose_dummy(replace(game, rolls=dice.count), choosing, dummy)
     return game
 
 
@@ -212,17 +222,17 @@ def silent(game: Game) -> bool:
     return not isinstance(game.round.phase, Reveal)
 
 
-def record(game: Game) -> Record | None:
+def record(game: Game) -> RoundRecord | None:
     round = game.round
     if not isinstance(round.phase, Reveal):
         return None
-    return Record(
+    return RoundRecord(
         game.match.round,
         game.match.chair,
         round.phase.outcome,
         round.points,
         # A void round's numbers were never shown, and stay unshown.
-        (Asked(round.correct, None, round.numbers if round.lineup else ()),),
+        (AskedQuestion(round.correct, None, round.numbers if round.lineup else ()),),
         tuple(face for _, face in round.replaced),
         dummies=tuple(
             replace(card, picked=place in round.picks)

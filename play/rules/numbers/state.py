@@ -1,13 +1,13 @@
 import re
 from dataclasses import dataclass
 
-from play.rules.base import Face, Option, Shape, gettext_noop
+from play.rules.base import CardFace, Option, PoolShape, gettext_noop
 from play.rules.match import QUORUM, Dummy, Match
 
-MOST_PLAYERS = 6
+MAX_PLAYERS = 6
 DUMMY_POINTS = 2
 MAX_NOTE = 120
-NOTES_KEPT = 12
+MAX_NOTES = 12
 
 Numbers = tuple[tuple[int, int | None], ...]  # by seat, in hundredths; none is "No answer"
 
@@ -41,9 +41,9 @@ def cards_for_round(players: int) -> int:
     return 1 + 2 * (players - 1) + deck_dummies(players)
 
 
-def most_players(cards: int) -> int:
+def max_players(cards: int) -> int:
     """How many can play a round with this many cards."""
-    return max((n for n in range(1, MOST_PLAYERS + 1) if cards_for_round(n) <= cards), default=0)
+    return max((n for n in range(1, MAX_PLAYERS + 1) if cards_for_round(n) <= cards), default=0)
 
 
 def cards_needed(options: Options, players: int) -> int:
@@ -61,7 +61,7 @@ def round_seconds(options: Options, players: int) -> int:
 
 
 @dataclass(frozen=True)
-class Siding:
+class ChoosingSide:
     chooser: int
 
 
@@ -71,7 +71,7 @@ class Writing:
 
 
 @dataclass(frozen=True)
-class Choosing:
+class ChoosingDummies:
     options: tuple[tuple[int, tuple[int, ...]], ...]
     chosen: tuple[Dummy, ...] = ()
 
@@ -94,11 +94,11 @@ class Reveal:
 @dataclass(frozen=True)
 class Round:
     writers: tuple[int, ...]  # from the Answerer's left
-    correct: Face
-    phase: Siding | Writing | Choosing | Guessing | Reveal
+    correct: CardFace
+    phase: ChoosingSide | Writing | ChoosingDummies | Guessing | Reveal
     numbers: Numbers = ()
     notes: tuple[tuple[int, str], ...] = ()
-    replaced: tuple[tuple[int, Face], ...] = ()
+    replaced: tuple[tuple[int, CardFace], ...] = ()
     lineup: tuple[Dummy, ...] = ()  # the correct card stands in it like one of the deck's
     picks: tuple[int, ...] = ()
     points: tuple[tuple[int, int], ...] = ()
@@ -114,7 +114,7 @@ class Round:
 class Game:
     options: Options
     match: Match
-    pool: Shape
+    pool: PoolShape
     seed: str
     round: Round
     rolls: int = 0
@@ -129,7 +129,7 @@ class Game:
     @property
     def too_few_cards(self) -> bool:
         """Whether so many were taken down that no further round can be dealt."""
-        return most_players(self.pool.size - len(self.taken_down)) < max(QUORUM, len(self.match.players))
+        return max_players(self.pool.size - len(self.taken_down)) < max(QUORUM, len(self.match.players))
 
     @property
     def card_prompt(self) -> str:
@@ -145,5 +145,18 @@ class Game:
     def pick_prompt(self) -> str:
         return self.match.prompt("try", len(self.round.picks))
 
-    def options_of(self, choosing: Choosing, seat: int) -> tuple[Face, ...]:
+    def options_of(self, choosing: ChoosingDummies, seat: int) -> tuple[CardFace, ...]:
         return tuple(face for card in dict(choosing.options)[seat] for face in self.pool.faces(card))
+
+
+# The tag that each class has in stored move logs. A class may be renamed or moved, but its tag never changes.
+TAGS: dict[str, type] = {
+    "numbers.state.Options": Options,
+    "numbers.state.Siding": ChoosingSide,
+    "numbers.state.Writing": Writing,
+    "numbers.state.Choosing": ChoosingDummies,
+    "numbers.state.Guessing": Guessing,
+    "numbers.state.Reveal": Reveal,
+    "numbers.state.Round": Round,
+    "numbers.state.Game": Game,
+}

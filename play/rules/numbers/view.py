@@ -4,77 +4,77 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from play.rules.base import Face, gettext_noop
-from play.rules.numbers.state import DUMMY_POINTS, Choosing, Game, Guessing, Reveal, Siding, Writing
-from play.rules.parts import Blank, Button, Marks, Note, People, Status, Tip, View
+from play.rules.base import CardFace, gettext_noop
+from play.rules.numbers.state import DUMMY_POINTS, ChoosingDummies, ChoosingSide, Game, Guessing, Reveal, Writing
+from play.rules.parts import Button, GameView, Note, PadMarks, People, Slot, Status, Tip
 
 
-class Slate(NamedTuple):
-    name: Blank[str]
+class WriterNumber(NamedTuple):
+    name: Slot[str]
     hundredths: int | None
 
 
-class Suspect(NamedTuple):
+class LineupCard(NamedTuple):
     """A card of the line-up that has not been turned. It shows nothing but its text."""
 
-    face: Face
-    move: Blank[str] = ""
+    face: CardFace
+    move: Slot[str] = ""
 
 
-class Turned(NamedTuple):
-    face: Face
-    owner: Blank[str] | None
+class TurnedCard(NamedTuple):
+    face: CardFace
+    owner: Slot[str] | None
     points: int  # paid to the owner
     picked: bool
     latest: bool
 
 
 class Board(NamedTuple):
-    slates: Blank[tuple[Slate, ...]]
-    cards: Blank[tuple[Suspect | Turned, ...]] = ()
+    slates: Slot[tuple[WriterNumber, ...]]
+    cards: Slot[tuple[LineupCard | TurnedCard, ...]] = ()
     attempt: int = 0
     worth: int = 0
 
 
 class Solution(NamedTuple):
-    correct: Face
-    slates: Blank[tuple[Slate, ...]]
-    dummies: Blank[tuple[Turned, ...]]
+    correct: CardFace
+    slates: Slot[tuple[WriterNumber, ...]]
+    dummies: Slot[tuple[TurnedCard, ...]]
 
 
-class Hush(NamedTuple):
+class SilenceNotice(NamedTuple):
     pass
 
 
-class Correct(NamedTuple):
-    face: Face
+class CorrectCard(NamedTuple):
+    face: CardFace
     replaced: bool = False
     small: bool = False
 
 
-class Written(NamedTuple):
+class OwnNumber(NamedTuple):
     hundredths: int | None
 
 
-class Cards(NamedTuple):
+class CardChoices(NamedTuple):
     """Cards to choose a side of: each side, with its move."""
 
-    cards: tuple[tuple[tuple[Face, Blank[str]], ...], ...]
+    cards: tuple[tuple[tuple[CardFace, Slot[str]], ...], ...]
 
 
 class NumberBox(NamedTuple):
-    move: Blank[str]
+    move: Slot[str]
 
 
 class Notes(NamedTuple):
-    notes: Blank[tuple[Note, ...]]
+    notes: Slot[tuple[Note, ...]]
 
 
 class NoteBox(NamedTuple):
-    move: Blank[str]
+    move: Slot[str]
 
 
-QUIET = gettext_noop("Silence, please. %(name)s must not learn the question.")
+SILENCE_HINT = gettext_noop("Silence, please. %(name)s must not learn the question.")
 ANSWERER_WAITS = Status(
     "preparing",
     gettext_noop("You are the Answerer"),
@@ -99,42 +99,42 @@ PICK_TIP = Tip(gettext_noop("One of these is the real question. The sooner you f
 REVEAL_TIP = Tip(gettext_noop("That was a round. Everyone is the Answerer in turn, and the most points win."))
 
 
-def marks(game: Game) -> Marks:
-    return Marks(points=game.round.points)
+def marks(game: Game) -> PadMarks:
+    return PadMarks(points=game.round.points)
 
 
-def slates(game: Game, people: People) -> tuple[Slate, ...]:
-    return tuple([Slate(people[seat].name, number) for seat, number in game.round.numbers])
+def writer_numbers(game: Game, people: People) -> tuple[WriterNumber, ...]:
+    return tuple([WriterNumber(people[seat].name, number) for seat, number in game.round.numbers])
 
 
-def turned(game: Game, people: People, place: int) -> Turned:
+def turned_card(game: Game, people: People, place: int) -> TurnedCard:
     card, picks = game.round.lineup[place], game.round.picks
     owner = None if card.owner is None else people[card.owner].name
-    return Turned(
+    return TurnedCard(
         card.face, owner, DUMMY_POINTS if owner and place in picks else 0, place in picks, picks[-1:] == (place,)
     )
 
 
-def common_view(game: Game, people: People) -> View:
+def common_view(game: Game, people: People) -> GameView:
     round, answerer = game.round, people[game.match.chair].name
     match round.phase:
         case Guessing():
             cards = tuple(
-                turned(game, people, place) if place in round.picks else Suspect(card.face)
+                turned_card(game, people, place) if place in round.picks else LineupCard(card.face)
                 for place, card in enumerate(round.lineup)
             )
             attempt = len(round.picks) + 1
             title = gettext_noop("Which question did they answer, %(name)s?")
             status = Status("guessing", title, gettext_noop("Silence, please, until it is found."), answerer)
-            return View(status, Board(slates(game, people), cards, attempt, game.options.worth(attempt)))
+            return GameView(status, Board(writer_numbers(game, people), cards, attempt, game.options.worth(attempt)))
         case Reveal(outcome="void"):
             hint = gettext_noop("A round needs its Answerer, and numbers from two writers. Nobody scores.")
             if game.too_few_cards:
                 hint = gettext_noop("Too many cards have been taken down for the game to go on.")
-            return View(Status("reveal", gettext_noop("This round does not count"), hint))
+            return GameView(Status("reveal", gettext_noop("This round does not count"), hint))
         case Reveal(outcome=outcome):
             dummies = tuple(
-                turned(game, people, at) for at, card in enumerate(round.lineup) if card.face != round.correct
+                turned_card(game, people, at) for at, card in enumerate(round.lineup) if card.face != round.correct
             )
             if outcome == "found":
                 first = len(round.picks) == 1
@@ -146,14 +146,14 @@ def common_view(game: Game, people: People) -> View:
                     gettext_noop("Here is what they answered."),
                     "",
                 )
-            solution = Solution(round.correct, slates(game, people), dummies)
+            solution = Solution(round.correct, writer_numbers(game, people), dummies)
             tip = REVEAL_TIP if game.match.round == 1 else None
-            return View(Status("reveal", title, hint, answerer, points), solution, tip=tip)
+            return GameView(Status("reveal", title, hint, answerer, points), solution, tip=tip)
     hint = gettext_noop("Silence, please. They are answering a question that %(name)s cannot see.")
-    return View(Status("preparing", gettext_noop("The writers are preparing"), hint, answerer), Hush())
+    return GameView(Status("preparing", gettext_noop("The writers are preparing"), hint, answerer), SilenceNotice())
 
 
-def seat_views(game: Game, people: People, common: View) -> dict[int, View]:
+def seat_views(game: Game, people: People, common: GameView) -> dict[int, GameView]:
     if isinstance(game.round.phase, Reveal):
         return {}
     match = game.match
@@ -164,35 +164,37 @@ def seat_views(game: Game, people: People, common: View) -> dict[int, View]:
     return views
 
 
-def answerer_view(game: Game, common: View, new: bool) -> View:
+def answerer_view(game: Game, common: GameView, new: bool) -> GameView:
     if not isinstance(board := common.story, Board):
-        return View(ANSWERER_WAITS, board, tip=WAIT_TIP if new else None)
+        return GameView(ANSWERER_WAITS, board, tip=WAIT_TIP if new else None)
     prompt = game.pick_prompt
     cards = [
-        Suspect(card.face, f"pick:{prompt}:{place}") if isinstance(card, Suspect) else card
+        LineupCard(card.face, f"pick:{prompt}:{place}") if isinstance(card, LineupCard) else card
         for place, card in enumerate(board.cards)
     ]
-    return View(ANSWERER_PICKS, prompt=board._replace(cards=tuple(cards)), tip=PICK_TIP if new else None)
+    return GameView(ANSWERER_PICKS, prompt=board._replace(cards=tuple(cards)), tip=PICK_TIP if new else None)
 
 
-def writer_views(game: Game, people: People, common: View, new: set[int]) -> Iterator[tuple[int, View]]:
+def writer_views(game: Game, people: People, common: GameView, new: set[int]) -> Iterator[tuple[int, GameView]]:
     round, answerer = game.round, common.status.name
     notes = Notes(tuple(Note(people[writer], text) for writer, text in round.notes)) if round.notes else None
-    view = partial(View, notes=notes, note_entry=NoteBox(f"note:{game.match.prompt()}"))
+    view = partial(GameView, notes=notes, note_entry=NoteBox(f"note:{game.match.prompt()}"))
     match round.phase:
-        case Siding(chooser=chooser):
+        case ChoosingSide(chooser=chooser):
             faces = game.pool.faces(round.correct.card)
-            sides = Cards((tuple((face, f"side:{game.card_prompt}:{face.side}") for face in faces),))
-            status = Status("siding", gettext_noop("Pick the side to play"), QUIET, answerer, yours=True)
+            sides = CardChoices((tuple((face, f"side:{game.card_prompt}:{face.side}") for face in faces),))
+            status = Status("siding", gettext_noop("Pick the side to play"), SILENCE_HINT, answerer, yours=True)
             choosing = view(status, prompt=sides, tip=SIDE_TIP if chooser in new else None)
             title = gettext_noop("%(other)s is picking the side")
-            waiting = view(Status("siding", title, QUIET, answerer, people[chooser].name))
+            waiting = view(Status("siding", title, SILENCE_HINT, answerer, people[chooser].name))
             for seat in round.writers:
                 yield seat, choosing if seat == chooser else waiting
         case Writing():
             yield from writing_views(game, view, answerer, new)
-        case Choosing() as phase:
-            view = partial(view, story=Board(slates(game, people)), secret=Correct(round.correct, small=True))
+        case ChoosingDummies() as phase:
+            view = partial(
+                view, story=Board(writer_numbers(game, people)), secret=CorrectCard(round.correct, small=True)
+            )
             yield from choosing_views(game, phase, view, answerer, new)
         case _:
             watching = view(common.status, common.story)
@@ -200,24 +202,28 @@ def writer_views(game: Game, people: People, common: View, new: set[int]) -> Ite
                 yield seat, watching._replace(tip=WATCH_TIP) if seat in new else watching
 
 
-def writing_views(game: Game, view: partial[View], answerer: str, new: set[int]) -> Iterator[tuple[int, View]]:
+def writing_views(game: Game, view: partial[GameView], answerer: str, new: set[int]) -> Iterator[tuple[int, GameView]]:
     round = game.round
-    card, numbers, replaced = Correct(round.correct, bool(round.replaced)), dict(round.numbers), dict(round.replaced)
-    done = Status("writing", gettext_noop("Your number is in"), QUIET, answerer)
-    asked = Status("writing", gettext_noop("Your number. From memory."), QUIET, answerer, yours=True)
+    card, numbers, replaced = (
+        CorrectCard(round.correct, bool(round.replaced)),
+        dict(round.numbers),
+        dict(round.replaced),
+    )
+    done = Status("writing", gettext_noop("Your number is in"), SILENCE_HINT, answerer)
+    asked = Status("writing", gettext_noop("Your number. From memory."), SILENCE_HINT, answerer, yours=True)
     swap = Button(f"replace:{game.card_prompt}", gettext_noop("I can’t answer this one"), True)
     for seat in round.writers:
         if seat in numbers:
-            yield seat, view(done, secret=card, entry=Written(numbers[seat]))
+            yield seat, view(done, secret=card, entry=OwnNumber(numbers[seat]))
         else:
             box, tip = NumberBox(f"write:{game.prompt_for(seat)}"), WRITE_TIP if seat in new else None
             yield seat, view(asked, secret=card, entry=box, extra=None if seat in replaced else swap, tip=tip)
 
 
 def choosing_views(
-    game: Game, phase: Choosing, view: partial[View], answerer: str, new: set[int]
-) -> Iterator[tuple[int, View]]:
-    done = view(Status("choosing", gettext_noop("The others are picking dummies"), QUIET, answerer))
+    game: Game, phase: ChoosingDummies, view: partial[GameView], answerer: str, new: set[int]
+) -> Iterator[tuple[int, GameView]]:
+    done = view(Status("choosing", gettext_noop("The others are picking dummies"), SILENCE_HINT, answerer))
     hint = gettext_noop("Which question could these numbers be answering? Fool %(name)s to score.")
     asked = Status("choosing", gettext_noop("Pick a dummy"), hint, answerer, yours=True)
     awaited, options = phase.awaited, dict(phase.options)
@@ -226,6 +232,6 @@ def choosing_views(
             prompt = game.prompt_for(seat)
             moves = {face: f"dummy:{prompt}:{at}" for at, face in enumerate(game.options_of(phase, seat))}
             cards = [tuple([(face, moves[face]) for face in game.pool.faces(card)]) for card in options[seat]]
-            yield seat, view(asked, prompt=Cards(tuple(cards)), tip=DUMMY_TIP if seat in new else None)
+            yield seat, view(asked, prompt=CardChoices(tuple(cards)), tip=DUMMY_TIP if seat in new else None)
         else:
             yield seat, done

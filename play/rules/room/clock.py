@@ -3,31 +3,31 @@
 from collections import Counter
 
 from play.rules.base import Pace, Wait
-from play.rules.room.state import GRACE, Clock, Member, Party, Table
+from play.rules.room.state import OFFLINE_GRACE_MS, Clock, Member, Party, Table
 from play.rules.values import replace
 
-RELAXED = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
-SPEEDS = {"relaxed": 1, "brisk": 0.5, "off": 0}
-QUORUM = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
+RELAXED_MS = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
+TIME_FACTORS = {"relaxed": 1, "brisk": 0.5, "off": 0}
+QUORUM_WAIT = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
 # A clock that goes on has at least this long left, for phones to find the server and people their place.
-RESTART = 5_000
+MIN_REMAINING_MS = 5_000
 
 
-def waiting(party: Party, table: Table) -> Wait:
+def current_wait(party: Party, table: Table) -> Wait:
     wait = party.setup.rules.waiting(table.game)
-    return wait if wait.final or table.match.quorate else QUORUM
+    return wait if wait.final or table.match.has_quorum else QUORUM_WAIT
 
 
-def seated(party: Party, table: Table) -> list[Member]:
+def seated_people(party: Party, table: Table) -> list[Member]:
     """The people who play at this table."""
     seats = table.match.seated
     return [member for member in party.members if member.seat in seats and not member.bot]
 
 
-def allowance(party: Party, people: list[Member], wait: Wait) -> int:
+def time_limit_ms(party: Party, people: list[Member], wait: Wait) -> int:
     if wait.pace is Pace.FIXED:
         return wait.millis
-    millis = int(RELAXED[wait.pace] * SPEEDS[party.setup.timers])
+    millis = int(RELAXED_MS[wait.pace] * TIME_FACTORS[party.setup.timers])
     devices = [member.device for member in people]
     if len(set(devices)) == len(devices):
         return millis
@@ -36,34 +36,38 @@ def allowance(party: Party, people: list[Member], wait: Wait) -> int:
     return millis * (1 + max(queues.values(), default=0))
 
 
-def wound(party: Party, table: Table, wait: Wait, now: int) -> Table:
+def update_clock(party: Party, table: Table, wait: Wait, now: int) -> Table:
     """Start, stop or go on with the clock, as the wait and the people require."""
-    people = seated(party, table)
+    people = seated_people(party, table)
     halted = party.paused or not any(member.via for member in people)
     if halted and not table.stopped:
         table = replace(table, stopped=now)
     elif table.stopped and not halted:
-        table = replace(put_back(table, now - table.stopped, now), stopped=0)
+        table = replace(postpone(table, now - table.stopped, now), stopped=0)
     clock, parked, moment = table.clock, table.parked, table.stopped or now
     if clock.key != wait.key:
         earlier = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
         others = tuple(pair for pair in parked if pair[0].key != wait.key)
         # A shared device changes hands meanwhile, so its covers go back on.
         parked = (*others, (replace(clock, uncovered=()), clock.due - moment)) if wait.interrupts else ()
-        total = allowance(party, people, wait)
+        total = time_limit_ms(party, people, wait)
         clock = earlier[0] if earlier else Clock(wait.key, total, moment + total, moment)
-    dues = [due for _, due in graces(people, clock, wait)] + [clock.due] * bool(clock.total)
+    dues = [due for _, due in offline_deadlines(people, clock, wait)] + [clock.due] * bool(clock.total)
     if wait.pace is Pace.REVEAL and table.ready:
-        dues += [due for m in not_ready(party, table) if not m.via and (due := back_by(m)) > now]
+        dues += [due for m in not_ready(party, table) if not m.via and (due := grace_deadline(m)) > now]
     alarm = 0 if table.stopped else min(dues, default=0)
     if clock is table.clock and alarm == table.alarm:
         return table
     return replace(table, clock=clock, parked=parked, alarm=alarm)
 
 
-def graces(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, int]]:
+def offline_deadlines(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, int]]:
     """Each awaited seat that is offline, and when the game goes on without it."""
-    return [(m.seat, max(clock.woke, m.offline_since) + GRACE) for m in people if not m.via and m.seat in wait.seats]
+    return [
+        (m.seat, max(clock.woke, m.offline_since) + OFFLINE_GRACE_MS)
+        for m in people
+        if not m.via and m.seat in wait.seats
+    ]
 
 
 def not_ready(party: Party, table: Table) -> list[Member]:
@@ -71,26 +75,26 @@ def not_ready(party: Party, table: Table) -> list[Member]:
     return [member for member in party.members if member.seat in seats and not member.bot]
 
 
-def back_by(member: Member) -> int:
+def grace_deadline(member: Member) -> int:
     """When a reveal stops waiting for someone who is offline."""
-    return member.offline_since + GRACE
+    return member.offline_since + OFFLINE_GRACE_MS
 
 
-def put_back(table: Table, millis: int, now: int) -> Table:
-    left = min(max(table.clock.due + millis - now, RESTART), table.clock.total)
+def postpone(table: Table, millis: int, now: int) -> Table:
+    left = min(max(table.clock.due + millis - now, MIN_REMAINING_MS), table.clock.total)
     clock = replace(table.clock, due=now + left, woke=now)
     return replace(table, clock=clock, ends=table.ends and table.ends + millis)
 
 
-def resumed(table: Table, start: int, end: int, now: int) -> Table:
+def make_up_downtime(table: Table, start: int, end: int, now: int) -> Table:
     lost = end - max(start, table.clock.woke)
     if table.stopped or table.over or lost <= 0:
         return table
-    return put_back(table, lost, now)
+    return postpone(table, lost, now)
 
 
-def stopped_since(party: Party, table: Table, since: int) -> Table:
+def stop_if_empty(party: Party, table: Table, since: int) -> Table:
     """Stop the clock as of a time gone by, if nobody has been there since."""
-    if table.stopped or table.over or any(member.via for member in seated(party, table)):
+    if table.stopped or table.over or any(member.via for member in seated_people(party, table)):
         return table
     return replace(table, stopped=max(since, table.clock.woke))

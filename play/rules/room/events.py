@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from play.rules.base import Shape
-from play.rules.room.state import Setup, Supply, Who
+from play.rules.base import PoolShape
+from play.rules.room.state import CardSupply, Identity, Setup
 
 
 class Act(NamedTuple):
     """A form's fields: `move` is `verb:prompt:choice`, and a shared device may add `:seat`."""
 
-    who: Who
+    who: Identity
     move: str
     text: str = ""
     nonce: str = ""
 
 
 class Join(NamedTuple):
-    who: Who
+    who: Identity
     name: str
     watching: bool = False
     cohost: bool = False
@@ -25,30 +25,30 @@ class Join(NamedTuple):
 class ScreenRefused(NamedTuple):
     """A locked room has kept out a device that wants to be the shared screen, so the host is asked."""
 
-    who: Who
+    who: Identity
 
 
-class Screen(NamedTuple):
+class OpenScreen(NamedTuple):
     """A device opens the shared screen, or agrees there to black cards."""
 
-    who: Who
+    who: Identity
     consent: bool = False
 
 
 class Configure(NamedTuple):
-    who: Who
+    who: Identity
     setup: Setup
 
 
-class Stock(NamedTuple):
-    supply: Supply
+class SetSupply(NamedTuple):
+    supply: CardSupply
 
 
 class Start(NamedTuple):
-    who: Who
+    who: Identity
     prompt: str
     pool: str
-    shape: Shape
+    shape: PoolShape
     black: bool
     seed: str
     nonce: str = ""
@@ -60,14 +60,14 @@ class Presence(NamedTuple):
     left: tuple[int, ...] = ()
 
 
-class Lapse(NamedTuple):
+class ProcessDied(NamedTuple):
     """A process has died, so those who were connected to it have been offline since its last heartbeat."""
 
     process: str
     since: int
 
 
-class Resume(NamedTuple):
+class Outage(NamedTuple):
     """No process could serve from `start` to `end`."""
 
     start: int
@@ -78,31 +78,31 @@ class Tick(NamedTuple):
     pass
 
 
-class Claim(NamedTuple):
-    who: Who
+class ClaimSeat(NamedTuple):
+    who: Identity
     seat: int
     transfers: int
 
 
-class Identify(NamedTuple):
+class LinkAccount(NamedTuple):
     """A guest has signed in."""
 
-    who: Who
+    who: Identity
 
 
-class Expel(NamedTuple):
+class ExpelAccount(NamedTuple):
     """An account has been suspended or deleted."""
 
     user: int
 
 
-class Regroup(NamedTuple):
+class SetGroupName(NamedTuple):
     """The room has been saved as a group."""
 
     name: str
 
 
-class Hosts(NamedTuple):
+class SetHosts(NamedTuple):
     """The accounts that may host the room's group, as the database has them now."""
 
     users: tuple[int, ...]
@@ -111,14 +111,14 @@ class Hosts(NamedTuple):
 class AskSeat(NamedTuple):
     """A browser with no seat asks for the one with this name. An empty name takes the request back."""
 
-    who: Who
+    who: Identity
     name: str
 
 
 class SetAddress(NamedTuple):
     """The host picks the address that the QR code leads to."""
 
-    who: Who
+    who: Identity
     address: str
 
 
@@ -139,20 +139,20 @@ class Withdraw(NamedTuple):
 Event = (
     Act
     | Join
-    | Screen
+    | OpenScreen
     | ScreenRefused
     | Configure
-    | Stock
+    | SetSupply
     | Start
     | Presence
-    | Lapse
-    | Resume
+    | ProcessDied
+    | Outage
     | Tick
-    | Claim
-    | Identify
-    | Expel
-    | Regroup
-    | Hosts
+    | ClaimSeat
+    | LinkAccount
+    | ExpelAccount
+    | SetGroupName
+    | SetHosts
     | AskSeat
     | SetAddress
     | TakeDown

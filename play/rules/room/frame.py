@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from play.rules.parts import Blank, Part, Person
-from play.rules.room import lobby, seating, succession
+from play.rules.parts import Part, Person, Slot
+from play.rules.room import host_handover, lobby, seating
 from play.rules.room.moves import table_of
-from play.rules.room.parts import Chat, Frame, Notice, Remark
-from play.rules.room.state import CHAT_KEPT, Member, Room
+from play.rules.room.parts import Chat, ChatLine, FrameRegions, NewsLine
+from play.rules.room.state import CHAT_LINES, Member, Room
 
 SUGGEST_ABSENT_BELOW = 5
 
 
-class Me(NamedTuple):
+class OwnNames(NamedTuple):
     people: tuple[Person, ...]
     host: bool
 
@@ -23,7 +23,7 @@ class Invite(NamedTuple):
     host: bool = False
 
 
-class Plan(NamedTuple):
+class SetupSummary(NamedTuple):
     code: str
     host: bool
     group: str
@@ -48,7 +48,7 @@ class AbsentBox(NamedTuple):
     pass
 
 
-class Tools(NamedTuple):
+class HostTools(NamedTuple):
     code: str
     phase: str
     games: int
@@ -63,7 +63,7 @@ class Tools(NamedTuple):
     may_save: bool  # as a group
 
 
-class Guest(NamedTuple):
+class RosterRow(NamedTuple):
     code: str
     person: Person
     plays: bool
@@ -78,10 +78,10 @@ class Guest(NamedTuple):
 
 
 class Roster(NamedTuple):
-    guests: Blank[tuple[Guest, ...]]
+    guests: Slot[tuple[RosterRow, ...]]
 
 
-class Seat(NamedTuple):
+class OwnSeat(NamedTuple):
     person: Person
     may_sit: bool
     may_watch: bool
@@ -89,8 +89,8 @@ class Seat(NamedTuple):
     may_reconsider: bool
 
 
-class Seats(NamedTuple):
-    seats: tuple[Seat, ...]
+class OwnSeats(NamedTuple):
+    seats: tuple[OwnSeat, ...]
     code: str
 
 
@@ -99,13 +99,13 @@ class CompanionBox(NamedTuple):
 
 
 class SeatRequest(NamedTuple):
-    number: Blank[int]
+    number: Slot[int]
     person: Person
     online: bool
 
 
 class ScreenRequest(NamedTuple):
-    number: Blank[int]
+    number: Slot[int]
 
 
 class TakeHosting(NamedTuple):
@@ -121,27 +121,27 @@ class SplitOffer(NamedTuple):
 class Offers(NamedTuple):
     """Questions that are put in plain sight, though no game waits for them."""
 
-    offers: Blank[tuple[Part, ...]]
+    offers: Slot[tuple[Part, ...]]
 
 
-def person(member: Member) -> Person:
+def person_of(member: Member) -> Person:
     return Person(member.seat, member.name, member.bot)
 
 
-class Frames:
+class FrameViews:
     """Everyone's frame for one state of the party. What many share is worked out once."""
 
     def __init__(self, room: Room) -> None:
         self.room, party = room, room.party
-        self.phase, self.split = room.phase, () if room.tables else seating.tables(party)
+        self.phase, self.split = room.phase, () if room.tables else seating.split_players(party)
         self.free = len(party.players) < party.setup.capacity
         self.chats: dict[int, Chat | None] = {}
-        self.public = Frame(news=party.news and Notice(*party.news))
+        self.public = FrameRegions(news=party.news and NewsLine(*party.news))
         if not room.tables:
             invite = Invite(*(("", "") if party.code_hidden else (party.code, party.address)), party.locked)
-            self.public = self.public._replace(invite=None if party.practice else invite, plan=plan(room))
+            self.public = self.public._replace(invite=None if party.practice else invite, plan=setup_summary(room))
 
-    def of(self, held: tuple[Member, ...], *, gated: bool) -> Frame:
+    def of(self, held: tuple[Member, ...], *, gated: bool) -> FrameRegions:
         """With no members, the shared screen's."""
         party, number = self.room.party, table_of(self.room, held) if len(self.room.tables) > 1 else 0
         frame = self.public._replace(chat=None if gated else self.chat(number))
@@ -149,15 +149,15 @@ class Frames:
             return frame
         host = next((member for member in held if member.seat == party.host), None)
         frame = frame._replace(
-            me=Me(tuple(map(person, held)), bool(host)),
-            seats=Seats(tuple(map(self.seat, held)), party.code),
+            me=OwnNames(tuple(map(person_of, held)), bool(host)),
+            seats=OwnSeats(tuple(map(self.seat, held)), party.code),
             companion_entry=CompanionBox() if self.free and not party.practice else None,
             offers=self.offers(held, hosting=bool(host)),
         )
         if host is None:
             return frame
         crowd = bool(party.setup.table_size)
-        tools = Tools(
+        tools = HostTools(
             party.code,
             self.phase,
             party.games,
@@ -168,11 +168,11 @@ class Frames:
             party.group,
             party.practice,
             not party.setup.notes_off if party.classroom else None,
-            may_close=succession.may_close(party),
+            may_close=host_handover.may_close(party),
             may_save=not party.absent_host,
         )
         frame = frame._replace(tools=tools, roster=self.roster(host))
-        if isinstance(frame.plan, Plan):
+        if isinstance(frame.plan, SetupSummary):
             absent = AbsentBox() if party.setup.rules.ABSENT_TARGETS else None
             frame = frame._replace(plan=frame.plan._replace(host=True), absent_entry=absent)
         if isinstance(frame.invite, Invite):
@@ -184,29 +184,29 @@ class Frames:
         if hosting:
             for request in party.requests:
                 if member := party.member(request.seat):
-                    offers.append(SeatRequest(request.number, person(member), member.online))
+                    offers.append(SeatRequest(request.number, person_of(member), member.online))
                 elif party.locked:
                     offers.append(ScreenRequest(request.number))
-            unseated = len(lobby.unseated(party))
+            unseated = len(lobby.waiting_for_seats(party))
             too_many = len(party.players) + unseated > party.setup.capacity
             if too_many and not (self.room.tables or party.setup.table_size):
                 offers.append(SplitOffer(unseated, party.setup.capacity))
         elif party.hosting_open and (host := party.member(party.host)):
-            takers = [member.seat for member in held if succession.may_take(party, member)]
-            offers += [TakeHosting(seat, person(host)) for seat in takers[:1]]
+            takers = [member.seat for member in held if host_handover.may_take_hosting(party, member)]
+            offers += [TakeHosting(seat, person_of(host)) for seat in takers[:1]]
         return Offers(tuple(offers)) if offers else None
 
     def chat(self, table: int) -> Chat | None:
         if table not in self.chats:
-            lines = [line for line in self.room.party.chat if line.table in (0, table)][-CHAT_KEPT:]
-            remarks = tuple(Remark(Person(line.seat, line.name), line.text) for line in reversed(lines))
+            lines = [line for line in self.room.party.chat if line.table in (0, table)][-CHAT_LINES:]
+            remarks = tuple(ChatLine(Person(line.seat, line.name), line.text) for line in reversed(lines))
             self.chats[table] = Chat(remarks) if remarks else None
         return self.chats[table]
 
-    def seat(self, member: Member) -> Seat:
+    def seat(self, member: Member) -> OwnSeat:
         party, waiting = self.room.party, not self.room.tables
-        return Seat(
-            person(member),
+        return OwnSeat(
+            person_of(member),
             may_sit=not member.plays and self.free,
             may_watch=member.plays and waiting,
             may_reclaim=member.cohost and member.seat != party.host,
@@ -219,14 +219,14 @@ class Frames:
         numbers = {member.seat: number for number, seated in enumerate(self.split, 1) for member in seated}
         return Roster(
             tuple(
-                Guest(
+                RosterRow(
                     party.code,
-                    person(member),
+                    person_of(member),
                     member.plays,
                     member.online,
                     host=member is host,
                     own=member.device == host.device,
-                    protected=succession.is_protected(party, member),
+                    protected=host_handover.is_protected(party, member),
                     renamable=party.classroom,
                     movable=member.plays and not self.room.tables,
                     table=numbers.get(member.seat, member.table) if party.setup.table_size else 0,
@@ -238,11 +238,11 @@ class Frames:
         )
 
 
-def plan(room: Room) -> Plan:
+def setup_summary(room: Room) -> SetupSummary:
     party, setup, supply = room.party, room.party.setup, room.party.setup.supply
     people = [member for member in party.players if not member.bot]
     answered = sum(member.consent is not None for member in people), len(people)
-    return Plan(
+    return SetupSummary(
         party.code,
         host=False,
         group=party.group,
@@ -252,7 +252,7 @@ def plan(room: Room) -> Plan:
         black_would_help=lobby.cards_missing(party) < lobby.plain_cards_missing(party),
         fresh=supply.sides if supply.asked else None,
         repeats=bool(supply.asked) and supply.fresh < lobby.cards_wanted(party),
-        minutes=lobby.minutes(party),
+        minutes=lobby.estimated_minutes(party),
         sides=setup.sides,
         timers=setup.timers,
         turns=setup.options.turns,

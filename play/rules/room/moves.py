@@ -2,41 +2,43 @@
 
 from typing import assert_never
 
-from play.rules.base import Move, Refused, gettext_noop, stale, typed
-from play.rules.room import clock, events, hosting, lobby, people, succession, table, transfers
-from play.rules.room.state import CHAT_KEPT, MAX_CHAT, MOST_CROWD, MOST_WATCHERS, Line, Member, Room, Who
+from play.rules.base import Move, MoveRefused, gettext_noop, require_text, stale_move_error
+from play.rules.room import clock, events, host_handover, hosting, lobby, membership, seat_transfers, table
+from play.rules.room.state import CHAT_LINES, MAX_CHAT, MAX_CROWD, MAX_WATCHERS, ChatMessage, Identity, Member, Room
 from play.rules.values import replace
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
-NONCES_KEPT = 4
-SENT = (events.Act, events.Start)  # by a browser, which may send them twice
+NONCES_PER_DEVICE = 4
+BROWSER_EVENTS = (events.Act, events.Start)  # by a browser, which may send them twice
 OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
 
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
     """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
-    sent = event if isinstance(event, SENT) and event.nonce else None
-    if (sent and room.has_had(sent.who, sent.nonce)) or (after := handle(room, event, now)) is room:
+    sent = event if isinstance(event, BROWSER_EVENTS) and event.nonce else None
+    if (sent and room.has_seen_nonce(sent.who, sent.nonce)) or (after := handle(room, event, now)) is room:
         return room
     party, untouched = after.party, room.tables if after.party is room.party else ()
     tables = [
-        at if place < len(untouched) and at is untouched[place] else table.settle(party, at, now)
+        at if place < len(untouched) and at is untouched[place] else table.advance(party, at, now)
         for place, at in enumerate(after.tables)
     ]
-    return replace(after, tables=tuple(tables), nonces=noted(room, sent.who, sent.nonce) if sent else room.nonces)
+    return replace(
+        after, tables=tuple(tables), nonces=record_nonce(room, sent.who, sent.nonce) if sent else room.nonces
+    )
 
 
-def noted(room: Room, who: Who, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+def record_nonce(room: Room, who: Identity, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
     """Kept by device, so that however much a crowd plays while a phone is in a tunnel, its last move is known."""
     nonces = dict(room.nonces)
-    nonces[who.device] = (*nonces.pop(who.device, ()), nonce)[-NONCES_KEPT:]
-    return tuple(nonces.items())[-MOST_CROWD - MOST_WATCHERS :]
+    nonces[who.device] = (*nonces.pop(who.device, ()), nonce)[-NONCES_PER_DEVICE:]
+    return tuple(nonces.items())[-MAX_CROWD - MAX_WATCHERS :]
 
 
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
     dues = [at.alarm for at in room.tables if at.alarm]
-    if host_due := succession.due(room):
+    if host_due := host_handover.handover_deadline(room):
         dues.append(host_due)
     return min(dues) if dues else None
 
@@ -48,41 +50,41 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
         case events.Tick():
             return tick(room, now)
         case events.Presence():
-            return people.presence(room, event, now)
-        case events.Lapse():
-            return people.lapse(room, event, now)
-        case events.Resume():
-            return resume(room, event, now) if event.end > room.resumed else room
+            return membership.update_presence(room, event, now)
+        case events.ProcessDied():
+            return membership.drop_process(room, event, now)
+        case events.Outage():
+            return apply_outage(room, event, now) if event.end > room.resumed else room
         case events.Join():
-            return transfers.fetch_own_seat(room, event) or people.join(room, event, now)
-        case events.Screen():
-            return people.screen(room, event)
-        case events.Claim():
-            return transfers.claim(room, event)
+            return seat_transfers.fetch_own_seat(room, event) or membership.join(room, event, now)
+        case events.OpenScreen():
+            return membership.open_screen(room, event)
+        case events.ClaimSeat():
+            return seat_transfers.claim(room, event)
         case events.AskSeat():
-            return transfers.ask_for_seat(room, event)
+            return seat_transfers.ask_for_seat(room, event)
         case events.ScreenRefused():
-            return transfers.ask_for_screen(room, event.who)
-        case events.Hosts():
-            return succession.set_hosts(room, event.users)
+            return seat_transfers.ask_for_screen(room, event.who)
+        case events.SetHosts():
+            return host_handover.set_hosts(room, event.users)
         case events.Withdraw():
-            return people.withdraw(room, event.game, event.seat)
+            return membership.withdraw(room, event.game, event.seat)
         case events.TakeDown():
             return take_down(room, event)
         case events.SetAddress():
             hosting.check_host(room, event.who)
             return room.with_party(replace(room.party, address=event.address))
-        case events.Identify():
-            return people.identify(room, event.who)
-        case events.Expel():
-            return people.expel(room, event.user)
+        case events.LinkAccount():
+            return membership.link_account(room, event.who)
+        case events.ExpelAccount():
+            return membership.expel(room, event.user)
         case events.Configure():
             hosting.check_host(room, event.who)
             return lobby.configure(room, event.setup)
-        case events.Stock():
+        case events.SetSupply():
             return room.with_party(replace(room.party, setup=replace(room.party.setup, supply=event.supply)))
-        case events.Regroup():
-            return regroup(room, event.name)
+        case events.SetGroupName():
+            return set_group_name(room, event.name)
         case events.Start():
             hosting.check_host(room, event.who)
             return lobby.start(room, event, now)
@@ -90,20 +92,20 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
 
 
 def tick(room: Room, now: int) -> Room:
-    room = succession.tick(room, now)
+    room = host_handover.tick(room, now)
     for number, at in enumerate(room.tables, 1):
         if (ticked := table.tick(room.party, at, now)) is not at:
             room = room.with_table(number, ticked)
     return room
 
 
-def resume(room: Room, event: events.Resume, now: int) -> Room:
+def apply_outage(room: Room, event: events.Outage, now: int) -> Room:
     members = tuple(m if m.online or m.gone else replace(m, offline_since=now) for m in room.party.members)
-    tables = tuple(clock.resumed(at, event.start, event.end, now) for at in room.tables)
+    tables = tuple(clock.make_up_downtime(at, event.start, event.end, now) for at in room.tables)
     return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
 
 
-def regroup(room: Room, name: str) -> Room:
+def set_group_name(room: Room, name: str) -> Room:
     """A practice room that is saved as a group becomes an ordinary one, which others can join."""
     party = replace(room.party, group=name)
     return room.with_party(replace(party, practice=False, locked=False) if name and party.practice else party)
@@ -121,17 +123,17 @@ def act(room: Room, event: events.Act, now: int) -> Room:
     verb, prompt, choice, named, *_ = (*event.move.split(":", 4), "", "", "")
     move, held = Move(verb, prompt, choice, event.text), room.party.held_by(event.who)
     if not held:
-        raise Refused(gettext_noop("You have no seat in this room."))
+        raise MoveRefused(gettext_noop("You have no seat in this room."))
     if verb in hosting.VERBS:
         return hosting.act(room, hosting.check_host(room, event.who), move, now)
     if verb in OWN_VERBS:
         member = next((member for member in held if str(member.seat) == prompt), None) if prompt else held[0]
         if member is None:
-            raise stale()
-        return own_act(room, member, move, now)
+            raise stale_move_error()
+        return act_on_self(room, member, move, now)
     number = table_of(room, held)
     if not number:
-        raise stale()
+        raise stale_move_error()
     before = room.tables[number - 1]
     after = table.act(room.party, before, held, named, move)
     return room if after is before else room.with_table(number, after)
@@ -144,52 +146,52 @@ def table_of(room: Room, held: tuple[Member, ...]) -> int:
     return next((member.table for member in held if member.plays), 0)
 
 
-def own_act(room: Room, member: Member, move: Move, now: int) -> Room:
+def act_on_self(room: Room, member: Member, move: Move, now: int) -> Room:
     party = room.party
     match move.verb:
         case "leave":
-            return people.remove(room, member, gettext_noop("%(name)s has left."))
+            return membership.remove(room, member, gettext_noop("%(name)s has left."))
         case "sit":
-            return room if member.plays else people.sit(room, member.seat)
+            return room if member.plays else membership.sit(room, member.seat)
         case "watch":
-            lobby.check_open(room)
+            lobby.check_in_lobby(room)
             return room.with_party(party.with_member(member.seat, plays=False, table=0, benched=False))
         case "companion" if not party.practice:
             if len(party.players) >= party.setup.capacity:
-                raise Refused(gettext_noop("Every seat is taken."))
-            people.check_door(party, Who(member.device), invited=member.seat == party.host)
-            return people.admit(
+                raise MoveRefused(gettext_noop("Every seat is taken."))
+            membership.check_may_enter(party, Identity(member.device), invited=member.seat == party.host)
+            return membership.admit(
                 room, Member(0, move.text, member.device, plays=True, via=member.via, companion=True), now
             )
         case "consent" if party.black:
             if member.consent:
                 return room
             room = room.with_party(party.with_member(member.seat, consent=move.choice == "yes"))
-            return people.deal_in(room, member.seat)
+            return membership.add_to_game(room, member.seat)
         case "consent" if party.setup.black and not room.tables:
             return room.with_party(party.with_member(member.seat, consent={"yes": True, "no": False}.get(move.choice)))
         case "say" | "react":
-            return say(room, member, move)
+            return send_chat(room, member, move)
         case "reclaim":
-            return succession.take(room, member)
+            return host_handover.take_hosting(room, member)
         case "transfer":
             return room.with_party(party.with_member(member.seat, transfers=member.transfers + 1))
-    raise stale()
+    raise stale_move_error()
 
 
-def say(room: Room, member: Member, move: Move) -> Room:
+def send_chat(room: Room, member: Member, move: Move) -> Room:
     party, number = room.party, table_of(room, (member,))
     if party.classroom:
-        raise Refused(gettext_noop("Chat is off in this room."))
+        raise MoveRefused(gettext_noop("Chat is off in this room."))
     if party.black and not member.consent:
-        raise stale()
-    if number and silent(room, number):
-        raise Refused(gettext_noop("Silence, please, until the card is found."))
-    text = REACTIONS[move.among(len(REACTIONS))] if move.verb == "react" else typed(move.text, MAX_CHAT)
-    line = Line(member.seat, member.name, text, number if len(room.tables) > 1 else 0, member.user)
-    return room.with_party(replace(party, chat=(*party.chat, line)[-CHAT_KEPT * max(1, len(room.tables)) :]))
+        raise stale_move_error()
+    if number and is_chat_silenced(room, number):
+        raise MoveRefused(gettext_noop("Silence, please, until the card is found."))
+    text = REACTIONS[move.choice_index(len(REACTIONS))] if move.verb == "react" else require_text(move.text, MAX_CHAT)
+    line = ChatMessage(member.seat, member.name, text, number if len(room.tables) > 1 else 0, member.user)
+    return room.with_party(replace(party, chat=(*party.chat, line)[-CHAT_LINES * max(1, len(room.tables)) :]))
 
 
-def silent(room: Room, number: int) -> bool:
+def is_chat_silenced(room: Room, number: int) -> bool:
     at = room.tables[number - 1]
     return not at.over and room.party.setup.rules.silent(at.game)

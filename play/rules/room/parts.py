@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from play.rules.base import Face
-from play.rules.parts import Blank, Part, Person, Status
+from play.rules.base import CardFace
+from play.rules.parts import Part, Person, Slot, Status
 
 
-class Bar(NamedTuple):
+class TopBar(NamedTuple):
     game: str
-    code: Blank[str]  # none while it is hidden
+    code: Slot[str]  # none while it is hidden
     round: int = 0
     rounds: int = 0
     table: int = 0
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     person: Person
     score: int = 0
     mark: str = ""  # host, chair, out, offline, away, gone, waiting or withdrawn
@@ -23,8 +23,8 @@ class Row(NamedTuple):
     points: int = 0
 
 
-class Pad(NamedTuple):
-    rows: Blank[tuple[Row, ...]]
+class ScorePad(NamedTuple):
+    rows: Slot[tuple[ScoreRow, ...]]
     absent: tuple[str, ...] = ()
     lobby: bool = False
 
@@ -32,42 +32,42 @@ class Pad(NamedTuple):
 class Timer(NamedTuple):
     """The page is sent only the time that is left, so a phone's own clock does not matter."""
 
-    due: Blank[int]
+    due: Slot[int]
     total: int
 
 
-class Awaited(NamedTuple):
+class WaitingFor(NamedTuple):
     """Kept to one line, so that nothing moves under a thumb as the others finish."""
 
     you: bool
-    names: tuple[Blank[str], ...]
+    names: tuple[Slot[str], ...]
     more: int = 0
 
 
 class Cover(NamedTuple):
     person: Person
-    move: Blank[str]
+    move: Slot[str]
 
 
-class WhoTookIt(NamedTuple):
+class SharedPawn(NamedTuple):
     """The pawn, on a device that several share."""
 
     label: str
-    takers: tuple[tuple[Person, Blank[str]], ...]
+    takers: tuple[tuple[Person, Slot[str]], ...]
     open: bool
 
 
-class EachOf(NamedTuple):
+class SharedButton(NamedTuple):
     """One button for each of those who share a device."""
 
     label: str
-    takers: tuple[tuple[Person, Blank[str]], ...]
+    takers: tuple[tuple[Person, Slot[str]], ...]
 
 
 class Rating(NamedTuple):
-    prompt: Blank[str]
-    sides: tuple[tuple[Face, bool | None], ...]
-    code: Blank[str]
+    prompt: Slot[str]
+    sides: tuple[tuple[CardFace, bool | None], ...]
+    code: Slot[str]
 
 
 class Place(NamedTuple):
@@ -80,31 +80,31 @@ class Place(NamedTuple):
 
 
 class Podium(NamedTuple):
-    places: Blank[tuple[Place, ...]]
+    places: Slot[tuple[Place, ...]]
     recap: str = ""
     practice: bool = False
 
 
-class Glance(NamedTuple):
+class TableSummary(NamedTuple):
     """One table of a crowd, as anybody may see it."""
 
     number: int
     status: Status | None
     round: int
     rounds: int
-    places: Blank[tuple[Place, ...]]
-    skip: Blank[str] = ""
-    waiting: Blank[tuple[Place, ...]] = ()  # latecomers
+    places: Slot[tuple[Place, ...]]
+    skip: Slot[str] = ""
+    waiting: Slot[tuple[Place, ...]] = ()  # latecomers
     recap: str = ""
 
 
-class Overview(NamedTuple):
-    tables: Blank[tuple[Glance, ...]]
+class TablesOverview(NamedTuple):
+    tables: Slot[tuple[TableSummary, ...]]
     people: int
 
     @classmethod
-    def of(cls, tables: tuple[Glance, ...]) -> "Overview":
-        return cls(tables, sum(len(glance.places) + len(glance.waiting) for glance in tables))
+    def of(cls, tables: tuple[TableSummary, ...]) -> "TablesOverview":
+        return cls(tables, sum(len(summary.places) + len(summary.waiting) for summary in tables))
 
 
 class Consent(NamedTuple):
@@ -114,27 +114,27 @@ class Consent(NamedTuple):
     late: bool = False
 
 
-class Notice(NamedTuple):
-    number: Blank[int]
+class NewsLine(NamedTuple):
+    number: Slot[int]
     message: str
-    name: Blank[str]
-    other: Blank[str]
+    name: Slot[str]
+    other: Slot[str]
 
 
-class Remark(NamedTuple):
+class ChatLine(NamedTuple):
     person: Person
-    text: Blank[str]
+    text: Slot[str]
 
 
 class Chat(NamedTuple):
-    lines: Blank[tuple[Remark, ...]]
+    lines: Slot[tuple[ChatLine, ...]]
 
 
 class ChatBox(NamedTuple):
     reactions: tuple[str, ...]
 
 
-class Play(NamedTuple):
+class GameRegions(NamedTuple):
     """The regions that follow the game. Each field is the id of one."""
 
     bar: Part | None = None
@@ -157,7 +157,7 @@ class Play(NamedTuple):
     cover: Part | None = None
 
 
-class Frame(NamedTuple):
+class FrameRegions(NamedTuple):
     """The regions that only follow the party."""
 
     me: Part | None = None

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from play.rules.base import Refused, gettext_noop
+from play.rules.base import MoveRefused, gettext_noop
 from play.rules.chance import Dice
 from play.rules.room.state import Member, Party, Room
 from play.rules.values import replace
@@ -10,7 +10,7 @@ from play.rules.values import replace
 Tables = tuple[tuple[Member, ...], ...]
 
 
-def tables(party: Party) -> Tables:
+def split_players(party: Party) -> Tables:
     """An even split, until the host moves somebody. Those who share a device stay together."""
     players, setup = party.players, party.setup
     if not setup.table_size:
@@ -26,35 +26,35 @@ def tables(party: Party) -> Tables:
     groups = sorted(devices.values(), key=len, reverse=True)
     # Shared devices can make the wanted number of tables impossible, and one near it possible.
     counts = range(ceil(len(players) / most), len(players) // fewest + 1) if groups and len(groups[0]) <= most else ()
-    splits = (dealt(groups, other) for other in sorted(counts, key=lambda other: abs(other - count)))
+    splits = (distribute(groups, other) for other in sorted(counts, key=lambda other: abs(other - count)))
     legal = (split for split in splits if all(fewest <= len(seated) <= most for seated in split))
-    return next(legal, None) or dealt(groups, count)
+    return next(legal, None) or distribute(groups, count)
 
 
-def dealt(groups: list[list[Member]], count: int) -> Tables:
+def distribute(groups: list[list[Member]], count: int) -> Tables:
     split: list[list[Member]] = [[] for _ in range(count)]
     for together in groups:
         min(split, key=len).extend(together)
     return tuple(tuple(seated) for seated in split if seated) or ((),)
 
 
-def fixed(party: Party) -> Party:
-    numbers = {member.seat: number for number, seated in enumerate(tables(party), 1) for member in seated}
+def assign_tables(party: Party) -> Party:
+    numbers = {member.seat: number for number, seated in enumerate(split_players(party), 1) for member in seated}
     return replace(party, members=tuple(replace(m, table=numbers.get(m.seat, 0)) for m in party.members))
 
 
-def unfixed(party: Party) -> Party:
+def clear_tables(party: Party) -> Party:
     return replace(party, members=tuple(replace(member, table=0) for member in party.members))
 
 
-def shuffled(party: Party, seed: str) -> Party:
-    return unfixed(replace(party, members=Dice(seed).shuffled(party.members)))
+def shuffle(party: Party, seed: str) -> Party:
+    return clear_tables(replace(party, members=Dice(seed).shuffled(party.members)))
 
 
-def moved(party: Party, member: Member, number: int) -> Party:
-    party = fixed(party)
+def move_to_table(party: Party, member: Member, number: int) -> Party:
+    party = assign_tables(party)
     members = tuple(replace(m, table=number) if m.plays and m.device == member.device else m for m in party.members)
-    return fixed(replace(party, members=members))
+    return assign_tables(replace(party, members=members))
 
 
 def table_for(room: Room, member: Member) -> int:
@@ -71,15 +71,15 @@ def table_for(room: Room, member: Member) -> int:
     return min(sizes, key=lambda number: (number in done, sizes[number]), default=0)
 
 
-def check(party: Party) -> None:
+def check_can_start(party: Party) -> None:
     fewest, most = party.setup.seats
-    split = tables(party)
+    split = split_players(party)
     if len(party.players) < fewest:
         message = gettext_noop("This game needs at least %(fewest)d players. Here so far: %(count)d.")
-        raise Refused(message, fewest=fewest, count=len(party.players))
+        raise MoveRefused(message, fewest=fewest, count=len(party.players))
     for number, seated in enumerate(split, 1):
         if not fewest <= len(seated) <= most:
             message = gettext_noop("A table seats %(fewest)d to %(most)d, and table %(number)d has %(count)d.")
-            raise Refused(message, fewest=fewest, most=most, number=number, count=len(seated))
+            raise MoveRefused(message, fewest=fewest, most=most, number=number, count=len(seated))
         if all(member.bot for member in seated):
-            raise Refused(gettext_noop("Every table needs a person among its computer players."))
+            raise MoveRefused(gettext_noop("Every table needs a person among its computer players."))

@@ -1,21 +1,21 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from play.rules.base import Face
+from play.rules.base import CardFace
 from play.rules.games import GAMES, Rules
 from play.rules.match import Match
 from play.rules.values import replace
 
 MAX_NAME = 24
 MAX_CHAT = 200
-MOST_WATCHERS = 200
-MOST_CROWD = 200
-CHAT_KEPT = 30
-GRACE = 30_000  # for someone who is offline, before the game or the hosting goes on without them
-HOST_KEPT = 120_000  # by an offline host between games, before any player may take the hosting
+MAX_WATCHERS = 200
+MAX_CROWD = 200
+CHAT_LINES = 30
+OFFLINE_GRACE_MS = 30_000  # for someone who is offline, before the game or the hosting goes on without them
+HOST_GRACE_MS = 120_000  # by an offline host between games, before any player may take the hosting
 
 
-class Who(NamedTuple):
+class Identity(NamedTuple):
     """A browser, and the account that is signed in on it, if any."""
 
     device: str
@@ -23,7 +23,7 @@ class Who(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class DeckSource:
     """A deck that the pool is made from. It is read with the rights of whoever chose it."""
 
     deck: int
@@ -35,7 +35,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Supply:
+class CardSupply:
     """What the chosen decks came to when they were last counted."""
 
     cards: int = 0
@@ -49,7 +49,7 @@ class Supply:
 class Setup:
     kind: str
     options: Any
-    sources: tuple[Source, ...]
+    sources: tuple[DeckSource, ...]
     sides: str
     timers: str = "relaxed"
     off: tuple[str, ...] = ()  # keys of cards that are switched off
@@ -59,7 +59,7 @@ class Setup:
     black: bool = False  # proposed
     table_size: int = 0  # if a crowd is to be split
     uncounted: bool = False
-    supply: Supply = Supply()
+    supply: CardSupply = CardSupply()
     notes_off: bool = False
 
     @property
@@ -74,7 +74,7 @@ class Setup:
 
     @property
     def capacity(self) -> int:
-        return MOST_CROWD if self.table_size else self.seats[1]
+        return MAX_CROWD if self.table_size else self.seats[1]
 
 
 @dataclass(frozen=True)
@@ -103,11 +103,11 @@ class Member:
         return self.bot or bool(self.via)
 
 
-class Request(NamedTuple):
+class AdmissionRequest(NamedTuple):
     """A device that waits for the host to give it a seat, or with no seat, to let it be a shared screen."""
 
     number: int
-    who: Who
+    who: Identity
     seat: int = 0
 
 
@@ -118,7 +118,7 @@ class News(NamedTuple):
     other: str = ""
 
 
-class Line(NamedTuple):
+class ChatMessage(NamedTuple):
     seat: int
     name: str
     text: str
@@ -144,12 +144,12 @@ class Party:
     locked: bool = False
     code_hidden: bool = False
     paused: bool = False
-    banned: tuple[Who, ...] = ()
+    banned: tuple[Identity, ...] = ()
     screens: tuple[tuple[str, bool], ...] = ()  # each device, and whether it has agreed to black cards
-    requests: tuple[Request, ...] = ()
+    requests: tuple[AdmissionRequest, ...] = ()
     requests_made: int = 0
     news: News | None = None
-    chat: tuple[Line, ...] = ()
+    chat: tuple[ChatMessage, ...] = ()
     games: int = 0
     pool: str = ""
     black: bool = False  # in this game's pool
@@ -160,12 +160,12 @@ class Party:
                 return member
         return None
 
-    def held_by(self, who: Who) -> tuple[Member, ...]:
+    def held_by(self, who: Identity) -> tuple[Member, ...]:
         device, user = who
         held = [m for m in self.members if (m.device == device or (m.user == user > 0 and not m.moved)) and not m.gone]
         return tuple(held)
 
-    def bars(self, who: Who) -> bool:
+    def is_banned(self, who: Identity) -> bool:
         return any(out.device == who.device or (who.user and out.user == who.user) for out in self.banned)
 
     @property
@@ -179,7 +179,7 @@ class Party:
     def with_member(self, seat: int, **changes: Any) -> "Party":
         return replace(self, members=tuple(replace(m, **changes) if m.seat == seat else m for m in self.members))
 
-    def told(self, message: str, name: str = "", other: str = "") -> "Party":
+    def with_news(self, message: str, name: str = "", other: str = "") -> "Party":
         return replace(self, news=News(self.news.number + 1 if self.news else 1, message, name, other))
 
 
@@ -202,7 +202,7 @@ class Table:
     ends: int = 0  # the round that is being played then is the last
     alarm: int = 0  # when something will next have run out
     ready: tuple[int, ...] = ()
-    thumbs: tuple[tuple[int, Face, bool], ...] = ()
+    thumbs: tuple[tuple[int, CardFace, bool], ...] = ()
     skips: int = 0
     withdrawn: tuple[int, ...] = ()  # seats whose names the podium leaves out
 
@@ -236,7 +236,7 @@ class Room:
                 return "playing"
         return "over"
 
-    def has_had(self, who: Who, nonce: str) -> bool:
+    def has_seen_nonce(self, who: Identity, nonce: str) -> bool:
         return bool(nonce) and nonce in dict(self.nonces).get(who.device, ())
 
     def with_party(self, party: Party) -> "Room":

@@ -1,28 +1,28 @@
 """One game in a room: its players' moves, and what happens when they make none."""
 
-from play.rules.base import Face, Move, Pace, Refused, Wait, gettext_noop, stale
-from play.rules.match import Record
+from play.rules.base import CardFace, Move, MoveRefused, Pace, Wait, gettext_noop, stale_move_error
+from play.rules.match import RoundRecord
 from play.rules.room import clock
 from play.rules.room.state import Member, Party, Table
 from play.rules.values import replace
 
 
-def settle(party: Party, table: Table, now: int) -> Table:
+def advance(party: Party, table: Table, now: int) -> Table:
     """Go on past everything that needs nobody, and set the clock for what does."""
-    table = limited(table, now)
+    table = apply_time_limit(table, now)
     while not table.over:
-        wait = clock.waiting(party, table)
+        wait = clock.current_wait(party, table)
         if not (active := table.match.active).issuperset(wait.seats):
             idle = next(seat for seat in wait.seats if seat not in active)
             table = replace(table, game=party.setup.rules.default(table.game, idle, False))
         elif wait.pace is Pace.REVEAL and table.ready and all_ready(party, table, now):
-            table = expired(party, table, wait)
+            table = expire_wait(party, table, wait)
         else:
-            return clock.wound(party, table, wait, now)
+            return clock.update_clock(party, table, wait, now)
     return replace(table, alarm=0) if table.alarm else table
 
 
-def limited(table: Table, now: int) -> Table:
+def apply_time_limit(table: Table, now: int) -> Table:
     """Once the game's minutes are used up, the round under way is the last."""
     if not table.ends or table.over or (table.stopped or now) < table.ends:
         return table
@@ -32,20 +32,20 @@ def limited(table: Table, now: int) -> Table:
 def all_ready(party: Party, table: Table, now: int) -> bool:
     """Whether a reveal can end. It waits for anyone online, and for anyone who has only just gone offline."""
     for member in clock.not_ready(party, table):
-        if member.via or now < clock.back_by(member):
+        if member.via or now < clock.grace_deadline(member):
             return False
-    return not party.paused and any(member.via for member in clock.seated(party, table))
+    return not party.paused and any(member.via for member in clock.seated_people(party, table))
 
 
-def expired(party: Party, table: Table, wait: Wait) -> Table:
-    if wait is clock.QUORUM:
-        return ended(party, table)
+def expire_wait(party: Party, table: Table, wait: Wait) -> Table:
+    if wait is clock.QUORUM_WAIT:
+        return end_early(party, table)
     if wait.final and wait.pace is Pace.REVEAL:
         table = table.with_match(table.match.with_those_back())
     return replace(table, game=party.setup.rules.expire(table.game), ready=(), thumbs=())
 
 
-def ended(party: Party, table: Table) -> Table:
+def end_early(party: Party, table: Table) -> Table:
     """Cut short, on the scores. Nobody has won if nobody has scored, or if the first round is not over."""
     if table.over:
         return table
@@ -58,27 +58,27 @@ def ended(party: Party, table: Table) -> Table:
 def tick(party: Party, table: Table, now: int) -> Table:
     if not table.alarm or now < table.alarm:
         return table
-    table = limited(table, now)
-    wait = clock.waiting(party, table)
+    table = apply_time_limit(table, now)
+    wait = clock.current_wait(party, table)
     if table.clock.total and now >= table.clock.due:
-        return timed_out(party, table, wait)
+        return time_out(party, table, wait)
     if wait.pace is Pace.REVEAL:
         return replace(table, alarm=0)  # someone's grace is over, and `settle` looks again at who is awaited
-    for seat, due in clock.graces(clock.seated(party, table), table.clock, wait):
+    for seat, due in clock.offline_deadlines(clock.seated_people(party, table), table.clock, wait):
         if now >= due:
-            table = missed(party, table, wait, seat)
+            table = miss_turn(party, table, wait, seat)
     return table
 
 
-def timed_out(party: Party, table: Table, wait: Wait) -> Table:
+def time_out(party: Party, table: Table, wait: Wait) -> Table:
     if wait.optional:
-        return expired(party, table, wait)
+        return expire_wait(party, table, wait)
     for seat in wait.seats:
-        table = missed(party, table, wait, seat)
+        table = miss_turn(party, table, wait, seat)
     return table
 
 
-def missed(party: Party, table: Table, wait: Wait, seat: int) -> Table:
+def miss_turn(party: Party, table: Table, wait: Wait, seat: int) -> Table:
     member, player = party.member(seat), table.match.player(seat)
     assert member
     assert player
@@ -98,14 +98,14 @@ def may_skip(party: Party, table: Table, wait: Wait) -> bool:
 
 
 def skip(party: Party, table: Table, seat: int, move: Move) -> Table:
-    wait = clock.waiting(party, table)
+    wait = clock.current_wait(party, table)
     if table.over or not may_skip(party, table, wait):
-        raise stale()
+        raise stale_move_error()
     move.expect(skip_prompt(table, wait, seat))
-    return replace(timed_out(party, table, wait), skips=table.skips + 1)
+    return replace(time_out(party, table, wait), skips=table.skips + 1)
 
 
-def in_hand(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
+def active_seat(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
     """The seat that a shared device is playing just now. A seat with a secret has to lift its cover first."""
     awaited = [seat for seat in wait.seats if seat in seats]
     if wait.secret:
@@ -117,32 +117,32 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
     """A move by a device that holds these members. `named` says which of them made it, if the form asked."""
     seats = tuple([member.seat for member in held if member.seat in table.match.seated])
     if table.over or not seats:
-        raise stale()
+        raise stale_move_error()
     if move.verb == "return":
         for seat in seats:
-            table = present(table, seat)
+            table = clear_misses(table, seat)
         return table
     if move.verb == "cover":
-        return covered(table, seats)
+        return set_covers(table, seats)
     if party.paused:
-        raise Refused(gettext_noop("The host has paused the game."))
-    wait = clock.waiting(party, table)
-    if wait is clock.QUORUM:
-        raise Refused(gettext_noop("The game is waiting for more players."))
+        raise MoveRefused(gettext_noop("The host has paused the game."))
+    wait = clock.current_wait(party, table)
+    if wait is clock.QUORUM_WAIT:
+        raise MoveRefused(gettext_noop("The game is waiting for more players."))
     if move.verb in ("ready", "up", "down"):
-        return at_reveal(party, table, wait, seats, move)
+        return act_at_reveal(party, table, wait, seats, move)
     chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named), None)
     if move.verb == "uncover" and chosen in wait.seats:
         move.expect(wait.key)
-        return covered(table, seats, but=(chosen,))
+        return set_covers(table, seats, but=(chosen,))
     if move.verb == "note" and party.setup.notes_off:
-        raise Refused(gettext_noop("Notes are off in this room."))
-    if (chosen := chosen or in_hand(table, wait, seats)) is None:
-        raise stale()
-    return present(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
+        raise MoveRefused(gettext_noop("Notes are off in this room."))
+    if (chosen := chosen or active_seat(table, wait, seats)) is None:
+        raise stale_move_error()
+    return clear_misses(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
 
 
-def covered(table: Table, seats: tuple[int, ...], but: tuple[int, ...] = ()) -> Table:
+def set_covers(table: Table, seats: tuple[int, ...], but: tuple[int, ...] = ()) -> Table:
     """Put the covers of a shared device's seats on, and lift those in `but`."""
     uncovered = (*(seat for seat in table.clock.uncovered if seat not in seats), *but)
     if uncovered == table.clock.uncovered:
@@ -150,27 +150,27 @@ def covered(table: Table, seats: tuple[int, ...], but: tuple[int, ...] = ()) -> 
     return replace(table, clock=replace(table.clock, uncovered=uncovered))
 
 
-def present(table: Table, seat: int) -> Table:
+def clear_misses(table: Table, seat: int) -> Table:
     player = table.match.player(seat)
     return table.with_match(table.match.with_player(seat, misses=0)) if player and player.misses else table
 
 
-def at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...], move: Move) -> Table:
+def act_at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...], move: Move) -> Table:
     move.expect(table.match.prompt())
     if wait.pace is not Pace.REVEAL:
-        raise stale()
+        raise stale_move_error()
     if move.verb == "ready":
         fresh = tuple([seat for seat in seats if seat not in table.ready])
         return replace(table, ready=table.ready + fresh) if fresh else table
     record = party.setup.rules.record(table.game)
     assert record
-    faces = rated(record)
-    face = faces[move.among(len(faces))]
+    faces = rateable_sides(record)
+    face = faces[move.choice_index(len(faces))]
     others = tuple(thumb for thumb in table.thumbs if thumb[:2] != (seats[0], face))
     return replace(table, thumbs=(*others, (seats[0], face, move.verb == "up")))
 
 
-def rated(record: Record) -> tuple[Face, ...]:
+def rateable_sides(record: RoundRecord) -> tuple[CardFace, ...]:
     """The sides that the table has seen played, and may give a thumb to."""
     return tuple(dict.fromkeys(asked.face for asked in record.asked if asked.answers))
 
@@ -188,10 +188,10 @@ def depart(party: Party, table: Table, seat: int) -> Table:
         return table.with_match(replace(match, latecomers=tuple(late for late in match.latecomers if late != seat)))
     table = table.with_match(match.with_player(seat, gone=True))
     table = replace(table, game=party.setup.rules.default(table.game, seat, False))
-    return table if clock.seated(party, table) else ended(party, table)
+    return table if clock.seated_people(party, table) else end_early(party, table)
 
 
-def closed_round(party: Party, before: Table, after: Table) -> Record | None:
+def finished_round(party: Party, before: Table, after: Table) -> RoundRecord | None:
     """The round that a move has put an end to, thumbs and all."""
     record = None if before.over else party.setup.rules.record(before.game)
     if record and not after.over and after.match.round == record.round and party.setup.rules.record(after.game):

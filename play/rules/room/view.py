@@ -3,22 +3,31 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from play.rules.base import Refused, gettext_noop
+from play.rules.base import MoveRefused, gettext_noop
 from play.rules.parts import Button, People, Status, Tip
 from play.rules.room import lobby, seating
-from play.rules.room.felt import Felt, bar, chat_box
-from play.rules.room.frame import SUGGEST_ABSENT_BELOW, Frames, person
+from play.rules.room.frame import SUGGEST_ABSENT_BELOW, FrameViews, person_of
 from play.rules.room.moves import table_of
-from play.rules.room.parts import Consent, Frame, Glance, Overview, Pad, Place, Play, Row
-from play.rules.room.state import Member, Room, Who
+from play.rules.room.parts import (
+    Consent,
+    FrameRegions,
+    GameRegions,
+    Place,
+    ScorePad,
+    ScoreRow,
+    TablesOverview,
+    TableSummary,
+)
+from play.rules.room.state import Identity, Member, Room
+from play.rules.room.table_view import TableView, chat_box, top_bar
 
 
 class Viewer(NamedTuple):
-    who: Who
+    who: Identity
     screen: bool = False
 
 
-class Standing(NamedTuple):
+class ViewerInfo(NamedTuple):
     """What a viewer is in the party."""
 
     held: tuple[Member, ...]
@@ -26,37 +35,37 @@ class Standing(NamedTuple):
     table: int
     host: bool
     gate: Consent | None
-    frame: Frame
+    frame: FrameRegions
 
 
-class Sights:
+class RoomViews:
     """Everyone's sight of one state. Whatever is unchanged since the `earlier` one is not worked out again."""
 
-    frames: Frames
-    standings: dict[Viewer, Standing]
-    felts: dict[int, Felt]
+    frames: FrameViews
+    viewer_infos: dict[Viewer, ViewerInfo]
+    table_views: dict[int, TableView]
     people: People
     offline: frozenset[int]
 
-    def __init__(self, room: Room, earlier: "Sights | None" = None) -> None:
+    def __init__(self, room: Room, earlier: "RoomViews | None" = None) -> None:
         self.room, party = room, room.party
         if earlier and earlier.room.party is party and earlier.frames.phase == room.phase:
-            self.frames, self.standings = earlier.frames, earlier.standings
+            self.frames, self.viewer_infos = earlier.frames, earlier.viewer_infos
             self.people, self.offline = earlier.people, earlier.offline
-            self.felts = earlier.felts.copy()
+            self.table_views = earlier.table_views.copy()
         else:
-            self.frames, self.standings, self.felts = Frames(room), {}, {}
-            self.people = {member.seat: person(member) for member in party.members}
+            self.frames, self.viewer_infos, self.table_views = FrameViews(room), {}, {}
+            self.people = {member.seat: person_of(member) for member in party.members}
             self.offline = frozenset(member.seat for member in party.members if not member.online)
 
-    def standing(self, viewer: Viewer) -> Standing | None:
+    def viewer_info(self, viewer: Viewer) -> ViewerInfo | None:
         """None for somebody who is not in the room."""
-        found = self.standings.get(viewer)
+        found = self.viewer_infos.get(viewer)
         if found is None and (found := self.find(viewer)):
-            self.standings[viewer] = found
+            self.viewer_infos[viewer] = found
         return found
 
-    def find(self, viewer: Viewer) -> Standing | None:
+    def find(self, viewer: Viewer) -> ViewerInfo | None:
         party, held = self.room.party, self.room.party.held_by(viewer.who)
         if viewer.screen:
             if (agreed := dict(party.screens).get(viewer.who.device)) is None:
@@ -68,7 +77,7 @@ class Sights:
         else:
             return None
         seats, frame = tuple(member.seat for member in held), self.frames.of(held, gated=bool(gate))
-        return Standing(held, seats, table_of(self.room, held), party.host in seats, gate, frame)
+        return ViewerInfo(held, seats, table_of(self.room, held), party.host in seats, gate, frame)
 
     def gate(self, held: tuple[Member, ...]) -> Consent | None:
         for member in held:
@@ -76,101 +85,105 @@ class Sights:
                 return Consent(member.seat, member.name * (len(held) > 1), member.consent is False, late=True)
         return None
 
-    def felt(self, number: int) -> Felt:
-        felt = self.felts.get(number)
-        if felt is None or felt.table is not self.room.tables[number - 1]:
-            felt = self.felts[number] = Felt(self.room, number, self.people, self.offline, felt)
-        return felt
+    def table_view(self, number: int) -> TableView:
+        table_view = self.table_views.get(number)
+        if table_view is None or table_view.table is not self.room.tables[number - 1]:
+            table_view = self.table_views[number] = TableView(self.room, number, self.people, self.offline, table_view)
+        return table_view
 
-    def of(self, viewer: Viewer) -> tuple[Frame, Play] | None:
-        if (standing := self.standing(viewer)) is None:
+    def of(self, viewer: Viewer) -> tuple[FrameRegions, GameRegions] | None:
+        if (viewer_info := self.viewer_info(viewer)) is None:
             return None
-        play = self.play(standing)
-        return standing.frame, play if standing.held or not play.chat_entry else play._replace(chat_entry=None)
+        play = self.play(viewer_info)
+        return viewer_info.frame, play if viewer_info.held or not play.chat_entry else play._replace(chat_entry=None)
 
-    def play(self, standing: Standing) -> Play:
+    def play(self, viewer_info: ViewerInfo) -> GameRegions:
         party = self.room.party
         if not self.room.tables:
-            return self.lobby(standing)
-        if standing.gate:
+            return self.lobby(viewer_info)
+        if viewer_info.gate:
             status = Status("consent", gettext_noop("This game has black cards"), yours=True)
-            play = Play(bar(party), status=status, prompt=standing.gate)
-        elif standing.table:
-            felt = self.felt(standing.table)
-            play = felt.of(standing.seats)
-            skip = felt.skip(party.host) if standing.host and not play.skip else ""
+            play = GameRegions(top_bar(party), status=status, prompt=viewer_info.gate)
+        elif viewer_info.table:
+            table_view = self.table_view(viewer_info.table)
+            play = table_view.of(viewer_info.seats)
+            skip = table_view.skip(party.host) if viewer_info.host and not play.skip else ""
             # Nobody needs to skip themselves, but a shared device may be in other hands.
-            if skip and (len(standing.seats) > 1 or felt.awaited != standing.seats):
+            if skip and (len(viewer_info.seats) > 1 or table_view.awaited != viewer_info.seats):
                 play = play._replace(skip=Button(skip, gettext_noop("Skip whoever we are waiting for"), True))
         else:
-            play = self.overview(party.host) if standing.host else self.public_overview
-        if standing.host and party.paused:
+            play = self.overview(party.host) if viewer_info.host else self.public_overview
+        if viewer_info.host and party.paused:
             return play._replace(extra=Button("pause::off", gettext_noop("Go on with the game")))
-        if standing.host and self.frames.phase == "over":
+        if viewer_info.host and self.frames.phase == "over":
             again = gettext_noop("Reshuffle and play again") if party.setup.table_size else gettext_noop("Play again")
             assert isinstance(play.status, Status)
             return play._replace(status=play.status._replace(hint=""), extra=Button(f"again:{party.games}", again))
         return play
 
     @cached_property
-    def public_overview(self) -> Play:
+    def public_overview(self) -> GameRegions:
         return self.overview(0)
 
-    def overview(self, host: int) -> Play:
+    def overview(self, host: int) -> GameRegions:
         party = self.room.party
         status = Status("tables", gettext_noop("The tables are playing"))
         if self.frames.phase == "over":
             status = Status("over", gettext_noop("Every table has finished"))
         elif party.paused:
             status = Status("paused", gettext_noop("Paused"))
-        glances = tuple(self.felt(number).glance(host) for number in range(1, len(self.room.tables) + 1))
-        return Play(bar(party), status=status, story=Overview.of(glances), chat_entry=chat_box(party))
+        summaries = tuple(self.table_view(number).summary(host) for number in range(1, len(self.room.tables) + 1))
+        return GameRegions(
+            top_bar(party), status=status, story=TablesOverview.of(summaries), chat_entry=chat_box(party)
+        )
 
     @cached_property
-    def obstacle(self) -> Refused | None:
+    def obstacle(self) -> MoveRefused | None:
         """Why the game could not start now."""
         try:
-            seating.check(self.room.party)
-        except Refused as refused:
+            seating.check_can_start(self.room.party)
+        except MoveRefused as refused:
             return refused
         missing = lobby.cards_missing(self.room.party)
-        return lobby.too_few(missing) if missing else None
+        return lobby.too_few_cards_error(missing) if missing else None
 
     @cached_property
-    def lobby_pads(self) -> tuple[Pad, ...]:
+    def lobby_pads(self) -> tuple[ScorePad, ...]:
         party = self.room.party
 
-        def row(member: Member) -> Row:
+        def row(member: Member) -> ScoreRow:
             mark = "host" if member.seat == party.host else ""
-            return Row(person(member), mark=mark if member.online else "offline")
+            return ScoreRow(person_of(member), mark=mark if member.online else "offline")
 
-        return tuple(Pad(tuple(map(row, seated)), party.setup.absent, lobby=True) for seated in self.frames.split)
+        return tuple(ScorePad(tuple(map(row, seated)), party.setup.absent, lobby=True) for seated in self.frames.split)
 
     @cached_property
-    def lobby_tables(self) -> Overview:
-        return Overview.of(
+    def lobby_tables(self) -> TablesOverview:
+        return TablesOverview.of(
             tuple(
-                Glance(number, None, 0, 0, tuple(Place(0, person(member), 0, False) for member in seated))
+                TableSummary(number, None, 0, 0, tuple(Place(0, person_of(member), 0, False) for member in seated))
                 for number, seated in enumerate(self.frames.split, 1)
                 if seated
             )
         )
 
-    def lobby(self, standing: Standing) -> Play:
-        party, setup, held = self.room.party, self.room.party.setup, standing.held
+    def lobby(self, viewer_info: ViewerInfo) -> GameRegions:
+        party, setup, held = self.room.party, self.room.party.setup, viewer_info.held
         host = self.people[party.host].name if party.host else ""
-        play = Play(bar(party), self.lobby_pads[0], chat_entry=chat_box(party))
+        play = GameRegions(top_bar(party), self.lobby_pads[0], chat_entry=chat_box(party))
         if setup.table_size:
             mine = next((n for n, seated in enumerate(self.frames.split, 1) if held and held[0] in seated), 0)
-            play = play._replace(bar=bar(party)._replace(table=mine), pad=self.lobby_pads[mine - 1] if mine else None)
-            play = play._replace(story=self.lobby_tables if standing.host or not mine else None)
+            play = play._replace(
+                bar=top_bar(party)._replace(table=mine), pad=self.lobby_pads[mine - 1] if mine else None
+            )
+            play = play._replace(story=self.lobby_tables if viewer_info.host or not mine else None)
         if not held:
             hint = gettext_noop("%(name)s starts the game when everyone is in.") if host else ""
             return play._replace(status=Status("lobby", gettext_noop("Join on your phone"), hint, host))
         if setup.black and (asked := [member for member in held if member.plays and member.consent is None]):
             status = Status("lobby", gettext_noop("Shall we play with black cards?"), yours=True)
             return play._replace(status=status, prompt=Consent(asked[0].seat, asked[0].name * (len(held) > 1)))
-        if not standing.host:
+        if not viewer_info.host:
             title = gettext_noop("You’re in") if held[0].plays else gettext_noop("You are watching")
             hint = gettext_noop("%(name)s starts the game when everyone is in.") if host else ""
             if held[0].benched and not self.frames.free:

@@ -4,7 +4,8 @@ import pytest
 from django.test import Client
 from django.utils.crypto import get_random_string
 
-from decks import authoring, publishing
+from decks import publishing
+from decks.drafts import authoring
 from decks.models import Visibility
 from decks.models.moderation import Case
 
@@ -45,7 +46,7 @@ def revise():
 
     def publish(deck, cards=None, **details):
         deck.refresh_from_db()
-        draft = authoring.draft_of(deck)
+        draft = authoring.draft_as_pack(deck)
         authoring.replace_draft(deck=deck, pack=replace(draft, cards=tuple(cards or draft.cards), **details))
         version = publishing.publish(deck=deck, by=deck.owner)
         return deck.reviews.filter(version=version).first()

@@ -2,8 +2,9 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError, connection, transaction
 
-from decks import authoring, moderation
+from decks.drafts import authoring
 from decks.models.moderation import AuditEntry
+from decks.moderation import decisions
 
 pytestmark = pytest.mark.django_db
 
@@ -47,7 +48,7 @@ def test_the_log_can_be_searched(make_deck, report, decide, desk, query, lines):
 def test_the_verbs_refuse_anyone_but_a_moderator(make_deck, report, stranger, client):
     deck = make_deck()
     with pytest.raises(PermissionDenied):
-        moderation.take_down_deck(case=report(deck=deck.slug), by=stranger, reason="I dislike it.")
+        decisions.take_down_deck(case=report(deck=deck.slug), by=stranger, reason="I dislike it.")
     assert client.get(deck.get_absolute_url()).status_code == 200
 
 

@@ -6,7 +6,10 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from decks import access, authoring, copying, editing, listing, publishing
+from decks import access, publishing
+from decks.collaboration import copying
+from decks.drafts import authoring, card_edits
+from decks.library import card_counts, listing
 from decks.models import Visibility
 from decks.models.library import Listing
 from decks.models.moderation import BlackMark
@@ -20,7 +23,7 @@ BLACK = replace(RUDE, adult=True)
 
 
 def tick(deck, black=True):
-    editing.mark(deck=deck, uids=["rude"], black=black, adult=True)
+    card_edits.set_black(deck=deck, uids=["rude"], black=black, adult=True)
 
 
 def plain(deck, number=1):
@@ -29,7 +32,7 @@ def plain(deck, number=1):
 
 WAYS = {
     "selection": tick,
-    "cell": lambda deck: editing.save(deck=deck, edits=[editing.Edit("rude", {"adult": "on"})], adult=False),
+    "cell": lambda deck: card_edits.save(deck=deck, edits=[card_edits.Edit("rude", {"adult": "on"})], adult=False),
     "merge": lambda deck: authoring.merge_cards(deck=deck, cards=[BLACK]),
     "replace": lambda deck: authoring.replace_draft(deck=deck, pack=deck.as_pack((TEA, BLACK))),
     "new id": lambda deck: authoring.replace_draft(deck=deck, pack=deck.as_pack((TEA, replace(BLACK, id="new")))),
@@ -74,13 +77,13 @@ def test_no_page_or_export_shows_a_visitor_the_earlier_version_of_a_black_card(d
 def test_a_mark_reaches_search_counts_etags_and_the_feed(deck, client):
     address = f"/api/v1/decks/{deck.slug}/export.json?version=1"
     etag, cursor = client.get(address)["ETag"], client.get("/api/v1/changes/").json()["cursor"]
-    assert listing.counts(deck.approved) == (2, 0)
+    assert card_counts.for_version(deck.approved) == (2, 0)
     assert "Road trip" in client.get("/decks/?q=skinnydipping").text
 
     tick(deck)
 
     assert client.get(address, headers={"If-None-Match": etag}).json()["omitted_adult"] == 1
-    assert listing.counts(deck.approved) == (1, 1)
+    assert card_counts.for_version(deck.approved) == (1, 1)
     assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
     assert [each["id"] for each in client.get("/api/v1/changes/", {"cursor": cursor}).json()["results"]] == [deck.slug]
 
@@ -89,14 +92,14 @@ def test_a_fork_of_an_earlier_version_has_the_card_as_black_and_other_decks_are_
     other = make_deck([RUDE])
     tick(deck)
     forks = [copying.fork(version=deck.latest, by=stranger, adult=adult) for adult in (False, True)]
-    assert [authoring.draft_of(fork).cards for fork in forks] == [(TEA,), (BLACK, TEA)]
+    assert [authoring.draft_as_pack(fork).cards for fork in forks] == [(TEA,), (BLACK, TEA)]
     assert plain(other) == ["rude"]
-    assert access.marked_wordings([deck.pk, other.pk]) == {(deck.pk, key) for key in RUDE.keys}
+    assert access.black_marked_keys([deck.pk, other.pk]) == {(deck.pk, key) for key in RUDE.keys}
 
 
 def test_a_mark_outlives_the_card(deck, owner):
     tick(deck)
-    editing.delete(deck=deck, uids=["rude"], adult=True)
+    card_edits.delete(deck=deck, uids=["rude"], adult=True)
     publishing.publish(deck=deck, by=owner)
     assert plain(deck) == ["tea"]
 
@@ -104,7 +107,7 @@ def test_a_mark_outlives_the_card(deck, owner):
 def test_restoring_an_earlier_version_keeps_the_card_black(deck):
     tick(deck)
     publishing.restore(deck=deck, version=deck.latest, keep_black=False)
-    assert authoring.draft_of(deck).cards == (BLACK, TEA)
+    assert authoring.draft_as_pack(deck).cards == (BLACK, TEA)
 
 
 def test_a_mark_is_lifted_by_publishing_the_card_without_it(deck, owner, client):
@@ -138,7 +141,7 @@ def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, clien
     listing.refresh(deck)
 
     import_module("decks.migrations.0015_fill_marks_links_and_cases").mark_black_cards(apps, None)
-    listing.catch_up()
+    listing.refresh_stale()
 
     assert [plain(each) for each in (deck, published, lifted)] == [["tea"], ["tea"], ["rude", "tea"]]
     assert Listing.objects.get(deck=deck).black == 1

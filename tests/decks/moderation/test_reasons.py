@@ -6,7 +6,9 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from decks import appeals, coauthors, personal, publishing, review
+from decks import personal_data, publishing
+from decks.collaboration import coauthors
+from decks.moderation import appeals, review
 from decks.pack import Card, Side
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +27,7 @@ def test_a_rejection_and_a_declined_appeal_are_explained_after_republishing(
 ):
     item = submit()
     rejection = review.reject(review=item, by=moderator, reason="Too rude.")
-    appeal = appeals.lodge(decision_id=rejection.pk, deck=item.deck, by=owner, text="It is mild.")
+    appeal = appeals.submit(decision_id=rejection.pk, deck=item.deck, by=owner, text="It is mild.")
     revise(item.deck, description="Mended")
     assert "Too rude." in behind_notice()
     assert "Your appeal is waiting" in behind_notice()
@@ -107,6 +109,6 @@ def test_an_owners_buttons_work_on_the_page_that_an_old_notice_leads_to(make_dec
 def test_the_notice_of_an_inherited_deck_outlasts_its_link(make_deck, client_of, owner, stranger):
     deck = make_deck([BAD])
     deck.coauthors.create(user=stranger, accepted_at=timezone.now())
-    personal.forget(owner)
+    personal_data.forget(owner)
     publishing.replace_link(deck=deck)
     assert {client_of(stranger).get(notice.url).status_code for notice in stranger.notices.all()} == {200}

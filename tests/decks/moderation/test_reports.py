@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from accounts import personal
-from decks import authoring, moderation_records
+from accounts import personal_data
+from decks.drafts import authoring
 from decks.models.moderation import Case, CitedCard, Report
+from decks.moderation import personal_data as moderation_personal_data
 from decks.pack import Card, Side
 
 pytestmark = pytest.mark.django_db
@@ -83,7 +84,7 @@ def test_the_reported_person_never_learns_who_reported(make_deck, report, decide
 
     author = client_of(owner)
     seen = [author.get(f"/decks/{deck.slug}/{page}").text for page in ("", "standing/")]
-    seen += [*map(str, owner.notices.all()), moderation_records.download(owner)["moderation.json"].decode()]
+    seen += [*map(str, owner.notices.all()), moderation_personal_data.download(owner)["moderation.json"].decode()]
     assert [text for text in seen if "stranger" in text or "turn of phrase" in text] == []
     assert [str(notice) for notice in stranger.notices.all()] == ["A moderator has acted on your report. Thank you."]
 
@@ -148,10 +149,10 @@ def test_a_moderator_who_reports_something_goes_straight_to_deciding_it(make_dec
 
 def test_a_reporter_can_download_their_reports_and_be_forgotten(make_deck, report, decide, client_of, stranger):
     decide(report(deck=make_deck().slug, by=client_of(stranger), text="My words."), "dismiss")
-    held = json.loads(moderation_records.download(stranger)["moderation.json"])
+    held = json.loads(moderation_personal_data.download(stranger)["moderation.json"])
     assert [each["text"] for each in held["reports"]] == ["My words."]
 
-    moderation_records.forget(stranger)
+    moderation_personal_data.forget(stranger)
 
     assert list(Report.objects.values_list("reporter", "source", "text")) == [(None, "", "")]
 
@@ -187,7 +188,7 @@ def test_a_deleted_accounts_card_is_erased_once_its_report_is_dismissed(
     decide(report(deck=make_deck([Card(Side("Theirs?"), id="theirs")], by=stranger).slug, card="theirs"), "dismiss")
     if dismissed_first:
         dismissal = decide(case, "dismiss")
-    personal.erase(user=owner)
+    personal_data.delete_account(user=owner)
     if not dismissed_first:
         assert TEA.standard.text in desk.get(case.get_absolute_url()).text
         dismissal = decide(case, "dismiss")
@@ -199,8 +200,8 @@ def test_a_deleted_accounts_card_is_erased_once_its_report_is_dismissed(
 
 def test_a_deleted_accounts_card_is_kept_only_while_a_ruling_on_it_stands(make_deck, report, decide, undo, owner):
     takedown = decide(report(deck=make_deck([TEA]).slug, card="tea"), "card_down")
-    personal.erase(user=owner)
-    moderation_records.sweep()
+    personal_data.delete_account(user=owner)
+    moderation_personal_data.delete_expired()
     assert CitedCard.objects.exists()
     undo(takedown)
     assert not CitedCard.objects.exists()

@@ -2,10 +2,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from decks import access, authoring, publishing, review
+from decks import access, publishing
+from decks.drafts import authoring
 from decks.errors import Refused
 from decks.models import Visibility
 from decks.models.moderation import AuditEntry, Review
+from decks.moderation import permissions, review
 from decks.pack import Card, Side
 from decks.views.moderation import reviews
 
@@ -114,7 +116,7 @@ def test_a_rejected_version_cannot_be_offered_again_by_flipping_its_visibility(s
     post(desk, item, "reject", reason="No.")
     for visibility in (Visibility.LINK, Visibility.PUBLIC):
         publishing.set_visibility(deck=item.deck, by=owner, visibility=visibility)
-    assert not access.waiting_reviews().exists()
+    assert not permissions.waiting_reviews().exists()
 
 
 def test_a_version_can_be_approved_with_some_cards_marked_black(submit, desk, client, client_of, owner, make_deck):
@@ -199,7 +201,7 @@ def test_author_and_reviewer_see_the_same_hints_and_a_hint_decides_nothing(submi
 
 
 def test_marks_and_notes_survive_turning_the_page(submit, desk, monkeypatch):
-    monkeypatch.setattr(reviews, "PAGE", 1)
+    monkeypatch.setattr(reviews, "PAGE_SIZE", 1)
     marks = {"black": TEA.standard.key, "note-tea": "Stale."}
     page = desk.post(submit([TEA, NAP]).get_absolute_url(), {"turn_to": "2", **marks}).text
     assert NAP.standard.text in page
@@ -263,7 +265,7 @@ def test_undoing_an_approval_brings_back_the_version_before(make_deck, revise, d
     page = client.get(deck.get_absolute_url()).text
     assert TEA.standard.text in page
     assert NAP.standard.text not in page
-    assert list(access.waiting_reviews()) == [item]
+    assert list(permissions.waiting_reviews()) == [item]
 
 
 def test_only_moderators_reach_the_desk(submit, make_deck, report, client, client_of, owner):

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from decks import moderation_records
 from decks.models.moderation import Decision, Report
+from decks.moderation import personal_data
 from decks.pack import Side
 from play.models import Pool, Room
-from tests.support.party import Person
+from tests.support.http_players import HttpPlayer
 
 pytestmark = pytest.mark.django_db
 
@@ -22,9 +22,9 @@ def deck(make_deck):
 @pytest.fixture
 def people(deck, client_of, owner, stranger):
     """The host, somebody with an account, and a guest."""
-    host = Person(client_of(owner), "Ana")
+    host = HttpPlayer(client_of(owner), "Ana")
     room = host.host(deck.slug, sides="mixed")
-    return host, Person(client_of(stranger), "Bo", room).join(), Person(client_of(), "Cy", room).join()
+    return host, HttpPlayer(client_of(stranger), "Bo", room).join(), HttpPlayer(client_of(), "Cy", room).join()
 
 
 @pytest.fixture
@@ -99,15 +99,15 @@ def test_a_rooms_chat_is_erased_90_days_after_the_answer(people, code, report, d
     kept = []
     for days in (89, 91):
         Decision.objects.update(made_at=timezone.now() - timedelta(days=days))
-        moderation_records.sweep()
+        personal_data.delete_expired()
         kept.append(Report.objects.get().room is not None)
     assert kept == [True, False]
 
 
 def test_a_card_reported_from_a_game_is_filed_under_the_deck_that_dealt_it(deck, make_deck, client_of, owner, report):
-    host = Person(client_of(owner), "Ana")
+    host = HttpPlayer(client_of(owner), "Ana")
     room = host.host([deck.slug, make_deck(20).slug], sides="mixed")
     for name in ("Bo", "Cy"):
-        Person(client_of(), name, room).join()
+        HttpPlayer(client_of(), name, room).join()
     assert not host.move("start")
     assert report(room=Room.objects.get().code, side=SIDE.key, by=host.client).deck == deck

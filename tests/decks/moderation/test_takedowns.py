@@ -1,10 +1,12 @@
 import pytest
 from allauth.account.models import EmailAddress
 
-from decks import access, authoring, moderation, publishing
+from decks import access, publishing
+from decks.drafts import authoring
 from decks.errors import Refused
 from decks.models import Deck, Visibility
 from decks.models.moderation import Appeal, AuditEntry
+from decks.moderation import decisions, permissions
 from decks.pack import Card, Side
 from tests.support.server import PASSWORD
 
@@ -64,7 +66,7 @@ def test_the_author_keeps_their_working_copy_is_told_why_and_can_mend_it(
 ):
     decide(report(deck=deck.slug, card="bad"), "card_down", "Name-calling.", sides=BAD.standard.key)
 
-    assert authoring.draft_of(deck).cards == (TEA, BAD)
+    assert authoring.draft_as_pack(deck).cards == (TEA, BAD)
     page = client_of(owner).get(owner.notices.first().url).text
     assert "Name-calling." in page
     assert BAD.standard.text in page
@@ -84,7 +86,7 @@ def test_a_card_marked_black_is_for_adults_only_until_that_is_undone(deck, repor
 
 
 @pytest.mark.parametrize(
-    ("action", "again"), [("card_down", moderation.take_down_card), ("blacken", moderation.mark_black)]
+    ("action", "again"), [("card_down", decisions.take_down_card), ("blacken", decisions.mark_black)]
 )
 def test_a_wording_cannot_be_ruled_on_twice(deck, fork, report, decide, undo, desk, moderator, action, again):
     case, other = report(deck=deck.slug, card="bad"), report(deck=fork.slug, card="bad")
@@ -125,7 +127,7 @@ def test_a_deck_that_is_taken_down_cannot_be_seen_published_or_played(
         publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
     assert "All of it is spam." in client_of(owner).get(f"/decks/{deck.slug}/standing/").text
     assert "Play this deck" not in client_of(owner).get(deck.get_absolute_url()).text
-    assert authoring.draft_of(deck).cards == (TEA,)
+    assert authoring.draft_as_pack(deck).cards == (TEA,)
 
     undo(decision)
     assert TEA.standard.text in client.get(deck.get_absolute_url()).text
@@ -172,14 +174,14 @@ def test_suspension_hides_all_of_an_accounts_content_in_one_step(
 
     assert {client.get(page).status_code for page in pages} == {404}
     assert "Road trip" not in client.get("/decks/?q=road").text
-    assert not access.waiting_reviews().exists()
+    assert not permissions.waiting_reviews().exists()
     assert signed_in.get(f"/decks/{deck.slug}/standing/").status_code == 302
     assert "Repeated spam." in str(owner.notices.first())
 
     undo(decision)
     assert {client.get(page).status_code for page in pages} == {200}
     assert "Road trip" in client.get("/decks/?q=road").text
-    assert access.waiting_reviews().exists()
+    assert permissions.waiting_reviews().exists()
 
 
 def test_only_an_admin_suspends_a_moderator_and_nobody_suspends_an_admin(report, desk, colleague, make_user, client_of):
@@ -232,7 +234,7 @@ def test_a_granted_appeal_puts_a_rejected_version_back_in_the_queue(submit, desk
     decision = item.deck.decisions.get()
     appeal(client_of(owner), item.deck, decision)
     desk.post(decision.get_absolute_url(), {"undo": "appeal", "reason": "I misread it."})
-    assert list(access.waiting_reviews()) == [item]
+    assert list(permissions.waiting_reviews()) == [item]
 
 
 @pytest.mark.parametrize("action", ["card_down", "blacken"])
@@ -254,7 +256,7 @@ def test_a_ruling_changes_cached_exports_their_etags_and_the_feed(deck, report, 
 
 def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, owner, settings, monkeypatch):
     settings.PARLOUR_MAIL, posted = True, []
-    monkeypatch.setattr("accounts.mail.post", posted.append)
+    monkeypatch.setattr("accounts.mail.send_on_commit", posted.append)
     EmailAddress.objects.create(user=owner, email="owner@mail.example", primary=True, verified=True)
 
     decide(report(deck=deck.slug, card="bad"), "card_down")
@@ -267,9 +269,9 @@ def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, o
 
 def test_a_moderator_cannot_reinstate_a_colleague_whom_an_admin_suspended(report, desk, colleague, make_user):
     admin = make_user("root", is_superuser=True)
-    decision = moderation.suspend(case=report(author="colleague"), by=admin, reason="Abuse of the role.")
+    decision = decisions.suspend(case=report(author="colleague"), by=admin, reason="Abuse of the role.")
     assert desk.post(decision.get_absolute_url(), {"undo": "decision", "reason": "A friend."}).status_code == 404
-    assert access.decisions_for(admin).filter(pk=decision.pk).exists()
+    assert permissions.decisions_for(admin).filter(pk=decision.pk).exists()
 
 
 def test_a_suspended_person_is_shown_why_whatever_they_were_told_since(deck, report, decide, client):

@@ -6,17 +6,17 @@ from itertools import pairwise
 
 import pytest
 
-from play import screens
-from play.live import log
+from play.live import move_log
+from play.rendering import region_html
 from play.rules import VERSION, codec
 from play.rules.head import state as head
 from play.rules.numbers import state as numbers
 from play.rules.room import clock
 from play.rules.room.events import Act
-from play.rules.room.view import Sights
-from tests.support.evening import TV, viewer_of
-from tests.support.random_evening import THOROUGH, RandomEvening
-from tests.support.twins import twins
+from play.rules.room.view import RoomViews
+from tests.support.random_games import GAMES_MULTIPLIER, RandomGame
+from tests.support.rules_driver import TV, viewer_of
+from tests.support.secret_variants import secret_variants
 
 SECRETS = {
     "personal": {"seed", "pile", "target", "hand", "three"},
@@ -29,14 +29,16 @@ REGION = re.compile(r'(?=<div id="(\w+)" data-v=)')
 
 
 @pytest.fixture(
-    scope="module", params=[(kind, batch) for batch in range(THOROUGH) for kind in SECRETS], ids="{0[0]}-{0[1]}".format
+    scope="module",
+    params=[(kind, batch) for batch in range(GAMES_MULTIPLIER) for kind in SECRETS],
+    ids="{0[0]}-{0[1]}".format,
 )
 def evenings(request):
     """Tables of every size, and two crowds."""
     kind, batch = request.param
     seeds = range(16 * batch, 16 * batch + 16)
-    crowds = [RandomEvening(kind, seed, crowd=True) for seed in seeds[:2]]
-    return [evening.play() for evening in (*(RandomEvening(kind, seed) for seed in seeds), *crowds)]
+    crowds = [RandomGame(kind, seed, crowd=True) for seed in seeds[:2]]
+    return [driver.play() for driver in (*(RandomGame(kind, seed) for seed in seeds), *crowds)]
 
 
 def devices(room):
@@ -44,7 +46,7 @@ def devices(room):
 
 
 def entries(steps, rules=VERSION):
-    return [log.Entry(number, step.at, rules, codec.dumps(step.event)) for number, step in enumerate(steps, 1)]
+    return [move_log.LogEntry(number, step.at, rules, codec.dumps(step.event)) for number, step in enumerate(steps, 1)]
 
 
 def snapshot(step):
@@ -52,9 +54,9 @@ def snapshot(step):
 
 
 def test_every_game_ends_with_its_best_scorers_as_winners_and_raises_nothing_but_refusals(evenings):
-    for evening in evenings:
-        assert evening.room.phase == "over"
-        for table in evening.room.tables:
+    for driver in evenings:
+        assert driver.room.phase == "over"
+        for table in driver.room.tables:
             assert table.alarm == 0
             assert set(table.match.winners) <= set(table.match.leaders)
     made = {step.event.move.partition(":")[0] for e in evenings for step in e.steps if isinstance(step.event, Act)}
@@ -62,51 +64,51 @@ def test_every_game_ends_with_its_best_scorers_as_winners_and_raises_nothing_but
 
 
 def test_g1_a_card_is_never_in_two_places(evenings):
-    for game in (table.game for evening in evenings for step in evening.steps for table in step.room.tables):
+    for game in (table.game for driver in evenings for step in driver.steps for table in step.room.tables):
         round, phase = game.round, game.round.phase
         if isinstance(game, head.Game):
             cards = [*game.discards, *(card for _, hand in game.hands for card in hand)]
             cards += [phase.face.card] if isinstance(phase, head.Answering) else []
         else:
             cards = [*game.played, *game.spurned, *([card.face.card for card in round.lineup] or [round.correct.card])]
-            if isinstance(phase, numbers.Choosing):
+            if isinstance(phase, numbers.ChoosingDummies):
                 cards += [card for _, pair in phase.options for card in pair]
         assert len(cards) == len(set(cards)), game
         assert all(0 <= card < game.pool.size for card in cards)
 
 
 def test_g6_a_running_game_awaits_nobody_who_is_away_and_has_a_deadline_unless_timers_are_off(evenings):
-    for room in (step.room for evening in evenings for step in evening.steps):
+    for room in (step.room for driver in evenings for step in driver.steps):
         for table in room.tables:
             if not table.over:
-                assert all(map(table.match.is_active, clock.waiting(room.party, table).seats))
+                assert all(map(table.match.is_active, clock.current_wait(room.party, table).seats))
                 assert table.alarm or table.stopped or room.party.setup.timers == "off"
                 assert sum(not player.gone for player in table.match.players) <= room.party.setup.seats[1]
 
 
 def test_the_log_replays_to_the_same_state_from_every_snapshot(evenings):
-    for evening in evenings:
-        steps, written = evening.steps, entries(evening.steps)
+    for driver in evenings:
+        steps, written = driver.steps, entries(driver.steps)
         rounds = [[table.match.round for table in step.room.tables] for step in steps]
         starts = [0, *(at for at in range(1, len(steps)) if rounds[at] != rounds[at - 1] or at % 23 == 0)]
         # Each snapshot leads to the next, and so to the end.
         for start, end in pairwise([*starts, len(steps) - 1]):
-            replayed = log.replay(None, [snapshot(steps[start]), *written[start + 1 : end + 1]])
+            replayed = move_log.replay(None, [snapshot(steps[start]), *written[start + 1 : end + 1]])
             assert replayed == steps[end].room
             assert codec.dumps(replayed) == codec.dumps(steps[end].room)
 
 
 def test_a_log_that_other_rules_wrote_always_loads(evenings):
-    for evening in evenings:
-        steps = evening.steps
+    for driver in evenings:
+        steps = driver.steps
         for start in range(len(steps) // 3, len(steps), 40):
             rest = steps[start + 1 : start + 25]
-            room = log.replay(None, [snapshot(steps[start]), *entries(rest, VERSION - 1)])
-            assert Sights(room).of(viewer_of(TV))
+            room = move_log.replay(None, [snapshot(steps[start]), *entries(rest, VERSION - 1)])
+            assert RoomViews(room).of(viewer_of(TV))
 
 
-def sent(before, sight, pool):
-    return screens.regions(sight, "en", pool), screens.changes(before, sight, "en", pool)
+def sent(before, page_parts, pool):
+    return region_html.render_all(page_parts, "en", pool), region_html.render_changes(before, page_parts, "en", pool)
 
 
 def may_know(twin, table, room, device):
@@ -120,20 +122,20 @@ def may_know(twin, table, room, device):
 def test_g3_a_secret_changes_no_byte_of_a_page_or_a_message_for_anyone_not_entitled_to_it(evenings):
     """That takes in the Answerer, the host, watchers, the shared screen, covered devices and other tables."""
     kept, shown = Counter(), Counter()
-    for evening in evenings:
-        for earlier, step in pairwise(evening.steps):
+    for driver in evenings:
+        for earlier, step in pairwise(driver.steps):
             duel = any(isinstance(table.game.round.phase, head.Duel) for table in step.room.tables)
-            if not step.room.tables or (evening.dice.random() > 0.06 and not duel):
+            if not step.room.tables or (driver.dice.random() > 0.06 and not duel):
                 continue
-            room, sights, past = step.room, Sights(step.room), Sights(earlier.room)
+            room, room_views, past = step.room, RoomViews(step.room), RoomViews(earlier.room)
             everyone = devices(room)
-            watched = everyone[:2] + evening.dice.sample(everyone[2:], min(4, len(everyone[2:])))
-            number = evening.dice.randrange(len(room.tables)) + 1
-            for twin in twins(table := room.tables[number - 1]):
-                others = Sights(room.with_table(number, twin.table), sights)
+            watched = everyone[:2] + driver.dice.sample(everyone[2:], min(4, len(everyone[2:])))
+            number = driver.dice.randrange(len(room.tables)) + 1
+            for twin in secret_variants(table := room.tables[number - 1]):
+                others = RoomViews(room.with_table(number, twin.table), room_views)
                 for device in watched:
                     viewer = viewer_of(device)
-                    real, other = (sent(past.of(viewer), each.of(viewer), evening.pool) for each in (sights, others))
+                    real, other = (sent(past.of(viewer), each.of(viewer), driver.pool) for each in (room_views, others))
                     if may_know(twin, table, room, device):
                         shown[twin.secret] += real != other
                     else:
@@ -145,20 +147,20 @@ def test_g3_a_secret_changes_no_byte_of_a_page_or_a_message_for_anyone_not_entit
 
 
 def test_a_page_that_applies_its_messages_equals_a_fresh_one(evenings):
-    for evening in evenings[::3] + evenings[-1:]:
-        everyone = devices(evening.steps[len(evening.steps) // 4].room)
-        pages = {device: (None, {}) for device in (TV, "Ana", evening.dice.choice(everyone))}
-        sights = None
-        for step in evening.steps:
-            sights, fresh = Sights(step.room, sights), Sights(step.room)
+    for driver in evenings[::3] + evenings[-1:]:
+        everyone = devices(driver.steps[len(driver.steps) // 4].room)
+        pages = {device: (None, {}) for device in (TV, "Ana", driver.dice.choice(everyone))}
+        room_views = None
+        for step in driver.steps:
+            room_views, fresh = RoomViews(step.room, room_views), RoomViews(step.room)
             # A slow reader is sent one message for several moves.
-            if evening.dice.random() > 100 / len(evening.steps) and step is not evening.steps[-1]:
+            if driver.dice.random() > 100 / len(driver.steps) and step is not driver.steps[-1]:
                 continue
             for device, (shown, page) in pages.items():
-                if (sight := sights.of(viewer_of(device))) is None:
+                if (page_parts := room_views.of(viewer_of(device))) is None:
                     assert fresh.of(viewer_of(device)) is None
                     continue
-                _, *pieces = REGION.split(screens.changes(shown, sight, "en", evening.pool))
+                _, *pieces = REGION.split(region_html.render_changes(shown, page_parts, "en", driver.pool))
                 page.update(zip(pieces[::2], pieces[1::2], strict=True))
-                pages[device] = sight, page
-                assert page == screens.regions(fresh.of(viewer_of(device)), "en", evening.pool)
+                pages[device] = page_parts, page
+                assert page == region_html.render_all(fresh.of(viewer_of(device)), "en", driver.pool)

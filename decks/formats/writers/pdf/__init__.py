@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from decks.formats.writers.pdf import wording
-from decks.formats.writers.pdf.layout import PAPERS, Layout
+from decks.formats.writers.pdf import strings
+from decks.formats.writers.pdf.layout import PAPER_SIZES_MM, Layout
 from decks.pack import Card, License, Pack, Side
 
 TEMPLATES = Path(__file__).parent
@@ -26,20 +26,20 @@ HAN_FONTS = {
 }
 NONCHARACTER = "\U0010ffff"
 GLYPH = re.compile(rb'href="#(g\w+)"')
-PAGE = re.compile(rb"/Type\s*/Page\b")
+PAGE_MARKER = re.compile(rb"/Type\s*/Page\b")
 # With no date, the same pack gives the same bytes.
-PDF = {"timestamp": 0, "pdf_tags": False}
-AT_ONCE, PART = 250, 45
-ORDINARY_BYTES = 200
-PROBED = 1000
-MAX_NAMED = 60
+PDF_OPTIONS = {"timestamp": 0, "pdf_tags": False}
+MAX_UNSPLIT_CARDS, CARDS_PER_PART = 250, 45
+TYPICAL_CARD_BYTES = 200
+PROBE_BATCH_SIZE = 1000
+MAX_WARNING_ITEMS = 60
 PREVIEW_PPI = 80
 
 Job = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Printed:
+class TypesetPDF:
     data: bytes
     missing: str  # the characters that no font has; the file then starts with a warning
 
@@ -52,46 +52,50 @@ class Preview:
 
 
 def write(pack: Pack) -> bytes:
-    return typeset(prepare(pack, Layout())).data
+    return typeset(prepare_job(pack, Layout())).data
 
 
-def prepare(pack: Pack, layout: Layout, *, translate: wording.Translate = str, language: str = "en") -> Job:
+def prepare_job(pack: Pack, layout: Layout, *, translate: strings.Translate = str, language: str = "en") -> Job:
     """All that the templates need, as plain data. `language` is the one that `translate` gives."""
     written_in, spoken = (code.partition("-")[0].lower() for code in (pack.language, language))
-    licence = translate(wording.RESERVED) if pack.license == License.RESERVED else pack.license.value
+    licence = translate(strings.RESERVED) if pack.license == License.RESERVED else pack.license.value
     version = f"v{pack.version}" if pack.version else ""
     return asdict(layout) | {
-        "paper": PAPERS[layout.paper],
+        "paper": PAPER_SIZES_MM[layout.paper],
         "columns": layout.columns,
         "rows": layout.rows,
         "fonts": [*FONTS, *HAN_FONTS.get(written_in, HAN_FONTS["ja"])],
         "kind": pack.kind.value,
-        "title": phrase(pack.title),
+        "title": text_with_direction(pack.title),
         "authors": pack.authors,
         "credit": [part for part in (", ".join(pack.authors)[:80], version, licence) if part],
         "cards_language": written_in,
         "language": spoken,
-        "words": wording.words(pack.kind, translate),
-        "cards": [faces(card) for card in pack.cards],
+        "words": strings.translated(pack.kind, translate),
+        "cards": [card_data(card) for card in pack.cards],
     }
 
 
-def faces(card: Card) -> dict[str, Any]:
-    return {"adult": card.adult, "standard": face(card.standard), "extended": card.extended and face(card.extended)}
+def card_data(card: Card) -> dict[str, Any]:
+    return {
+        "adult": card.adult,
+        "standard": side_data(card.standard),
+        "extended": card.extended and side_data(card.extended),
+    }
 
 
-def face(side: Side) -> dict[str, Any]:
-    return phrase(side.text) | {"choices": side.choices}
+def side_data(side: Side) -> dict[str, Any]:
+    return text_with_direction(side.text) | {"choices": side.choices}
 
 
-def phrase(text: str) -> dict[str, Any]:
+def text_with_direction(text: str) -> dict[str, Any]:
     """Like HTML's `dir="auto"`, the first letter decides the direction."""
     strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return {"text": text, "rtl": next(strong, "L") != "L"}
 
 
 @cache
-def fonts() -> Any:
+def load_fonts() -> Any:
     # Only the process that typesets pays for loading Typst.
     import typst
 
@@ -101,43 +105,46 @@ def fonts() -> Any:
 def render(template: str, job: Job, **options: Any) -> Any:
     import typst
 
-    compiler = typst.Compiler(TEMPLATES / template, font_paths=fonts(), sys_inputs={"job": json.dumps(job)})
+    compiler = typst.Compiler(TEMPLATES / template, font_paths=load_fonts(), sys_inputs={"job": json.dumps(job)})
     return compiler.compile(**options)
 
 
-def pages_of(rendered: bytes | list[bytes]) -> list[bytes]:
+def as_pages(rendered: bytes | list[bytes]) -> list[bytes]:
     return rendered if isinstance(rendered, list) else [rendered]
 
 
-def unprintable(job: Job) -> str:
+def missing_characters(job: Job) -> str:
     """Typst draws a box for a character that no font has, and says nothing.
 
     So each one is set on a page of its own, and compared with what a character that can never exist gives.
     """
-    characters, missing = sorted({character for text in texts(job) for character in text}), ""
-    for start in range(0, len(characters), PROBED):
-        batch = characters[start : start + PROBED]
+    characters, missing = sorted({character for text in all_strings(job) for character in text}), ""
+    for start in range(0, len(characters), PROBE_BATCH_SIZE):
+        batch = characters[start : start + PROBE_BATCH_SIZE]
         pages = render("probe.typ", {"fonts": job["fonts"], "characters": [NONCHARACTER, *batch]}, format="svg")
         box, *drawn = (set(GLYPH.findall(page)) for page in pages)
         missing += "".join(character for character, glyphs in zip(batch, drawn, strict=True) if glyphs & box)
     return missing
 
 
-def typeset(job: Job) -> Printed:
-    missing = unprintable(job)
-    parts = [render("main.typ", part, **PDF) for part in split(job | {"missing": warning(job, missing)})]
+def typeset(job: Job) -> TypesetPDF:
+    missing = missing_characters(job)
+    parts = [
+        render("main.typ", part, **PDF_OPTIONS)
+        for part in split_job(job | {"missing": missing_characters_warning(job, missing)})
+    ]
     if len(parts) == 1:
-        return Printed(parts[0], missing)
+        return TypesetPDF(parts[0], missing)
     with tempfile.TemporaryDirectory() as folder:
         for number, part in enumerate(parts):
             Path(folder, f"{number}.pdf").write_bytes(part)
-        binding = job | {"cards": [], "pages": [len(PAGE.findall(part)) for part in parts]}
-        return Printed(render(shutil.copy(TEMPLATES / "bind.typ", folder), binding, **PDF), missing)
+        binding = job | {"cards": [], "pages": [len(PAGE_MARKER.findall(part)) for part in parts]}
+        return TypesetPDF(render(shutil.copy(TEMPLATES / "bind.typ", folder), binding, **PDF_OPTIONS), missing)
 
 
 def preview(job: Job) -> Preview:
     first = {"cards": job["cards"][: job["columns"] * job["rows"]], "missing": None, "box": False, "whole": False}
-    pages, missing = pages_of(render("main.typ", job | first, format="png", ppi=PREVIEW_PPI)), unprintable(job)
+    pages, missing = as_pages(render("main.typ", job | first, format="png", ppi=PREVIEW_PPI)), missing_characters(job)
     return Preview(pages, missing, count_sheets(job, missing))
 
 
@@ -145,25 +152,29 @@ def count_sheets(job: Job, missing: str) -> int:
     """The cards' sheets are counted. The box and the warning are typeset, since their length depends on the text."""
     sheets: int = math.ceil(len(job["cards"]) / (job["columns"] * job["rows"]))
     if job["box"] or missing:
-        rest = render("main.typ", job | {"cards": [], "missing": warning(job, missing), "whole": False}, **PDF)
-        sheets += math.ceil(len(PAGE.findall(rest)) / (2 if job["side"] == "both" else 1))
+        rest = render(
+            "main.typ",
+            job | {"cards": [], "missing": missing_characters_warning(job, missing), "whole": False},
+            **PDF_OPTIONS,
+        )
+        sheets += math.ceil(len(PAGE_MARKER.findall(rest)) / (2 if job["side"] == "both" else 1))
     return sheets
 
 
-def weight(cards: list[Job]) -> float:
+def memory_weight(cards: list[Job]) -> float:
     """In ordinary cards, for each of which Typst needs a third of a megabyte."""
-    return sum(max(1, len("".join(texts(card)).encode()) / ORDINARY_BYTES) for card in cards)
+    return sum(max(1, len("".join(all_strings(card)).encode()) / TYPICAL_CARD_BYTES) for card in cards)
 
 
-def split(job: Job) -> Iterator[Job]:
+def split_job(job: Job) -> Iterator[Job]:
     """To bound the memory, a large deck is set a few sheets at a time, then bound."""
     cards, per_sheet = job["cards"], job["columns"] * job["rows"]
     parts = [cards]
-    if weight(cards) > AT_ONCE:
+    if memory_weight(cards) > MAX_UNSPLIT_CARDS:
         parts = [cards[:per_sheet]]
         for start in range(per_sheet, len(cards), per_sheet):
             sheet = cards[start : start + per_sheet]
-            if weight(parts[-1] + sheet) > PART:
+            if memory_weight(parts[-1] + sheet) > CARDS_PER_PART:
                 parts.append([])
             parts[-1] += sheet
     for part in parts:
@@ -172,25 +183,29 @@ def split(job: Job) -> Iterator[Job]:
         yield job | ends | {"cards": part}
 
 
-def texts(value: object) -> Iterator[str]:
+def all_strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from texts(item)
+            yield from all_strings(item)
 
 
-def name_of(character: str) -> str:
+def character_name(character: str) -> str:
     return f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
 
 
-def warning(job: Job, missing: str) -> dict[str, list[str]] | None:
+def missing_characters_warning(job: Job, missing: str) -> dict[str, list[str]] | None:
     if not missing:
         return None
     absent = set(missing)
-    cards = [str(n) for n, card in enumerate(job["cards"], 1) if not absent.isdisjoint("".join(texts(card)))]
-    return {"characters": some([*map(name_of, missing)]), "cards": some(cards)}
+    cards = [str(n) for n, card in enumerate(job["cards"], 1) if not absent.isdisjoint("".join(all_strings(card)))]
+    return {"characters": truncate_list([*map(character_name, missing)]), "cards": truncate_list(cards)}
 
 
-def some(items: list[str]) -> list[str]:
-    return items if len(items) <= MAX_NAMED else [*items[:MAX_NAMED], f"… +{len(items) - MAX_NAMED}"]
+def truncate_list(items: list[str]) -> list[str]:
+    return (
+        items
+        if len(items) <= MAX_WARNING_ITEMS
+        else [*items[:MAX_WARNING_ITEMS], f"… +{len(items) - MAX_WARNING_ITEMS}"]
+    )

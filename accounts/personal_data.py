@@ -1,0 +1,78 @@
+"""Everything that the server holds about a person: handing it over, and forgetting it."""
+
+import io
+import json
+import zipfile
+from importlib import import_module
+from types import ModuleType
+
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.core.serializers.json import DjangoJSONEncoder
+
+from accounts import sessions
+from accounts.models import Invitation, User
+
+PROFILE_FIELDS = (
+    "username",
+    "display_name",
+    "role",
+    "is_adult",
+    "language",
+    "mail_notices",
+    "date_joined",
+    "last_login",
+)
+
+
+def providers() -> list[ModuleType]:
+    return [import_module(path) for path in settings.PERSONAL_DATA_PROVIDERS]
+
+
+def build_archive(user: User) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr("account.json", as_json(account_data(user)))
+        for provider in providers():
+            for name, content in provider.download(user).items():
+                if isinstance(content, bytes):
+                    files.writestr(name, content)
+                else:
+                    files.writestr(f"{name}.json", as_json(content))
+    return packed.getvalue()
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+
+
+def account_data(user: User) -> dict[str, object]:
+    """No password, key or digest: the file will lie about in a downloads folder."""
+    return {name: getattr(user, name) for name in PROFILE_FIELDS} | {
+        "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified", "primary")),
+        "second_factors": list(Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")),
+        "connections": list(SocialAccount.objects.filter(user=user).values("provider", "uid", "date_joined")),
+        "tokens": list(user.tokens.values("name", "writes", "created_at", "last_used_at")),
+        "invitations": list(Invitation.objects.filter(made_by=user).values("note", "places", "expires_at")),
+        "notices": [{"text": str(n), "url": n.url, "created_at": n.created_at} for n in user.notices.all()],
+    }
+
+
+def is_only_admin(user: User) -> bool:
+    """Whether they are the only admin of a server that other people use."""
+    others = User.objects.exclude(pk=user.pk).filter(is_active=True)
+    return user.is_superuser and others.exists() and not others.filter(is_superuser=True).exists()
+
+
+def delete_account(*, user: User) -> None:
+    """Each step commits by itself, since games wait for a transaction. Cut short, it can be asked for again."""
+    user.tokens.all().delete()
+    sessions.end_all(user=user)
+    for provider in providers():
+        provider.forget(user)
+    LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)).delete()
+    user.delete()

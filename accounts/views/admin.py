@@ -1,0 +1,90 @@
+"""What admins do: appointing, inviting, and helping people back in."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import invitations, personal_data, site_urls, usernames, users
+from accounts.forms import DeletionForm, InvitationForm
+from accounts.models import Invitation, Role, User
+from accounts.request_types import SignedInRequest, form_data
+
+View = Callable[..., HttpResponse]
+
+
+def admin_required(view: View) -> View:
+    @wraps(view)
+    def checked(request: SignedInRequest, **kwargs: Any) -> HttpResponse:
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        return view(request, **kwargs)
+
+    return never_cache(login_required(checked))
+
+
+@admin_required
+def user_list(request: SignedInRequest) -> HttpResponse:
+    search = usernames.tidy(request.GET.get("search", "")[:100])
+    matches = Q(username__icontains=search) | Q(display_name__icontains=search) | Q(email__icontains=search)
+    found = User.objects.filter(matches).order_by("-is_superuser", "-is_moderator", Lower("username"))
+    page = Paginator(found, 50).get_page(request.GET.get("page"))
+    return render(request, "accounts/people.html", {"page": page, "search": search})
+
+
+@admin_required
+def user_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=pk)
+    if user == request.user:
+        # So an admin never takes away their own role, and a server always keeps one.
+        return redirect("accounts:profile")
+    deletion, reset_link = DeletionForm(person=user, by=request.user), None
+    match request.POST.get("action"):
+        case "appoint" if request.POST.get("role") in Role.values:
+            users.appoint(user=user, role=Role(request.POST["role"]), by=request.user)
+            messages.success(request, _("The role is saved."))
+            return redirect("accounts:person", pk)
+        case "reset":
+            reset_link = site_urls.public_url(request, users.issue_reset(user=user, by=request.user))
+        case "remove_second_factor":
+            users.remove_second_factor(user=user, by=request.user)
+            messages.success(request, _("Two-factor sign-in is off for this account."))
+            return redirect("accounts:person", pk)
+        case "delete":
+            deletion = DeletionForm(request.POST, person=user, by=request.user)
+            if deletion.is_valid():
+                personal_data.delete_account(user=user)
+                messages.success(request, _("The account is deleted."))
+                return redirect("accounts:people")
+    context = {"person": user, "roles": Role.choices, "deletion": deletion, "reset_link": reset_link}
+    return render(request, "accounts/person.html", context | {"two_factor": is_mfa_enabled(user)})
+
+
+@admin_required
+def invite(request: SignedInRequest) -> HttpResponse:
+    form, link = InvitationForm(form_data(request)), None
+    if form.is_valid():
+        link = site_urls.public_url(request, invitations.invite(by=request.user, **form.cleaned_data))
+        form = InvitationForm()
+    waiting = invitations.usable().select_related("made_by")
+    return render(request, "accounts/invitations.html", {"form": form, "link": link, "invitations": waiting})
+
+
+@admin_required
+@require_POST
+def withdraw_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
+    get_object_or_404(Invitation, pk=pk).delete()
+    messages.success(request, _("The invitation is withdrawn."))
+    return redirect("accounts:invitations")

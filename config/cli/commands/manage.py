@@ -1,0 +1,29 @@
+"""Run any Django command."""
+
+import argparse
+import os
+
+from config.exceptions import CommandError
+
+DATABASE = False
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", metavar="DIR", help="the data folder", default=argparse.SUPPRESS)
+    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="...", help="the command and its arguments")
+
+
+def run(args: argparse.Namespace) -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    # Django would take it for its own --database.
+    ours = argparse.ArgumentParser(prog="parlour manage", add_help=False, allow_abbrev=False)
+    ours.add_argument("--data")
+    late, words = ours.parse_known_args(args.words)
+    if late.data:
+        os.environ["PARLOUR_DATA"] = late.data
+    try:
+        execute_from_command_line(["parlour manage", *words])
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from error

@@ -1,0 +1,49 @@
+"""What a visitor gets when a request cannot be served."""
+
+import errno
+import sys
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+API_CODES = {400: "invalid", 500: "server_error", 503: "unavailable"}
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        cause = _("This server does not answer to that address. If it is yours, set PARLOUR_URL to the address.")
+    elif isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        cause = _("The form held more than the server accepts at once, so nothing was saved.")
+    else:
+        cause = _("The server could not make sense of what was sent, so nothing was saved.")
+    return error_response(request, "400.html", cause, 400)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    error = sys.exception()
+    if error and is_full_disk(error):
+        cause = _("The server’s disk is full, so that was not saved. Everything saved before is safe.")
+    elif isinstance(error, OperationalError | InterfaceError):
+        cause = _("The server cannot use its database just now. Try again in a moment.")
+    else:
+        return error_response(request, "500.html", _("The fault is the server’s, and it is in the server’s log."), 500)
+    response = error_response(request, "500.html", cause, 503)
+    response["Retry-After"] = "10"
+    return response
+
+
+def is_full_disk(error: BaseException) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    cause = error.__cause__
+    return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
+
+
+def error_response(request: HttpRequest, template: str, cause: str, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"code": API_CODES[status], "detail": cause, "errors": []}, status=status)
+    # Without the request, the page asks nothing of the session or the database, which may be what failed.
+    return HttpResponse(render_to_string(template, {"cause": cause}), status=status)

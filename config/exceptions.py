@@ -1,0 +1,5 @@
+"""The error that ends a command with a message and exit status 1."""
+
+
+class CommandError(Exception):
+    """Input that a command turns down. The message goes to standard error, and the exit status is 1."""

@@ -1,0 +1,57 @@
+"""What every server process does around the application, whichever ASGI server runs it."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+
+from django.conf import settings
+
+from accounts import mail
+from config.server import metrics, periodic
+from config.server.body_limit import Application, Message, Receive, Send, limit_bodies
+
+PROBE_PATHS = ("/healthz", "/metrics")
+
+
+def wrap(app: Application) -> Application:
+    handle = limit_bodies(app)
+    if settings.PARLOUR_METRICS_TOKEN:
+        handle = metrics.count_requests(handle)
+
+    async def attend(scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await handle_lifespan(app, scope, receive, send)
+        if scope["path"] in PROBE_PATHS:
+            # A load balancer asks each machine by its own address, which Django would refuse as an unknown host.
+            headers = [header for header in scope["headers"] if header[0] != b"host"]
+            scope = {**scope, "headers": [*headers, (b"host", b"localhost")]}
+        return await handle(scope, receive, send)
+
+    return attend
+
+
+async def handle_lifespan(app: Application, scope: Message, receive: Receive, send: Send) -> None:
+    async def report(message: Message) -> None:
+        if message["type"] == "lifespan.shutdown.complete":
+            await asyncio.to_thread(mail.executor.shutdown)
+        await send(message)
+
+    exit_with_supervisor()
+    sweeping = asyncio.create_task(periodic.run())
+    try:
+        await app(scope, receive, report)
+    finally:
+        sweeping.cancel()
+
+
+def exit_with_supervisor() -> None:
+    """A worker that outlived a killed `parlour serve` would keep the port from the next one."""
+    if supervisor := multiprocessing.parent_process():
+
+        def watch() -> None:
+            supervisor.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+        threading.Thread(target=watch, name="supervisor", daemon=True).start()

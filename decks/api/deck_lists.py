@@ -1,0 +1,73 @@
+"""Pages of decks: the library's, or the caller's own."""
+
+from typing import Any
+
+from django.db.models.functions import Lower
+from rest_framework.request import Request
+
+from accounts import adult as adults
+from decks import access
+from decks.api import pagination, response_data
+from decks.api.base import require_user
+from decks.library import card_counts, search
+from decks.library.card_counts import CardCounts
+
+RELATED = ("owner", "approved", "latest", "listing", "change")
+LISTED_SORT_KEYS = {
+    "created_at": "listing__listed_at",
+    "updated_at": "change__changed_at",
+    "title": Lower("approved__title"),
+}
+OWN_SORT_KEYS = {"updated_at": "edited_at", "title": Lower("title")}
+
+
+def search_filters(query: dict[str, Any]) -> dict[str, Any]:
+    return {"query": query["search"], "kind": query.get("kind", ""), "language": query["language"], "tag": query["tag"]}
+
+
+def sort_options(query: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
+    ordering = query.get("ordering") or ("-relevance" if query["search"] else "-created_at")
+    name = ordering.lstrip("-")
+    return {"ordering": ordering, "key": keys.get(name, name)}
+
+
+def listed_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
+    decks = search.find(access.listed_decks(), author=query["author"], **search_filters(query))
+    if "updated_since" in query:
+        decks = decks.filter(change__changed_at__gte=query["updated_since"])
+    if "updated_at" in query.get("ordering", ""):
+        decks = decks.filter(change__isnull=False)
+    found, following = pagination.paginate(
+        request, decks.select_related(*RELATED), query, **sort_options(query, LISTED_SORT_KEYS)
+    )
+    results = [
+        response_data.deck_data(
+            request,
+            deck,
+            deck.approved,
+            CardCounts(deck.listing.cards, deck.listing.black * adults.is_enabled()),
+            own=False,
+        )
+        for deck in found
+    ]
+    return {"results": results, "next": following}
+
+
+def own_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
+    decks = search.find_own(access.authored_decks(require_user(request)), **search_filters(query))
+    if query["author"]:
+        decks = decks.filter(owner__username__iexact=query["author"])
+    if "updated_since" in query:
+        decks = decks.filter(edited_at__gte=query["updated_since"])
+    found, following = pagination.paginate(
+        request, decks.select_related(*RELATED), query, **sort_options(query, OWN_SORT_KEYS)
+    )
+    published = card_counts.for_versions(deck.latest for deck in found if deck.latest)
+    drafts = card_counts.for_drafts(deck for deck in found if not deck.latest)
+    results = [
+        response_data.deck_data(
+            request, deck, deck.latest, published[deck.latest.pk] if deck.latest else drafts[deck.pk], own=True
+        )
+        for deck in found
+    ]
+    return {"results": results, "next": following}

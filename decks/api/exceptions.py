@@ -1,0 +1,94 @@
+"""The one shape of every error: `{"code": …, "detail": …, "errors": [{"field": …, "row": …, "detail": …}]}`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.settings import api_settings
+
+from decks.errors import Refused, Stale, explain
+from decks.pack import PackError, tidy
+from decks.transfer.file_response import TooManyPrints
+
+Problem = dict[str, Any]
+
+MAX_DETAIL_LENGTH = 500
+ERROR_CODES = {
+    400: "invalid",
+    401: "unauthenticated",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    410: "gone",
+    412: "stale",
+    413: "too_large",
+    415: "unsupported_media_type",
+    429: "throttled",
+}
+
+
+class APIError(exceptions.APIException):
+    def __init__(self, status: int, detail: str, problems: list[Problem] | None = None) -> None:
+        super().__init__(detail)
+        self.status_code, self.problems = status, problems or []
+
+
+def make_problem(detail: str, *, field: str = "", row: int | None = None) -> Problem:
+    # A message may quote what was sent, and JSON can carry half a character, which no reply can.
+    return {"field": field or None, "row": row, "detail": tidy(detail)[:MAX_DETAIL_LENGTH]}
+
+
+def flatten_errors(detail: Any, field: str = "") -> Iterator[Problem]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from flatten_errors(inner, field or ("" if name == api_settings.NON_FIELD_ERRORS_KEY else name))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from flatten_errors(inner, field)
+    else:
+        yield make_problem(str(detail), field=field)
+
+
+def validation_error(problems: list[Problem]) -> APIError:
+    first = problems[0]
+    return APIError(400, f"{first['field']}: {first['detail']}" if first["field"] else first["detail"], problems)
+
+
+def as_api_error(error: Exception) -> Exception:
+    match error:
+        case Stale():
+            return APIError(412, str(error))
+        case Refused() | PackError():
+            return validation_error([make_problem(explain(error), field=error.field)])
+        case exceptions.ValidationError():
+            return validation_error(list(flatten_errors(error.detail)))
+        case TooManyPrints():
+            return exceptions.Throttled(error.seconds)
+        case RequestDataTooBig():
+            return APIError(413, _("The request is larger than 16 MB, so nothing was saved."))
+        case Http404():
+            return APIError(404, _("There is no such deck or version, or you may not see it."))
+        case PermissionDenied():
+            return APIError(403, _("This account may not do that to this deck."))
+    return error
+
+
+def exception_handler(error: Exception, context: object) -> Response | None:
+    error = as_api_error(error)
+    if not isinstance(error, exceptions.APIException):
+        return None
+    headers = {}
+    if error.status_code == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    if wait := getattr(error, "wait", None):
+        headers["Retry-After"] = str(wait)
+    body = {
+        "code": ERROR_CODES[error.status_code],
+        "detail": str(error.detail),
+        "errors": getattr(error, "problems", []),
+    }
+    return Response(body, status=error.status_code, headers=headers)

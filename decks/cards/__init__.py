@@ -1,0 +1,1 @@
+"""Cards as editor cells, diffs and search terms, without Django."""

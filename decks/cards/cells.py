@@ -1,0 +1,91 @@
+"""A card as the five cells that an author types, and back."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from decimal import Decimal
+
+from decks.pack import MAX_TEXT, Card, Kind, PackError, Side, gettext_noop, tidy, tidy_within_limit
+
+SIDES = ("standard", "extended")
+# A side's extra is its choices in In Your Head, and its range in By the Numbers.
+CELL_NAMES = ("standard", "standard_extra", "extended", "extended_extra", "adult")
+BLANK_CELLS = dict.fromkeys(CELL_NAMES, "")
+MAX_EXTRA_LENGTH = 1_000  # room for the longest choices, with every character an escaped bar
+
+CHOICE_SEPARATOR = re.compile(r"(?<!\\)\|")
+NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:[.,]\d+)?"
+RANGE = re.compile(rf"({NUMBER}) ?(?:[-–—~〜]|\.\.+|[^\W\d]+| ) ?({NUMBER})")
+GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
+BULLET = re.compile(r"^ *(?:[-*•]|\d{1,5}[.)]) +")
+
+
+def format_number(number: float) -> str:
+    """With every digit, and spaces in a long number, which no language takes for a decimal mark."""
+    return format(Decimal(repr(number)), ",f" if number >= 10_000 else "f").replace(",", " ")
+
+
+def format_extra(side: Side) -> str:
+    if side.range:
+        return " – ".join(map(format_number, side.range))
+    return " | ".join(choice.replace("|", r"\|") for choice in side.choices)
+
+
+def from_card(card: Card) -> dict[str, str]:
+    cells = BLANK_CELLS | {"adult": "on" if card.adult else ""}
+    for name, side in zip(SIDES, card.sides, strict=False):
+        cells[name], cells[f"{name}_extra"] = side.text, format_extra(side)
+    return cells
+
+
+def parse_range(text: str) -> tuple[float, float]:
+    found = RANGE.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 700 else None
+    if not found:
+        raise PackError(gettext_noop("Write a range as two numbers, such as 2 – 10."), field="range")
+    low, high = (
+        float(re.sub("[, ]", "", end) if GROUPED_NUMBER.fullmatch(end) else end.replace(",", ".").replace(" ", ""))
+        for end in found.groups()
+    )
+    return low, high
+
+
+def parse_side(text: str, extra: str, kind: Kind) -> Side:
+    extra = tidy(extra)
+    if kind == Kind.NUMBER:
+        return Side(text, range=parse_range(extra) if extra else None)
+    if "|" not in extra:
+        extra = extra.replace("\N{FULLWIDTH VERTICAL LINE}", "|")  # what a Japanese keyboard types
+    return Side(text, tuple(choice.replace(r"\|", "|") for choice in CHOICE_SEPARATOR.split(extra)))
+
+
+def to_card(cells: Mapping[str, str], kind: Kind, uid: str) -> Card:
+    """A PackError from here has the name of the cell at fault as its `field`."""
+    sides = []
+    for name in SIDES:
+        text, extra = cells.get(name, ""), cells.get(f"{name}_extra", "")
+        if name == "standard" or tidy(text + extra):
+            try:
+                sides.append(parse_side(text, extra, kind))
+            except PackError as error:
+                error.field = name if error.field == "text" else f"{name}_extra"
+                raise
+    return Card(sides[0], sides[1] if sides[1:] else None, bool(cells.get("adult")), uid)
+
+
+def normalize(name: str, text: str, kind: Kind) -> str:
+    """What a cell would hold once saved, so that two ways of typing one thing compare equal."""
+    if not name.endswith("_extra"):
+        return tidy_within_limit(text, MAX_TEXT, name)
+    try:
+        return format_extra(parse_side("?", tidy_within_limit(text, MAX_EXTRA_LENGTH, name), kind))
+    except PackError as error:
+        error.field = name
+        raise
+
+
+def parse_line(line: str) -> dict[str, str]:
+    """A line of a list, without its bullet or number. A tab, as from a spreadsheet, starts the Extended side."""
+    standard, _tab, extended = BULLET.sub("", line.strip()).partition("\t")
+    if "\t" in extended.strip():
+        raise PackError(gettext_noop("It has more than two columns. Use Import for a whole table."))
+    return BLANK_CELLS | {"standard": standard, "extended": extended}

@@ -1,0 +1,1 @@
+"""Co-authors, suggestions, forks and credits."""

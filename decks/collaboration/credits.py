@@ -1,0 +1,55 @@
+"""Taking an account's name out of the credits. A credit is only a name, so an imported deck may hold a namesake's."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from accounts.models import User
+from decks.core import working_copy
+from decks.library import listing
+from decks.models import Card, Deck, FrozenCard, Version
+
+
+def decks_crediting(user: User) -> set[int]:
+    """The decks that the account wrote in, and those that took cards and the credit for them from there."""
+    name = user.username
+    # A username is ASCII, which both databases store in JSON as it is.
+    decks = Deck.objects.filter(credits__icontains=name).values_list("pk", "credits")
+    versions = Version.objects.filter(authors__icontains=name).values_list("deck", "authors")
+    credited, named = ({pk for pk, names in rows if name in names} for rows in (decks, versions))
+
+    joined = Q(coauthors__user=user, coauthors__accepted_at__isnull=False)
+    own = Deck.objects.filter(Q(owner=user) | joined).values_list("pk", flat=True)
+    published = Version.objects.filter(published_by=user).values_list("deck", flat=True)
+    # A version names its writers and its deck's credits, so a name that is not in the credits was a writer's.
+    written = (named - credited) | {*own, *published}
+
+    original = Exists(filter_same_card(first_published_in(written)))
+    found = set(written)
+    for rows in (Card.objects, FrozenCard.objects):
+        found |= set(rows.filter(original, deck__in=credited - found).values_list("deck", flat=True).distinct())
+    while forks := set(
+        Deck.objects.filter(pk__in=credited - found, forked_from__deck__in=found).values_list("pk", flat=True)
+    ):
+        found |= forks
+    return found & (credited | named)
+
+
+def first_published_in(decks: set[int]) -> QuerySet[FrozenCard]:
+    earlier = filter_same_card(FrozenCard.objects.exclude(deck__in=decks)).filter(pk__lt=OuterRef("pk"))
+    return FrozenCard.objects.filter(~Exists(earlier), deck__in=decks)
+
+
+def filter_same_card(cards: QuerySet[FrozenCard]) -> QuerySet[FrozenCard]:
+    """Those with the id and the question of the outer query's card. Every kind of copy keeps both."""
+    return cards.filter(uid=OuterRef("uid"), standard_key=OuterRef("standard_key"))
+
+
+def remove(*, deck: Deck, name: str) -> None:
+    with working_copy.locked(deck):
+        for version in deck.versions.all():
+            if name in version.authors:
+                version.authors = [other for other in version.authors if other != name]
+                version.save(update_fields=["authors"])
+        deck.credits = [other for other in deck.credits if other != name]
+        deck.revision += 1
+        deck.save(update_fields=["credits", "revision"])
+        listing.refresh(deck)

@@ -1,0 +1,117 @@
+"""Cards and rewordings that people send to a deck's inbox."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts.models import User
+from accounts.notices import notify
+from decks import access, pack
+from decks.cards import cells
+from decks.core import working_copy
+from decks.core.notifications import notify_authors
+from decks.drafts import card_edits, checks
+from decks.errors import Refused
+from decks.models import Deck
+from decks.models.collaboration import CollectLink, Suggestion
+from decks.models.columns import card_columns
+
+MAX_WAITING = 1_000
+FROM_ACTIVE_SENDERS = Q(sender=None) | Q(sender__is_active=True)
+
+
+def suggest(
+    *,
+    deck: Deck,
+    card: pack.Card,
+    sender: User | None,
+    name: str = "",
+    note: str = "",
+    rewords: pack.Card | None = None,
+) -> Suggestion:
+    if card == rewords:
+        raise Refused(_("Change something before you send it."))
+    with working_copy.locked(deck):
+        access.check_active(deck)
+        waiting = deck.suggestions.filter(FROM_ACTIVE_SENDERS).count()
+        if waiting >= MAX_WAITING:
+            raise Refused(_("This deck’s inbox is full. Try again once its authors have read it."))
+        if not waiting:  # one notice for a pile, not one for each card
+            notify_authors(deck, gettext_noop("“%(title)s” has new suggestions in its inbox."), page="decks:inbox")
+        return Suggestion.objects.create(
+            deck=deck,
+            sender=sender,
+            name=pack.tidy_within_limit(name, 24, "name"),
+            note=pack.tidy_within_limit(note, 300, "note"),
+            rewords=cells.from_card(rewords) if rewords else None,
+            **card_columns(card),
+        )
+
+
+def pending(*, adult: bool) -> QuerySet[Suggestion]:
+    """What authors may see in their inboxes, oldest first."""
+    return access.filter_visible(Suggestion.objects.filter(FROM_ACTIVE_SENDERS), adult=adult).order_by("pk")
+
+
+def proposed_cells(suggestion: Suggestion) -> dict[str, str]:
+    """The cells that the sender wrote or changed."""
+    base = suggestion.rewords or cells.BLANK_CELLS
+    return {name: text for name, text in cells.from_card(suggestion.as_card()).items() if text != base[name]}
+
+
+def duplicate_ids(deck: Deck, sent: Iterable[Suggestion], *, adult: bool) -> set[int]:
+    """The ids of the suggestions with a question that another card, or an earlier one of these, already asks."""
+    holders: defaultdict[str, set[str]] = defaultdict(set)
+    for uid, *sides in access.working_cards(deck, adult=adult).values_list("uid", "standard", "extended"):
+        for text in filter(None, sides):
+            holders[checks.comparison_key(text)].add(uid)
+    found = set()
+    for suggestion in sent:
+        written = proposed_cells(suggestion)
+        questions = [holders[checks.comparison_key(written[side])] for side in cells.SIDES if written.get(side)]
+        if any(uids - {suggestion.uid} for uids in questions):
+            found.add(suggestion.pk)
+        for uids in questions:
+            uids.add(suggestion.uid)
+    return found
+
+
+def accept(*, suggestion: Suggestion, seen: Mapping[str, str], adult: bool) -> None:
+    """`seen` is the card that a rewording replaces, as the author was shown it."""
+    deck = suggestion.deck
+    with working_copy.locked(deck):
+        if not Suggestion.objects.filter(pk=suggestion.pk).delete()[0]:
+            return
+        exists = working_copy.current_rows(deck).filter(uid=suggestion.uid, deleted_at=None).exists()
+        if exists:
+            edit = card_edits.Edit(
+                suggestion.uid, proposed_cells(suggestion), {name: [text] for name, text in seen.items()}
+            )
+        else:
+            edit = card_edits.Edit(pack.new_id(), cells.from_card(suggestion.as_card()))
+        suggestion.as_card().check_kind(pack.Kind(deck.kind))
+        [outcome] = card_edits.save(deck=deck, edits=[edit], adult=adult)
+        if outcome.error:
+            raise outcome.error
+        if outcome.clashes:
+            raise Refused(_("Somebody has just changed that card. Look at it again before you accept."))
+        if suggestion.sender and not suggestion.name:
+            notify(user=suggestion.sender, message=gettext_noop("A card that you suggested has been accepted."))
+
+
+def decline(*, suggestion: Suggestion) -> None:
+    Suggestion.objects.filter(pk=suggestion.pk).delete()
+
+
+def set_collect_link(*, deck: Deck, brief: str, example: str) -> None:
+    """Make the deck's Collect cards link, or change what it says."""
+    with working_copy.locked(deck):
+        access.check_active(deck)
+        CollectLink.objects.update_or_create(deck=deck, defaults={"brief": brief, "example": example})
+
+
+def delete_collect_link(*, deck: Deck) -> None:
+    CollectLink.objects.filter(deck=deck).delete()

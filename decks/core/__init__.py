@@ -1,0 +1,1 @@
+"""What the other packages share: locking, batched writes, quotas, licences and notices."""

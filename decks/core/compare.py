@@ -1,0 +1,39 @@
+"""How two versions, or a version and a working copy, differ in what a reader may see of them."""
+
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from decks import access, pack
+from decks.cards import diffs
+from decks.models import Deck, Version
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    details: list[tuple[str, list[diffs.Segment]]]  # those that differ, by their labels
+    cards: diffs.Diff
+
+
+def visible_cards(source: Version | Deck, adult: bool) -> tuple[pack.Card, ...]:
+    if isinstance(source, Version):
+        return access.as_cards(access.version_cards(source, adult=adult))
+    return access.as_cards(access.playtest_cards(source, adult=adult))
+
+
+def labelled_details(source: Version | Deck) -> dict[str, str]:
+    return {
+        _("Title"): source.title,
+        _("Description"): source.description,
+        _("Tags"): ", ".join(source.tags),
+        _("Language"): source.language,
+        _("Game"): source.get_kind_display(),
+        _("Licence"): source.get_license_display(),
+    }
+
+
+def compare(old: Version | Deck | None, new: Version | Deck, *, adult: bool) -> Comparison:
+    """A deck stands for its working copy. With no `old`, every card is new."""
+    before, after = labelled_details(old or new), labelled_details(new)
+    details = [(label, diffs.diff_words(before[label], text)) for label, text in after.items() if before[label] != text]
+    return Comparison(details, diffs.diff_cards(visible_cards(old, adult) if old else (), visible_cards(new, adult)))

@@ -1,0 +1,47 @@
+"""What a licence lets others do, and whom a deck credits."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from decks.errors import Refused
+from decks.models import Deck
+from decks.models.columns import LICENSES
+from decks.pack import License
+
+MAX_CREDITS = 200
+
+# The licences that a deck may have once it holds cards borrowed under each. CC0 would waive a credit that is owed.
+COMPATIBLE_LICENSES: dict[str, tuple[License, ...]] = {
+    License.BY: (License.BY, License.BY_SA, License.RESERVED),
+    License.BY_SA: (License.BY_SA,),
+}
+
+
+def allows_copying(license: str) -> bool:
+    return license != License.RESERVED
+
+
+def compatible_licenses(borrowed: str) -> tuple[License, ...]:
+    return COMPATIBLE_LICENSES.get(borrowed, tuple(License))
+
+
+def strictest(*borrowed: str) -> str:
+    return next((license.value for license in (License.BY_SA, License.BY) if license in borrowed), "")
+
+
+def check_compatible(license: str, borrowed: str) -> None:
+    if license not in compatible_licenses(borrowed):
+        message = _("Cards copied under %(borrowed)s cannot be in a deck whose licence is “%(license)s”.")
+        raise Refused(message % {"borrowed": LICENSES[borrowed], "license": LICENSES[license]}, field="license")
+
+
+def author_names(deck: Deck) -> list[str]:
+    """The accounts that write a deck now, its owner first."""
+    joined = deck.coauthors.filter(accepted_at__isnull=False).order_by("accepted_at")
+    return [*([deck.owner.username] if deck.owner else []), *joined.values_list("user__username", flat=True)]
+
+
+def merged_credits(deck: Deck, names: Iterable[str]) -> list[str]:
+    present = set(author_names(deck))
+    return list(dict.fromkeys([*deck.credits, *(name for name in names if name not in present)]))[:MAX_CREDITS]

@@ -1,0 +1,1 @@
+"""Creating decks and editing their working copies."""

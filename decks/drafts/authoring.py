@@ -1,0 +1,297 @@
+"""Making, rewriting and removing decks. Each verb is all or nothing, and brings the `deck` it is given up to date.
+
+Unpublished text that one overwrites is kept: see overwritten_text.py.
+Call them outside any transaction: a large write commits batch by batch.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts import adult as adults
+from accounts.models import User
+from decks import access
+from decks import pack as packs
+from decks.core import batch_writes, licensing, quotas, working_copy
+from decks.core.notifications import notify_coauthors
+from decks.drafts import black_marks, overwritten_text
+from decks.errors import Refused, Stale
+from decks.library import listing
+from decks.models import Card, Deck, FrozenCard, VersionCard
+from decks.models.columns import detail_columns
+from decks.models.deck import EarlierDetails
+from decks.pack import Kind, License, Pack
+
+BIN_RETENTION = timedelta(days=30)
+STAGING_TIMEOUT = timedelta(hours=1)
+
+Cards = Sequence[packs.Card]
+ColumnUpdates = Callable[[Deck], dict[str, Any]]
+
+
+def create_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
+    """A private deck whose working copy is the pack."""
+    size = sum(card.size for card in pack.cards)
+
+    def check_quotas() -> None:
+        quotas.check_deck_count(owner)
+        quotas.check_storage(owner, size)
+
+    # Nobody sees a deck in nobody's bin, so it waits there until it is whole.
+    with transaction.atomic():
+        check_quotas()
+        deck = Deck.objects.create(
+            binned_at=timezone.now(), draft_cards=len(pack.cards), draft_bytes=size, **detail_columns(pack)
+        )
+    try:
+        for batch in batch_writes.batches([working_copy.new_row(deck, card, at) for at, card in enumerate(pack.cards)]):
+            Card.objects.bulk_create(batch)
+        deck.owner = owner
+        with transaction.atomic():
+            check_quotas()
+            credits = licensing.merged_credits(deck, pack.authors)
+            Deck.objects.filter(pk=deck.pk).update(owner=owner, binned_at=None, credits=credits, **columns)
+    except BaseException:
+        destroy_deck(deck=deck)
+        raise
+    deck.refresh_from_db()
+    return deck
+
+
+def draft_as_pack(deck: Deck) -> Pack:
+    """The whole working copy, black cards included."""
+    cards = tuple(row.as_card() for row in Card.objects.filter(deck=deck).kept())
+    return deck.as_pack(cards, authors=tuple(deck.credits))
+
+
+def black_card_ids(deck: Deck) -> set[str]:
+    kept = Card.objects.filter(deck=deck).kept()
+    return set(kept.exclude(pk__in=access.working_cards(deck).values("pk")).values_list("uid", flat=True))
+
+
+def hidden_card_ids(deck: Deck, cards: Cards, keep_black: bool) -> set[str]:
+    """The cards that a writer cannot see, but for any that they evidently have, since they send it as a black card."""
+    if keep_black or not adults.is_enabled():
+        return black_card_ids(deck) - {card.id for card in cards if card.adult}
+    return set()
+
+
+def replace_draft(*, deck: Deck, pack: Pack, revision: int | None = None, keep_black: bool = False) -> None:
+    """Make the pack the working copy. The cards that it lacks join the deleted ones, which can be brought back.
+
+    `keep_black` is for a writer who cannot see black cards: those stay as they are.
+    """
+
+    def arrange(old: Cards) -> Cards:
+        hidden = hidden_card_ids(deck, pack.cards, keep_black)
+        stay = {card.id: card for card in old if card.id in hidden}
+        return [*(stay.pop(card.id, card) for card in pack.cards), *stay.values()]
+
+    def columns(deck: Deck) -> dict[str, Any]:
+        license = (
+            pack.license
+            if pack.license in licensing.compatible_licenses(deck.borrowed_license)
+            else License(deck.license)
+        )
+        return detail_columns(pack) | {
+            "license": license.value,
+            "credits": licensing.merged_credits(deck, pack.authors),
+        }
+
+    rewrite_draft(deck, arrange, columns, revision)
+
+
+def merge_cards(
+    *,
+    deck: Deck,
+    cards: Cards,
+    keep_black: bool = False,
+    columns: ColumnUpdates = lambda deck: {},
+    delete: Collection[str] = (),
+) -> tuple[int, int]:
+    """Update the cards whose ids the deck has, and add the rest at its end. Gives how many were added and updated.
+
+    `columns` gives what else changes about the deck in the same commit, and `delete` the ids of cards that go.
+    """
+    deck.as_pack(tuple(cards))
+    hidden = hidden_card_ids(deck, cards, keep_black)
+    sent = {card.id: card for card in cards if card.id not in hidden}
+    going = set(delete) - hidden - sent.keys()
+    if len(sent) <= batch_writes.BATCH_SIZE and not going:
+        counts = merge_in_place(deck, sent, columns)
+        working_copy.purge_surplus(deck)
+        return counts
+    counts = (0, 0)
+
+    def arrange(old: Cards) -> Cards:
+        nonlocal counts
+        merged = {card.id: card for card in old} | sent
+        counts = (len(merged) - len(old), sum(merged[card.id] != card for card in old))
+        return [card for card in merged.values() if card.id not in going]
+
+    rewrite_draft(deck, arrange, columns)
+    return counts
+
+
+def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: ColumnUpdates) -> tuple[int, int]:
+    with working_copy.locked(deck):
+        named = list(working_copy.current_rows(deck).filter(uid__in=sent))
+        known = {row.uid: row for row in named if not row.deleted_at}
+        changed = [card for card in sent.values() if card.id not in known or known[card.id].as_card() != card]
+        end = working_copy.next_position(deck)
+        rows = []
+        for at, card in enumerate(changed):
+            card.check_kind(Kind(deck.kind))
+            rows.append(working_copy.new_row(deck, card, known[card.id].position if card.id in known else end + at))
+        replaced = [known[card.id] for card in changed if card.id in known]
+        if rows:
+            size = sum(row.size for row in rows) - sum(row.size for row in replaced)
+            revived = sum(row.size for row in named if row.deleted_at)
+            kept = overwritten_text.earlier_wordings(
+                deck, overwritten_text.overwritten_rows(deck, named, changed), changed
+            )
+            wordings, changes = sum(row.size for row in kept), columns(deck)
+            overwritten_text.keep_details(deck, changes)
+            more = len(rows) - len(replaced)
+            working_copy.record_edit(
+                deck, cards=more, size=size, deleted=wordings - revived, wordings=wordings, **changes
+            )
+            working_copy.upsert(rows + kept)
+            black_marks.add(deck, [row.uid for row in rows if row.adult])
+    return len(rows) - len(replaced), len(replaced)
+
+
+def rewrite_draft(
+    deck: Deck, arrange: Callable[[Cards], Cards], columns: ColumnUpdates, revision: int | None = None
+) -> None:
+    """Stage `arrange(the cards)` as the next working copy. It starts again if somebody saves meanwhile."""
+    for _attempt in range(working_copy.MAX_ATTEMPTS - 1 if revision is None else 0):
+        with suppress(Stale):
+            return try_rewrite_draft(deck, arrange, columns, revision)
+    return try_rewrite_draft(deck, arrange, columns, revision)
+
+
+def try_rewrite_draft(
+    deck: Deck, arrange: Callable[[Cards], Cards], columns: ColumnUpdates, revision: int | None
+) -> None:
+    with working_copy.locked(deck):
+        started, kind = deck.revision, Kind(columns(deck).get("kind", deck.kind))
+    if revision not in (None, started):
+        raise Stale
+    old = list(working_copy.current_rows(deck).order_by("position", "id"))
+    cards = tuple(arrange([row.as_card() for row in old if not row.deleted_at]))
+    Pack(deck.title, kind, cards)
+    rows = [working_copy.new_row(deck, card, at) for at, card in enumerate(cards)]
+    growth = sum(row.size for row in rows) - deck.draft_bytes
+    kept = overwritten_text.earlier_wordings(deck, overwritten_text.overwritten_rows(deck, old, cards), cards)
+    deleted = rows_to_keep_as_deleted(kept + old, cards)
+    deleted_bytes, wordings = sum(row.size for row in deleted), sum(row.size for row in kept)
+    with transaction.atomic():
+        quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes, wordings=wordings)
+    with working_copy.staged_generation(deck, rows + deleted) as generation, working_copy.locked(deck):
+        if deck.revision != started:
+            raise Stale
+        more, more_deleted = len(rows) - deck.draft_cards, deleted_bytes - deck.deleted_bytes
+        changes = columns(deck)
+        overwritten_text.keep_details(deck, changes)
+        working_copy.record_edit(
+            deck, cards=more, size=growth, deleted=more_deleted, wordings=wordings, generation=generation, **changes
+        )
+        black_marks.add(deck)
+
+
+def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:
+    """The old rows that `cards` has no place for, as deleted cards. A file without ids brings wordings back anew."""
+    now = timezone.now()
+    ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
+    rows = [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
+    for row in rows:
+        row.deleted_at = row.deleted_at or now
+    return sorted(rows, key=lambda row: row.deleted_at or now, reverse=True)[: packs.MAX_CARDS]
+
+
+def update_details(*, deck: Deck, **fields: Any) -> None:
+    """Change any of the working copy's title, kind, language, description, tags and licence."""
+    for name, choices in (("kind", Kind), ("license", License)):
+        if name in fields:
+            if fields[name] not in list(choices):
+                raise Refused(_("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, field=name)
+            fields[name] = choices(fields[name])
+    with working_copy.locked(deck):
+        before = deck.as_pack()
+        after = replace(before, **fields)
+        licensing.check_compatible(after.license, deck.borrowed_license)
+        if after.kind != before.kind and Card.objects.filter(deck=deck).kept().unfit_for(after.kind).exists():
+            message = _("Some cards have choices or ranges, which the other game cannot use. Remove those first.")
+            raise Refused(message, field="kind")
+        if after != before:
+            overwritten_text.keep_details(deck, detail_columns(after))
+            working_copy.record_edit(deck, **detail_columns(after))
+
+
+def restore_details(*, deck: Deck, earlier: EarlierDetails) -> None:
+    with working_copy.locked(deck):
+        if EarlierDetails.objects.filter(pk=earlier.pk).delete()[0]:
+            update_details(
+                deck=deck, **{name: text for name in overwritten_text.DETAIL_FIELDS if (text := getattr(earlier, name))}
+            )
+
+
+def bin_deck(*, deck: Deck) -> None:
+    """Hide the deck from everybody. Its owner has 30 days to take it out again."""
+    with working_copy.locked(deck):
+        if not deck.binned_at:
+            deck.binned_at = timezone.now()
+            deck.save(update_fields=["binned_at"])
+            listing.refresh(deck)
+            message = gettext_noop("%(name)s has moved “%(title)s” to the bin, and can bring it back for 30 days.")
+            notify_coauthors(deck, message)
+
+
+def unbin_deck(*, deck: Deck) -> None:
+    with working_copy.locked(deck):
+        if deck.binned_at:
+            quotas.check_deck_count(deck.owner)
+            deck.binned_at = None
+            deck.save(update_fields=["binned_at"])
+            listing.refresh(deck)
+            notify_coauthors(deck, gettext_noop("%(name)s has brought “%(title)s” back."), reverse("decks:mine"))
+
+
+def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:
+    """Remove a deck for good. Its forks have cards of their own. If this is cut short, `sweep` finishes it."""
+    binned_at = deck.binned_at
+    with working_copy.locked(deck):
+        if only_from_bin and deck.binned_at != binned_at:
+            raise Stale
+        deck.owner, deck.binned_at = None, timezone.now()
+        deck.save(update_fields=["owner", "binned_at"])
+        listing.refresh(deck)
+    batch_writes.delete_in_batches(VersionCard.objects.filter(version__deck=deck))
+    batch_writes.delete_in_batches(FrozenCard.objects.filter(deck=deck))
+    batch_writes.delete_in_batches(Card.objects.filter(deck=deck))
+    Deck.objects.filter(pk=deck.pk).delete()
+
+
+def delete_expired() -> None:
+    """Remove decks and cards that were deleted 30 days ago, and writes that were never finished."""
+    now = timezone.now()
+    expired = Q(binned_at__lt=now - BIN_RETENTION) | Q(owner=None, binned_at__lt=now - STAGING_TIMEOUT)
+    for deck in Deck.objects.filter(expired):
+        with suppress(Refused):  # another process, or its owner, got there first
+            destroy_deck(deck=deck, only_from_bin=True)
+    old = Card.objects.filter(deleted_at__lt=now - BIN_RETENTION)
+    for deck in Deck.objects.filter(pk__in=old.values("deck")):
+        with suppress(Refused):
+            working_copy.purge(deck, list(old.filter(deck=deck).values_list("pk", flat=True)))
+    EarlierDetails.objects.filter(replaced_at__lt=now - BIN_RETENTION).delete()
+    working_copy.delete_abandoned(now - STAGING_TIMEOUT)

@@ -1,0 +1,47 @@
+"""Keeping a deck's versions in step with the cards that its authors mark black. `access` reads the marks.
+
+A mark is made as soon as a card is black in the working copy, and outlives that card. It is lifted only when the card
+is published again as one that is not black.
+"""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+
+from decks import access
+from decks.core import working_copy
+from decks.library import listing
+from decks.models import Card, Deck, FrozenCard, Version
+from decks.models.moderation import BlackMark
+
+
+def matches_any(black: QuerySet[Card]) -> Q:
+    """Cards that share a side's wording with one of these, or are an earlier wording of one."""
+    fronts, backs = black.values("standard_key"), black.exclude(extended_key="").values("extended_key")
+    return access.has_side_key(fronts) | access.has_side_key(backs) | Q(uid__in=black.values("uid"))
+
+
+def black_cards(deck: Deck) -> QuerySet[Card]:
+    return working_copy.current_rows(deck).filter(adult=True, deleted_at=None)
+
+
+def add(deck: Deck, uids: Collection[str] | None = None) -> None:
+    """Call after writing black cards to the working copy. `uids`, if they are few, saves reading the others."""
+    if uids is not None and not uids:
+        return
+    with working_copy.locked(deck):
+        black = black_cards(deck) if uids is None else black_cards(deck).filter(uid__in=uids)
+        unmarked = FrozenCard.objects.filter(matches_any(black), deck=deck, adult=False, black_mark=None)
+        if black.exists() and (ids := list(unmarked.values_list("pk", flat=True))):
+            BlackMark.objects.bulk_create(BlackMark(deck=deck, card_id=pk) for pk in ids)
+            listing.refresh(deck)
+
+
+def update_on_publish(version: Version) -> None:
+    """Call under the deck's lock, in the commit that makes the version readable."""
+    deck = version.deck
+    plain = FrozenCard.objects.filter(places__version=version).exclude(matches_any(black_cards(deck)))
+    marks = BlackMark.objects.filter(deck=deck)
+    if marks.exists() and marks.filter(card__in=plain).delete()[0]:
+        listing.refresh(deck)
+    add(deck)

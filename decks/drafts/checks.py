@@ -1,0 +1,120 @@
+"""What an author should know about a working copy before playing it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.cache import cache
+from django.db.models import Q
+from rapidfuzz import fuzz, process
+
+from decks import access
+from decks.cards.tokenizer import normalize
+from decks.models import Deck
+from decks.models.columns import CARD_COLUMNS, detail_columns
+from decks.pack import Kind
+
+NEAR_DUPLICATE_PERCENT = 90  # percent of letters in common, in order
+MAX_SIDES_TO_COMPARE_ALL = 1_000  # sides; a larger deck has each compared with its neighbours in three orders
+NEIGHBOURS = 4
+PUNCTUATION = re.compile(r"[?!.,;:'\"“”‘«»()¿¡。、「」…]")
+
+
+@dataclass(frozen=True, slots=True)
+class DeckHealth:
+    """Each finding is the ids of the cards concerned, with those that are alike side by side."""
+
+    cards: int
+    players: int
+    lacking: int  # for the smallest table
+    black: int
+    duplicates: tuple[str, ...]
+    near: tuple[str, ...]
+    one_sided: tuple[str, ...]
+    down: tuple[str, ...]
+    changes: int  # since the newest version
+
+
+def cards_needed(kind: Kind, players: int) -> int:
+    """At the games' default settings: three cards in hand, or one turn each."""
+    if kind == Kind.PERSONAL:
+        return 3 * players
+    return players + 2 * (players - 1) + max(0, 5 - players)
+
+
+def max_players(kind: Kind, cards: int) -> int:
+    """The most players that so many different cards can seat, or 0 if not even three."""
+    tables = range(3, 19 if kind == Kind.PERSONAL else 7)
+    return max((players for players in tables if cards_needed(kind, players) <= cards), default=0)
+
+
+def comparison_key(text: str) -> str:
+    """Equal for two questions that differ only in case, accents and punctuation."""
+    return " ".join(PUNCTUATION.sub(" ", normalize(text)).split()) or text
+
+
+def near_pairs(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    if len(texts) <= MAX_SIDES_TO_COMPARE_ALL:
+        for at, text in enumerate(texts, 1):
+            for other, *_ in process.extract(text, texts[at:], scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE_PERCENT):
+                yield text, other
+        return
+    for order in (sorted(texts), sorted(texts, key=lambda text: text[::-1]), sorted(texts, key=longest_words_first)):
+        for distance in range(1, NEIGHBOURS + 1):
+            pairs = zip(order, order[distance:], strict=False)
+            yield from ((text, other) for text, other in pairs if fuzz.ratio(text, other) >= NEAR_DUPLICATE_PERCENT)
+
+
+def longest_words_first(text: str) -> str:
+    return " ".join(sorted(sorted(text.split()), key=len, reverse=True))
+
+
+def unique_ids(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(uid for group in groups for uid in group))
+
+
+def changes_since_latest(deck: Deck, rows: Sequence[tuple[object, ...]], adult: bool) -> int:
+    """Cards added, changed or removed; a new order and new details count as one each."""
+    if not deck.latest or deck.latest.revision == deck.revision:
+        return 0
+    published = access.version_cards(deck.latest, adult=adult).values_list(*CARD_COLUMNS)
+    old, new = {row[0]: row for row in published}, {row[0]: row for row in rows}
+    reordered = [uid for uid in old if uid in new] != [uid for uid in new if uid in old]
+    redescribed = detail_columns(deck.as_pack()) != detail_columns(deck.latest.as_pack())
+    return sum([reordered, redescribed, *(old.get(uid) != new.get(uid) for uid in old | new)])
+
+
+def compute_health(deck: Deck, adult: bool) -> DeckHealth:
+    columns = (*CARD_COLUMNS, "black", "down")
+    rows: list[Any] = list(access.working_cards(deck, adult=adult).values_list(*columns, named=True))
+    holders: defaultdict[str, list[str]] = defaultdict(list)
+    for row in rows:
+        for text in filter(None, (row.standard, row.extended)):
+            holders[comparison_key(text)].append(row.uid)
+    alike = ({holders[one][0], holders[other][0]} for one, other in near_pairs(list(holders)))
+    # A room starts with black cards off, and drops repeated texts.
+    playable = {row.standard_key for row in rows if not (row.black or row.down)}
+    return DeckHealth(
+        cards=len(rows),
+        players=max_players(Kind(deck.kind), len(playable)),
+        lacking=max(0, cards_needed(Kind(deck.kind), 3) - len(playable)),
+        black=access.working_cards(deck, adult=True).filter(Q(black=True)).count(),
+        duplicates=unique_ids(uids for uids in holders.values() if len(uids) > 1),
+        near=unique_ids(sorted(uids) for uids in alike if len(uids) > 1),
+        one_sided=tuple(row.uid for row in rows if not row.extended),
+        down=tuple(row.uid for row in rows if row.down),
+        changes=changes_since_latest(deck, [row[: len(CARD_COLUMNS)] for row in rows if not row.down], adult),
+    )
+
+
+def deck_health(deck: Deck, *, adult: bool) -> DeckHealth:
+    """Made only of the cards that this author sees. One entry per deck is cached, so typing does not fill the cache."""
+    key, stamp = f"health:{deck.slug}:{adult}", (deck.revision, deck.latest_id, access.rulings_stamp())
+    cached: tuple[object, DeckHealth] | None = cache.get(key)
+    if cached and cached[0] == stamp:
+        return cached[1]
+    health = compute_health(deck, adult)
+    cache.set(key, (stamp, health), 3600)
+    return health

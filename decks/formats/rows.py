@@ -1,0 +1,211 @@
+"""What every format is first read into: rows of cells under named columns, each column with its likely role."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import islice
+from typing import Any
+
+from decks.pack import PackError, fold, gettext_noop, tidy
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+# More than a deck's cards, since repeats and bad rows do not count towards those.
+MAX_ROWS = 30_000
+MAX_COLUMNS = 200
+MAX_CELLS = 600_000
+MAX_DEPTH = 20
+
+
+class ColumnRole(StrEnum):
+    """What a column becomes."""
+
+    IGNORED = "ignored"
+    STANDARD = "standard"
+    STANDARD_CHOICES = "standard_choices"
+    STANDARD_MIN = "standard_min"
+    STANDARD_MAX = "standard_max"
+    STANDARD_RANGE = "standard_range"
+    EXTENDED = "extended"
+    EXTENDED_CHOICES = "extended_choices"
+    EXTENDED_MIN = "extended_min"
+    EXTENDED_MAX = "extended_max"
+    EXTENDED_RANGE = "extended_range"
+    ADULT = "adult"
+    SAFE = "safe"  # the opposite flag: a no makes the card black
+    AGE = "age"
+    RATING = "rating"
+    ID = "id"
+
+
+class CardPart(StrEnum):
+    """A part of a card that a file may carry or leave out."""
+
+    STANDARD = "standard"
+    STANDARD_CHOICES = "standard_choices"
+    STANDARD_RANGE = "standard_range"
+    EXTENDED = "extended"
+    EXTENDED_CHOICES = "extended_choices"
+    EXTENDED_RANGE = "extended_range"
+    ADULT = "adult"
+
+
+class NumericCell(str):
+    """A number that the file held as one, so that its full stop is surely a decimal point."""
+
+    __slots__ = ()
+
+
+class ErrorCell(str):
+    """Stands for a spreadsheet's cell that holds an error, or a formula that was never worked out."""
+
+    __slots__ = ()
+
+
+Cell = str | tuple[str, ...]
+
+
+def as_list(cell: Cell) -> list[str]:
+    return [cell] if isinstance(cell, str) else list(cell)
+
+
+@dataclass(frozen=True, slots=True)
+class ImportNotice:
+    """Something to tell the person. Like a `PackError`'s, `message` is untranslated, with `%(name)s` for `params`."""
+
+    message: str
+    params: dict[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return self.message % self.params
+
+
+def make_notice(message: str, **params: object) -> ImportNotice:
+    return ImportNotice(message, params)
+
+
+class LocationUnit(StrEnum):
+    ROW = "row"
+    LINE = "line"
+    ITEM = "item"
+    CARD = "card"
+
+
+LOCATION_MESSAGES = {
+    LocationUnit.ROW: (gettext_noop("Row %(number)d"), gettext_noop("Row %(number)d of “%(part)s”")),
+    LocationUnit.LINE: (gettext_noop("Line %(number)d"), gettext_noop("Line %(number)d of “%(part)s”")),
+    LocationUnit.ITEM: (gettext_noop("Item %(number)d"), gettext_noop("Item %(number)d of “%(part)s”")),
+    LocationUnit.CARD: (gettext_noop("Card %(number)d"), gettext_noop("Card %(number)d of “%(part)s”")),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """Where its owner would look for a row. `part` is a sheet or a list, where the file has several."""
+
+    unit: LocationUnit
+    number: int
+    part: str = ""
+
+    @property
+    def note(self) -> ImportNotice:
+        return make_notice(LOCATION_MESSAGES[self.unit][bool(self.part)], number=self.number, part=truncate(self.part))
+
+    def __str__(self) -> str:
+        return str(self.note)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    role: ColumnRole
+    choice: int = 0  # which choice it holds, if only one: then a bar in it separates nothing
+    is_list: bool = False  # one of several lists of cards side by side, whose name is their group
+
+    @property
+    def key(self) -> str:
+        """Sheets whose columns have one name and one likely role share a key, and are changed together."""
+        return f"{self.role}:{self.name}"
+
+
+@dataclass(slots=True)
+class Row:
+    place: Location
+    cells: dict[str, Cell]  # by column key, without the empty ones
+    groups: tuple[str, ...] = ()  # the headings, sheet or lists that it is in, outermost first
+    problem: PackError | None = None
+    # How it stood in a list, for `outline` to work out headings and options.
+    marker: str = ""  # its bullet, number or letter
+    indent: int = 0
+    label: str = ""  # in place of cells, the text of a heading or of prose
+    level: int = 0  # of a heading whose markup gives one
+
+
+@dataclass(slots=True)
+class ParsedFile:
+    form: ImportNotice  # what kind of file it turned out to be
+    columns: dict[str, Column] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    enclosed: dict[int, int] = field(default_factory=dict)  # the last line of each `<details>`, by its first
+    details: dict[str, Any] = field(default_factory=dict)  # a `Pack`'s arguments
+    notes: list[ImportNotice] = field(default_factory=list)
+    left_out: list[Location] = field(default_factory=list)  # titles, prose and the like
+    is_pack: bool = False
+    only_side: str = ""  # the side that a pack says it was exported with, if not both
+    decimal_mark: str = ""  # the one that this kind of file usually has, if any
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether this is a pack or one of our own tables, which are read as they stand."""
+        return self.is_pack or any(column.role == ColumnRole.ID for column in self.columns.values())
+
+    def keys_named(self, name: str) -> list[str]:
+        return [key for key, column in self.columns.items() if name == key or fold(name) == fold(column.name)]
+
+    def column(self, name: str, role: ColumnRole, *, choice: int = 0, is_list: bool = False) -> str:
+        column = Column(tidy(name), role, choice, is_list)
+        self.columns.setdefault(column.key, column)
+        if len(self.columns) > MAX_COLUMNS:
+            raise too_many_columns_error()
+        return column.key
+
+    def add(self, row: Row) -> None:
+        if len(self.rows) >= MAX_ROWS:
+            raise too_many_rows_error()
+        row.groups = tuple(filter(None, map(tidy, row.groups)))
+        self.rows.append(row)
+
+    def add_notice(self, message: str, **params: object) -> None:
+        if (told := ImportNotice(message, params)) not in self.notes:
+            self.notes.append(told)
+
+
+def too_many_rows_error() -> PackError:
+    return PackError(gettext_noop("This file has far too many rows. A deck holds at most 10,000 cards."), field="cards")
+
+
+def too_many_columns_error() -> PackError:
+    message = gettext_noop("This file has more than %(limit)d columns or keys. Remove those that cards do not need.")
+    return PackError(message, limit=MAX_COLUMNS)
+
+
+def file_too_big_error() -> PackError:
+    return PackError(gettext_noop("This file is larger than 16 MB, which is the limit."), field="file")
+
+
+def too_many_values_error() -> PackError:
+    return PackError(gettext_noop("This file holds far more values than a deck of 10,000 cards needs."))
+
+
+def truncate(text: str, limit: int = 60) -> str:
+    """For quoting in a message."""
+    text = tidy(text[: limit * 4])
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def join_truncated(items: Collection[object], limit: int = 12) -> str:
+    """A list that fits in a message, however many there are."""
+    return ", ".join(map(str, islice(items, limit))) + (f", … (+{len(items) - limit})" if len(items) > limit else "")
+
+
+def join_quoted(names: Iterable[str], limit: int = 12) -> str:
+    return join_truncated([f"“{truncate(name, 40)}”" for name in dict.fromkeys(names)], limit)

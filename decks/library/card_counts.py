@@ -1,0 +1,49 @@
+"""How many ordinary and black cards a version or a working copy has."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Q
+
+from decks import access
+from decks.models import Card, Deck, FrozenCard, Version
+
+
+class CardCounts(NamedTuple):
+    cards: int  # those that are not black
+    black: int
+
+
+def for_version(version: Version) -> CardCounts:
+    key = f"counts:{access.version_cache_key(version)}"
+    found: CardCounts | None = cache.get(key)
+    if found is None:
+        found = count_version(version)
+        cache.set(key, found, 3600)
+    return found
+
+
+def count_version(version: Version) -> CardCounts:
+    cards = access.version_cards(version, adult=True).order_by()
+    found = cards.aggregate(every=Count("pk"), hidden=Count("pk", filter=Q(black=True)))
+    return CardCounts(found["every"] - found["hidden"], found["hidden"])
+
+
+def for_versions(versions: Iterable[Version]) -> dict[int, CardCounts]:
+    """In one query, however many."""
+    ids = [version.pk for version in versions]
+    cards = access.filter_visible(FrozenCard.objects.filter(places__version__in=ids), adult=True)
+    return count_by_group(ids, cards.values_list("places__version"))
+
+
+def for_drafts(decks: Iterable[Deck]) -> dict[int, CardCounts]:
+    ids = [deck.pk for deck in decks]
+    return count_by_group(
+        ids, access.filter_adult(Card.objects.filter(deck__in=ids).kept(), adult=True).values_list("deck")
+    )
+
+
+def count_by_group(ids: list[int], groups: Any) -> dict[int, CardCounts]:
+    rows = groups.order_by().annotate(every=Count("pk"), hidden=Count("pk", filter=Q(black=True)))
+    return dict.fromkeys(ids, CardCounts(0, 0)) | {pk: CardCounts(every - hidden, hidden) for pk, every, hidden in rows}

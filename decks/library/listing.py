@@ -1,0 +1,65 @@
+"""Keeping the library in step with its decks."""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts import adult
+from decks import access
+from decks.cards import tokenizer
+from decks.core import batch_writes
+from decks.library import card_counts, change_feed, search_index
+from decks.library.search_index import Vocabulary
+from decks.models import Deck
+from decks.models.library import Listing, Term
+
+# A deck with more cards than this is indexed after the commit, in batches, since a long write holds up every game.
+MAX_CARDS_INDEXED_INLINE = 300
+
+
+@transaction.atomic
+def refresh(deck: Deck) -> None:
+    """Call, in the same transaction, after anything that may change whether or how the library shows this deck."""
+    update_listing(deck.pk)
+    change_feed.record(deck)
+
+
+def update_listing(deck_id: int) -> None:
+    # The lock makes two refreshes of one deck take turns, and the later one reads what the earlier one left.
+    Deck.objects.select_for_update(no_key=True).filter(pk=deck_id).exists()
+    listed = access.listed_decks().filter(pk=deck_id).select_related("approved").first()
+    old = Listing.objects.filter(pk=deck_id)
+    if not listed or not (version := listed.approved):
+        old.delete()
+        return
+    made_from = access.version_cache_key(version)
+    if old.filter(stamp=made_from, indexed=True).exists():
+        return
+    old.delete()
+    size = card_counts.count_version(version)
+    approvals = listed.versions.filter(approved_at__isnull=False).order_by("approved_at")
+    listing = Listing.objects.create(
+        deck=listed,
+        stamp=made_from,
+        language=tokenizer.base_language(version.language),
+        listed_at=approvals.values_list("approved_at", flat=True).first() or version.published_at,
+        cards=size.cards,
+        black=size.black,
+        cover=access.version_cards(version).values_list("pk", flat=True).first(),
+        with_black=adult.is_enabled(),
+    )
+    if sum(size) <= MAX_CARDS_INDEXED_INLINE:
+        search_index.write_index(listing, version)
+    else:
+        Term.objects.bulk_create(Vocabulary.of_details(version).rows(listing))
+        transaction.on_commit(partial(search_index.write_index, listing, version), robust=True)
+
+
+def refresh_stale() -> None:
+    """Index what a crash interrupted, and the black cards of decks that were listed while the site had them off."""
+    behind = Q(listing=None) | Q(listing__indexed=False)
+    if adult.is_enabled():
+        behind |= Q(listing__with_black=False)
+    for deck in batch_writes.with_pauses(access.listed_decks().filter(behind).only("pk")):
+        refresh(deck)

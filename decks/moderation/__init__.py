@@ -1,0 +1,1 @@
+"""Reviews, reports, decisions, appeals and the audit log."""

@@ -1,0 +1,218 @@
+"""What a moderator can do about a report, and how it is undone."""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from accounts import suspension
+from accounts.models import User
+from accounts.notices import notify
+from decks.core.notifications import notify_authors
+from decks.errors import Refused
+from decks.library import listing
+from decks.models import Deck, Visibility
+from decks.models.moderation import Act, Action, Appeal, CardRuling, Case, Decision
+from decks.moderation import audit, permissions, personal_data, reporting, review, rulings
+from decks.moderation.notifications import MARKED_BLACK_MESSAGE
+
+CARD_DOWN_MESSAGE = gettext_noop("A moderator has taken down a card in “%(title)s”. See why.")
+
+
+def decide_case(case: Case, action: Action, *, by: User, reason: str, **about: Any) -> Decision:
+    """Decide the case as it stood when `case` was read. Only one of two moderators gets past this."""
+    reason = audit.require_reason(reason)
+    audit.lock_decisions()
+    if not Case.objects.filter(pk=case.pk, turn=case.turn).update(turn=F("turn") + 1, waiting_since=None):
+        raise Refused(_("Another moderator has just decided this."))
+    about = {"deck": case.deck, "version": case.version, "card": case.card, "person": case.answerable} | about
+    decision = audit.create_decision(action=action, by=by, reason=reason, case=case, **about)
+    case.reports.filter(answer=None).update(answer=decision)
+    if action == Action.DISMISS and reporting.is_already_hidden(case):
+        message = gettext_noop("A moderator has looked into your report. It had already been dealt with.")
+    elif action == Action.DISMISS:
+        message = gettext_noop("A moderator has looked into your report, and found nothing to act on.")
+    else:
+        message = gettext_noop("A moderator has acted on your report. Thank you.")
+    for reporter in User.objects.filter(pk__in=decision.reports.values("reporter")).exclude(pk=by.pk):
+        notify(user=reporter, message=message)
+    if action == Action.DISMISS and not (case.deck or case.person):
+        personal_data.erase_cited_cards()
+    case.refresh_from_db()
+    return decision
+
+
+@transaction.atomic
+def dismiss(*, case: Case, by: User, reason: str) -> Decision:
+    return decide_case(case, Action.DISMISS, by=by, reason=reason)
+
+
+def rule_on_card(case: Case, action: Action, *, by: User, reason: str, keys: Collection[str] | None) -> Decision:
+    ruled = [key for key in rulings.side_keys(case.card) if keys is None or key in keys] if case.card else []
+    if not ruled:
+        raise Refused(_("Choose the side that is at fault."), field="sides")
+    decision = decide_case(case, action, by=by, reason=reason)
+    black = action == Action.BLACKEN
+    ruling = CardRuling.Action.BLACK if black else CardRuling.Action.DOWN
+    # A second ruling on one wording would outlast a granted appeal against the first.
+    if not (new := set(ruled) - rulings.keys_with_ruling(ruling, ruled)):
+        raise Refused(_("This is already marked black.") if black else _("This is already taken down."))
+    rulings.create(decision=decision, action=ruling, keys=new)
+    # A card that was reported from a play-test is in no version.
+    rulings.propagate(
+        {*rulings.affected_decks(decision), *filter(None, [case.deck])},
+        MARKED_BLACK_MESSAGE if black else CARD_DOWN_MESSAGE,
+    )
+    return decision
+
+
+@transaction.atomic
+def mark_black(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
+    """`keys` names the sides at fault: both, unless given."""
+    return rule_on_card(case, Action.BLACKEN, by=by, reason=reason, keys=keys)
+
+
+@transaction.atomic
+def take_down_card(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
+    """`keys` names the sides at fault: both, unless given."""
+    return rule_on_card(case, Action.CARD_DOWN, by=by, reason=reason, keys=keys)
+
+
+@transaction.atomic
+def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) -> Decision:
+    """With `copies`, the deck's own cards also go from its forks, and from any deck that they are copied to later."""
+    if case.deck is None:
+        raise Refused(_("This deck has been deleted."))
+    decision = decide_case(case, Action.DECK_DOWN, by=by, reason=reason, card=None, copies=copies)
+    if not Deck.objects.filter(pk=case.deck.pk, taken_down=False).update(taken_down=True):
+        raise Refused(_("This deck is already taken down."))
+    deck = Deck.objects.get(pk=case.deck.pk)
+    if copies:
+        rulings.create(decision=decision, action=CardRuling.Action.DOWN, keys=rulings.original_keys(deck))
+    listing.refresh(deck)
+    notify_authors(deck, gettext_noop("A moderator has taken down “%(title)s”. See why."))
+    rulings.propagate(rulings.affected_decks(decision).exclude(pk=deck.pk), CARD_DOWN_MESSAGE)
+    return decision
+
+
+@transaction.atomic
+def close_room(*, case: Case, by: User, reason: str) -> Decision:
+    if not reporting.room_is_open(case):
+        raise Refused(_("This room has already closed."))
+    decision = decide_case(case, Action.CLOSE_ROOM, by=by, reason=reason)
+    if case.person:
+        message = gettext_noop("A moderator has closed your room %(code)s: %(reason)s")
+        notify(user=case.person, message=message, code=case.room_code, reason=decision.reason)
+    # The room's writer has a connection of its own, which would wait for this transaction.
+    transaction.on_commit(partial(reporting.room_provider().close, case.room_code))
+    return decision
+
+
+def lock_decks(person: User) -> list[Deck]:
+    """Lock their decks, and give the public ones. Call before locking the account, since a save goes in that order."""
+    decks = person.decks.select_for_update(no_key=True).order_by("pk")
+    return [deck for deck in decks if deck.visibility == Visibility.PUBLIC]
+
+
+@transaction.atomic
+def suspend(*, case: Case, by: User, reason: str, person: User | None = None) -> Decision:
+    """Suspends whoever is answerable, or `person`, one of a reported room's members. All their decks go from sight."""
+    person = person or case.answerable
+    if person is None or not permissions.may_suspend(by, person):
+        raise Refused(_("You cannot suspend this account."))
+    decision = decide_case(case, Action.SUSPEND, by=by, reason=reason, person=person, card=None)
+    public = lock_decks(person)
+    if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
+        raise Refused(_("This account is already suspended."))
+    notify(user=person, message=suspension.NOTICE, reason=decision.reason)
+    suspension.suspend(user=person)
+    rulings.propagate(public)
+    return decision
+
+
+@transaction.atomic
+def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -> None:
+    """Any appeal that waits on the decision is thereby granted. With `appealed`, one must still be waiting."""
+    reason = audit.require_reason(reason)
+    if decision.action == Action.CLOSE_ROOM:
+        raise Refused(_("A room that is closed cannot be opened again."))
+    audit.lock_decisions()
+    if not Decision.objects.filter(pk=decision.pk, undone_at=None).update(undone_at=timezone.now()):
+        raise Refused(_("This decision has already been undone."))
+    granted = decision.appeals.filter(state=Appeal.State.WAITING).update(state=Appeal.State.GRANTED, answer=reason)
+    if appealed and not granted:
+        raise audit.already_answered_error(decision, by)
+    audit.record_decision(action=Action.GRANT if granted else Action.UNDO, by=by, reason=reason, decision=decision)
+    if decision.action == Action.DISMISS:
+        reopen_case(decision)
+    elif decision.action == Action.SUSPEND:
+        reinstate(decision.person, reason)
+    else:
+        undo_content_decision(decision)
+
+
+def reopen_case(dismissal: Decision) -> None:
+    if first := dismissal.reports.order_by("made_at").first():
+        Case.objects.filter(pk=first.case_id).update(waiting_since=first.made_at, turn=F("turn") + 1)
+        dismissal.reports.update(answer=None)
+
+
+def active_suspensions(person: User) -> QuerySet[Decision]:
+    return Decision.objects.filter(action=Action.SUSPEND, person=person, undone_at=None).order_by("pk")
+
+
+@transaction.atomic
+def lift_suspension(*, person: User, by: User, reason: str) -> None:
+    """Undoes the decision that suspended them. There is none if it was done in the Django admin."""
+    reason = audit.require_reason(reason)
+    if not permissions.may_reinstate(by, person):
+        raise Refused(_("You cannot lift this suspension. Ask an admin."))
+    audit.lock_decisions()
+    if User.objects.get(pk=person.pk).is_active:
+        raise Refused(_("This account is not suspended."))
+    if decision := active_suspensions(person).last():
+        undo(decision=decision, by=by, reason=reason)
+    else:
+        audit.write_entry(Action.UNDO, by, reason=reason, person_number=person.pk)
+        reinstate(person, reason)
+
+
+def reinstate(person: User | None, reason: str = "") -> None:
+    if person:
+        public = lock_decks(person)
+        suspension.reinstate(user=person)
+        rulings.propagate(public)
+        message = gettext_noop("Your account is no longer suspended.")
+        if reason:
+            message = gettext_noop("Your account is no longer suspended: %(reason)s")
+        notify(user=person, message=message, reason=reason)
+
+
+def undo_content_decision(decision: Decision) -> None:
+    review.reopen(decision)
+    if decision.action == Action.DECK_DOWN:
+        Deck.objects.filter(decisions=decision).update(taken_down=False)
+    decision.rulings.update(lifted_at=timezone.now())
+    if not (decision.deck or decision.person):
+        personal_data.erase_cited_cards()
+    decks = {*rulings.affected_decks(decision), *Deck.objects.filter(decisions=decision)}
+    if decision.action == Action.APPROVE:
+        rulings.propagate(decks, gettext_noop("A moderator has taken back an approval of “%(title)s”. See why."))
+    else:
+        rulings.propagate(decks, gettext_noop("A moderator has undone a decision about “%(title)s”."))
+
+
+@transaction.atomic
+def set_featured(*, deck: Deck, by: User, featured: bool) -> None:
+    """Put a deck at the front of the library and the home page, or take it from there."""
+    if not by.moderates:
+        raise PermissionDenied
+    if Deck.objects.filter(pk=deck.pk, featured=not featured).update(featured=featured):
+        title = (deck.approved or deck).title
+        audit.write_entry(Act.FEATURE if featured else Act.UNFEATURE, by, subject=title, person_number=deck.owner_id)

@@ -1,0 +1,128 @@
+"""Finding what a visitor means to report, and filing the report."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.adult import sees_black
+from accounts.models import User
+from decks import access
+from decks.models import Card, Deck, FrozenCard, Version
+from decks.models.moderation import CardRuling, Case
+from decks.moderation import rulings
+from decks.moderation.notifications import notify_moderators
+from decks.pack import tidy
+
+
+@dataclass(frozen=True)
+class ReportTarget:
+    """With `room_code`, the reporter met it in a game and may know nothing of `deck`."""
+
+    kind: Case.Kind
+    subject: str
+    deck: Deck | None = None
+    version: Version | None = None
+    card: Card | FrozenCard | None = None
+    side_key: str = ""
+    person: User | None = None
+    room_code: str = ""
+    room: dict[str, Any] | None = None
+
+
+def room_provider() -> ModuleType:
+    return import_module(settings.ROOM_PROVIDER)
+
+
+def room_is_open(case: Case) -> bool:
+    """By its id, since its code may have passed to another room."""
+    return case.kind == Case.Kind.ROOM and bool(room_provider().is_open(int(case.subject.removeprefix("room:"))))
+
+
+def card_target(card: Card | FrozenCard, **rest: Any) -> ReportTarget:
+    """One wording in two decks is two targets, since each deck has its own author to answer for it."""
+    subject = f"card:{card.deck_id}:{card.standard_key}:{card.extended_key}"
+    return ReportTarget(Case.Kind.CARD, subject, deck=card.deck, card=card, **rest)
+
+
+def target_in_deck(request: HttpRequest, deck_id: str, *, card_id: str = "", number: int | None = None) -> ReportTarget:
+    deck = access.readable_deck(request.user, deck_id)
+    version = access.readable_version(request.user, deck, number)
+    if not card_id:
+        return ReportTarget(Case.Kind.DECK, f"deck:{deck.pk}", deck=deck, version=version)
+    card = get_object_or_404(access.version_cards(version, adult=sees_black(request)), uid=card_id)
+    return card_target(card, version=version)
+
+
+def author_target(username: str) -> ReportTarget:
+    person = get_object_or_404(User, username__iexact=username, is_active=True)
+    return ReportTarget(Case.Kind.AUTHOR, f"author:{person.pk}", person=person)
+
+
+def target_in_room(request: HttpRequest, code: str, *, side_key: str = "") -> ReportTarget:
+    if not (room := room_provider().describe(request, code)):
+        raise Http404
+    if not side_key:
+        host = User.objects.filter(username=room["host"]).first()
+        seen = {name: room.get(name, []) for name in ("players", "accounts", "chat")}
+        return ReportTarget(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=seen)
+    # Several of the room's decks may have the wording, and the report is about the one that it was dealt from.
+    dealer = room["dealt_from"].get(side_key)
+    wanted = access.has_side_key([side_key]) & Q(deck__in=[dealer] if dealer else room["decks"])
+    published = FrozenCard.objects.filter(wanted).order_by("-pk").first()
+    card = published or Card.objects.filter(wanted).first()
+    if card is None:
+        raise Http404
+    version = Version.objects.filter(places__card=published).order_by("-pk").first() if published else None
+    return card_target(card, version=version, side_key=side_key, room_code=room["code"])
+
+
+@transaction.atomic
+def file_report(
+    *, target: ReportTarget, ground: str, text: str = "", reporter: User | None = None, source: str
+) -> Case:
+    """`source` tells reporters apart. One who reports a thing again before it is answered restates their report."""
+    case, _ = Case.objects.select_for_update().get_or_create(subject=target.subject, defaults={"kind": target.kind})
+    if case.waiting_since is None:
+        # While it waits, the evidence stays as it was first reported, whatever its author has published since.
+        case.waiting_since = timezone.now()
+        case.deck, case.version = target.deck, target.version
+        case.person = target.deck.owner if target.deck else target.person
+        case.card = rulings.snapshot_card(target.card) if target.card else None
+        case.room_code = target.room_code if target.kind == Case.Kind.ROOM else ""
+        case.save()
+        if not (reporter and reporter.moderates):
+            notify_moderators()
+    said = {"ground": ground, "text": tidy(text), "side_key": target.side_key, "room": target.room}
+    earlier = case.reports.filter(source=source, answer=None).last()
+    # A room's chat moves on, and then a second report of it is new evidence.
+    if earlier and earlier.room == target.room:
+        case.reports.filter(pk=earlier.pk).update(**said)
+    else:
+        case.reports.create(source=source, reporter=reporter, **said)
+    return case
+
+
+def is_already_hidden(case: Case) -> bool:
+    """Whether what was reported is already out of sight, by a decision on this case or on another."""
+    if case.card and rulings.keys_with_ruling(CardRuling.Action.DOWN, rulings.side_keys(case.card)):
+        return True
+    if case.kind == Case.Kind.AUTHOR:
+        return bool(case.person and not case.person.is_active)
+    return Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk=case.deck_id or 0).exists()
+
+
+def involved_users(case: Case) -> list[User]:
+    """Those whom a moderator could suspend over this."""
+    rooms_seen = [room for room in case.reports.filter(room__isnull=False).values_list("room", flat=True) if room]
+    names = {name for room in rooms_seen for name in room["accounts"]}
+    names |= {line.get("account", "") for room in rooms_seen for line in room["chat"]}
+    first = [case.answerable] if case.answerable else []
+    return first + [user for user in User.objects.filter(username__in=names).order_by("username") if user not in first]

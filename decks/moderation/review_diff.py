@@ -1,0 +1,80 @@
+"""What a reviewer is shown: only what has changed since the last approval."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from decks import access
+from decks.cards import diffs
+from decks.core import compare
+from decks.models import Version
+from decks.models.moderation import CardRuling, Review
+from decks.moderation import content_flags, review
+from decks.pack import Card, Side
+
+
+@dataclass(frozen=True)
+class ChangedCard:
+    card: Card
+    before: Card | None
+    down: bool
+    hints: tuple[content_flags.ContentFlag, ...]
+
+    @property
+    def sides(self) -> list[dict[str, Any]]:
+        before = self.before.sides if self.before else ()
+        return [
+            {
+                "key": side.key,
+                "pieces": diff_segments(side_as_text(before[at]) if at < len(before) else None, side_as_text(side)),
+            }
+            for at, side in enumerate(self.card.sides)
+        ]
+
+
+def side_as_text(side: Side) -> str:
+    extra = " | ".join(side.choices) or ("–".join(map(str, side.range)) if side.range else "")
+    return f"{side.text} ({extra})" if extra else side.text
+
+
+def diff_segments(before: str | None, after: str) -> list[diffs.Segment]:
+    """What is wholly new is left unmarked: a page of green is harder to read."""
+    return [diffs.Segment("same", after)] if before is None else diffs.diff_words(before, after)
+
+
+def labelled_details(version: Version) -> dict[str, str]:
+    return compare.labelled_details(version) | {_("Authors"): ", ".join(version.authors)}
+
+
+def changed_details(item: Review) -> list[tuple[str, list[diffs.Segment]]]:
+    before = labelled_details(item.deck.approved) if item.deck.approved else {}
+    changed = [
+        (name, diff_segments(before.get(name), text))
+        for name, text in labelled_details(item.version).items()
+        if text != before.get(name, "")
+    ]
+    return [*changed, (_("Version note"), diff_segments(None, item.version.note))] if item.version.note else changed
+
+
+def changed_cards(item: Review, *, adult: bool) -> list[ChangedCard]:
+    """Those with hints come first."""
+    since, earlier = item.deck.approved, {}
+    if since:
+        replaced = access.version_cards(since, adult=adult).exclude(pk__in=item.version.places.values("card"))
+        earlier = {card.id: card for card in access.as_cards(replaced)}
+    # A black mark made since publishing is left off: its author can lift it after the approval, with no review.
+    ruled_black = access.as_boolean(access.has_ruling(CardRuling.Action.BLACK))
+    rows: list[Any] = list(review.changed_cards(item.version, since, adult=adult).annotate(ruled_black=ruled_black))
+    cards = [row.as_card(black=row.ruled_black) for row in rows]
+    found = [
+        ChangedCard(card, earlier.get(card.id), row.down, content_flags.for_card(card, language=item.version.language))
+        for row, card in zip(rows, cards, strict=True)
+    ]
+    return sorted(found, key=lambda line: not line.hints)
+
+
+def removed_count(item: Review) -> int:
+    if not item.deck.approved:
+        return 0
+    return item.deck.approved.places.exclude(card__uid__in=item.version.places.values("card__uid")).count()

@@ -1,0 +1,111 @@
+"""What decks hold about a person: to download, and to forget."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_noop
+
+from accounts import adult as adults
+from accounts.models import User
+from accounts.notices import notify
+from decks import access
+from decks.collaboration import coauthors, credits
+from decks.core import working_copy
+from decks.drafts import authoring, overwritten_text
+from decks.formats.writers import write
+from decks.models import Card, Deck, FrozenCard
+from decks.models.collaboration import Suggestion
+from decks.models.columns import detail_columns
+
+
+def as_json(value: object) -> bytes:
+    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
+
+
+def deck_history(deck: Deck, adult: bool) -> dict[str, Any]:
+    """Each wording once, as it is stored: a hundred versions written out whole would be a hundred decks."""
+    rows = access.filter_visible(FrozenCard.objects.filter(deck=deck), adult=adult)
+    wordings = {row.pk: asdict(row.as_card()) for row in rows}
+    versions = [
+        {
+            "number": version.number,
+            "published_at": version.published_at,
+            "note": version.note,
+            "authors": version.authors,
+            **detail_columns(version.as_pack()),
+            "wordings": list(access.version_cards(version, adult=adult).values_list("pk", flat=True)),
+        }
+        for version in deck.versions.filter(number__isnull=False).order_by("number")
+    ]
+    deleted = overwritten_text.deleted_cards(deck, adult=adult)
+    return {
+        "versions": versions,
+        "wordings": wordings,
+        "deleted_cards": [asdict(row.as_card()) for row in deleted],
+        "earlier_details": list(deck.earlier_details.values("title", "description", "tags", "replaced_at")),
+    }
+
+
+def authored_and_binned_decks(user: User) -> QuerySet[Deck]:
+    return (access.authored_decks(user) | access.binned_decks(user)).order_by("pk")
+
+
+def black_cards_left_out(user: User) -> int:
+    """How many cards of their working copies the download lacks."""
+    cards = Card.objects.filter(deck__in=authored_and_binned_decks(user)).kept()
+    if not adults.is_enabled():
+        return cards.count() - access.filter_adult(cards).count()
+    shared = cards.exclude(deck__owner=user)
+    return shared.count() - access.filter_adult(shared, adult=adults.account_sees_black(user)).count()
+
+
+def download(user: User) -> dict[str, bytes]:
+    """An owner gets the black cards too, which deleting the account may destroy. A co-author gets what they see."""
+    files, index = {}, []
+    for deck in authored_and_binned_decks(user):
+        adult = deck.owner_id == user.pk or adults.account_sees_black(user)
+        cards = tuple(row.as_card() for row in access.working_cards(deck, adult=adult))
+        files[f"decks/{deck.slug}/working-copy.json"] = write(deck.as_pack(cards, authors=tuple(deck.credits)), "json")
+        files[f"decks/{deck.slug}/history.json"] = as_json(deck_history(deck, adult))
+        index.append(
+            {
+                "id": deck.slug,
+                "title": deck.title,
+                "role": "owner" if deck.owner_id == user.pk else "co-author",
+                "visibility": deck.visibility,
+                "created_at": deck.created_at,
+                "binned_at": deck.binned_at,
+                "omitted_adult": deck.draft_cards - len(cards),
+            }
+        )
+    sent = access.filter_visible(Suggestion.objects.filter(sender=user), adult=True)
+    suggested = [{"card": asdict(row.as_card()), "note": row.note, "sent_at": row.sent_at} for row in sent]
+    return files | {"decks.json": as_json(index), "suggestions.json": as_json(suggested)}
+
+
+def forget(user: User) -> None:
+    """Their decks pass to co-authors or are removed. Forks live on, without their name."""
+    credited = credits.decks_crediting(user)
+    for deck in Deck.objects.filter(owner=user):
+        pass_to_coauthor(deck)
+    user.coauthorships.all().delete()
+    user.suggestions.all().delete()
+    for deck in Deck.objects.filter(pk__in=credited).exclude(owner=user):
+        credits.remove(deck=deck, name=user.username)
+    # Last, because the copies that credit them are found by way of these.
+    for deck in Deck.objects.filter(owner=user):
+        authoring.destroy_deck(deck=deck)
+
+
+def pass_to_coauthor(deck: Deck) -> None:
+    """To the longest-standing, whatever their quota. A suspended one comes last, and finds it there if reinstated."""
+    with working_copy.locked(deck):
+        heir = deck.coauthors.filter(accepted_at__isnull=False).order_by("-user__is_active", "accepted_at").first()
+        if heir and not deck.binned_at:
+            coauthors.make_owner(deck, heir.user)
+            message = gettext_noop("“%(deck)s” is yours, because its owner’s account was deleted.")
+            notify(user=heir.user, message=message, url=reverse("decks:edit", args=[deck.slug]), deck=deck.title)

@@ -1,0 +1,1 @@
+"""Statistics from played games, and advice for a deck's authors."""

@@ -1,0 +1,61 @@
+"""What an author last downloaded of a deck, so that importing the file back undoes no later edit."""
+
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from accounts.models import User
+from decks.models import Deck
+from decks.models.columns import Sides
+from decks.models.uploads import Download
+from decks.pack import Card, Side
+
+
+class Checksum(NamedTuple):
+    """One card, in the three parts that are merged separately."""
+
+    standard: int
+    extended: int  # 0 for a card without that side
+    adult: bool
+
+
+def checksum(card: Card) -> Checksum:
+    def of(side: Side | None) -> int:
+        return zlib.crc32(repr((side.text, side.choices, side.range)).encode()) if side else 0
+
+    return Checksum(of(card.standard), of(card.extended), card.adult)
+
+
+def last_download(deck: Deck, user: User) -> Download:
+    """The person's last download of the deck, or an empty one."""
+    return Download.objects.filter(deck=deck, user=user).first() or Download(deck=deck, user=user)
+
+
+def record_download(*, deck: Deck, user: User, etag: str, side: str, rows: Iterable[Sides]) -> None:
+    """Record a download in place of the last. `rows` are read only if the file is another."""
+    if not Download.objects.filter(deck=deck, user=user, etag=etag).exists():
+        cards = {row.uid: checksum(row.as_card()) for row in rows}
+        Download.objects.update_or_create(deck=deck, user=user, defaults={"etag": etag, "side": side, "cards": cards})
+
+
+def record_import(*, deck: Deck, user: User, cards: Iterable[Card]) -> None:
+    """Record the file's edits as seen, since its author may go on editing the same file and import it again."""
+    download = last_download(deck, user)
+    if seen := {card.id: checksum(card) for card in cards if card.id in download.cards}:
+        Download.objects.filter(pk=download.pk).update(etag="", cards=download.cards | seen)
+
+
+def merge_card(*, downloaded: Checksum, stored: Card, sent: Card) -> Card:
+    """A three-way merge: the parts that were edited in the file, and the deck's for the rest."""
+    now = checksum(sent)
+    return Card(
+        (stored if now.standard == downloaded.standard else sent).standard,
+        (stored if now.extended == downloaded.extended else sent).extended,
+        (stored if now.adult == downloaded.adult else sent).adult,
+        stored.id,
+    )
+
+
+def has_conflict(*, downloaded: Checksum, stored: Card, sent: Card) -> bool:
+    """Whether some part was edited both in the deck and in the file, and differently."""
+    return any(len(set(part)) == 3 for part in zip(downloaded, checksum(stored), checksum(sent), strict=True))

@@ -1,0 +1,63 @@
+"""Keeping a file while its owner looks at the preview, and importing it once."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from decks.errors import Refused
+from decks.formats.import_result import Adjustments, ImportResult
+from decks.formats.rows import ColumnRole
+from decks.models.uploads import Upload
+from decks.pack import Kind
+from decks.transfer import importing
+
+RETENTION = timedelta(days=1)
+MAX_UPLOADS_PER_USER = 5
+
+
+def read(upload: Upload) -> ImportResult:
+    """Raises `PackError` if none of the file can be read as the person has chosen."""
+    choices = upload.choices
+    adjustments = Adjustments(
+        layout=choices.get("layout", ""),
+        encoding=choices.get("encoding", ""),
+        header={"yes": True, "no": False}.get(choices.get("header", "")),
+        roles={key: ColumnRole(role) for key, role in choices.get("roles", ())},
+        black=frozenset((key, value) for key, value in choices.get("black", ())),
+        mends={int(index): fields for index, fields in choices.get("mends", {}).items()},
+    )
+    kind = upload.deck.kind if upload.deck else choices.get("kind")
+    name = upload.name or _("Untitled")  # which the deck takes as its title
+    return importing.read_upload(
+        bytes(upload.data), name=name, kind=Kind(kind) if kind else None, adjustments=adjustments
+    )
+
+
+@transaction.atomic
+def store(upload: Upload) -> None:
+    """Stores a new upload in place of its owner's oldest."""
+    upload.save()
+    newest = Upload.objects.filter(user=upload.user).order_by("-pk").values_list("pk", flat=True)
+    Upload.objects.filter(pk__in=list(newest[MAX_UPLOADS_PER_USER:])).delete()
+
+
+@contextmanager
+def importing_once(upload: Upload) -> Iterator[None]:
+    """A second click on the button finds the upload taken. If the block fails, it can be tried again."""
+    row = Upload.objects.filter(pk=upload.pk)
+    if not row.filter(imported=False).update(imported=True):
+        raise Refused(_("This list has already been imported."))
+    try:
+        yield
+    except BaseException:
+        row.update(imported=False)
+        raise
+    row.update(data=b"", choices={}, deck=upload.deck)
+
+
+def delete_expired() -> None:
+    Upload.objects.filter(created_at__lt=timezone.now() - RETENTION).delete()

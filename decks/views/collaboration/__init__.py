@@ -1,0 +1,1 @@
+"""The pages for sharing, suggestions and forks."""

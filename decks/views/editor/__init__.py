@@ -1,0 +1,1 @@
+"""The pages on which authors write and publish a deck."""

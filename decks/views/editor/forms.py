@@ -1,0 +1,111 @@
+"""The forms of the authors' pages. Limits are the pack's own, so a page refuses what a file or the API would."""
+
+from typing import Any
+
+from django import forms
+from django.conf.locale import LANG_INFO
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+from accounts import adult as adults
+from decks import pack
+from decks.cards import cells
+from decks.models import Visibility
+from decks.models.columns import KINDS, LICENSES
+from decks.pack import Kind
+from decks.publishing import MAX_VERSION_NOTE_LENGTH
+from decks.views import widgets
+
+
+def language_choices(*present: str) -> list[tuple[str, str]]:
+    """Each by its own name. A deck from a file may have any other code, which then stays on offer."""
+    known = {code: str(capfirst(info["name_local"])) for code, info in LANG_INFO.items() if "name_local" in info}
+    others = {code: code for code in present if code not in known}
+    return sorted((known | others).items(), key=lambda choice: choice[1].casefold())
+
+
+class NewDeckForm(forms.Form):
+    title = forms.CharField(label=_("Title"), max_length=pack.MAX_TITLE, widget=forms.TextInput({"dir": "auto"}))
+    kind = forms.ChoiceField(label=_("Game"), choices=KINDS, widget=forms.RadioSelect, initial=Kind.PERSONAL.value)
+    language = forms.ChoiceField(label=_("Language of the cards"), choices=language_choices)
+
+
+class DetailsForm(NewDeckForm):
+    description = forms.CharField(
+        label=_("Description"),
+        required=False,
+        max_length=pack.MAX_DESCRIPTION,
+        widget=widgets.textarea(3),
+        help_text=_("Who is it for, and what kind of evening does it make?"),
+    )
+    tags = forms.CharField(label=_("Tags"), required=False, help_text=_("Up to 10, with commas between them."))
+    license = forms.ChoiceField(
+        label=_("Licence"),
+        choices=LICENSES,
+        widget=forms.RadioSelect,
+        help_text=_(
+            "With all rights reserved, others can play the deck but not fork it or gather its cards. CC BY lets them "
+            "if they credit you, CC BY-SA if they also keep this licence, and CC0 with no condition."
+        ),
+    )
+    seen = forms.CharField(widget=forms.HiddenInput)  # the details as they were when the page was made
+
+    field_order = ["title", "description", "tags", "language", "kind", "license"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["language"].choices = language_choices(self.initial["language"])  # type: ignore[attr-defined]
+
+
+class CardForm(forms.Form):
+    """A card's five cells."""
+
+    standard = forms.CharField(label=_("Question"), max_length=pack.MAX_TEXT, widget=widgets.textarea(2))
+    standard_extra = forms.CharField(required=False, max_length=cells.MAX_EXTRA_LENGTH)
+    extended = forms.CharField(
+        label=_("Extended side"),
+        required=False,
+        max_length=pack.MAX_TEXT,
+        widget=widgets.textarea(2),
+        help_text=_("Optional: an odder or deeper question for the back of the card."),
+    )
+    extended_extra = forms.CharField(required=False, max_length=cells.MAX_EXTRA_LENGTH)
+    adult = forms.BooleanField(label=_("A black card, for adults only"), required=False)
+
+    def __init__(self, *args: Any, kind: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.kind = Kind(kind)
+        front, back = self.fields["standard_extra"], self.fields["extended_extra"]
+        if self.kind == Kind.NUMBER:
+            front.label, back.label = _("Usual answers"), _("Usual answers on the Extended side")
+            front.help_text = _("Optional: a range, such as 2 – 10.")
+        else:
+            front.label, back.label = _("Choices"), _("Choices on the Extended side")
+            front.help_text = _("Optional: up to six, such as Window | Aisle.")
+        if not adults.is_enabled():
+            del self.fields["adult"]
+
+    def cells(self) -> dict[str, str]:
+        typed = {name: self.cleaned_data.get(name, "") for name in cells.CELL_NAMES}
+        return typed | {"adult": "on" if typed["adult"] else ""}
+
+    def card(self, uid: str = "") -> pack.Card:
+        return cells.to_card(self.cells(), self.kind, uid or pack.new_id())
+
+
+class EditCardForm(CardForm):
+    seen = forms.CharField(widget=forms.HiddenInput)
+
+
+class VisibilityForm(forms.Form):
+    visibility = forms.TypedChoiceField(choices=Visibility.choices, coerce=Visibility)
+
+
+class PublishForm(VisibilityForm):
+    note = forms.CharField(
+        label=_("Note"),
+        required=False,
+        max_length=MAX_VERSION_NOTE_LENGTH,
+        help_text=_("Optional: what is new. Whoever can see this version can read it in the history."),
+    )
+    revision = forms.IntegerField(required=False)

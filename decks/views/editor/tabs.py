@@ -1,0 +1,41 @@
+"""What the pages of a deck's authors have in common."""
+
+import json
+from pathlib import PurePath
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from accounts import adult
+from accounts.request_types import SignedInRequest
+from decks.collaboration import suggestions
+from decks.models import Deck
+
+MAX_SEEN_LENGTH = 40_000  # the longest details or card, were each character escaped
+
+
+def tabs_context(request: SignedInRequest, deck: Deck) -> dict[str, Any]:
+    """What the heading and the tabs show."""
+    waiting = suggestions.pending(adult=adult.sees_black(request)).filter(deck=deck).count()
+    return {"deck": deck, "owns": deck.owner_id == request.user.pk, "waiting": waiting, "is_author": True}
+
+
+def render_tab(request: SignedInRequest, deck: Deck, template: str, **context: Any) -> HttpResponse:
+    """Render one of the authors' tabs, which is named after its template."""
+    return render(request, template, tabs_context(request, deck) | {"tab": PurePath(template).stem} | context)
+
+
+def storage_key(request: SignedInRequest, deck: Deck) -> str:
+    """The name under which a browser keeps this author's unsaved typing."""
+    # Neither the deck's id, which changes with its link, nor its number, which would count the site's decks.
+    return f"parlour:{request.user.username}:{deck.created_at.isoformat()}"
+
+
+def parse_seen(field: str) -> dict[str, str]:
+    """What a page says that it showed, from a hidden field. One that is mangled shows nothing, and so clashes."""
+    try:
+        value = json.loads(field[:MAX_SEEN_LENGTH])
+    except (ValueError, RecursionError):
+        return {}
+    return {name: text for name, text in value.items() if isinstance(text, str)} if isinstance(value, dict) else {}

@@ -1,0 +1,1 @@
+"""The public pages: the library, a deck, and drawing its cards."""

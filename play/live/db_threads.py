@@ -1,0 +1,165 @@
+"""The event loop's way to the database: one writer that keeps its connection, and a few readers."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import TypeVar
+
+from asgiref.sync import sync_to_async
+from django import db
+from django.conf import settings
+
+from play.live import move_log
+from play.rules.base import MoveRefused, gettext_noop
+
+T = TypeVar("T")
+BATCH_SIZE = 150  # moves in one statement, which keeps it under SQLite's lowest limit on parameters
+RECONNECT_WAIT_SECONDS = (
+    0.5  # seconds that work waits for a database that has failed, before all of it is refused at once
+)
+CONNECTION_ERRORS = (db.OperationalError, db.InterfaceError)
+
+logger = logging.getLogger(__name__)
+
+
+class DatabaseUnavailable(MoveRefused):
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("The server cannot save just now, so that did not count. Try again in a moment."))
+
+
+class DatabaseThreads:
+    """Until it is started, as in a command, work is done in the calling thread."""
+
+    def __init__(self) -> None:
+        self.writer: ThreadPoolExecutor | None = None
+        self.readers: ThreadPoolExecutor | None = None
+        self.queue: list[tuple[move_log.PendingMove, asyncio.Future[bool]]] = []
+        self.flushing: asyncio.Task[None] | None = None
+        self.failing = False
+        self.probing: asyncio.Task[None] | None = None
+        self.wait_until = 0.0
+        self.losses = 0  # of the database, as the threads have met them
+
+    def start(self) -> None:
+        self.writer, self.readers = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(3, "reader")
+
+    async def stop(self) -> None:
+        if self.flushing:
+            await self.flushing
+        if self.probing:
+            self.probing.cancel()
+        await asyncio.get_running_loop().run_in_executor(self.writer, db.connections.close_all)
+        for pool in (self.writer, self.readers):
+            if pool:
+                pool.shutdown()
+        self.writer = self.readers = None
+
+    async def read(self, work: Callable[..., T], *args: object) -> T:
+        return await self.run(self.readers, partial(work, *args), keep=False)
+
+    async def write(self, work: Callable[..., T], *args: object) -> T:
+        return await self.run(self.writer, partial(work, *args), keep=True)
+
+    async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, keep: bool) -> T:
+        loop = asyncio.get_running_loop()
+        try:
+            if pool is None:
+                return await sync_to_async(work)()
+            if self.probing:
+                await asyncio.wait([self.probing], timeout=max(0, self.wait_until - loop.time()))
+                if self.probing:
+                    raise DatabaseUnavailable
+            result = await loop.run_in_executor(pool, self.attempt, work, keep, self.losses)
+        except db.Error as error:
+            if not self.failing:
+                logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
+            self.failing = True
+            if pool and not self.probing and isinstance(error, CONNECTION_ERRORS):
+                self.probing, self.wait_until = asyncio.create_task(self.probe()), loop.time() + RECONNECT_WAIT_SECONDS
+            raise DatabaseUnavailable from error
+        if self.failing and keep:
+            logger.warning("The database is back.")
+            self.failing = False
+        return result
+
+    def attempt(self, work: Callable[[], T], keep: bool, losses: int) -> T:
+        # A thread takes up its next work before the loop has heard that the last one failed.
+        if self.probing or self.losses != losses:
+            raise DatabaseUnavailable
+        try:
+            return run_with_connection(work, keep)
+        except CONNECTION_ERRORS:
+            self.losses += 1
+            raise
+
+    async def probe(self) -> None:
+        """Alone waits for the database to answer. Otherwise each queued move would wait its turn to time out."""
+        loop = asyncio.get_running_loop()
+        try:
+            while True:
+                with contextlib.suppress(db.Error):
+                    return await loop.run_in_executor(self.writer, run_with_connection, ping, True)
+                await asyncio.sleep(RECONNECT_WAIT_SECONDS / 2)
+        finally:
+            self.probing = None
+
+    async def append(self, item: move_log.PendingMove) -> bool:
+        """Whether this process was the first to write that number. Moves that wait together are committed together."""
+        saved: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        if self.writer is None:
+            return (await self.write(move_log.append, [item]))[0]
+        self.queue.append((item, saved))
+        self.flushing = self.flushing or asyncio.create_task(self.flush())
+        return await saved
+
+    async def flush(self) -> None:
+        while self.queue:
+            batch, self.queue = self.queue[:BATCH_SIZE], self.queue[BATCH_SIZE:]
+            try:
+                won = await self.write(move_log.append, [item for item, _ in batch])
+            except Exception as error:  # noqa: BLE001 - each waiting move raises it
+                for _, saved in batch:
+                    if not saved.done():
+                        saved.set_exception(error)
+            else:
+                for (_, saved), first in zip(batch, won, strict=True):
+                    if not saved.done():
+                        saved.set_result(first)
+        self.flushing = None
+
+
+def ping() -> None:
+    with db.connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+
+
+def retry_while_locked(work: Callable[[], T]) -> T:
+    """SQLite waits ever longer between tries for its lock, and would sleep through the pauses of a large write."""
+    if db.connection.connection is None:
+        with db.connection.cursor() as cursor:
+            cursor.execute("PRAGMA busy_timeout = 1")
+    give_up = time.monotonic() + db.connection.settings_dict["OPTIONS"]["timeout"]
+    while True:
+        try:
+            return work()
+        except db.OperationalError as error:
+            if "locked" not in str(error) or time.monotonic() > give_up:
+                raise
+
+
+def run_with_connection(work: Callable[[], T], keep: bool) -> T:
+    try:
+        return retry_while_locked(work) if keep and settings.ON_SQLITE else work()
+    except db.Error:
+        keep = False
+        raise
+    finally:
+        if not keep:
+            db.connection.close()
+
+
+database = DatabaseThreads()

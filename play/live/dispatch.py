@@ -1,0 +1,113 @@
+"""A form's fields become a move. The page and the socket both come through here."""
+
+import contextlib
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+from django.conf import settings
+
+from play import models, pools
+from play.live.db_threads import database
+from play.live.live_room import LiveRoom, RoomClosed
+from play.rules.base import MoveRefused, gettext_noop, stale_move_error
+from play.rules.room import events, hosting, lobby, seating
+from play.rules.room.state import Party
+from play.rules.room.view import Viewer
+
+MAX_BYTES = 4 * 1024
+TEXT_FIELDS = ("text", "number", "name")
+VERBS_NEEDING_HOSTS = ("reclaim", "remove", "ban", "admit")  # moves whose outcome depends on who hosts the group
+
+
+class TooManyMoves(MoveRefused):
+    def __init__(self) -> None:
+        super().__init__(gettext_noop("That is too many moves at once. Wait a moment."))
+
+
+def malformed_error() -> MoveRefused:
+    return MoveRefused(gettext_noop("That was not a move."))
+
+
+def too_large_error() -> MoveRefused:
+    return MoveRefused(gettext_noop("That message is larger than 4 KB, so it did not count."))
+
+
+def nonce_of(fields: Mapping[str, Any]) -> str:
+    nonce = fields.get("nonce")
+    return nonce if isinstance(nonce, str) and len(nonce) <= 24 and nonce.isascii() and nonce.isalnum() else ""
+
+
+def check_rate_limit(live: LiveRoom, viewer: Viewer) -> None:
+    if settings.PARLOUR_RATE_LIMITS and not live.rate_limiter.spend(live.room_views, viewer):
+        raise TooManyMoves
+
+
+async def submit_move(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> None:
+    """Returns once the move is saved. Raises `Refused`."""
+    move = fields.get("move")
+    text = next((fields[name] for name in TEXT_FIELDS if name in fields), "")
+    if isinstance(text, int | float) and not isinstance(text, bool):
+        text = str(text)
+    if not (isinstance(move, str) and isinstance(text, str) and 0 < len(move) <= 100):
+        raise malformed_error()
+    if len(text) > MAX_BYTES:
+        raise too_large_error()
+    if viewer.screen:
+        if move != "consent:0:yes":
+            raise MoveRefused(gettext_noop("The shared screen only watches."))
+        await live.submit(events.OpenScreen(viewer.who, consent=True))
+    elif move.startswith("start:"):
+        await start_game(live, viewer, move.removeprefix("start:"), nonce_of(fields))
+    else:
+        if move.startswith(VERBS_NEEDING_HOSTS):
+            await refresh_hosts(live)
+        had_tables = bool(live.state.tables)
+        await live.submit(events.Act(viewer.who, move, text, nonce_of(fields)))
+        if had_tables and not live.state.tables:
+            await recount_supply(live)
+
+
+def group_hosts(circle: str) -> tuple[int, ...]:
+    """The accounts that may host this group: its owner and co-hosts."""
+    rows = models.Group.objects.filter(circle=circle, owner__is_active=True).values_list("owner", "cohosts")
+    return tuple(sorted({user for row in rows for user in row if user}))
+
+
+async def refresh_hosts(live: LiveRoom) -> None:
+    """Bring a group's room up to date with who may host it. Nothing is saved unless that has changed."""
+    if live.state.party.group:
+        await live.submit(events.SetHosts(await database.read(group_hosts, live.circle)))
+
+
+async def start_game(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") -> None:
+    room = live.state
+    if room.has_seen_nonce(viewer.who, nonce):
+        return
+    hosting.check_host(room, viewer.who)
+    if room.tables or prompt != str(room.party.games):
+        raise stale_move_error()
+    seating.check_can_start(room.party)
+    pool = await database.read(build_pool, live.circle, room.party)
+    if live.state.party.setup != room.party.setup:
+        raise stale_move_error()
+    black, seed = room.party.all_agree, secrets.token_hex(16)
+    try:
+        await live.submit(events.Start(viewer.who, prompt, pool.digest, pool.shape, black, seed, nonce))
+    except MoveRefused:
+        if not live.state.tables:
+            await recount_supply(live)
+        raise
+
+
+async def recount_supply(live: LiveRoom) -> None:
+    """Count the decks again, since a game has used some of them up, or their authors have changed them."""
+    party = live.state.party
+    with contextlib.suppress(MoveRefused, RoomClosed):  # which would be taken for the answer to the move that led here
+        supply = await database.read(pools.count_supply, party.setup, live.circle)
+        if live.state.party.setup == party.setup:
+            await live.submit(events.SetSupply(supply))
+
+
+def build_pool(circle: str, party: Party) -> pools.Pool:
+    return pools.build(party.setup, circle, black=party.all_agree, needed=lobby.cards_needed(party))

@@ -1,0 +1,135 @@
+"""One room in memory. A move is applied, then saved, and only then seen."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from django.conf import settings
+from prometheus_client import Counter
+
+from play import pools
+from play.live import move_log, wall_clock
+from play.live.broadcast import broadcaster
+from play.live.db_threads import DatabaseUnavailable, database
+from play.live.rate_limit import MoveRateLimiter
+from play.results import recording
+from play.rules import VERSION, codec
+from play.rules.base import MoveRefused
+from play.rules.room import moves
+from play.rules.room.events import Event
+from play.rules.room.state import Identity, Room
+from play.rules.room.view import RoomViews, Viewer
+
+MAX_ATTEMPTS = 50
+MAX_MOVES_BETWEEN_SNAPSHOTS = 500
+MOVES_COUNTER = Counter("parlour_moves", "Moves that this server has saved")
+
+
+class Listener(Protocol):
+    viewer: Viewer
+    closing: int
+
+    def wake(self) -> None: ...
+    def drop(self) -> None: ...
+
+
+class RoomClosed(Exception):
+    """There is no such open room."""
+
+
+class LiveRoom:
+    state: Room
+    room_views: RoomViews
+
+    def __init__(self, id: int, code: str, circle: str) -> None:
+        self.id, self.code, self.circle = id, code, circle
+        self.number = self.snapshot = self.at = 0
+        self.pool = pools.EMPTY
+        self.closed = False
+        self.lock = asyncio.Lock()
+        self.listeners: dict[Listener, None] = {}
+        self.leases: dict[Identity, int] = {}  # those with no socket, and until when they count as present
+        self.rate_limiter = MoveRateLimiter()
+        self.changed: Callable[[bool], None] = lambda party_changed: None
+
+    async def submit(self, event: Event) -> None:
+        """Returns once the event is saved and on its way to every screen. Raises `Refused` or `Closed`."""
+        async with self.lock:
+            for _ in range(MAX_ATTEMPTS):
+                if self.closed:
+                    raise RoomClosed
+                now = wall_clock.now_ms()
+                try:
+                    after = moves.apply(self.state, event, now)
+                except MoveRefused:
+                    # It may answer a move that another process has saved, and that this one has yet to hear of.
+                    if settings.REDIS_URL and await self.read():
+                        continue
+                    raise
+                if after is self.state or await self.save(event, after, now):
+                    return
+                await self.read()
+        raise DatabaseUnavailable
+
+    async def save(self, event: Event, after: Room, now: int) -> bool:
+        pool = self.pool if after.party.pool == self.pool.digest else await self.pool_of(after)
+        snapshot = codec.dumps(after) if self.worth_a_snapshot(after) else ""
+        entry = move_log.LogEntry(self.number + 1, now, VERSION, codec.dumps(event), snapshot)
+        if not await database.append(
+            move_log.PendingMove(self.id, entry, recording.writes_for_move(self.id, self.state, after, pool))
+        ):
+            return False
+        MOVES_COUNTER.inc()
+        broadcaster.publish(self.code, entry=entry)
+        self.advance(after, pool, [entry])
+        return True
+
+    def worth_a_snapshot(self, after: Room) -> bool:
+        before, behind = self.state.tables, self.number - self.snapshot
+        if len(before) != len(after.tables) or behind >= MAX_MOVES_BETWEEN_SNAPSHOTS:
+            return True
+        # A crowd's snapshot is large, and one of its tables is always starting a round.
+        if behind < 10 * (len(before) - 1):
+            return False
+        pairs = zip(before, after.tables, strict=True)
+        return any(new is not old and (new.match.round, new.over) != (old.match.round, old.over) for old, new in pairs)
+
+    async def pool_of(self, room: Room) -> pools.Pool:
+        if pool := pools.cached_pools.get(room.party.pool):
+            return pool
+        return await database.read(pools.load, room.party.pool)
+
+    async def catch_up(self, hinted: move_log.LogEntry | None = None) -> None:
+        async with self.lock:
+            if hinted and hinted.number == self.number + 1:
+                await self.take([hinted])
+            elif not hinted or hinted.number > self.number:
+                await self.read()
+
+    async def read(self) -> bool:
+        entries = await database.read(move_log.entries_after, self.id, self.number)
+        if entries and (entries[0].snapshot or (self.number and entries[0].number == self.number + 1)):
+            await self.take(entries)
+            return True
+        return False
+
+    async def take(self, entries: Sequence[move_log.LogEntry]) -> None:
+        after = move_log.replay(self.state if self.number else None, entries)
+        self.advance(after, await self.pool_of(after), entries)
+        for entry in entries if settings.PARLOUR_RATE_LIMITS else ():
+            self.rate_limiter.count_remote_move(self.room_views, entry)
+
+    def advance(self, after: Room, pool: pools.Pool, entries: Sequence[move_log.LogEntry]) -> None:
+        party_changed = not self.number or after.party is not self.state.party
+        self.state, self.pool, self.room_views = after, pool, RoomViews(after, self.room_views if self.number else None)
+        self.number, self.at = entries[-1].number, entries[-1].at
+        if entries[0].snapshot:
+            self.snapshot = entries[0].number
+        for listener in self.listeners:
+            listener.wake()
+        self.changed(party_changed)
+
+    def close(self) -> None:
+        self.closed = True
+        for listener in self.listeners:
+            listener.wake()

@@ -1,0 +1,110 @@
+"""A room's log in the database: appending to it, reading it, and replaying what was read."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from typing import NamedTuple
+
+from django.db import IntegrityError, connection, transaction
+from django.db.models import OuterRef, Subquery
+
+from play import models
+from play.results.recording import Write
+from play.rules import VERSION, codec
+from play.rules.room import moves, upgrading
+from play.rules.room.state import Room
+
+INSERT_MOVES_SQL = (
+    "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} ON CONFLICT DO NOTHING"
+)
+RESULTS_FAILED_MESSAGE = "A game’s results could not be kept. The game goes on."
+
+log = logging.getLogger(__name__)
+
+
+class LogEntry(NamedTuple):
+    number: int
+    at: int
+    rules: int
+    event: str
+    snapshot: str = ""
+
+
+class PendingMove(NamedTuple):
+    room: int
+    entry: LogEntry
+    writes: Sequence[Write] = ()
+
+
+def append(batch: Sequence[PendingMove]) -> list[bool]:
+    """Commit moves of several rooms. Gives for each whether it was the first to take its number."""
+    if len(batch) > 1 and not connection.features.can_return_rows_from_bulk_insert:
+        # SQLite before 3.35 has no RETURNING, so it can tell only of one move at a time.
+        return [won for item in batch for won in append([item])]
+    try:
+        return commit(batch)
+    except IntegrityError:
+        # Foreign keys are checked only at the commit, where one room's results would take every move with them.
+        if len(batch) > 1:
+            return [won for item in batch for won in append([item])]
+        if not batch[0].writes:
+            raise
+        log.exception(RESULTS_FAILED_MESSAGE)
+        return commit([batch[0]._replace(writes=())])
+
+
+def commit(batch: Sequence[PendingMove]) -> list[bool]:
+    sql = INSERT_MOVES_SQL.format(", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(batch)))
+    with transaction.atomic() if any(item.writes for item in batch) else nullcontext(), connection.cursor() as cursor:
+        values = [value for item in batch for value in (item.room, *item.entry)]
+        if len(batch) == 1:
+            cursor.execute(sql, values)
+            won = [cursor.rowcount == 1]
+        else:
+            cursor.execute(f"{sql} RETURNING room_id, number", values)
+            taken = dict.fromkeys(cursor.fetchall(), True)
+            won = [taken.pop((item.room, item.entry.number), False) for item in batch]
+        for item, first in zip(batch, won, strict=True):
+            if first and item.writes:
+                write_in_savepoint(item.writes)
+    return won
+
+
+def write_in_savepoint(writes: Sequence[Write]) -> None:
+    try:
+        with transaction.atomic():
+            for write in writes:
+                write()
+    except Exception:
+        log.exception(RESULTS_FAILED_MESSAGE)
+
+
+def entries_after(room: int, number: int) -> list[LogEntry]:
+    """The entries after `number`, but none before the newest snapshot."""
+    later = models.Move.objects.filter(room=room, number__gt=number)
+    start = later.exclude(snapshot="").order_by("-number").values_list("number", flat=True).first() or 0
+    return list(map(LogEntry._make, later.filter(number__gte=start).order_by("number").values_list(*LogEntry._fields)))
+
+
+def latest_numbers(rooms: Sequence[int]) -> dict[int, int]:
+    """The newest number in each of these rooms that is still open."""
+    newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("number")[:1]
+    found = models.Room.objects.filter(pk__in=rooms, closed_at=None).annotate(head=Subquery(newest))
+    return dict(found.values_list("pk", "head"))
+
+
+def replay(room: Room | None, entries: Iterable[LogEntry]) -> Room:
+    """The room after these entries. Without a room to go on from, the first must have a snapshot."""
+    for entry in entries:
+        if entry.snapshot:
+            room = codec.loads(entry.snapshot)
+        assert room is not None
+        if not entry.snapshot:
+            room = apply_entry(room, entry)
+    assert room is not None
+    return room
+
+
+def apply_entry(room: Room, entry: LogEntry) -> Room:
+    apply = moves.apply if entry.rules == VERSION else upgrading.apply
+    return apply(room, codec.loads(entry.event), entry.at)

@@ -1,0 +1,67 @@
+"""Keeps running games from dealing cards that have been taken down, or have gone black, since they began.
+
+Any process that holds a room checks it: on loading it, after a moderator's decision, and every few seconds.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from decks import access
+from decks.core import batch_writes
+from decks.models import Deck
+from decks.models.moderation import CardRuling
+from play.live.db_threads import DatabaseUnavailable, database
+from play.live.live_room import LiveRoom, RoomClosed
+from play.pools import Pool
+from play.rules.room.events import TakeDown
+
+
+class RuledCards(NamedTuple):
+    """Cards of a pool, by number."""
+
+    down: frozenset[int]
+    black: frozenset[int]
+
+
+# Each with what it was worked out from.
+rulings_cache: WeakKeyDictionary[Pool, tuple[object, RuledCards]] = WeakKeyDictionary()
+
+
+async def enforce(rooms: Sequence[LiveRoom]) -> None:
+    """Take the cards out of these rooms' games. While the database is unavailable, that waits for the next check."""
+    playing = [(live, live.pool) for live in rooms if live.state.phase == "playing"]
+    if not playing:
+        return
+    with suppress(DatabaseUnavailable):
+        found = await database.read(rulings_by_pool, {pool for _, pool in playing})
+        for live, pool in playing:
+            down, black = found[pool]
+            if cards := down if live.state.party.black else down | black:
+                with suppress(RoomClosed):
+                    await live.submit(TakeDown(pool.digest, tuple(sorted(cards))))
+
+
+def rulings_by_pool(pools: set[Pool]) -> dict[Pool, RuledCards]:
+    """Three queries in all, unless something has changed since the last call."""
+    stamp, decks = access.rulings_stamp(), {deck for pool in pools for deck in pool.decks}
+    fallen = set(Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk__in=decks).values_list("pk", flat=True))
+    marked: dict[int, set[str]] = {deck: set() for deck in decks}
+    for deck, key in access.black_marked_keys(decks):
+        marked[deck].add(key)
+    for pool in pools:
+        version = stamp, fallen.intersection(pool.decks), [marked[deck] for deck in pool.decks]
+        if pool not in rulings_cache or rulings_cache[pool][0] != version:
+            rulings_cache[pool] = version, read_rulings(pool, fallen, marked)
+    return {pool: rulings_cache[pool][1] for pool in pools}
+
+
+def read_rulings(pool: Pool, fallen: set[int], marked: dict[int, set[str]]) -> RuledCards:
+    numbers = {side.key: number for number, card in enumerate(pool.cards) for side in card}
+    down = {number for number, card in enumerate(pool.cards) if card[0].deck in fallen}
+    black = {numbers[side.key] for card in pool.cards for side in card if side.key in marked[side.deck]}
+    for keys in batch_writes.batches(list(numbers)):
+        for key, action in CardRuling.objects.filter(key__in=keys, lifted_at=None).values_list("key", "action"):
+            (down if action == CardRuling.Action.DOWN else black).add(numbers[key])
+    return RuledCards(frozenset(down), frozenset(black))

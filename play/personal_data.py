@@ -1,0 +1,68 @@
+"""What games and groups hold about a person: for their download, and for when they delete their account."""
+
+import json
+from functools import partial
+
+from django.db import transaction
+
+from accounts.models import User
+from play import models
+from play.models import Seat
+from play.results import recaps, seats
+from play.rooms import groups, lookup, moderation
+
+
+def download(user: User) -> dict[str, object]:
+    played = Seat.objects.filter(user=user).select_related("game").prefetch_related("game__rounds")
+    return {
+        **download_groups(user),
+        "games": [export_seat(seat, user) for seat in played.order_by("game__ended_at").iterator(100)],
+    }
+
+
+def export_seat(seat: Seat, user: User) -> dict[str, object]:
+    """With their own answers and nobody else's."""
+    game = seat.game
+    rounds = list(game.rounds.all())
+    veil = recaps.CardFilter(game, rounds, played=True, adult=user.is_adult)
+    answers = [
+        {
+            "round": result.number,
+            "question": veil.over(asked["side"]).text or None,
+            "answer": answer / 100 if isinstance(answer, int) else answer,
+        }
+        for result in sorted(rounds, key=lambda result: result.number)
+        for asked in result.data["asked"]
+        for number, answer in asked["answers"]
+        if number == seat.number and answer is not None
+    ]
+    facts = {"game": game.key, "kind": game.kind, "ended_at": game.ended_at}
+    return facts | {"name": seat.name, "score": seat.score, "won": seat.won, "answers": answers}
+
+
+def forget(user: User) -> None:
+    """Other people's games keep an anonymous seat, with no answers."""
+    forget_groups(user)
+    for seat in Seat.objects.filter(user=user).exclude(name=""):
+        seats.anonymize(seat=seat)
+    Seat.objects.filter(user=user).update(user=None, device="")
+    codes = list(lookup.open_rooms_of(user).values_list("code", flat=True))
+    transaction.on_commit(partial(moderation.expel, user.pk, codes))
+
+
+def download_groups(user: User) -> dict[str, bytes]:
+    hosted = [{"name": group.name, "link": group.get_absolute_url()} for group in groups.hosted_by(user)]
+    return {"groups.json": json.dumps(hosted, ensure_ascii=False, indent=2).encode()}
+
+
+@transaction.atomic
+def forget_groups(user: User) -> None:
+    """A group passes to a co-host if it has one."""
+    for group in models.Group.objects.filter(owner=user):
+        if heir := group.cohosts.order_by("-is_active", "pk").first():
+            group.owner = heir
+            group.save(update_fields=["owner"])
+            group.cohosts.remove(heir)
+        else:
+            group.delete()
+        transaction.on_commit(partial(groups.sync_open_room, group, group.name if heir else ""))

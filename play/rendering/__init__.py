@@ -1,0 +1,1 @@
+"""Turns the parts of a room's view into HTML."""

@@ -1,0 +1,1 @@
+"""What finished games leave behind: recaps, histories, standings and deck statistics."""

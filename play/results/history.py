@@ -1,0 +1,82 @@
+"""One person's past games, and the people who were in them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q, QuerySet
+
+from decks import access
+from play.models import Game, Seat
+from play.results import recaps, seats
+from play.rules import names
+from play.rules.room.state import Identity
+
+MAX_OPPONENTS = 8
+
+
+class HistoryEntry(NamedTuple):
+    game: Game
+    rank: int  # none for someone who left, or only hosted
+    seat: Seat | None
+    players: list[recaps.Player]
+    decks: list[str]
+    has_winner: bool
+
+
+@dataclass(slots=True)
+class Opponent:
+    player: recaps.Player
+    games: int = 0
+    their_wins: int = 0
+    your_wins: int = 0
+
+
+def games(who: Identity) -> QuerySet[Game]:
+    played, hosted = seats.held_by(who).values("game"), seats.hosted_by(who).values("pk")
+    return Game.objects.filter(pk__in=played.union(hosted)).order_by("-ended_at", "pk")
+
+
+def entries(who: Identity, shown: Iterable[Game]) -> list[HistoryEntry]:
+    keys = [game.pk for game in shown]
+    own = {seat.game_id: seat for seat in seats.own_seats(who).filter(game__in=keys)}
+    tables: dict[str, list[Seat]] = {key: [] for key in keys}
+    for seat in Seat.objects.filter(game__in=keys).order_by("number"):
+        tables[seat.game_id].append(seat)
+    # Only the library's decks are named: whoever made another may not want it remembered.
+    listed = access.listed_decks().filter(pk__in={deck for game in shown for deck in game.decks})
+    titles = dict(listed.values_list("pk", "approved__title"))
+    found = []
+    for game in shown:
+        order, cast, mine = recaps.rank_seats(tables[game.pk]), recaps.PlayersBySeat(tables[game.pk]), own.get(game.pk)
+        rank = next((rank for seat, rank in order if seat == mine), 0)
+        decks = [titles[deck] for deck in game.decks if deck in titles]
+        players = [cast[seat.number] for seat, _ in order]
+        found.append(HistoryEntry(game, rank, mine, players, decks, any(seat.won for seat, _ in order)))
+    return found
+
+
+def totals(who: Identity) -> dict[str, int]:
+    """Practice is listed, and adds to nothing."""
+    return seats.own_seats(who).filter(game__practice=False).aggregate(games=Count("pk"), wins=Count("pk", Q(won=True)))
+
+
+def frequent_opponents(who: Identity) -> list[Opponent]:
+    """An account is one person under any name, and is shown by its latest. A guest is a name, on any phone."""
+    own = seats.own_seats(who).filter(game__practice=False)
+    others = Seat.objects.filter(game__in=own.values("game"), bot=False).exclude(pk__in=own).exclude(name="")
+    rows = others.values("user", "name").annotate(
+        games=Count("pk"),
+        theirs=Count("pk", Q(won=True)),
+        yours=Count("pk", Q(game__in=own.filter(won=True).values("game"))),
+        last=Max("game__ended_at"),
+        seat=Max("number"),
+    )
+    found: dict[object, Opponent] = {}
+    for row in rows.order_by("-last", "name"):
+        first = Opponent(recaps.Player(row["seat"], row["name"]))
+        companion = found.setdefault(row["user"] or names.key(row["name"]), first)
+        companion.games += row["games"]
+        companion.their_wins += row["theirs"]
+        companion.your_wins += row["yours"]
+    return sorted(found.values(), key=lambda companion: -companion.games)[:MAX_OPPONENTS]

@@ -1,0 +1,186 @@
+"""A finished game, as one reader may see it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from accounts import adult as adults
+from decks import access
+from decks.models import Deck
+from decks.models.moderation import CardRuling
+from decks.pack import Kind
+from play.models import Game, RoundResult, Seat
+from play.results import pair_scores
+
+RoundData = dict[str, Any]
+
+
+class Player(NamedTuple):
+    seat: int
+    name: str
+    bot: bool = False
+    anonymous: bool = False
+
+
+class PlayersBySeat(dict[int, Player]):
+    """The players by seat. One who has no name, or no seat that was kept, is known by a number."""
+
+    def __init__(self, seats: Sequence[Seat]) -> None:
+        super().__init__({seat.number: Player(seat.number, seat.name, seat.bot) for seat in seats if seat.name})
+
+    def __missing__(self, seat: int) -> Player:
+        return Player(seat, _("Player %(number)d") % {"number": seat}, anonymous=True)
+
+    def target(self, named: int | str | None) -> Player | None:
+        """An absent Target has a name and no seat."""
+        return self[named] if isinstance(named, int) else Player(0, named) if named else None
+
+
+class VisibleSide(NamedTuple):
+    text: str = ""
+    extended: bool = False
+    black: bool = False
+    hidden: str = ""  # "down" or "black", and then it has no text
+
+
+def sides_in(data: RoundData) -> Iterator[RoundData]:
+    yield from (part["side"] for part in (*data["asked"], *data["dummies"]))
+    yield from data["refused"]
+
+
+class CardFilter:
+    """Every question of a finished game is read through this, with today's rulings laid over it."""
+
+    def __init__(self, game: Game, rounds: Sequence[RoundResult], *, played: bool, adult: bool) -> None:
+        # Nobody has a seat in a game with black cards without having agreed to them.
+        self.adult = adults.is_enabled() and (adult or (played and game.black))
+        keys = {side["key"] for result in rounds for side in sides_in(result.data)}
+        self.rulings = set(CardRuling.objects.filter(key__in=keys, lifted_at=None).values_list("key", "action"))
+        self.fallen = set(
+            Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk__in=game.decks).values_list("pk", flat=True)
+        )
+        self.marked = access.black_marked_keys(game.decks)
+        self.black: set[str] = set()  # the keys of the black sides that it has met
+
+    def over(self, side: RoundData) -> VisibleSide:
+        if (side["key"], CardRuling.Action.DOWN) in self.rulings or side["deck"] in self.fallen:
+            return VisibleSide(hidden="down")
+        ruled_black = (side["key"], CardRuling.Action.BLACK) in self.rulings
+        if black := side["black"] or ruled_black or (side["deck"], side["key"]) in self.marked:
+            self.black.add(side["key"])
+        if black and not self.adult:
+            return VisibleSide(black=True, hidden="black")
+        return VisibleSide(side["text"], side["extended"], black)
+
+
+class Guess(NamedTuple):
+    by: Player
+    named: Player | None
+    right: bool
+
+
+class Question(NamedTuple):
+    side: VisibleSide
+    by: Player | None
+    answers: list[tuple[Player, str | int | None]]
+    guesses: list[Guess]  # made once it had been answered
+
+
+class Dummy(NamedTuple):
+    side: VisibleSide
+    owner: Player | None
+    picked: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    outcome: str
+    chair: Player
+    target: Player | None
+    questions: list[Question]
+    dummies: list[Dummy]
+    points: list[tuple[Player, int]]
+
+    @property
+    def tries(self) -> int:
+        return 1 + sum(dummy.picked for dummy in self.dummies)
+
+
+class Place(NamedTuple):
+    player: Player
+    rank: int  # none for someone who left
+    score: int
+    won: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Recap:
+    places: list[Place]
+    scores: list[tuple[Player, dict[int, int]]]  # after each round, by its number
+    rounds: list[Round]
+    bonds: list[tuple[Player, Player | None, pair_scores.PairScore]]
+    black: int  # how many of its sides are
+
+    @property
+    def winners(self) -> list[Player]:
+        return [place.player for place in self.places if place.won]
+
+
+def build_round(result: RoundResult, cast: PlayersBySeat, veil: CardFilter) -> Round:
+    data, questions = result.data, []
+    # A card that was drawn and never played was never shown to the table.
+    for count, asked in enumerate((asked for asked in data["asked"] if asked["answers"]), 1):
+        side = veil.over(asked["side"])
+        answers = [(cast[seat], answer) for seat, answer in asked["answers"] if not side.hidden]
+        guesses = [
+            Guess(cast[guess["seat"]], cast.target(guess["name"]), guess["right"])
+            for guess in data["guesses"]
+            if guess["after"] == count
+        ]
+        questions.append(Question(side, cast.target(asked["by"]), answers, guesses))
+    points: dict[int, int] = {}
+    for seat, got in data["points"]:
+        points[seat] = points.get(seat, 0) + got
+    return Round(
+        result.number,
+        data["outcome"],
+        cast[data["chair"]],
+        cast.target(data["target"]),
+        questions,
+        [Dummy(veil.over(dummy["side"]), cast.target(dummy["owner"]), dummy["picked"]) for dummy in data["dummies"]],
+        [(cast[seat], got) for seat, got in points.items() if got],
+    )
+
+
+def rank_seats(seats: Sequence[Seat]) -> list[tuple[Seat, int]]:
+    """Winners first, since a duel can part equal scores. Equals share a rank, and those who left have none."""
+
+    def merit(seat: Seat) -> tuple[bool, bool, int]:
+        return seat.won, not seat.left, seat.score
+
+    order = sorted(seats, key=merit, reverse=True)
+    return [(seat, 0 if seat.left else 1 + sum(merit(other) > merit(seat) for other in order)) for seat in order]
+
+
+def build_recap(game: Game, *, played: bool, adult: bool) -> Recap:
+    seats, results = list(game.seats.order_by("number")), list(game.rounds.order_by("number"))
+    cast, veil = PlayersBySeat(seats), CardFilter(game, results, played=played, adult=adult)
+    scores: dict[int, dict[int, int]] = {seat.number: {} for seat in seats}
+    for result in results:
+        for number, score in result.data["scores"]:
+            scores.setdefault(number, {})[result.number] = score
+    for after in filter(None, scores.values()):
+        after.setdefault(min(after) - 1, 0)
+    places = [Place(cast[seat.number], rank, seat.score, seat.won) for seat, rank in rank_seats(seats)]
+    rounds = [build_round(result, cast, veil) for result in results]
+    found = pair_scores.best_pairs(Kind(game.kind), [result.data for result in results])
+    return Recap(
+        places,
+        [(place.player, after) for place in places if (after := scores[place.player.seat])],
+        rounds,
+        [(cast[bond.who], cast.target(bond.whom), bond) for bond in found],
+        len(veil.black),
+    )

@@ -1,0 +1,139 @@
+"""The rows that are written together with a move, and outlast the log."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.db import connection
+from django.utils import timezone
+
+from accounts.models import User
+from play import models
+from play.models.groups import serialize_setup
+from play.pools import Pool
+from play.results import seats
+from play.rules.base import CardFace
+from play.rules.match import RoundRecord
+from play.rules.room.state import Party, Room, Table
+from play.rules.room.table import finished_round
+
+Write = Callable[[], object]
+# The ORM took longer to build this than the database does to save the whole round's moves.
+INSERT_ROUND_SQL = (
+    "INSERT INTO play_roundresult (game_id, number, asked, data) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+)
+
+
+def writes_for_move(room_id: int, before: Room, after: Room, pool: Pool) -> list[Write]:
+    found: list[Write] = []
+    if after.party is not before.party and member_user_ids(after.party) != member_user_ids(before.party):
+        found.append(partial(sync_members, room_id, member_user_ids(after.party)))
+    if after.tables and not before.tables:
+        found.append(partial(create_games, room_id, after, pool))
+    for number, (earlier, table) in enumerate(zip(before.tables, after.tables, strict=False), 1):
+        if table.game is earlier.game:
+            continue
+        if record := finished_round(before.party, earlier, table):
+            found.append(partial(save_round, before.party, earlier, record, pool))
+        if table.over and not earlier.over:
+            found.append(partial(end_game, after.party, table, number))
+    return found
+
+
+def member_user_ids(party: Party) -> set[int]:
+    return {member.user for member in party.members if member.user and not member.gone}
+
+
+def existing_user_ids(users: set[int]) -> set[int]:
+    """An account may be deleted while its seat is in a game."""
+    return set(User.objects.filter(pk__in=users).values_list("pk", flat=True)) if users else set()
+
+
+def sync_members(room_id: int, users: set[int]) -> None:
+    models.Member.objects.filter(room=room_id).exclude(user__in=users).delete()
+    members = [models.Member(room_id=room_id, user_id=user) for user in existing_user_ids(users)]
+    models.Member.objects.bulk_create(members, ignore_conflicts=True)
+
+
+def create_games(room_id: int, room: Room, pool: Pool) -> None:
+    party, setup = room.party, room.party.setup
+    row = models.Room.objects.filter(pk=room_id)
+    row.update(pool=pool.digest)
+    counts = not (party.practice or setup.uncounted or any(source.draft for source in setup.sources))
+    circle = row.get().circle
+    if party.group:
+        models.Group.objects.filter(circle=circle).update(setup=serialize_setup(setup))
+    alike = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
+    models.Game.objects.bulk_create(
+        models.Game(table.key, black=party.black, counts=counts, practice=party.practice, **alike)
+        for table in room.tables
+    )
+
+
+def save_round(party: Party, table: Table, record: RoundRecord, pool: Pool) -> None:
+    asked = " ".join(pool[question.face].key for question in record.asked if question.answers)
+    data = connection.ops.adapt_json_value(round_data(party, table, record, pool), None)
+    with connection.cursor() as cursor:
+        cursor.execute(INSERT_ROUND_SQL, [table.key, record.round, asked, data])
+
+
+def round_data(party: Party, table: Table, record: RoundRecord, pool: Pool) -> dict[str, Any]:
+    """People are seat numbers, and an absent Target is a name. A number is in hundredths; no answer is null."""
+
+    def side(face: CardFace) -> dict[str, Any]:
+        it = pool[face]
+        return {"text": it.text, "key": it.key, "deck": it.deck, "black": it.black, "extended": it.extended}
+
+    return {
+        "chair": record.chair,
+        "outcome": record.outcome,
+        "points": record.points,
+        "scores": [(player.seat, player.score) for player in table.match.players],
+        "target": record.target,
+        "bots": [member.seat for member in party.members if member.bot],
+        "asked": [{"side": side(asked.face), "by": asked.by, "answers": asked.answers} for asked in record.asked],
+        "refused": [side(face) for face in record.refused],
+        "offered": [{"key": pool[f].key, "deck": pool[f].deck, "chosen": chosen} for f, chosen in record.offered],
+        "guesses": [{"seat": g.seat, "name": g.name, "right": g.right, "after": g.after} for g in record.guesses],
+        "dummies": [{"side": side(d.face), "owner": d.owner, "picked": d.picked} for d in record.dummies],
+        "thumbs": [{"key": pool[face].key, "deck": pool[face].deck, "up": up} for _, face, up in table.thumbs],
+    }
+
+
+def last_scores(game: str) -> dict[int, int]:
+    """Each seat's score after the last round that it was in."""
+    rounds = models.RoundResult.objects.filter(game=game).order_by("number").values_list("data__scores", flat=True)
+    return {seat: score for scores in rounds for seat, score in scores}
+
+
+def end_game(party: Party, table: Table, number: int) -> None:
+    if models.Game.objects.filter(pk=table.key, room__closed_at__isnull=False).exists():
+        return  # closing the room has just emptied its rounds
+    match = table.match
+    members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
+    users, rows = existing_user_ids({member.user for member in party.members} - {0}), []
+    scores = last_scores(table.key) | {player.seat: player.score for player in match.players}
+    for member in members:
+        player, forgotten = match.player(member.seat), bool(member.user) and member.user not in users
+        rows.append(
+            models.Seat(
+                game_id=table.key,
+                number=member.seat,
+                name="" if forgotten else member.name,
+                user_id=member.user if member.user in users else None,
+                device="" if member.user else member.device,
+                bot=member.bot,
+                left=member.gone or not player,
+                score=scores.get(member.seat, 0),
+                won=member.seat in (match.winners or ()),
+            )
+        )
+    models.Seat.objects.bulk_create(rows, ignore_conflicts=True)
+    if nameless := {row.number for row in rows if not row.name}:
+        seats.erase_answers(table.key, nameless)
+    host = party.member(party.host)
+    models.Game.objects.filter(pk=table.key).update(
+        ended_at=timezone.now(),
+        host=host.user if host and host.user in users else None,
+        host_device=host.device if host and not host.user else "",
+    )

@@ -1,0 +1,83 @@
+"""Whose the seats of finished games are, taking a person out of one, and forgetting old guests."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import User
+from decks.core import batch_writes
+from play import devices
+from play.models import Game, Group, RoundResult, Seat
+from play.models.results import UNCOUNTED
+from play.rules.room.state import Identity
+
+Row = TypeVar("Row", Seat, Game)
+GUEST_RETENTION = timedelta(days=90)
+
+
+def held_by(who: Identity) -> QuerySet[Seat]:
+    return Seat.objects.filter(Q(device=who.device) | Q(user=who.user))
+
+
+def hosted_by(who: Identity) -> QuerySet[Game]:
+    return Game.objects.filter(Q(host_device=who.device) | Q(host=who.user))
+
+
+def own_seats(who: Identity) -> QuerySet[Seat]:
+    """One seat a game. Of several on a phone that was passed round, the first is its owner's."""
+    beside = Seat.objects.filter(game=OuterRef("game"))
+    outranked = Exists(beside.filter(Q(user=who.user) | Q(device=who.device, number__lt=OuterRef("number"))))
+    return held_by(who).filter(Q(user=who.user) | ~outranked)
+
+
+@transaction.atomic
+def adopt_guest_games(*, user: User, device: str) -> None:
+    """The games that a browser played as a guest become the account's, and so follow it to other devices."""
+    own_seats(Identity(device, user.pk)).filter(user=None).update(user=user, device="")
+    Game.objects.filter(host_device=device).update(host=user, host_device="")
+
+
+def on_sign_in(*, request: HttpRequest, user: User, **_signal: object) -> None:
+    if devices.COOKIE in request.COOKIES:
+        adopt_guest_games(user=user, device=devices.device_id(request))
+
+
+@transaction.atomic
+def anonymize(*, seat: Seat) -> None:
+    """Erase a player's name and answers. The seat keeps its points, so that the others' game still adds up."""
+    Seat.objects.filter(pk=seat.pk).update(name="")
+    erase_answers(seat.game_id, {seat.number})
+
+
+def erase_answers(game: str, numbers: Collection[int]) -> None:
+    """Call it in a transaction."""
+    rounds = list(RoundResult.objects.filter(game=game).order_by("pk").select_for_update())
+    for result in rounds:
+        for asked in result.data["asked"]:
+            asked["answers"] = [(seat, None if seat in numbers else answer) for seat, answer in asked["answers"]]
+    RoundResult.objects.bulk_update(rounds, ["data"])
+
+
+def queryset_batches(rows: QuerySet[Row]) -> Iterator[QuerySet[Row]]:
+    """Found by reading, so that games wait only for short writes, and for none when there is nothing to do."""
+    for keys in batch_writes.batches(list(rows.values_list("pk", flat=True))):
+        yield rows.filter(pk__in=keys)
+
+
+def sweep() -> None:
+    """Forget old guests' browsers, and delete the games that nobody can reach any more."""
+    long_ago = timezone.now() - GUEST_RETENTION
+    for seats in queryset_batches(Seat.objects.filter(device__gt="", game__ended_at__lt=long_ago)):
+        seats.update(device="")
+    for games in queryset_batches(Game.objects.filter(host_device__gt="", ended_at__lt=long_ago)):
+        games.update(host_device="")
+    held = Seat.objects.filter(Q(user__isnull=False) | Q(device__gt=""), game=OuterRef("pk"), bot=False)
+    lost = Game.objects.filter(~Exists(held), ~UNCOUNTED, host=None, host_device="")
+    # An open room and a group both remember their games, so as not to ask the same questions again.
+    remembered = Q(room__isnull=False, room__closed_at=None) | Q(circle__in=Group.objects.values("circle"))
+    batch_writes.delete_in_batches(lost.exclude(remembered))

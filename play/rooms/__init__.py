@@ -1,0 +1,1 @@
+"""Opening, finding, using and closing rooms and groups, from synchronous code."""

@@ -1,0 +1,44 @@
+"""Periodic jobs that close idle rooms, trim long move logs and delete expired rows."""
+
+from datetime import timedelta
+
+from django.db.models import OuterRef, Q, Subquery
+from django.utils import timezone
+
+from decks.core import batch_writes
+from play import models
+from play.live import wall_clock
+from play.rooms import lifecycle
+
+IDLE_TIMEOUT = timedelta(days=1)
+CODE_RETENTION = timedelta(days=30)  # so that an old link says that the room has closed, and leads to no stranger's
+TRIM_ABOVE_MOVES = 2_000  # moves
+LOG_RETENTION_MS = 3_600_000  # so that a process that has fallen behind still finds its next number taken
+
+
+def trim_logs() -> None:
+    """Nothing reads what comes before a snapshot, and a room that is never idle would keep it for ever."""
+    numbers = models.Move.objects.filter(room=OuterRef("pk")).values("number")
+    first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("number", "-number"))
+    for room in (
+        models.Room.objects.filter(closed_at=None)
+        .alias(moves_kept=last - first)
+        .filter(moves_kept__gt=TRIM_ABOVE_MOVES)
+    ):
+        old = room.moves.filter(at__lt=wall_clock.now_ms() - LOG_RETENTION_MS).exclude(snapshot="").order_by("-number")
+        if start := old.values_list("number", flat=True).first():
+            batch_writes.delete_in_batches(room.moves.filter(number__lt=start))
+
+
+def sweep() -> None:
+    trim_logs()
+    now, long_ago = timezone.now(), wall_clock.now_ms() - int(IDLE_TIMEOUT.total_seconds() * 1000)
+    newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("at")[:1]
+    rooms = models.Room.objects.filter(closed_at=None).annotate(moved_at=Subquery(newest))
+    for code in rooms.filter(Q(moved_at__lt=long_ago) | Q(moved_at=None)).values_list("code", flat=True):
+        lifecycle.close(code)
+    # A process may have saved a move or two before it heard of the closing.
+    models.Move.objects.filter(room__closed_at__gt=now - IDLE_TIMEOUT).delete()
+    models.Room.objects.filter(closed_at__lt=now - CODE_RETENTION).delete()
+    models.Pool.objects.filter(rooms=None, used_at__lt=now - timedelta(hours=1)).only("digest").delete()
+    models.Heartbeat.objects.filter(at__lt=2 * long_ago - wall_clock.now_ms()).delete()

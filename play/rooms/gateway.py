@@ -1,0 +1,74 @@
+"""Reads and changes a live room from synchronous code, such as a view."""
+
+from typing import NamedTuple
+
+from play.live import dispatch
+from play.live.hub import hub
+from play.live.live_room import RoomClosed
+from play.live.scheduler import RoomScheduler
+from play.rendering import region_html
+from play.rules.room.events import Event, LinkAccount
+from play.rules.room.state import Room
+from play.rules.room.view import Viewer
+
+
+class RoomPage(NamedTuple):
+    """What an HTTP request gets. `regions` is none for somebody who is not in the room."""
+
+    state: Room
+    regions: dict[str, str] | None
+
+
+async def get_scheduler(code: str) -> RoomScheduler:
+    if (scheduler := await hub.scheduler(code)) is None:
+        raise RoomClosed
+    return scheduler
+
+
+def get_state(code: str) -> Room:
+    """Like all that follow, raises `Closed` if there is no such open room."""
+    return hub.call(get_scheduler, code).live.state
+
+
+def submit(code: str, event: Event) -> Room:
+    async def work() -> Room:
+        live = (await get_scheduler(code)).live
+        await live.submit(event)
+        return live.state
+
+    return hub.call(work)
+
+
+def check_rate_limit(code: str, viewer: Viewer) -> None:
+    """For a page that submits a move of its own: draw on the allowance for moves, or raise `Flooding`."""
+
+    async def work() -> None:
+        dispatch.check_rate_limit((await get_scheduler(code)).live, viewer)
+
+    hub.call(work)
+
+
+def make_move(code: str, viewer: Viewer, fields: dict[str, str]) -> None:
+    async def work() -> None:
+        live = (await get_scheduler(code)).live
+        dispatch.check_rate_limit(live, viewer)
+        await dispatch.submit_move(live, viewer, fields)
+
+    hub.call(work)
+
+
+def load_page(code: str, viewer: Viewer, language: str, *, lease: int) -> RoomPage:
+    """A member who looks counts as present for the next `lease` milliseconds."""
+
+    async def work() -> RoomPage:
+        scheduler = await get_scheduler(code)
+        live = scheduler.live
+        if not viewer.screen and (viewer_info := live.room_views.viewer_info(viewer)):
+            if viewer.who.user and not any(member.user for member in viewer_info.held):
+                await live.submit(LinkAccount(viewer.who))
+            scheduler.lease(viewer.who, lease)
+            await scheduler.run_due()
+        page_parts = live.room_views.of(viewer)
+        return RoomPage(live.state, page_parts and region_html.render_all(page_parts, language, live.pool))
+
+    return hub.call(work)

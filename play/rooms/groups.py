@@ -1,0 +1,116 @@
+"""Saving a room as a group, changing a group, and opening its next room."""
+
+import contextlib
+from dataclasses import replace
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from accounts.request_types import Visitor
+from play import models
+from play.live import dispatch
+from play.live.live_room import RoomClosed
+from play.models.groups import MAX_NAME, serialize_setup
+from play.rooms import gateway, lifecycle, lookup
+from play.rules.base import MoveRefused, gettext_noop, require_text
+from play.rules.room.events import Join, SetGroupName, SetHosts
+from play.rules.room.state import Party, Setup
+
+MAX_GROUPS = 50
+MAX_COHOSTS = 20
+
+
+def active_groups() -> QuerySet[models.Group]:
+    return models.Group.objects.filter(owner__is_active=True)
+
+
+def hosted_by(user: Visitor) -> QuerySet[models.Group]:
+    if not user.is_authenticated:
+        return models.Group.objects.none()
+    return active_groups().filter(Q(owner=user) | Q(cohosts=user)).distinct().order_by("name")
+
+
+def open_room_code(group: models.Group) -> str | None:
+    found = models.Room.objects.filter(circle=group.circle, closed_at=None).order_by("pk")
+    return found.values_list("code", flat=True).first()
+
+
+def create_from_room(*, party: Party, owner: User, name: str) -> models.Group:
+    """The games already played in the room become the group's first."""
+    if models.Group.objects.filter(owner=owner).count() >= MAX_GROUPS:
+        raise MoveRefused(gettext_noop("You have %(most)d groups already. Delete one first."), most=MAX_GROUPS)
+    details = {
+        "name": require_text(name, MAX_NAME),
+        "owner": owner,
+        "setup": serialize_setup(party.setup),
+        "classroom": party.classroom,
+    }
+    group, _ = models.Group.objects.get_or_create(circle=lookup.circle_of(party.code), defaults=details)
+    sync_open_room(group, group.name)
+    return group
+
+
+def sync_open_room(group: models.Group, name: str) -> None:
+    """Give the group's open room its name and its hosts. The name is empty once the group is deleted."""
+    if code := open_room_code(group):
+        with contextlib.suppress(RoomClosed):
+            gateway.submit(code, SetGroupName(name))
+            gateway.submit(code, SetHosts(dispatch.group_hosts(group.circle)))
+
+
+def get_or_open_room(*, group: models.Group, host: Join, site: str) -> str:
+    """The code of the group's room, which is opened if it has none."""
+    if code := open_room_code(group):
+        try:
+            gateway.submit(code, host)
+        except RoomClosed:
+            lifecycle.close(code)  # in case its row says otherwise
+        else:
+            return code
+    setup = restrict_sources(group.as_setup(), {group.owner_id, host.who.user})
+    own = lifecycle.open_room(
+        site=site, setup=setup, host=host, circle=group.circle, classroom=group.classroom, group=group.name
+    )
+    if open_room_code(group) == own:
+        return own
+    # Another host opened one at the same moment.
+    lifecycle.close(own)
+    return get_or_open_room(group=group, host=host, site=site)
+
+
+def restrict_sources(setup: Setup, users: set[int]) -> Setup:
+    """Anyone else's decks are read as a visitor would read them. They were lent for an evening, not for good."""
+    sources = (s if s.chooser in users else replace(s, chooser=0, draft=False) for s in setup.sources)
+    return replace(setup, sources=tuple(sources))
+
+
+def rename(*, group: models.Group, name: str) -> None:
+    group.name = require_text(name, MAX_NAME)
+    group.save(update_fields=["name"])
+    sync_open_room(group, group.name)
+
+
+def add_cohost(*, group: models.Group, username: str) -> None:
+    person = User.objects.filter(username__iexact=username.replace("\0", "").strip(), is_active=True).first()
+    if person is None:
+        raise MoveRefused(gettext_noop("Nobody has that username."))
+    if group.cohosts.count() >= MAX_COHOSTS:
+        raise MoveRefused(gettext_noop("A group has at most %(most)d co-hosts."), most=MAX_COHOSTS)
+    if person != group.owner:
+        group.cohosts.add(person)
+        sync_open_room(group, group.name)
+
+
+def remove_cohost(*, group: models.Group, username: str) -> None:
+    group.cohosts.remove(*(user for user in group.cohosts.all() if user.username == username))
+    sync_open_room(group, group.name)
+
+
+def forget_questions(*, group: models.Group) -> None:
+    models.RoundResult.objects.filter(game__circle=group.circle).update(asked="")
+
+
+def delete(*, group: models.Group) -> None:
+    """Its games stay in their players' own lists."""
+    group.delete()
+    sync_open_room(group, "")

@@ -1,0 +1,282 @@
+"""One table as each person sees it: the game's own view, and what the room adds."""
+
+from collections.abc import Mapping, Sequence
+
+from play.rules.base import Pace, gettext_noop
+from play.rules.match import Match
+from play.rules.parts import Button, GameView, PadMarks, Pawn, People, Person, Status
+from play.rules.room import clock, table
+from play.rules.room.moves import REACTIONS, is_chat_silenced
+from play.rules.room.parts import (
+    ChatBox,
+    Cover,
+    GameRegions,
+    Place,
+    Podium,
+    Rating,
+    ScorePad,
+    ScoreRow,
+    SharedButton,
+    SharedPawn,
+    TableSummary,
+    Timer,
+    TopBar,
+    WaitingFor,
+)
+from play.rules.room.state import OFFLINE_GRACE_MS, Party, Room
+
+MAX_AWAITED_NAMES = 3  # of those who are awaited
+CHAT_BOX = ChatBox(REACTIONS)
+COVER_BUTTON = Button("cover", gettext_noop("Cover the screen again"), plain=True)
+PAUSED_STATUS = Status(
+    "paused", gettext_noop("Paused"), gettext_noop("The host has paused the game. The clocks are stopped.")
+)
+NO_QUORUM_STATUS = Status(
+    "waiting",
+    gettext_noop("Waiting for a third player"),
+    gettext_noop("If nobody comes back or joins in two minutes, the game ends on these scores."),
+)
+
+
+def top_bar(party: Party) -> TopBar:
+    return TopBar(party.setup.rules.TITLE, "" if party.code_hidden or party.practice else party.code)
+
+
+def chat_box(party: Party) -> ChatBox | None:
+    return None if party.classroom or party.practice else CHAT_BOX
+
+
+def podium_places(match: Match, people: People) -> tuple[Place, ...]:
+    winners = match.winners or ()
+    keys = {player.seat: (player.seat in winners, not player.gone, player.score) for player in match.players}
+
+    def place(seat: int) -> Place:
+        won, stayed, score = keys[seat]
+        rank = 1 + sum(other > keys[seat] for other in keys.values())
+        return Place(rank, people[seat], score, won, gone=not stayed, withdrawn=not people[seat].name)
+
+    return tuple(map(place, sorted(keys, key=keys.__getitem__, reverse=True)))
+
+
+def with_away_prompt(play: GameRegions, seats: tuple[int, ...]) -> GameRegions:
+    back = Button("return", gettext_noop("I’m back"))
+    if len(seats) > 1:
+        return play._replace(skip=back)
+    assert isinstance(play.status, Status)
+    hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
+    return play._replace(status=play.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
+
+
+class TableView:
+    """Made once for each state of a table. `common` is what the least informed person sees."""
+
+    def __init__(
+        self, room: Room, number: int, people: People, offline: frozenset[int], earlier: "TableView | None"
+    ) -> None:
+        self.party, self.table, self.number, self.people = room.party, room.tables[number - 1], number, people
+        party, at, match = self.party, self.table, self.table.match
+        self.rules = party.setup.rules
+        if at.over and at.withdrawn:
+            self.people = people = {**people, **{seat: Person(seat, "") for seat in at.withdrawn if seat in people}}
+        hush = is_chat_silenced(room, number)
+        self.top: TopBar
+        self.scores: ScorePad
+        self.marks: PadMarks = self.rules.marks(at.game)
+        # Most moves leave the scores alone, and the very same part is the quickest to tell from a changed one.
+        if earlier and earlier.table.match is match and earlier.marks == self.marks and not at.withdrawn:
+            top, pad = earlier.top, earlier.scores
+        else:
+            rounds = match.round if at.over else match.rounds
+            top = top_bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1))
+            pad = self.pad(self.marks, offline)
+        self.top, self.scores, self.chat_box = top, pad, None if hush else chat_box(party)
+        self.live = False
+        self.common: GameRegions
+        if at.over:
+            podium = Podium(podium_places(match, people), at.key, party.practice)
+            self.common = GameRegions(top, pad, self.result(), story=podium, chat_entry=self.chat_box)
+            return
+        self.wait = wait = clock.current_wait(party, at)
+        self.view: GameView
+        self.views: Mapping[int, GameView]
+        self.reveal: tuple[Button, Rating | None] | None
+        if earlier and earlier.table.game is at.game:
+            self.view, self.views, self.reveal = earlier.view, earlier.views, earlier.reveal
+        else:
+            self.view = self.rules.common_view(at.game, people)
+            self.views, self.reveal = self.rules.seat_views(at.game, people, self.view), self.at_reveal()
+        self.live = not party.paused and wait is not clock.QUORUM_WAIT
+        self.timer: Timer | None = None
+        if at.alarm:
+            self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else OFFLINE_GRACE_MS)
+        self.awaited = self.wait_for_ready() if self.reveal else wait.seats
+        self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
+        names = [people[seat].name for seat in self.awaited]
+        more = len(names) - 2 if len(names) > MAX_AWAITED_NAMES else 0
+        self.others = WaitingFor(False, tuple(names[: len(names) - more]), more) if names and self.live else None
+        self.common = self.with_room_parts(self.view, ())
+
+    def wait_for_ready(self) -> tuple[int, ...]:
+        """The seats that a reveal waits for. Someone offline is among them only while it is being held for them."""
+        at, unready = self.table, clock.not_ready(self.party, self.table)
+        if self.timer and at.alarm != at.clock.due and any(member.via for member in unready):
+            # The end of somebody's grace ends nothing while others are still reading.
+            self.timer = Timer(at.clock.due, at.clock.total) if at.clock.total else None
+        return tuple([m.seat for m in unready if m.via or clock.grace_deadline(m) >= at.alarm > 0])
+
+    def pad(self, marks: PadMarks, offline: frozenset[int]) -> ScorePad:
+        match, rows = self.table.match, []
+        for player in match.players:
+            seat = player.seat
+            mark = "out" if seat in marks.out else ""
+            mark = "gone" if player.gone else "away" if player.away else "offline" if seat in offline else mark
+            boxes = (player.won, player.lost) if marks.boxes else None
+            points = sum(got for scorer, got in marks.points if scorer == seat)
+            rows.append(ScoreRow(self.people[seat], player.score, mark, seat == match.chair, boxes, points))
+        if self.table.over:
+            return ScorePad(
+                tuple(ScoreRow(r.person, r.score, "" if r.person.name else "withdrawn", boxes=r.boxes) for r in rows)
+            )
+        return ScorePad(tuple(rows), marks.absent)
+
+    def result(self) -> Status:
+        names = [self.people[seat].name for seat in self.table.match.winners or ()]
+        hint = "" if self.party.practice else gettext_noop("Stay at the table, and the host can start another game.")
+        if not names or not all(names):
+            return Status("over", gettext_noop("The game is over"), hint)
+        if len(names) == 1:
+            return Status("over", gettext_noop("%(name)s wins!"), hint, names[0])
+        if len(names) > 2:
+            return Status("over", gettext_noop("The win is shared!"), hint)
+        return Status("over", gettext_noop("%(name)s and %(other)s share the win!"), hint, names[0], names[1])
+
+    def with_room_parts(self, view: GameView, seats: tuple[int, ...]) -> GameRegions:
+        """A game's view, with the clock and who is awaited, for those who may know."""
+        status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
+        privy, awaited, rating = self.is_privy(seats), None, None
+        if self.party.setup.notes_off:
+            notes = note_entry = None
+        if not self.live:
+            # The entry stays through a pause, with whatever is half typed in it.
+            status, prompt, extra, pawn = PAUSED_STATUS if self.party.paused else NO_QUORUM_STATUS, None, None, None
+        # The common status names one person who is awaited, but a seat's own may be about something else.
+        elif privy and (self.unnamed or not (status.yours or status.title is self.view.status.title)):
+            # On a shared device "you" could be anyone, so there everybody is named.
+            awaited = self.waiting_with(seats[0]) if len(seats) == 1 and seats[0] in self.awaited else self.others
+        if self.reveal and self.live and seats:
+            extra, rating = self.reveal
+            if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
+                rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
+            if seats[0] in self.table.ready:
+                extra = None
+        return GameRegions(
+            self.top,
+            self.scores,
+            status,
+            self.timer if privy else None,
+            tip if self.party.practice else None,
+            story,
+            secret,
+            prompt,
+            entry,
+            extra,
+            pawn,
+            awaited,
+            None,
+            rating,
+            notes,
+            note_entry,
+            self.chat_box,
+        )
+
+    def is_privy(self, seats: tuple[int, ...]) -> bool:
+        """A device that is shared with somebody who may not know tells only whoever has lifted its cover."""
+        if (privy := self.wait.privy) is None:
+            return True
+        if len(seats) == 1:
+            return seats[0] in privy
+        return bool(seats) and (set(seats) <= set(privy) or table.active_seat(self.table, self.wait, seats) in privy)
+
+    def waiting_with(self, seat: int) -> WaitingFor:
+        if len(self.awaited) > 2:  # a count is the same for all of them, and so is rendered once
+            return WaitingFor(True, (), len(self.awaited) - 1)
+        return WaitingFor(True, tuple([self.people[other].name for other in self.awaited if other != seat]))
+
+    def of(self, held: tuple[int, ...]) -> GameRegions:
+        match = self.table.match
+        if match.winners is not None:
+            return self.common
+        if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
+            late = [seat for seat in match.latecomers if seat in held]
+            return self.latecomer(late[0]) if late else self.common
+        if len(seats) == 1:
+            play = self.with_room_parts(self.views.get(seats[0], self.view), seats)
+        else:
+            play = self.with_room_parts(self.shared_view(seats), seats)
+            if self.wait.secret and table.active_seat(self.table, self.wait, seats):
+                play = play._replace(cover=COVER_BUTTON)
+        return play if match.active.issuperset(seats) else with_away_prompt(play, seats)
+
+    def latecomer(self, seat: int) -> GameRegions:
+        assert isinstance(self.common.status, Status)
+        match = self.table.match
+        if match.will_seat(seat):
+            hint = gettext_noop("You are watching for now, and will take a free seat when a round begins.")
+        elif match.round >= match.rounds and match.with_those_back().has(seat):
+            hint = gettext_noop("This is the last round, so you are watching. Your score still counts.")
+        elif match.round >= match.rounds:
+            hint = gettext_noop("This is the last round, so you are watching. You can play in the next game.")
+        else:
+            hint = gettext_noop("This table is full, so you are watching. You will play if a seat comes free.")
+        return self.common._replace(status=self.common.status._replace(hint=hint))
+
+    def at_reveal(self) -> tuple[Button, Rating | None] | None:
+        if self.wait.pace is not Pace.REVEAL:
+            return None
+        prompt, record = self.table.match.prompt(), self.rules.record(self.table.game)
+        sides = (
+            tuple((face, None) for face in table.rateable_sides(record)) if record and not self.party.practice else ()
+        )
+        label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
+        return Button(f"ready:{prompt}", label), Rating(prompt, sides, self.party.code) if sides else None
+
+    def shared_view(self, seats: tuple[int, ...]) -> GameView:
+        """A device that several share shows what all may see, until one of them has it in hand."""
+        views = {seat: self.views.get(seat, self.view) for seat in seats}
+        awaited = [seat for seat in self.wait.seats if seat in seats]
+        holder, view = table.active_seat(self.table, self.wait, seats), self.view
+        if holder and self.wait.secret:
+            view = views[holder]
+        elif awaited and self.wait.secret:
+            status = Status(view.status.phase, gettext_noop("Pass to %(name)s"), name=self.people[awaited[0]].name)
+            hint = gettext_noop("Only %(name)s may look at what comes next.")
+            cover = Cover(self.people[awaited[0]], f"uncover:{self.wait.key}::{awaited[0]}")
+            view = view._replace(status=status._replace(hint=hint, yours=True), prompt=cover)
+        elif holder and len(awaited) == 1:
+            own = views[holder]
+            # With no cover to name them, "you" would be whoever moved last. Whoever took the pawn knows that they did.
+            status = own.status if self.wait.pace is Pace.FIXED else view.status._replace(yours=own.status.yours)
+            view = own._replace(status=status, secret=None, notes=None, note_entry=None)
+        elif buttons := [(seat, extra) for seat in awaited if isinstance(extra := views[seat].extra, Button)]:
+            view = view._replace(extra=SharedButton(buttons[0][1].label, self.takers(buttons)))
+        if pawns := [(seat, pawn) for seat in seats if isinstance(pawn := views[seat].pawn, Pawn)]:
+            return view._replace(pawn=SharedPawn(pawns[0][1].label, self.takers(pawns), self.wait.final))
+        return view
+
+    def takers(self, buttons: Sequence[tuple[int, Button | Pawn]]) -> tuple[tuple[Person, str], ...]:
+        return tuple((self.people[seat], f"{button.move}::{seat}") for seat, button in buttons)
+
+    def skip(self, host: int) -> str:
+        if self.table.over or not table.may_skip(self.party, self.table, self.wait):
+            return ""
+        return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
+
+    def summary(self, host: int = 0) -> TableSummary:
+        match, status = self.table.match, self.common.status
+        assert isinstance(status, Status)
+        rounds, skip = 0 if self.table.over else match.rounds, self.skip(host) if host else ""
+        waiting = tuple(Place(0, self.people[seat], 0, False) for seat in match.latecomers)
+        recap = self.table.key if self.table.over else ""
+        return TableSummary(
+            self.number, status, match.round, rounds, podium_places(match, self.people), skip, waiting, recap
+        )

@@ -1,0 +1,143 @@
+"""A table's WebSocket: moves come in as JSON, and the regions that changed go out as HTML."""
+
+import asyncio
+import contextlib
+import io
+import json
+from importlib import import_module
+from typing import Any
+
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import auth
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.utils import translation
+
+from play import devices
+from play.live import dispatch
+from play.live.db_threads import DatabaseUnavailable, database
+from play.live.hub import hub
+from play.live.live_room import RoomClosed
+from play.live.scheduler import RoomScheduler
+from play.live.wall_clock import now_ms
+from play.rendering import region_html
+from play.rules.base import MoveRefused
+from play.rules.room.view import Viewer
+from play.sockets.outbox import CLOSE_FLOODED, CLOSE_GONE, Outbox
+
+OFFLINE_DELAY_MS = 4_000  # before a closed socket counts as offline, so that a reload does not
+MAX_TABS = 8
+MAX_FLOOD_MESSAGES = 200  # messages refused as a flood, after which the socket is closed
+
+
+def authenticate(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
+    """Who is calling and in which language, or none if they may not."""
+    request = ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
+    try:
+        host = request.get_host()
+    except DisallowedHost:
+        return None
+    # A browser always names the page's origin. Any other client has no cookies but its own to misuse.
+    origin = request.headers.get("origin", f"http://{host}")
+    if origin not in filter(None, (f"http://{host}", f"https://{host}", settings.PARLOUR_URL)):
+        return None
+    sessions = import_module(settings.SESSION_ENGINE).SessionStore
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    request.session = sessions(key if key.isalnum() else None)  # PostgreSQL would fail on a NUL
+    request.user = auth.get_user(request)
+    return Viewer(devices.identify(request), "screen" in request.GET), translation.get_language_from_request(request)
+
+
+class TableConsumer(AsyncWebsocketConsumer):
+    viewer: Viewer
+    base_send: Any
+    scheduler: RoomScheduler | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels would give each socket a channel and each message a thread hop. A room's sockets need neither."""
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                if message["type"] == "websocket.disconnect":
+                    return
+                await (self.websocket_receive(message) if self.scheduler else self.connect())
+        except StopConsumer:
+            return
+        finally:
+            self.leave()
+
+    async def connect(self) -> None:
+        scheduler = None
+        with contextlib.suppress(DatabaseUnavailable):
+            if found := await database.read(authenticate, self.scope):
+                self.viewer, self.language = found
+                scheduler = await hub.scheduler(self.scope["url_route"]["kwargs"]["code"].upper())
+        if scheduler is None or scheduler.live.room_views.viewer_info(self.viewer) is None:
+            # No room and no seat in it are refused alike, so sockets are no way to try codes.
+            await self.close()
+            raise StopConsumer
+        self.outbox, self.floods = Outbox(scheduler.live, self.viewer, self.language), 0
+        self.outbox.queue_reply(f"<!--{now_ms()}-->")
+        tabs = [other for other in scheduler.live.listeners if other.viewer == self.viewer and not other.closing]
+        if len(tabs) >= MAX_TABS:
+            tabs[0].drop()
+        self.scheduler, scheduler.live.listeners[self.outbox] = scheduler, None
+        self.sender = asyncio.create_task(self.send_loop())
+        if not self.viewer.screen:
+            scheduler.on_connect(self.viewer.who)
+
+    def leave(self) -> None:
+        if scheduler := self.scheduler:
+            del scheduler.live.listeners[self.outbox]
+            self.sender.cancel()
+            if not self.viewer.screen:
+                scheduler.lease(self.viewer.who, OFFLINE_DELAY_MS)
+                scheduler.wake_at(now_ms() + OFFLINE_DELAY_MS)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        assert self.scheduler
+        if self.outbox.closing:
+            return  # a socket that is not reading cannot be told, but it has lost its say
+        live, refused = self.scheduler.live, None
+        fits = len((text_data or "").encode(errors="replace")) <= dispatch.MAX_BYTES
+        fields = parse_message(text_data) if fits else {}
+        try:
+            dispatch.check_rate_limit(live, self.viewer)
+            if text_data == "ping":
+                self.outbox.queue_reply(f"<!--{now_ms()}-->")
+            elif fits:
+                await dispatch.submit_move(live, self.viewer, fields)
+            else:
+                raise dispatch.too_large_error()
+        except MoveRefused as error:
+            refused = error
+        except RoomClosed:
+            return  # and so is this socket, in a moment
+        self.floods = self.floods + 1 if isinstance(refused, dispatch.TooManyMoves) else max(0, self.floods - 1)
+        if self.floods > MAX_FLOOD_MESSAGES:
+            self.outbox.close(CLOSE_FLOODED)
+        nonce = dispatch.nonce_of(fields)
+        if nonce or refused:
+            self.outbox.queue_reply(region_html.render_reply(nonce, refused, self.language))
+        # A sender that never waits would otherwise keep the loop to itself.
+        if refused:
+            await asyncio.sleep(0)
+
+    async def send_loop(self) -> None:
+        # The server raises one of these for a socket that has closed meanwhile.
+        with contextlib.suppress(OSError, RuntimeError):
+            await self.accept()
+            while text := await self.outbox.next():
+                await self.base_send({"type": "websocket.send", "text": text})
+            await self.close(self.outbox.closing or CLOSE_GONE)
+
+
+def parse_message(text: str | None) -> dict[str, Any]:
+    try:
+        fields = json.loads(text or "")
+    except (ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}

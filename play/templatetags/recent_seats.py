@@ -1,0 +1,16 @@
+"""The way back to a game, for pages of the apps that may not import this one."""
+
+from itertools import islice
+
+from django import template
+from django.http import HttpRequest
+
+from play.rooms import recent_seats
+from play.rules.room.state import Party
+
+register = template.Library()
+
+
+@register.simple_tag
+def rooms_with_seat(request: HttpRequest) -> list[Party]:
+    return list(islice(recent_seats.rooms_with_seat(request), 3))

@@ -1,0 +1,1 @@
+"""The pages around a table: creating, joining and setting up rooms and groups."""

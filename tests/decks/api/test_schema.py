@@ -1,0 +1,75 @@
+"""The OpenAPI document, and the API held to it. PARLOUR_TEST_EXAMPLES=200 searches for longer."""
+
+import os
+
+import hypothesis
+import jsonschema
+import schemathesis
+from django.core.management import call_command
+from django.core.wsgi import get_wsgi_application
+from hypothesis import strategies
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+from accounts import tokens
+from decks.api.meta import openapi_document
+from decks.core import subprocesses
+from decks.pack import Card, Side
+
+EXAMPLES = int(os.environ.get("PARLOUR_TEST_EXAMPLES", "5"))
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+
+
+def test_the_document_is_valid_and_is_made_without_a_warning(tmp_path):
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
+
+
+def test_every_example_fits_its_schema():
+    document, count = openapi_document(), 0
+    for operation in (operation for methods in document["paths"].values() for operation in methods.values()):
+        for message in (operation.get("requestBody", {}), *operation["responses"].values()):
+            content = message.get("content", {}).get("application/json", {})
+            for example in content.get("examples", {}).values():
+                jsonschema.validate(example["value"], content["schema"] | {"components": document["components"]})
+                count += 1
+    assert count > 20
+
+
+def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(
+    transactional_db, make_deck, owner, settings, monkeypatch
+):
+    settings.PARLOUR_RATE_LIMITS = False
+    monkeypatch.setattr(subprocesses, "run", lambda function, *args, seconds=0, **kwargs: function(*args, **kwargs))
+    schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
+    token = {"Authorization": f"Bearer {tokens.issue(user=owner, name='test', writes=True)[1]}"}
+    for operation in (found.ok() for found in schema.get_all_operations()):
+        cards = [Card(Side("One?", ("Yes", "No")), Side("Two?")), Card(Side("Three?"), adult=True)]
+        statuses = fuzz(operation, make_deck(cards, visibility="public").slug, token)
+        assert min(statuses) < 300, operation.label
+
+
+def fuzz(operation, deck_id, token):
+    statuses = set()
+    # A route that takes nothing cannot be sent anything wrong.
+    takes_input = any(operation.iter_parameters())
+    for mode in schemathesis.GenerationMode if takes_input else [schemathesis.GenerationMode.POSITIVE]:
+
+        @hypothesis.seed(1)
+        @hypothesis.settings(
+            max_examples=EXAMPLES, deadline=None, database=None, suppress_health_check=list(hypothesis.HealthCheck)
+        )
+        @hypothesis.given(operation.as_strategy(generation_mode=mode), strategies.integers(0, 7))
+        def probe(case, die):
+            if "id" in (case.path_parameters or {}):
+                case.path_parameters["id"] = deck_id if die != 7 else "nothing"
+            response = case.call_and_validate(headers=token if die != 6 else {}, checks=CHECKS)
+            statuses.add(response.status_code)
+
+        probe()
+    return statuses

@@ -1,0 +1,140 @@
+"""Games wait for each transaction and each connection, so neither may be held for as long as a job takes."""
+
+from collections import Counter
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection, transaction
+
+from accounts import personal_data
+from decks import access
+from decks.cards import cells
+from decks.core import batch_writes, subprocesses
+from decks.drafts import authoring, card_edits
+from decks.library import listing, search
+from decks.models import Card, Deck
+from decks.models.library import Listing
+from decks.moderation import decisions, reporting, rulings
+from decks.pack import PackError
+from tests.support.deck_editing import card, cards_in
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@contextmanager
+def written(table):
+    """How many of the table's rows each transaction changes."""
+    rows = Counter()
+
+    def note(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if sql.startswith((f'UPDATE "{table}"', f'DELETE FROM "{table}"')):
+            rows[connection.atomic_blocks[0] if connection.atomic_blocks else object()] += context["cursor"].rowcount
+        return result
+
+    with connection.execute_wrapper(note):
+        yield rows
+
+
+def test_a_large_selection_is_changed_a_batch_at_a_time(make_deck, monkeypatch):
+    deck = make_deck(5, published=False)
+    every = {"deck": deck, "uids": [each.id for each in cards_in(deck)], "adult": True}
+    monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
+    with written("decks_card") as rows:
+        assert card_edits.set_black(black=True, **every) == card_edits.swap_sides(**every) == 5
+        count, moment = card_edits.delete(**every)
+        assert (count, len(card_edits.ids_deleted_at(deck, moment)), cards_in(deck)) == (5, 5, ())
+        assert card_edits.undelete(**every) == 5
+    assert list(rows.values()) == [2, 2, 1] * 4
+    assert {(each.adult, each.standard.text[:8]) for each in cards_in(deck)} == {(True, "Extended")}
+
+    card_edits.delete(**every)
+    monkeypatch.setattr("decks.pack.MAX_CARDS", 4)
+    with pytest.raises(PackError, match="at most"):
+        card_edits.undelete(**every)
+    assert cards_in(deck) == ()
+
+
+def test_what_an_author_typed_is_read_before_the_lock_is_taken(make_deck, monkeypatch):
+    deck, read, under_lock = make_deck([card("a"), card("b")]), cells.parse_side, []
+
+    def noted(text, extra, kind):
+        under_lock.extend([extra] * connection.in_atomic_block)
+        return read(text, extra, kind)
+
+    monkeypatch.setattr(cells, "parse_side", noted)
+    edits = [
+        card_edits.Edit("a", {"standard_extra": "x|" * 400}),
+        card_edits.Edit("b", {"standard_extra": "yes|no"}, {"standard_extra": ["x|" * 400, ""]}),
+    ]
+    refused, saved = card_edits.save(deck=deck, edits=edits, adult=True)
+    assert (refused.error.field, saved.saved, under_lock) == ("standard_extra", True, ["yes | no"])
+
+
+def test_a_decision_that_reaches_many_decks_relists_them_in_turns(make_deck, moderator, owner, monkeypatch):
+    monkeypatch.setattr(rulings, "MAX_DECKS_REFRESHED_INLINE", 1)
+    decks = [make_deck([card("a", "Who is the villain?"), card("b")], visibility="public") for _ in range(3)]
+    case = reporting.file_report(target=reporting.card_target(decks[0].cards.get(uid="a")), ground="abuse", source="a")
+
+    def found():
+        return search.find(access.listed_decks(), query="villain").count()
+
+    told = owner.notices.count()
+    with written("decks_change") as rows:
+        decision = decisions.take_down_card(case=case, by=moderator, reason="Unkind.")
+    assert (list(rows.values()), found(), owner.notices.count()) == ([1, 1, 1], 0, told + 3)
+
+    # The server dies once the decision is committed.
+    with transaction.atomic():
+        decisions.undo(decision=decision, by=moderator, reason="A mistake.")
+        connection.run_on_commit.clear()
+    assert found() == 1
+    listing.refresh_stale()
+    assert (found(), Listing.objects.filter(indexed=False).count()) == (3, 0)
+
+
+def test_deleting_an_account_removes_its_cards_a_batch_at_a_time(make_deck, owner, monkeypatch):
+    make_deck(3)
+    make_deck(3)
+    monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
+    with written("decks_card") as rows:
+        personal_data.delete_account(user=owner)
+    assert (max(rows.values()), Card.objects.count(), Deck.objects.count()) == (2, 0, 0)
+
+
+def test_a_deck_taken_out_of_the_bin_at_the_last_moment_is_not_destroyed(make_deck, monkeypatch):
+    decks, destroy = [make_deck(), make_deck()], authoring.destroy_deck
+    Deck.objects.update(binned_at=decks[0].created_at - authoring.BIN_RETENTION)
+
+    def while_the_owner_restores_the_other(*, deck, **rest):
+        destroy(deck=deck, **rest)
+        authoring.unbin_deck(deck=Deck.objects.get())
+
+    monkeypatch.setattr(authoring, "destroy_deck", while_the_owner_restores_the_other)
+    authoring.delete_expired()
+    assert len(cards_in(Deck.objects.get())) == 3
+
+
+def test_no_connection_is_held_while_a_subprocess_is_awaited(make_deck, client, monkeypatch):
+    """PostgreSQL's pool has 16, and as many people may be waiting to print."""
+    deck, steps, close = make_deck(1), [], connection.close
+
+    def noted(execute, *args):
+        steps.append("query")
+        return execute(*args)
+
+    def run(*args, **kwargs):
+        assert steps[-1] == "close"
+        raise PackError("Not run.")
+
+    monkeypatch.setattr(connection, "close", lambda: (steps.append("close"), close()))
+    monkeypatch.setattr(subprocesses, "run", run)
+    client.force_login(deck.owner)
+    with connection.execute_wrapper(noted):
+        answers = [
+            client.get(f"/api/v1/decks/{deck.slug}/export.pdf"),
+            client.post(f"/decks/{deck.slug}/download/", {"format": "pdf"}),
+            client.post(f"/decks/{deck.slug}/download/", {"format": "pdf"}, headers={"HX-Request": "true"}),
+            client.post("/decks/import/", {"text": "Why?"}),
+        ]
+    assert all("Not run." in answer.text for answer in answers)

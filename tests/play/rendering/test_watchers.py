@@ -1,0 +1,44 @@
+from play import pools
+from play.rendering import region_html, template_cache
+from play.rules.games import GAMES
+from play.rules.room import events, moves
+from play.rules.room.state import Identity, Party, Room, Setup
+from play.rules.room.view import RoomViews, Viewer
+
+POOL = pools.Pool(
+    "", tuple((pools.PoolSide(f"How many {n}?", str(n), None, None, False, False, 1),) for n in range(30))
+)
+
+
+def renders():
+    return region_html.render_region.cache_info().misses + template_cache.render_cached.cache_info().misses
+
+
+def renders_in_a_game(watchers):
+    """Every move is a time-out, so the game is the same whoever watches. One watcher is always there."""
+    viewers = [Viewer(Identity(f"device{n}")) for n in range(4 + watchers)]
+    room = Room(Party("BCDFG", "", Setup("personal", GAMES["personal"].Options(), (), "standard")))
+    joins = [events.Join(viewer.who, f"Name {n}", watching=n >= 3) for n, viewer in enumerate(viewers)]
+    for event in (
+        *joins,
+        events.Presence("here", (1, 2, 3)),
+        events.Start(viewers[0].who, "0", "", POOL.shape, False, "1"),
+    ):
+        room = moves.apply(room, event, 1)
+    region_html.clear_caches()
+    room_views = RoomViews(room)
+    shown = {viewer: room_views.of(viewer) for viewer in viewers}
+    for page_parts in shown.values():
+        region_html.render_all(page_parts, "en", POOL)
+    before = renders()
+    while due := moves.deadline(room):
+        room_views = RoomViews(room := moves.apply(room, events.Tick(), due), room_views)
+        for viewer in viewers:
+            region_html.render_changes(shown[viewer], room_views.of(viewer), "en", POOL)
+            shown[viewer] = room_views.of(viewer)
+    assert room.phase == "over"
+    return renders() - before
+
+
+def test_two_hundred_watchers_add_no_renders():
+    assert renders_in_a_game(199) == renders_in_a_game(0) > 20
