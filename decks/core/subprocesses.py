@@ -34,7 +34,7 @@ def run(
     A `PackError` is raised here as it was there. Any other exception is a fault of ours, and becomes a `RuntimeError`.
     """
     root = str(Path(__file__).resolve().parents[2])
-    start = f"import sys; sys.path.append({root!r}); from {__name__} import work; work({megabytes:d})"
+    start = f"import sys; sys.path.append({root!r}); from {__name__} import child_main; child_main({megabytes:d})"
     # Each thread's own arena would reserve 64 MB of the limit.
     env = os.environ | {"MALLOC_ARENA_MAX": "1"}
     job = dumps((function, args, kwargs))
