@@ -1,11 +1,24 @@
+"""Connects `play` to the apps below it at start-up."""
+
+from typing import TYPE_CHECKING
+
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
 from django.db import transaction
 from django.db.models.signals import post_save
 
+if TYPE_CHECKING:
+    from decks.moderation.reporting import RoomProvider
+
+
+def load_room_provider() -> "RoomProvider":
+    from play.rooms import moderation  # which most commands never need to load
+
+    return moderation
+
 
 def on_decision(**_signal: object) -> None:
-    """A moderator's decision reaches running games as soon as it is committed."""
+    """Apply a moderator's decision to running games as soon as it is committed."""
     from play.live.hub import hub  # which most commands never need to load
 
     transaction.on_commit(lambda: hub.call(hub.enforce_rulings), robust=True)
@@ -15,7 +28,12 @@ class PlayConfig(AppConfig):
     name = "play"
 
     def ready(self) -> None:
-        from play.results import seats
+        from decks.moderation import reporting
+        from decks.stats import play_counts
+        from play.results import deck_stats, seats
+
+        reporting.register_room_provider(load_room_provider)
+        play_counts.register_game_counter(deck_stats.count_for_deck)
 
         # Every way of signing in or up ends in this signal, and accounts may not import this app.
         user_logged_in.connect(seats.on_sign_in)

@@ -1,11 +1,9 @@
 """Finding what a visitor means to report, and filing the report."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
-from typing import Any
+from typing import Any, Protocol, TypedDict
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.http import Http404, HttpRequest
@@ -37,13 +35,43 @@ class ReportTarget:
     room: dict[str, Any] | None = None
 
 
-def room_provider() -> ModuleType:
-    return import_module(settings.ROOM_PROVIDER)
+class RoomDescription(TypedDict):
+    """A room as a report records it."""
+
+    id: int
+    code: str
+    host: str  # a username, or empty for a guest
+    players: list[str]
+    accounts: list[str]
+    chat: list[dict[str, str]]
+    decks: list[int]
+    dealt_from: dict[str, int]  # deck ids, by side key
+
+
+class RoomProvider(Protocol):
+    """What moderation needs from `play`, which this app may not import."""
+
+    def describe(self, request: HttpRequest, code: str) -> RoomDescription | None: ...
+    def is_open(self, room_id: int) -> bool: ...
+    def close(self, code: str) -> None: ...
+
+
+_load_room_provider: Callable[[], RoomProvider]
+
+
+def register_room_provider(load: Callable[[], RoomProvider]) -> None:
+    """Register a function that returns the provider, so that a command which needs no rooms never imports them."""
+    global _load_room_provider
+    _load_room_provider = load
+
+
+def room_provider() -> RoomProvider:
+    return _load_room_provider()
 
 
 def room_is_open(case: Case) -> bool:
     """By its id, since its code may have passed to another room."""
-    return case.kind == Case.Kind.ROOM and bool(room_provider().is_open(int(case.subject.removeprefix("room:"))))
+    return case.kind == Case.Kind.ROOM and room_provider().is_open(int(case.subject.removeprefix("room:")))
 
 
 def card_target(card: Card | FrozenCard, **rest: Any) -> ReportTarget:
@@ -71,7 +99,7 @@ def target_in_room(request: HttpRequest, code: str, *, side_key: str = "") -> Re
         raise Http404
     if not side_key:
         host = User.objects.filter(username=room["host"]).first()
-        seen = {name: room.get(name, []) for name in ("players", "accounts", "chat")}
+        seen = {"players": room["players"], "accounts": room["accounts"], "chat": room["chat"]}
         return ReportTarget(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=seen)
     # Several of the room's decks may have the wording, and the report is about the one that it was dealt from.
     dealer = room["dealt_from"].get(side_key)

@@ -7,10 +7,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import Protocol
 
-from django.conf import settings
 from django.db import connection, transaction
-from django.utils.module_loading import import_string
 
 from decks.core import batch_writes
 from decks.models import Deck
@@ -94,10 +93,24 @@ def save_counts(totals: list[tuple[int, int]], monday: date, rows: list[SideCoun
             cursor.execute(REPLACE_SIDES_SQL.format(values), [value for row in batch for value in row])
 
 
+class GameCounter(Protocol):
+    """Counts a deck's uncounted games, and returns whether it had any. `play` registers one at start-up."""
+
+    def __call__(self, deck: int) -> bool: ...
+
+
+_game_counter: GameCounter
+
+
+def register_game_counter(counter: GameCounter) -> None:
+    global _game_counter
+    _game_counter = counter
+
+
 def count_pending_games(deck: Deck) -> None:
     """Count the deck's latest games now, since its author is looking. The page does not depend on it."""
     try:
-        if import_string(settings.GAME_COUNTER)(deck.pk):
+        if _game_counter(deck.pk):
             deck.refresh_from_db(fields=["plays"])
     except Exception:
         log.exception("A deck’s latest games could not be counted, and will be tried again.")

@@ -1,12 +1,12 @@
-"""How moderation and accounts, which may not import this app, reach rooms."""
+"""The operations on rooms that moderation and accounts need. They may not import this app, so it is registered."""
 
 import contextlib
-from typing import Any
 
 from django.http import HttpRequest
 
 from accounts import ratelimit
 from accounts.models import User
+from decks.moderation.reporting import RoomDescription
 from play import devices, models
 from play.live.hub import hub
 from play.live.live_room import RoomClosed
@@ -21,8 +21,8 @@ def is_open(room_id: int) -> bool:
     return models.Room.objects.filter(pk=room_id, closed_at=None).exists()
 
 
-def describe(request: HttpRequest, code: str) -> dict[str, Any] | None:
-    """What a report of this room shows a moderator. None unless the reporter is in it, or moderates."""
+def describe(request: HttpRequest, code: str) -> RoomDescription | None:
+    """Describe the room for a report. Return None unless the reporter is in it or is a moderator."""
     try:
         live = hub.call(gateway.get_scheduler, lookup.normalize_code(code)).live
     except RoomClosed:
@@ -52,7 +52,7 @@ def describe(request: HttpRequest, code: str) -> dict[str, Any] | None:
 
 
 def drop_sockets(user: User) -> None:
-    """They reconnect as whoever they then are. A suspended account loses its seats as well."""
+    """Close a user's sockets, so that each authenticates again. A suspended account also loses its seats."""
     if User.objects.filter(pk=user.pk, is_active=False).exists():
         expel(user.pk, list(lookup.open_rooms_of(user).values_list("code", flat=True)))
     hub.call(hub.drop_sockets, user.pk)
