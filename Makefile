@@ -3,7 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 NODE := tests/node_modules/.package-lock.json
 LOWEST := $(VENV)-lowest
-QUICK_TESTS := -n auto --dist loadfile -m "not (packaging or browser or own_database)"
+PARALLEL := -n auto --dist loadfile
+# The tests that are repeated on PostgreSQL and with the lowest versions. They include whole servers.
+REPEATED_TESTS := $(PARALLEL) -m "not (packaging or browser or own_database)"
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
@@ -16,24 +18,24 @@ help: ## List these targets
 run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 	$(BIN)/parlour serve $(ARGS)
 
-test: $(VENV)/.dev ## Run the tests on SQLite, but for the slow ones of test-live
-	$(BIN)/pytest $(QUICK_TESTS) $(ARGS)
+test: $(VENV)/.dev ## Run the tests that need no server or browser, on SQLite
+	$(BIN)/pytest $(PARALLEL) -m "not (live or packaging)" $(ARGS)
 
 test-live: $(VENV)/.dev $(NODE) ## Run the tests that drive browsers or start whole servers
-	$(BIN)/pytest -n auto --dist loadfile -m "browser or own_database" $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m "live and not packaging" $(ARGS)
 
-test-postgres: $(VENV)/.dev ## Run the same tests as `make test` on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest $(QUICK_TESTS) $(ARGS)
+test-postgres: $(VENV)/.dev ## Run `make test` and the tests of a single server on a PostgreSQL that they start
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest $(REPEATED_TESTS) $(ARGS)
 
 test-package: $(VENV)/.dev ## Install in each documented way, and check that every system has wheels for the pins
 	$(BIN)/pytest -m packaging $(ARGS)
 
-test-lowest: $(VENV)/.dev ## Run the same tests as `make test` with the lowest versions that pyproject.toml allows
+test-lowest: $(VENV)/.dev ## Run the tests of test-postgres on SQLite, with the lowest versions allowed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct pyproject.toml -o $(LOWEST)/pins.txt
 	grep -vxFf requirements/run.txt requirements/dev.txt > $(LOWEST)/tools.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt -c $(LOWEST)/tools.txt --group test --editable .
-	$(LOWEST)/bin/pytest $(QUICK_TESTS) $(ARGS)
+	$(LOWEST)/bin/pytest $(REPEATED_TESTS) $(ARGS)
 
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
 	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/system/test_chaos.py $(ARGS)

@@ -1,3 +1,5 @@
+"""Hooks and fixtures for all the tests."""
+
 import os
 
 import pytest
@@ -13,6 +15,24 @@ from tests.support import browsing, programs
 from tests.support.server import PASSWORD, Server
 
 ON_POSTGRES = os.environ.get("PARLOUR_TEST_DATABASE") == "postgres"
+# Every fixture that starts a server or a browser is one of these, or takes one of them.
+LIVE_FIXTURES = {"chromium", "live_server", "new_server", "postgres", "redis"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "live: starts a server or a browser, and so belongs to `make test-live`")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests of `make test-live` by their folder and their fixtures, before `-m` selects."""
+    for item in items:
+        if item.path.parent.name == "browser" or "chromium" in item.fixturenames:
+            item.add_marker("browser")
+        if {"postgres", "redis"} & set(item.fixturenames):
+            item.add_marker("own_database")
+        if LIVE_FIXTURES & set(item.fixturenames) or any(map(item.get_closest_marker, ("browser", "own_database"))):
+            item.add_marker("live")
 
 
 @pytest.hookimpl(wrapper=True)

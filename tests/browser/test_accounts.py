@@ -9,8 +9,6 @@ from tests.support import mail_and_oidc
 from tests.support.browsing import PHONE, assert_accessible, sign_in
 from tests.support.server import PASSWORD
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture(scope="module")
 def mail(tmp_path_factory):

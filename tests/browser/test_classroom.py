@@ -12,8 +12,6 @@ from tests.support.browsing import sign_in
 from tests.support.chaos import Chaos, ChaosGame, connect_database, read_move_log
 from tests.support.socket_players import Cluster, wait_until
 
-pytestmark = pytest.mark.browser
-
 
 class Pupils:
     def __init__(self, cluster, room):

@@ -21,8 +21,6 @@ from tests.support.browser_players import (
 from tests.support.browsing import PHONE
 from tests.support.http_players import HttpPlayer
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture(scope="module")
 def host(server):

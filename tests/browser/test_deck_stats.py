@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.support import browsing
 
-pytestmark = pytest.mark.browser
-
 # In the server's own database, where connections really wait for each other: a counter is killed with its
 # transaction open, and then three processes race for the same games.
 PLAY_AND_COUNT = """

@@ -20,8 +20,6 @@ from tests.support.browsing import PHONE
 from tests.support.http_players import Page
 from tests.support.table_scenes import CODE, TYPICAL_TEXTS, SceneBuilder, all_scenes
 
-pytestmark = pytest.mark.browser
-
 # Notes the label of the control that each tap pressed, or null.
 WATCH = """window.taps = [];
 addEventListener("click", ({ target }) => {

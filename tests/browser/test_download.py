@@ -1,9 +1,6 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, assert_accessible
-
-pytestmark = pytest.mark.browser
 
 
 def test_a_visitor_prints_chosen_cards_and_a_developer_tries_the_api(new_page, server):

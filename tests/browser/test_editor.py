@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import DESKTOP, PHONE, assert_accessible, sign_in, sign_up
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture(scope="module")
 def session(chromium, server):

@@ -7,8 +7,6 @@ from tests.support import webdrivers
 from tests.support.browser_players import HEAD, NUMBERS, new_host, next_move
 from tests.support.http_players import HttpPlayer, Page
 
-pytestmark = pytest.mark.browser
-
 WATCH = """window.faults = [];
 addEventListener("error", ({ message }) => faults.push(message));
 addEventListener("unhandledrejection", ({ reason }) => faults.push(String(reason)));

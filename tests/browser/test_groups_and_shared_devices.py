@@ -1,6 +1,5 @@
 """Groups that are not a handful of people with a phone each, met once."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser_players import (
@@ -17,8 +16,6 @@ from tests.support.browser_players import (
 )
 from tests.support.browsing import PHONE, assert_accessible
 from tests.support.http_players import HttpPlayer
-
-pytestmark = pytest.mark.browser
 
 
 def test_a_team_meets_again_by_its_lasting_link(new_page, server):

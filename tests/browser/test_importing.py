@@ -1,11 +1,8 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import browsing
-
-pytestmark = pytest.mark.browser
 
 ROWS = "Question;Réponse;Niveau;18+\nQui ronfle ?;Qui ment ?;doux;non\nQuel lit ?;;épicé;non\nQui chante ?;;doux;bof\n"
 DROP = """([name, bytes]) => {

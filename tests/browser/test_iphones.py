@@ -7,8 +7,6 @@ from tests.support.browser_players import NUMBERS, button, new_host, take_over
 from tests.support.browsing import PHONE
 from tests.support.http_players import HttpPlayer
 
-pytestmark = pytest.mark.browser
-
 IPHONE = """
 delete Navigator.prototype.vibrate;
 navigator.audioSession = { type: "auto" };

@@ -1,10 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE
 from tests.support.http_players import HttpPlayer
-
-pytestmark = pytest.mark.browser
 
 
 def test_each_player_in_a_room_reads_their_own_language(server, new_page):

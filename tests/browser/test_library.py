@@ -1,11 +1,8 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, assert_accessible, sign_in
-
-pytestmark = pytest.mark.browser
 
 
 def fits(page):

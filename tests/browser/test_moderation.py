@@ -1,11 +1,8 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, assert_accessible, sign_in, sign_up
-
-pytestmark = pytest.mark.browser
 
 TITLE = "Allotment gossip"
 MILD, RUDE = "Which marrow are you proudest of?", "Who is the allotment’s worst ninnyhammer?"

@@ -1,11 +1,7 @@
 """A recap's page, on a phone."""
 
-import pytest
-
 from tests.support import browsing
 from tests.support.http_players import HttpPlayer, play
-
-pytestmark = pytest.mark.browser
 
 CUT = "numbers => numbers.filter((number) => number.scrollWidth > number.clientWidth).map((number) => number.innerText)"
 

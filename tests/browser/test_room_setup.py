@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, assert_accessible, sign_up
 
-pytestmark = pytest.mark.browser
-
 
 def open_room(page, name):
     sign_up(page, name)

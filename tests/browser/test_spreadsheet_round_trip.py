@@ -1,12 +1,9 @@
 """A spreadsheet's way in and out of the editor. openpyxl, which Parlour does not use, makes and edits the files."""
 
 import openpyxl
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import browsing
-
-pytestmark = pytest.mark.browser
 
 ROWS = [
     ["Question", "Options", "Back", "18+"],

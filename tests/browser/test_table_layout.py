@@ -5,8 +5,6 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.table_scenes import CODE, EXTREME_TEXTS, TV, TYPICAL_TEXTS, all_scenes
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture(scope="module")
 def friends():

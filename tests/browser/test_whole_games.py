@@ -3,7 +3,6 @@
 import re
 
 import httpx
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser_players import (
@@ -20,8 +19,6 @@ from tests.support.browser_players import (
 )
 from tests.support.browsing import PHONE, assert_accessible, sign_up
 from tests.support.http_players import HttpPlayer
-
-pytestmark = pytest.mark.browser
 
 
 def write_and_publish(page):

@@ -299,9 +299,8 @@ def test_the_table_has_every_route():
 
 
 @pytest.fixture(autouse=True)
-def quick(settings):
+def no_rate_limits(settings):
     settings.PARLOUR_RATE_LIMITS = False
-    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if not name.startswith("servestatic.")]
 
 
 @pytest.fixture

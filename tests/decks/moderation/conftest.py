@@ -10,12 +10,6 @@ from decks.models import Visibility
 from decks.models.moderation import Case
 
 
-@pytest.fixture(autouse=True)
-def no_static_files(settings):
-    """Each new test client would list them all again, and these tests make many."""
-    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if not name.startswith("servestatic")]
-
-
 @pytest.fixture
 def client_of(db):
     """A browser of its own for a user, or for a guest."""
