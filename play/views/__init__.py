@@ -1,0 +1,1 @@
+"""The HTTP views of rooms, tables and finished games."""

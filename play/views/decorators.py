@@ -24,23 +24,27 @@ View = Callable[..., HttpResponse]
 
 
 def room_page(view: View) -> View:
-    """Spells the code rightly, limits the guessing of codes, and answers for a room that is closed or unknown."""
+    """Decorate a view that takes a room code.
 
-    def page(request: HttpRequest, /, code: str, **rest: Any) -> HttpResponse:
-        if (proper := lookup.normalize_code(code)) != code and proper and request.method == "GET":
-            return redirect(request.path.replace(f"/r/{code}/", f"/r/{proper}/", 1))
+    It normalizes the code, rate-limits wrong codes, sets the device cookie, and renders the error pages for a closed or
+    unknown room, too many moves and an unavailable database.
+    """
+
+    def page(request: HttpRequest, /, code: str, **kwargs: Any) -> HttpResponse:
+        if (normalized := lookup.normalize_code(code)) != code and normalized and request.method == "GET":
+            return redirect(request.path.replace(f"/r/{code}/", f"/r/{normalized}/", 1))
         address = ratelimit.client_address(request)
         try:
-            # A party shares an address, so one clumsy thumb must not put out those who are already in.
-            if (wait := ratelimit.hit("wrong_codes", address, spend=False)) and not is_in_room(request, proper):
+            # Players often share an IP address, so one person's typos must not lock out those already in the room.
+            if (wait := ratelimit.hit("wrong_codes", address, spend=False)) and not is_in_room(request, normalized):
                 return ratelimit.too_many_requests(request, wait)
-            return view(request, proper, **rest)
+            return view(request, normalized, **kwargs)
         except RoomClosed:
-            closed = models.Room.objects.filter(code=proper).exists()
+            closed = models.Room.objects.filter(code=normalized).exists()
             ratelimit.hit("wrong_codes", address, spend=not closed)
-            return render(request, "play/rooms/not_found.html", {"code": proper, "closed": closed}, status=404)
+            return render(request, "play/rooms/not_found.html", {"code": normalized, "closed": closed}, status=404)
         except dispatch.TooManyMoves as error:
-            context = {"cause": refusals.translate(error), "code": proper}
+            context = {"cause": refusals.translate(error), "code": normalized}
             response = render(request, "play/rooms/unavailable.html", context, status=429)
             response["Retry-After"] = "1"
             return response
@@ -60,6 +64,8 @@ def is_in_room(request: HttpRequest, code: str) -> bool:
 
 
 def host_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
+    """Decorate a view that only the host may open, and only in the lobby. The view gets the `Party`."""
+
     @room_page
     @wraps(view)
     def page(request: HttpRequest, code: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Small steps that the pages of a room share."""
+"""Shortcuts shared by the views of a room."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -17,10 +17,10 @@ def render_forbidden(request: HttpRequest, code: str, cause: str) -> HttpRespons
 
 
 def count_as_move(request: HttpRequest, code: str) -> None:
-    """Count this request as a move. Past the allowance, `room_page` answers 429."""
+    """Count this request against the rate limit on moves. Over the limit, `room_page` responds with 429."""
     gateway.check_rate_limit(code, Viewer(devices.identify(request)))
 
 
 def load_room_as_present(request: HttpRequest, code: str) -> Room:
-    """The room, for a page beside the table."""
+    """Return the room's state, and keep the visitor online while they are on a page that has no socket."""
     return gateway.load_page(code, Viewer(devices.identify(request)), get_language(), lease=SIDE_PAGE_LEASE_MS).state

@@ -26,17 +26,18 @@ from play.rules.room.view import Viewer
 from play.views.decorators import room_page
 from play.views.rooms import joining
 
-# How long a request counts as presence. A page without JavaScript is not heard from while its reader types.
+# How long a request keeps a member online. A page without JavaScript sends no requests while its reader types.
 PAGE_LEASE_MS, POLL_LEASE_MS = 50_000, 8_000
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @room_page
 def table(request: HtmxRequest, code: str) -> HttpResponse:
+    """The player's page, or the join form for somebody who has no seat."""
     viewer = Viewer(devices.identify(request))
     party = gateway.get_state(code).party
     if not (held := party.held_by(viewer.who)):
-        # Resetting the content is how a table's script learns that it no longer has a seat.
+        # 205 Reset Content tells the page's script that it has lost its seat.
         return HttpResponse(status=205) if request.htmx else joining.join_form(request, party)
     if request.POST.get("move") == "join" or "ask" in request.POST or "asked" in request.GET:
         return redirect(request.path)
@@ -51,6 +52,7 @@ def table(request: HtmxRequest, code: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @room_page
 def screen(request: HtmxRequest, code: str) -> HttpResponse:
+    """The shared screen. Opening it registers the device as one of the room's screens."""
     viewer = Viewer(devices.identify(request), screen=True)
     try:
         party = gateway.get_state(code).party
@@ -78,6 +80,7 @@ def refuse_screen(request: HttpRequest, party: Party, refused: MoveRefused) -> H
 
 
 def render_table(request: HtmxRequest, code: str, viewer: Viewer) -> HttpResponse:
+    """Apply a POSTed move, then render the whole page, or only its regions for an htmx request."""
     fields, refused, language = request.POST.dict(), None, get_language()
     if request.method == "POST":
         try:

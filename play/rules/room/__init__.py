@@ -1,1 +1,1 @@
-"""The room around a game: its people, its lobby, its hosting and all of its time."""
+"""The rules of a room, which wrap a game: membership, the lobby, hosting and timers."""

@@ -1,4 +1,4 @@
-"""A table's time. A game says what it waits for, and this says until when."""
+"""A table's timers. The game says what it is waiting for, and this module sets the deadlines."""
 
 from collections import Counter
 
@@ -9,35 +9,37 @@ from play.rules.values import replace
 RELAXED_MS = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
 TIME_FACTORS = {"relaxed": 1, "brisk": 0.5, "off": 0}
 QUORUM_WAIT = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
-# A clock that goes on has at least this long left, for phones to find the server and people their place.
+# A resumed clock has at least this long left, so that phones can reconnect and players can catch up.
 MIN_REMAINING_MS = 5_000
 
 
 def current_wait(party: Party, table: Table) -> Wait:
+    """What the table is waiting for: the game's next step, or more players if it has too few."""
     wait = party.setup.rules.waiting(table.game)
     return wait if wait.final or table.match.has_quorum else QUORUM_WAIT
 
 
 def seated_people(party: Party, table: Table) -> list[Member]:
-    """The people who play at this table."""
+    """The members who play at this table, without the computer players."""
     seats = table.match.seated
     return [member for member in party.members if member.seat in seats and not member.bot]
 
 
 def time_limit_ms(party: Party, people: list[Member], wait: Wait) -> int:
+    """The time allowed for a wait, or 0 for no limit."""
     if wait.pace is Pace.FIXED:
         return wait.millis
     millis = int(RELAXED_MS[wait.pace] * TIME_FACTORS[party.setup.timers])
     devices = [member.device for member in people]
     if len(set(devices)) == len(devices):
         return millis
-    queues = Counter(m.device for m in people if m.seat in wait.seats and devices.count(m.device) > 1)
+    awaited_per_device = Counter(m.device for m in people if m.seat in wait.seats and devices.count(m.device) > 1)
     # A shared device has to be passed to each of its awaited seats in turn.
-    return millis * (1 + max(queues.values(), default=0))
+    return millis * (1 + max(awaited_per_device.values(), default=0))
 
 
 def update_clock(party: Party, table: Table, wait: Wait, now: int) -> Table:
-    """Start, stop or go on with the clock, as the wait and the people require."""
+    """Start, stop or resume the table's clock for this wait, and set `alarm` to its earliest deadline."""
     people = seated_people(party, table)
     halted = party.paused or not any(member.via for member in people)
     if halted and not table.stopped:
@@ -46,23 +48,23 @@ def update_clock(party: Party, table: Table, wait: Wait, now: int) -> Table:
         table = replace(postpone(table, now - table.stopped, now), stopped=0)
     clock, parked, moment = table.clock, table.parked, table.stopped or now
     if clock.key != wait.key:
-        earlier = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
+        resumed = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
         others = tuple(pair for pair in parked if pair[0].key != wait.key)
-        # A shared device changes hands meanwhile, so its covers go back on.
+        # A shared device may change hands during an interruption, so the interrupted clock's seats are covered again.
         parked = (*others, (replace(clock, uncovered=()), clock.due - moment)) if wait.interrupts else ()
         total = time_limit_ms(party, people, wait)
-        clock = earlier[0] if earlier else Clock(wait.key, total, moment + total, moment)
-    dues = [due for _, due in offline_deadlines(people, clock, wait)] + [clock.due] * bool(clock.total)
+        clock = resumed[0] if resumed else Clock(wait.key, total, moment + total, moment)
+    deadlines = [due for _, due in offline_deadlines(people, clock, wait)] + [clock.due] * bool(clock.total)
     if wait.pace is Pace.REVEAL and table.ready:
-        dues += [due for m in not_ready(party, table) if not m.via and (due := grace_deadline(m)) > now]
-    alarm = 0 if table.stopped else min(dues, default=0)
+        deadlines += [due for m in not_ready(party, table) if not m.via and (due := grace_deadline(m)) > now]
+    alarm = 0 if table.stopped else min(deadlines, default=0)
     if clock is table.clock and alarm == table.alarm:
         return table
     return replace(table, clock=clock, parked=parked, alarm=alarm)
 
 
 def offline_deadlines(people: list[Member], clock: Clock, wait: Wait) -> list[tuple[int, int]]:
-    """Each awaited seat that is offline, and when the game goes on without it."""
+    """(seat, deadline) for each awaited seat that is offline. At the deadline the game goes on without it."""
     return [
         (m.seat, max(clock.woke, m.offline_since) + OFFLINE_GRACE_MS)
         for m in people
@@ -71,6 +73,7 @@ def offline_deadlines(people: list[Member], clock: Clock, wait: Wait) -> list[tu
 
 
 def not_ready(party: Party, table: Table) -> list[Member]:
+    """The active players who have not yet pressed Ready at a reveal, without the computer players."""
     seats = table.match.active.difference(table.ready)
     return [member for member in party.members if member.seat in seats and not member.bot]
 
@@ -81,12 +84,14 @@ def grace_deadline(member: Member) -> int:
 
 
 def postpone(table: Table, millis: int, now: int) -> Table:
+    """Extend the clock and the game's time limit by `millis`."""
     left = min(max(table.clock.due + millis - now, MIN_REMAINING_MS), table.clock.total)
     clock = replace(table.clock, due=now + left, woke=now)
     return replace(table, clock=clock, ends=table.ends and table.ends + millis)
 
 
 def make_up_downtime(table: Table, start: int, end: int, now: int) -> Table:
+    """Give a running clock back the time that it lost to an outage from `start` to `end`."""
     lost = end - max(start, table.clock.woke)
     if table.stopped or table.over or lost <= 0:
         return table
@@ -94,7 +99,7 @@ def make_up_downtime(table: Table, start: int, end: int, now: int) -> Table:
 
 
 def stop_if_empty(party: Party, table: Table, since: int) -> Table:
-    """Stop the clock as of a time gone by, if nobody has been there since."""
+    """Stop the clock, backdated to `since`, if none of the table's players is online."""
     if table.stopped or table.over or any(member.via for member in seated_people(party, table)):
         return table
     return replace(table, stopped=max(since, table.clock.woke))

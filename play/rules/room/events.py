@@ -1,4 +1,4 @@
-"""What a room's log is made of. Anything that the rules cannot work out, such as a seed, arrives in one of these."""
+"""The events in a room's move log. Every input that the rules cannot compute, such as a seed, arrives in one."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from play.rules.room.state import CardSupply, Identity, Setup
 
 
 class Act(NamedTuple):
-    """A form's fields: `move` is `verb:prompt:choice`, and a shared device may add `:seat`."""
+    """A move submitted by a form. `move` is `verb:prompt:choice`, and a shared device may add `:seat`."""
 
     who: Identity
     move: str
@@ -23,13 +23,13 @@ class Join(NamedTuple):
 
 
 class ScreenRefused(NamedTuple):
-    """A locked room has kept out a device that wants to be the shared screen, so the host is asked."""
+    """A locked room has refused a device as a shared screen, so the host is asked to let it in."""
 
     who: Identity
 
 
 class OpenScreen(NamedTuple):
-    """A device opens the shared screen, or agrees there to black cards."""
+    """A device opens the shared screen, or consents on it to black cards."""
 
     who: Identity
     consent: bool = False
@@ -41,6 +41,8 @@ class Configure(NamedTuple):
 
 
 class SetSupply(NamedTuple):
+    """The chosen decks have been counted again."""
+
     supply: CardSupply
 
 
@@ -55,30 +57,34 @@ class Start(NamedTuple):
 
 
 class Presence(NamedTuple):
+    """Seats that have connected to a server process, or disconnected from it."""
+
     process: str
     arrived: tuple[int, ...] = ()
     left: tuple[int, ...] = ()
 
 
 class ProcessDied(NamedTuple):
-    """A process has died, so those who were connected to it have been offline since its last heartbeat."""
+    """A server process has died. Its members count as offline since its last heartbeat."""
 
     process: str
     since: int
 
 
 class Outage(NamedTuple):
-    """No process could serve from `start` to `end`."""
+    """The whole server was down from `start` to `end`."""
 
     start: int
     end: int
 
 
 class Tick(NamedTuple):
-    pass
+    """A deadline has passed."""
 
 
 class ClaimSeat(NamedTuple):
+    """A device uses a link that moves a seat to it. The link is valid while `transfers` matches the member's."""
+
     who: Identity
     seat: int
     transfers: int
@@ -97,7 +103,7 @@ class ExpelAccount(NamedTuple):
 
 
 class SetGroupName(NamedTuple):
-    """The room has been saved as a group."""
+    """The room's group has been created or renamed. An empty name means that it has been deleted."""
 
     name: str
 
@@ -109,7 +115,7 @@ class SetHosts(NamedTuple):
 
 
 class AskSeat(NamedTuple):
-    """A browser with no seat asks for the one with this name. An empty name takes the request back."""
+    """A browser with no seat asks the host for the seat with this name. An empty name cancels the request."""
 
     who: Identity
     name: str

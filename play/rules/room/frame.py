@@ -1,4 +1,4 @@
-"""What surrounds a game on the page: the invitation, the plan for the game, the chat and the menu."""
+"""Builds the page regions around a game: the invitation, the setup summary, the chat and the menu."""
 
 from typing import NamedTuple
 
@@ -12,12 +12,14 @@ SUGGEST_ABSENT_BELOW = 5
 
 
 class OwnNames(NamedTuple):
+    """The members whose seats this device holds."""
+
     people: tuple[Person, ...]
     host: bool
 
 
 class Invite(NamedTuple):
-    code: str  # none while it is hidden
+    code: str  # empty while it is hidden
     address: str
     locked: bool
     host: bool = False
@@ -31,13 +33,13 @@ class SetupSummary(NamedTuple):
     cards: int
     missing: int
     black_would_help: bool
-    fresh: int | None  # sides; none until some have been asked
+    fresh: int | None  # sides not yet asked; None until some have been asked
     repeats: bool
     minutes: int
     sides: str
     timers: str
     turns: int
-    answered: tuple[int, int] | None  # the question about black cards
+    answered: tuple[int, int] | None  # how many have answered about black cards, and out of how many
     classroom: bool
     absent: tuple[str, ...]
     robots: bool
@@ -45,7 +47,7 @@ class SetupSummary(NamedTuple):
 
 
 class AbsentBox(NamedTuple):
-    pass
+    """The host's form for adding an absent Target."""
 
 
 class HostTools(NamedTuple):
@@ -58,7 +60,7 @@ class HostTools(NamedTuple):
     crowd: bool
     group: str
     practice: bool
-    notes: bool | None  # none where they cannot be switched
+    notes: bool | None  # whether notes are on; None where the host cannot switch them
     may_close: bool
     may_save: bool  # as a group
 
@@ -95,7 +97,7 @@ class OwnSeats(NamedTuple):
 
 
 class CompanionBox(NamedTuple):
-    pass
+    """The form for adding another player on this device."""
 
 
 class SeatRequest(NamedTuple):
@@ -119,7 +121,7 @@ class SplitOffer(NamedTuple):
 
 
 class Offers(NamedTuple):
-    """Questions that are put in plain sight, though no game waits for them."""
+    """Prompts that are shown prominently but do not block the game, such as a request for a seat."""
 
     offers: Slot[tuple[Part, ...]]
 
@@ -129,29 +131,32 @@ def person_of(member: Member) -> Person:
 
 
 class FrameViews:
-    """Everyone's frame for one state of the party. What many share is worked out once."""
+    """Builds each viewer's `FrameRegions` for one state of the party. Shared parts are computed once."""
 
     def __init__(self, room: Room) -> None:
         self.room, party = room, room.party
         self.phase, self.split = room.phase, () if room.tables else seating.split_players(party)
-        self.free = len(party.players) < party.setup.capacity
+        self.has_free_seat = len(party.players) < party.setup.capacity
         self.chats: dict[int, Chat | None] = {}
         self.public = FrameRegions(news=party.news and NewsLine(*party.news))
         if not room.tables:
             invite = Invite(*(("", "") if party.code_hidden else (party.code, party.address)), party.locked)
             self.public = self.public._replace(invite=None if party.practice else invite, plan=setup_summary(room))
 
-    def of(self, held: tuple[Member, ...], *, gated: bool) -> FrameRegions:
-        """With no members, the shared screen's."""
+    def of(self, held: tuple[Member, ...], *, needs_consent: bool) -> FrameRegions:
+        """The regions for a device that holds these members, or for the shared screen if it holds none.
+
+        A viewer who has yet to consent to this game's black cards gets no chat.
+        """
         party, number = self.room.party, table_of(self.room, held) if len(self.room.tables) > 1 else 0
-        frame = self.public._replace(chat=None if gated else self.chat(number))
+        frame = self.public._replace(chat=None if needs_consent else self.chat(number))
         if not held:
             return frame
         host = next((member for member in held if member.seat == party.host), None)
         frame = frame._replace(
             me=OwnNames(tuple(map(person_of, held)), bool(host)),
-            seats=OwnSeats(tuple(map(self.seat, held)), party.code),
-            companion_entry=CompanionBox() if self.free and not party.practice else None,
+            seats=OwnSeats(tuple(map(self.own_seat, held)), party.code),
+            companion_entry=CompanionBox() if self.has_free_seat and not party.practice else None,
             offers=self.offers(held, hosting=bool(host)),
         )
         if host is None:
@@ -199,18 +204,18 @@ class FrameViews:
     def chat(self, table: int) -> Chat | None:
         if table not in self.chats:
             lines = [line for line in self.room.party.chat if line.table in (0, table)][-CHAT_LINES:]
-            remarks = tuple(ChatLine(Person(line.seat, line.name), line.text) for line in reversed(lines))
-            self.chats[table] = Chat(remarks) if remarks else None
+            newest_first = tuple(ChatLine(Person(line.seat, line.name), line.text) for line in reversed(lines))
+            self.chats[table] = Chat(newest_first) if newest_first else None
         return self.chats[table]
 
-    def seat(self, member: Member) -> OwnSeat:
-        party, waiting = self.room.party, not self.room.tables
+    def own_seat(self, member: Member) -> OwnSeat:
+        party, in_lobby = self.room.party, not self.room.tables
         return OwnSeat(
             person_of(member),
-            may_sit=not member.plays and self.free,
-            may_watch=member.plays and waiting,
+            may_sit=not member.plays and self.has_free_seat,
+            may_watch=member.plays and in_lobby,
             may_reclaim=member.cohost and member.seat != party.host,
-            may_reconsider=waiting and party.setup.black and member.consent is not None,
+            may_reconsider=in_lobby and party.setup.black and member.consent is not None,
         )
 
     def roster(self, host: Member) -> Roster:

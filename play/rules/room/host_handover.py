@@ -1,4 +1,4 @@
-"""Who hosts: passing the hosting on, taking it, and getting it back (G7)."""
+"""Changing the host: handing over, taking over from an offline host, and restoring one who returns."""
 
 from play.rules.base import MoveRefused, gettext_noop
 from play.rules.room.state import HOST_GRACE_MS, OFFLINE_GRACE_MS, Member, Party, Room
@@ -6,21 +6,26 @@ from play.rules.values import replace
 
 
 def successors(party: Party) -> list[Member]:
-    """Those who are online and could take over, co-hosts first."""
+    """The online members who could become the host, co-hosts first."""
     others = [m for m in party.members if m.via and m.seat != party.host and (m.plays or m.cohost)]
     return sorted(others, key=lambda member: not member.cohost)
 
 
-def hand_over(room: Room, heir: Member, *, for_now: bool = False) -> Room:
-    """Make `heir` the host. With `for_now` the present host gets it back on returning, unless an earlier one will."""
+def hand_over(room: Room, successor: Member, *, temporary: bool = False) -> Room:
+    """Make `successor` the host.
+
+    If `temporary`, the present host is restored on returning, unless an earlier host is already due to be.
+    """
     party = room.party
-    absent = party.absent_host or (party.host if for_now else 0)
-    party = replace(party, host=heir.seat, absent_host=0 if absent == heir.seat else absent, hosting_open=False)
-    return room.with_party(party.with_news(gettext_noop("%(name)s is now the host."), heir.name))
+    absent = party.absent_host or (party.host if temporary else 0)
+    party = replace(
+        party, host=successor.seat, absent_host=0 if absent == successor.seat else absent, hosting_open=False
+    )
+    return room.with_party(party.with_news(gettext_noop("%(name)s is now the host."), successor.name))
 
 
 def handover_deadline(room: Room) -> int:
-    """When an offline host's time is up, or 0. In a game, one who does not play keeps the hosting."""
+    """When an offline host's grace period ends, or 0. During a game, a host who does not play is never replaced."""
     party = room.party
     host = party.member(party.host)
     if host is None or host.via:
@@ -31,15 +36,16 @@ def handover_deadline(room: Room) -> int:
 
 
 def tick(room: Room, now: int) -> Room:
+    """After the host's grace period, appoint a stand-in during a game, or let any player take over between games."""
     if not 0 < handover_deadline(room) <= now:
         return room
     if room.phase == "playing":
-        return hand_over(room, successors(room.party)[0], for_now=True)
+        return hand_over(room, successors(room.party)[0], temporary=True)
     return room.with_party(replace(room.party, hosting_open=True))
 
 
 def restore_host(room: Room) -> Room:
-    """Close the offer to take over if the host is online, and return the hosting to an absent host who is."""
+    """Restore an absent host who is back online, or withdraw the offer to take over if the present host is."""
     party = room.party
     if (absent := party.member(party.absent_host)) and absent.via:
         return hand_over(room, absent)
@@ -49,16 +55,16 @@ def restore_host(room: Room) -> Room:
 
 
 def after_leaving(room: Room, seat: int) -> Room:
-    """Find another host if this seat had the hosting, and forget any claim that it had to it."""
+    """Choose a new host if the seat that left was the host. If it was the absent host, stop waiting for it."""
     party = room.party
     if party.absent_host == seat:
         return room.with_party(replace(party, absent_host=0))
     if party.host != seat:
         return room
-    heirs = successors(party) or [m for m in party.members if not m.bot and not m.gone]
-    if not heirs:
+    candidates = successors(party) or [m for m in party.members if not m.bot and not m.gone]
+    if not candidates:
         return room.with_party(replace(party, host=0, hosting_open=False))
-    return hand_over(room, heirs[0])
+    return hand_over(room, candidates[0])
 
 
 def may_take_hosting(party: Party, member: Member) -> bool:
@@ -72,9 +78,9 @@ def take_hosting(room: Room, member: Member) -> Room:
     if not may_take_hosting(party, member):
         raise MoveRefused(gettext_noop("The room has a host, so you cannot take the hosting."))
     if member.cohost and not any(m.cohost for m in party.members if m.seat in (party.absent_host, party.host)):
-        # A guest who was hosting does not get it back from one of the room’s own hosts.
+        # When a co-host takes over from a guest, the guest is not restored later.
         return hand_over(room.with_party(replace(party, absent_host=0)), member)
-    return hand_over(room, member, for_now=party.hosting_open)
+    return hand_over(room, member, temporary=party.hosting_open)
 
 
 def is_protected(party: Party, member: Member) -> bool:
@@ -86,12 +92,12 @@ def is_protected(party: Party, member: Member) -> bool:
 
 
 def may_close(party: Party) -> bool:
-    """Whether the present host may close the room, which would put out even those whom a stand-in may not remove."""
+    """Whether the present host may close the room. A stand-in may not while that would remove a protected member."""
     return not any(is_protected(party, member) for member in party.members if not member.gone)
 
 
 def set_hosts(room: Room, users: tuple[int, ...]) -> Room:
-    """Give the group's hosts their rights, and take them from anyone who is no longer one."""
+    """Set which members are co-hosts from the group's hosts, and replace a host who is no longer one."""
     before = room.party
     members = tuple(replace(m, cohost=m.opener or m.user in users) for m in before.members)
     dropped = {old.seat for old, new in zip(before.members, members, strict=True) if old.cohost and not new.cohost}

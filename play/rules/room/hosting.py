@@ -12,6 +12,7 @@ VERBS = frozenset({*SWITCHES, *MEMBER_VERBS, *LOBBY_VERBS, "skip", "last", "stop
 
 
 def check_host(room: Room, who: Identity) -> Member:
+    """Return the host if `who` holds the host's seat, or raise `MoveRefused`."""
     for member in room.party.held_by(who):
         if member.seat == room.party.host:
             return member
@@ -19,6 +20,7 @@ def check_host(room: Room, who: Identity) -> Member:
 
 
 def act(room: Room, host: Member, move: Move, now: int) -> Room:
+    """Apply one of the host's moves."""
     party = room.party
     if move.verb in MEMBER_VERBS:
         member = next((m for m in party.members if str(m.seat) == move.prompt and not m.gone), None)
@@ -33,9 +35,9 @@ def act(room: Room, host: Member, move: Move, now: int) -> Room:
         case "lock" | "hide" | "pause":
             return room.with_party(replace(party, **{SWITCHES[move.verb]: move.choice == "on"}))  # type: ignore[arg-type]
         case "skip":
-            at = move.choice_index(len(room.tables))
+            index = move.choice_index(len(room.tables))
             return room.with_table(
-                at + 1, table.skip(party, table.apply_time_limit(room.tables[at], now), host.seat, move)
+                index + 1, table.skip(party, table.apply_time_limit(room.tables[index], now), host.seat, move)
             )
         case "notes" if party.classroom:
             return room.with_party(replace(party, setup=replace(party.setup, notes_off=move.choice == "off")))
@@ -61,8 +63,13 @@ def act(room: Room, host: Member, move: Move, now: int) -> Room:
         raise stale_move_error()
     if move.verb == "stop":
         party = replace(party, paused=False).with_news(gettext_noop("The host has ended the game."))
-        return replace(room, party=party, tables=tuple(table.end_early(party, at) for at in room.tables))
-    tables = tuple(at if at.over else at.with_match(at.match.last_round()) for at in room.tables)
+        return replace(
+            room, party=party, tables=tuple(table.end_early(party, game_table) for game_table in room.tables)
+        )
+    tables = tuple(
+        game_table if game_table.over else game_table.with_match(game_table.match.last_round())
+        for game_table in room.tables
+    )
     return replace(room, party=party.with_news(gettext_noop("The host has called the last round.")), tables=tables)
 
 
@@ -74,6 +81,7 @@ def check_may_remove(party: Party, members: tuple[Member, ...]) -> None:
 
 
 def act_on_member(room: Room, host: Member, member: Member, move: Move) -> Room:
+    """Apply a host's move that names a member, such as removing or renaming them."""
     party = room.party
     match move.verb:
         case "remove" if member is not host:

@@ -1,4 +1,4 @@
-"""Getting a game ready, starting it, and coming back for another."""
+"""The lobby: configuring a game, starting it, and returning for another."""
 
 from hashlib import blake2b
 from itertools import count
@@ -21,33 +21,37 @@ def check_in_lobby(room: Room) -> None:
 
 
 def largest_table_size(party: Party) -> int:
-    """The players at the largest table, or at the smallest that could start."""
+    """The number of players at the largest table, and at least the game's minimum."""
     return max(party.setup.seats[0], *map(len, seating.split_players(party)))
 
 
 def round_count(party: Party) -> int:
-    every: int = largest_table_size(party) * party.setup.options.turns
-    return min(every, party.setup.rounds or every)
+    all_turns: int = largest_table_size(party) * party.setup.options.turns
+    return min(all_turns, party.setup.rounds or all_turns)
 
 
 def cards_needed(party: Party) -> int:
+    """The fewest cards with which the game can start."""
     return party.setup.rules.cards_needed(party.setup.options, largest_table_size(party))
 
 
 def cards_wanted(party: Party) -> int:
-    """About how many keep the game from coming back to a card that it has played."""
+    """About how many cards the game needs to avoid repeating one."""
     return cards_needed(party) + round_count(party) * party.setup.rules.cards_a_round(
         party.setup.options, largest_table_size(party)
     )
 
 
 def plain_cards_missing(party: Party) -> int:
-    """If the black cards stay out. Whether they will is a secret until the start, so the lobby allows for both."""
+    """How many more cards the game needs if the black cards stay out.
+
+    Whether they will is a secret until the start, so the lobby allows for both outcomes.
+    """
     return max(0, cards_needed(party) - party.setup.supply.cards)
 
 
 def cards_missing(party: Party) -> int:
-    """Even if any black cards that are proposed go in."""
+    """How many more cards the game needs even if the proposed black cards go in."""
     return max(0, plain_cards_missing(party) - (party.setup.supply.black if party.setup.black else 0))
 
 
@@ -64,11 +68,14 @@ def no_robots_error() -> MoveRefused:
 def estimated_minutes(party: Party) -> int:
     """About how long the game will take."""
     setup = party.setup
-    whole = max(1, round(round_count(party) * setup.rules.round_seconds(setup.options, largest_table_size(party)) / 60))
-    return min(whole, setup.minutes or whole)
+    full_length = max(
+        1, round(round_count(party) * setup.rules.round_seconds(setup.options, largest_table_size(party)) / 60)
+    )
+    return min(full_length, setup.minutes or full_length)
 
 
 def configure(room: Room, setup: Setup) -> Room:
+    """Replace the setup, and update the seating and the consent to black cards to suit it."""
     check_in_lobby(room)
     party = room.party
     if party.classroom and setup.black:
@@ -88,23 +95,23 @@ def configure(room: Room, setup: Setup) -> Room:
 
 
 def whole_deck_ids(setup: Setup) -> set[int]:
-    """The decks that black cards may come from."""
+    """The ids of the decks that are played whole rather than as filler. Only they supply black cards."""
     return {source.deck for source in setup.sources if not source.filler}
 
 
 def reset_consent(party: Party) -> Party:
-    """Forget every answer about black cards, a shared screen's too (G2)."""
+    """Clear every member's and shared screen's answer about black cards."""
     members = tuple(replace(member, consent=None) for member in party.members)
     return replace(party, members=members, screens=tuple((device, False) for device, _ in party.screens))
 
 
 def waiting_for_seats(party: Party) -> list[Member]:
-    """Those who wanted to play, and watch because there was no seat."""
+    """The members who wanted to play, and are watching because no seat was free."""
     return [member for member in party.members if member.benched and not member.gone]
 
 
 def fill_free_seats(party: Party) -> Party:
-    """Give any free seats to those who watch because there was none."""
+    """Give any free seats to the members who are waiting for one."""
     waiting = waiting_for_seats(party)[: max(0, party.setup.capacity - len(party.players))]
     if not waiting:
         return party
@@ -121,7 +128,7 @@ def split_into_tables(room: Room) -> Room:
 
 
 def unseat_extra_players(party: Party) -> Party:
-    """Those for whom there is no seat watch, and computer players give way to people."""
+    """Cut the players down to the capacity: remove computer players first, then make people watchers."""
     extra = sorted(party.players, key=lambda member: member.bot)[party.setup.capacity :]
     members = (replace(m, plays=False, table=0, benched=True) if m in extra else m for m in party.members)
     return replace(party, members=tuple(member for member in members if member.plays or not member.bot))
@@ -157,7 +164,7 @@ def add_robot(room: Room, now: int) -> Room:
 
 
 def reorder(room: Room, member: Member, step: int) -> Room:
-    """Swap places with the next player, or with the one before."""
+    """Swap a player with the next (`step` 1) or the previous (`step` -1) in the seating order."""
     check_in_lobby(room)
     players = room.party.players
     if member not in players:
@@ -168,6 +175,7 @@ def reorder(room: Room, member: Member, step: int) -> Room:
 
 
 def start(room: Room, event: Start, now: int) -> Room:
+    """Start a game at each table."""
     party, setup = room.party, room.party.setup
     if room.tables or event.prompt != str(party.games) or (event.black and not party.all_agree):
         raise stale_move_error()
@@ -184,7 +192,7 @@ def start(room: Room, event: Start, now: int) -> Room:
         chair = party.host if party.host in seats else seats[0]
         match = Match(party.games, tuple(map(Player, seats)), setup.options.turns, 0, setup.rounds, chair=chair)
         seed = f"{event.seed}/{number}"
-        # Somebody who is practising would have nothing to do but wait, if the first round were theirs.
+        # In practice, deal again until a computer player has the first chair, where the learner could only wait.
         for redeal in range(MAX_PRACTICE_REDEALS if party.practice else 1):
             game = setup.rules.start(setup.options, match, event.shape, seed + "." * redeal, setup.absent)
             if game.match.chair != party.host:
@@ -204,7 +212,7 @@ def return_to_lobby(room: Room) -> Room:
     if room.phase != "over":
         raise stale_move_error()
     members = tuple(replace(member, played=False) for member in room.party.members if not member.gone)
-    # What was said at one table, or among those who agreed to black cards, is not for the next game's company.
+    # Drop chat that was private to one table or to a game with black cards, since the next game's audience may differ.
     chat = tuple(line for line in room.party.chat if not (line.table or room.party.black))
     party = reset_consent(replace(room.party, members=members, chat=chat, news=None, black=False, paused=False))
     party = seating.shuffle(party, room.tables[0].key) if party.setup.table_size else seating.clear_tables(party)

@@ -1,4 +1,4 @@
-"""The one way in which a room changes."""
+"""The room's reducer: `apply` takes a state and an event, and returns the next state."""
 
 from typing import assert_never
 
@@ -9,27 +9,36 @@ from play.rules.values import replace
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
 NONCES_PER_DEVICE = 4
-BROWSER_EVENTS = (events.Act, events.Start)  # by a browser, which may send them twice
+BROWSER_EVENTS = (events.Act, events.Start)  # these carry a nonce, since a browser may send them twice
 OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
 
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
-    """The room after the event, which is `room` itself if nothing changed. Raises `Refused`."""
-    sent = event if isinstance(event, BROWSER_EVENTS) and event.nonce else None
-    if (sent and room.has_seen_nonce(sent.who, sent.nonce)) or (after := handle(room, event, now)) is room:
+    """Return the room after the event, or `room` itself if nothing changed. Raises `MoveRefused`."""
+    with_nonce = event if isinstance(event, BROWSER_EVENTS) and event.nonce else None
+    if (with_nonce and room.has_seen_nonce(with_nonce.who, with_nonce.nonce)) or (
+        after := handle(room, event, now)
+    ) is room:
         return room
     party, untouched = after.party, room.tables if after.party is room.party else ()
     tables = [
-        at if place < len(untouched) and at is untouched[place] else table.advance(party, at, now)
-        for place, at in enumerate(after.tables)
+        game_table
+        if index < len(untouched) and game_table is untouched[index]
+        else table.advance(party, game_table, now)
+        for index, game_table in enumerate(after.tables)
     ]
     return replace(
-        after, tables=tuple(tables), nonces=record_nonce(room, sent.who, sent.nonce) if sent else room.nonces
+        after,
+        tables=tuple(tables),
+        nonces=record_nonce(room, with_nonce.who, with_nonce.nonce) if with_nonce else room.nonces,
     )
 
 
 def record_nonce(room: Room, who: Identity, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    """Kept by device, so that however much a crowd plays while a phone is in a tunnel, its last move is known."""
+    """Return the room's nonces with this one added.
+
+    They are kept per device, so that other players' moves cannot push out the last move of a phone that is offline.
+    """
     nonces = dict(room.nonces)
     nonces[who.device] = (*nonces.pop(who.device, ()), nonce)[-NONCES_PER_DEVICE:]
     return tuple(nonces.items())[-MAX_CROWD - MAX_WATCHERS :]
@@ -37,13 +46,14 @@ def record_nonce(room: Room, who: Identity, nonce: str) -> tuple[tuple[str, tupl
 
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
-    dues = [at.alarm for at in room.tables if at.alarm]
+    deadlines = [game_table.alarm for game_table in room.tables if game_table.alarm]
     if host_due := host_handover.handover_deadline(room):
-        dues.append(host_due)
-    return min(dues) if dues else None
+        deadlines.append(host_due)
+    return min(deadlines) if deadlines else None
 
 
 def handle(room: Room, event: events.Event, now: int) -> Room:
+    """Dispatch an event to the function for its type."""
     match event:
         case events.Act():
             return act(room, event, now)
@@ -93,34 +103,39 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
 
 def tick(room: Room, now: int) -> Room:
     room = host_handover.tick(room, now)
-    for number, at in enumerate(room.tables, 1):
-        if (ticked := table.tick(room.party, at, now)) is not at:
+    for number, game_table in enumerate(room.tables, 1):
+        if (ticked := table.tick(room.party, game_table, now)) is not game_table:
             room = room.with_table(number, ticked)
     return room
 
 
 def apply_outage(room: Room, event: events.Outage, now: int) -> Room:
+    """Restart the grace periods, and give the clocks back the time that the server was down."""
     members = tuple(m if m.online or m.gone else replace(m, offline_since=now) for m in room.party.members)
-    tables = tuple(clock.make_up_downtime(at, event.start, event.end, now) for at in room.tables)
+    tables = tuple(clock.make_up_downtime(game_table, event.start, event.end, now) for game_table in room.tables)
     return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
 
 
 def set_group_name(room: Room, name: str) -> Room:
-    """A practice room that is saved as a group becomes an ordinary one, which others can join."""
+    """Set the group's name. A practice room that is saved as a group becomes an ordinary one that others can join."""
     party = replace(room.party, group=name)
     return room.with_party(replace(party, practice=False, locked=False) if name and party.practice else party)
 
 
 def take_down(room: Room, event: events.TakeDown) -> Room:
     """Keep cards that were taken down out of every running game."""
-    for number, at in enumerate(room.tables if event.pool == room.party.pool else (), 1):
-        if not at.over and (game := room.party.setup.rules.take_down(at.game, event.cards)) is not at.game:
-            room = room.with_table(number, replace(at, game=game))
+    for number, game_table in enumerate(room.tables if event.pool == room.party.pool else (), 1):
+        if (
+            not game_table.over
+            and (game := room.party.setup.rules.take_down(game_table.game, event.cards)) is not game_table.game
+        ):
+            room = room.with_table(number, replace(game_table, game=game))
     return room
 
 
 def act(room: Room, event: events.Act, now: int) -> Room:
-    verb, prompt, choice, named, *_ = (*event.move.split(":", 4), "", "", "")
+    """Parse a form's move, and dispatch it as a host's move, a move on the sender's own seat, or a move in the game."""
+    verb, prompt, choice, named_seat, *_ = (*event.move.split(":", 4), "", "", "")
     move, held = Move(verb, prompt, choice, event.text), room.party.held_by(event.who)
     if not held:
         raise MoveRefused(gettext_noop("You have no seat in this room."))
@@ -135,18 +150,22 @@ def act(room: Room, event: events.Act, now: int) -> Room:
     if not number:
         raise stale_move_error()
     before = room.tables[number - 1]
-    after = table.act(room.party, before, held, named, move)
+    after = table.act(room.party, before, held, named_seat, move)
     return room if after is before else room.with_table(number, after)
 
 
 def table_of(room: Room, held: tuple[Member, ...]) -> int:
-    """The number of the table that these members are at, or watch. Those who watch a crowd are at none."""
+    """The number of the table that these members play at or watch.
+
+    It is 0 in the lobby, and for watchers in a room with several tables.
+    """
     if len(room.tables) <= 1:
         return len(room.tables)
     return next((member.table for member in held if member.plays), 0)
 
 
 def act_on_self(room: Room, member: Member, move: Move, now: int) -> Room:
+    """Apply one of `OWN_VERBS` to the sender's own seat."""
     party = room.party
     match move.verb:
         case "leave":
@@ -193,5 +212,5 @@ def send_chat(room: Room, member: Member, move: Move) -> Room:
 
 
 def is_chat_silenced(room: Room, number: int) -> bool:
-    at = room.tables[number - 1]
-    return not at.over and room.party.setup.rules.silent(at.game)
+    game_table = room.tables[number - 1]
+    return not game_table.over and room.party.setup.rules.silent(game_table.game)

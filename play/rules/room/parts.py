@@ -1,4 +1,4 @@
-"""The parts of a page that the room adds to a game's own. Each is shown by the template partial that has its name."""
+"""The page parts that a room adds to a game's own. Each is rendered by the template partial of the same name."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from play.rules.parts import Part, Person, Slot, Status
 
 class TopBar(NamedTuple):
     game: str
-    code: Slot[str]  # none while it is hidden
+    code: Slot[str]  # empty while it is hidden
     round: int = 0
     rounds: int = 0
     table: int = 0
@@ -30,14 +30,14 @@ class ScorePad(NamedTuple):
 
 
 class Timer(NamedTuple):
-    """The page is sent only the time that is left, so a phone's own clock does not matter."""
+    """A countdown. `due` is in server time, which the page tracks, so a phone's own clock does not matter."""
 
     due: Slot[int]
     total: int
 
 
 class WaitingFor(NamedTuple):
-    """Kept to one line, so that nothing moves under a thumb as the others finish."""
+    """Who the table is waiting for. It is kept to one line, so that buttons do not shift as players finish."""
 
     you: bool
     names: tuple[Slot[str], ...]
@@ -45,6 +45,8 @@ class WaitingFor(NamedTuple):
 
 
 class Cover(NamedTuple):
+    """Hides a seat's secret on a shared device until that player taps it."""
+
     person: Person
     move: Slot[str]
 
@@ -65,6 +67,8 @@ class SharedButton(NamedTuple):
 
 
 class Rating(NamedTuple):
+    """The thumbs up and down for each side played in the round, with the viewer's choices."""
+
     prompt: Slot[str]
     sides: tuple[tuple[CardFace, bool | None], ...]
     code: Slot[str]
@@ -86,7 +90,7 @@ class Podium(NamedTuple):
 
 
 class TableSummary(NamedTuple):
-    """One table of a crowd, as anybody may see it."""
+    """The public summary of one table in a room with several."""
 
     number: int
     status: Status | None
@@ -108,6 +112,8 @@ class TablesOverview(NamedTuple):
 
 
 class Consent(NamedTuple):
+    """The prompt that asks whether to play with black cards."""
+
     seat: int
     name: str  # only where a device is shared
     declined: bool = False
@@ -135,7 +141,7 @@ class ChatBox(NamedTuple):
 
 
 class GameRegions(NamedTuple):
-    """The regions that follow the game. Each field is the id of one."""
+    """The page regions that change with the game. Each field's name is a region's id."""
 
     bar: Part | None = None
     pad: Part | None = None
@@ -158,7 +164,7 @@ class GameRegions(NamedTuple):
 
 
 class FrameRegions(NamedTuple):
-    """The regions that only follow the party."""
+    """The page regions that change only with the party. Each field's name is a region's id."""
 
     me: Part | None = None
     invite: Part | None = None

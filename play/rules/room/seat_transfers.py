@@ -7,7 +7,7 @@ from play.rules.room.events import AskSeat, ClaimSeat, Join
 from play.rules.room.state import AdmissionRequest, Identity, Member, Party, Room
 from play.rules.values import replace
 
-MAX_REQUESTS = 5  # that wait for the host at once; a further one takes the place of the oldest
+MAX_REQUESTS = 5  # pending at once; a further request replaces the oldest
 
 
 def claim(room: Room, event: ClaimSeat) -> Room:
@@ -18,7 +18,7 @@ def claim(room: Room, event: ClaimSeat) -> Room:
 
 
 def move_seat(room: Room, member: Member, who: Identity) -> Room:
-    """Give the seat to this device alone. It keeps its account, whose history the game goes into."""
+    """Give the seat to this device alone. The seat keeps its account, so the game still goes into its history."""
     party = room.party
     membership.check_may_enter(party, who, invited=True)
     if member.table and any(m.table not in (0, member.table) for m in party.held_by(who) if m.plays):
@@ -31,6 +31,7 @@ def move_seat(room: Room, member: Member, who: Identity) -> Room:
 
 
 def check_may_give(party: Party, member: Member) -> None:
+    """Raise `MoveRefused` if the present host may not give this member's seat to another device."""
     if not host_handover.is_protected(party, member):
         return
     if member.user:
@@ -58,11 +59,12 @@ def fetch_own_seat(room: Room, event: Join) -> Room | None:
 
 
 def request_of(party: Party, who: Identity, *, screen: bool = False) -> AdmissionRequest | None:
+    """This device's pending request for a seat, or with `screen`, to be a shared screen."""
     return next((r for r in party.requests if r.who.device == who.device and screen == (not r.seat)), None)
 
 
 def ask_for_seat(room: Room, event: AskSeat) -> Room:
-    """Put the request to the host. The seat's own account needs nobody's leave."""
+    """Queue a request for the host. The account that moved the seat away gets it back without approval."""
     party, who = room.party, event.who
     if party.held_by(who):
         return room
@@ -78,6 +80,7 @@ def ask_for_seat(room: Room, event: AskSeat) -> Room:
 
 
 def ask_for_screen(room: Room, who: Identity) -> Room:
+    """Queue a request to let a shared screen into a locked room."""
     party = room.party
     return (
         room.with_party(add_request(party, who, 0))
@@ -100,7 +103,7 @@ def remove_request(party: Party, request: AdmissionRequest | None) -> Party:
 
 
 def answer_request(room: Room, move: Move) -> Room:
-    """The host's yes or no to a request."""
+    """Apply the host's yes or no to a request."""
     request = next((request for request in room.party.requests if str(request.number) == move.prompt), None)
     if request is None:
         raise MoveRefused(gettext_noop("That request has been answered or taken back."))

@@ -1,4 +1,4 @@
-"""Who plays at which table. A room that is not split has one."""
+"""Assigning players to tables. A room that is not split has one table."""
 
 from math import ceil
 
@@ -11,7 +11,10 @@ Tables = tuple[tuple[Member, ...], ...]
 
 
 def split_players(party: Party) -> Tables:
-    """An even split, until the host moves somebody. Those who share a device stay together."""
+    """The players at each table.
+
+    They are split evenly until table numbers are assigned, and those who share a device stay together.
+    """
     players, setup = party.players, party.setup
     if not setup.table_size:
         return (players,)
@@ -32,6 +35,7 @@ def split_players(party: Party) -> Tables:
 
 
 def distribute(groups: list[list[Member]], count: int) -> Tables:
+    """Spread the groups over `count` tables, putting each at the smallest table so far."""
     split: list[list[Member]] = [[] for _ in range(count)]
     for together in groups:
         min(split, key=len).extend(together)
@@ -39,6 +43,7 @@ def distribute(groups: list[list[Member]], count: int) -> Tables:
 
 
 def assign_tables(party: Party) -> Party:
+    """Store the present split in each member's `table`."""
     numbers = {member.seat: number for number, seated in enumerate(split_players(party), 1) for member in seated}
     return replace(party, members=tuple(replace(m, table=numbers.get(m.seat, 0)) for m in party.members))
 
@@ -58,7 +63,7 @@ def move_to_table(party: Party, member: Member, number: int) -> Party:
 
 
 def table_for(room: Room, member: Member) -> int:
-    """Where a newcomer sits: beside whoever shares their device, or else at the smallest table still playing."""
+    """The table number for a newcomer: that of whoever shares their device, or else the smallest still playing."""
     if room.tables and member.table:
         return member.table
     others = [other for other in room.party.players if other.table]

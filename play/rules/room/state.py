@@ -1,3 +1,5 @@
+"""A room's state, as immutable values. Field names are stored in snapshots, so they must not change."""
+
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,8 +13,8 @@ MAX_CHAT = 200
 MAX_WATCHERS = 200
 MAX_CROWD = 200
 CHAT_LINES = 30
-OFFLINE_GRACE_MS = 30_000  # for someone who is offline, before the game or the hosting goes on without them
-HOST_GRACE_MS = 120_000  # by an offline host between games, before any player may take the hosting
+OFFLINE_GRACE_MS = 30_000  # how long a game waits for an offline player or host
+HOST_GRACE_MS = 120_000  # how long a host may be offline between games before any player may take over
 
 
 class Identity(NamedTuple):
@@ -30,34 +32,36 @@ class DeckSource:
     title: str
     chooser: int = 0
     draft: bool = False
-    filler: int = 0  # tops the pool up with only this many cards
-    link: str = ""  # the id that it was chosen by, which is the only right to a deck shared by link
+    filler: int = 0  # if set, the deck only tops the pool up, with this many cards
+    link: str = ""  # the slug that it was chosen by, which is what grants access to a deck shared by link
 
 
 @dataclass(frozen=True)
 class CardSupply:
-    """What the chosen decks came to when they were last counted."""
+    """The card counts of the chosen decks, as last computed."""
 
     cards: int = 0
-    black: int = 0  # besides those
+    black: int = 0  # black cards, which `cards` leaves out
     fresh: int = 0  # cards with a side that has not been asked here
-    sides: int = 0  # such sides
-    asked: int = 0  # sides that have been
+    sides: int = 0  # sides that have not been asked here
+    asked: int = 0  # sides that have been asked here
 
 
 @dataclass(frozen=True)
 class Setup:
+    """The host's choices for the next game."""
+
     kind: str
     options: Any
     sources: tuple[DeckSource, ...]
     sides: str
     timers: str = "relaxed"
     off: tuple[str, ...] = ()  # keys of cards that are switched off
-    absent: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()  # names of absent Targets
     minutes: int = 0
     rounds: int = 0
-    black: bool = False  # proposed
-    table_size: int = 0  # if a crowd is to be split
+    black: bool = False  # black cards are proposed
+    table_size: int = 0  # players per table; 0 keeps everyone at one table
     uncounted: bool = False
     supply: CardSupply = CardSupply()
     notes_off: bool = False
@@ -79,23 +83,25 @@ class Setup:
 
 @dataclass(frozen=True)
 class Member:
+    """A player, watcher or computer player. `seat` is their id in the room."""
+
     seat: int
     name: str
     device: str
     user: int = 0
     plays: bool = False
     bot: bool = False
-    companion: bool = False  # plays on somebody else's device, so whoever is signed in there is not them
+    companion: bool = False  # plays on somebody else's device, so is not the account signed in there
     cohost: bool = False  # opened the room or hosts its group: may take the hosting, and no stand-in may remove them
-    opener: bool = False  # opened the room before it had a group, so stays a co-host whoever hosts that
-    via: str = ""  # the process that hears from them; none while they are offline
+    opener: bool = False  # opened the room before it had a group, so stays a co-host whoever hosts the group
+    via: str = ""  # the id of the server process that they are connected to; empty while offline
     offline_since: int = 0
     gone: bool = False
     played: bool = False  # left this game once, and stays listed for its results
-    consent: bool | None = None
+    consent: bool | None = None  # to black cards; None until they answer
     table: int = 0  # counted from 1, once tables are fixed
     transfers: int = 0  # rises with each link for moving the seat, so that only the newest works, and only once
-    moved: bool = False  # to a device that alone holds it, so being signed in to its account is not enough
+    moved: bool = False  # the seat was moved, so only its device holds it, and signing in to its account is not enough
     benched: bool = False  # watches only because there was no seat, and takes one when the lobby has more
 
     @property
@@ -104,7 +110,7 @@ class Member:
 
 
 class AdmissionRequest(NamedTuple):
-    """A device that waits for the host to give it a seat, or with no seat, to let it be a shared screen."""
+    """A device's pending request to the host: for a seat, or if `seat` is 0, to be a shared screen."""
 
     number: int
     who: Identity
@@ -112,6 +118,8 @@ class AdmissionRequest(NamedTuple):
 
 
 class News(NamedTuple):
+    """The room's latest announcement, such as who has joined."""
+
     number: int
     message: str
     name: str = ""
@@ -128,7 +136,10 @@ class ChatMessage(NamedTuple):
 
 @dataclass(frozen=True)
 class Party:
-    """All of a room but its games. A move in a game leaves it as it is, and so costs nothing to other tables."""
+    """All of a room's state except its games.
+
+    A move in a game leaves it unchanged, so the other tables' views need not be rebuilt.
+    """
 
     code: str
     address: str
@@ -152,7 +163,7 @@ class Party:
     chat: tuple[ChatMessage, ...] = ()
     games: int = 0
     pool: str = ""
-    black: bool = False  # in this game's pool
+    black: bool = False  # this game's pool has black cards
 
     def member(self, seat: int) -> Member | None:
         for member in self.members:
@@ -161,6 +172,7 @@ class Party:
         return None
 
     def held_by(self, who: Identity) -> tuple[Member, ...]:
+        """The members whose seats this device or account holds."""
         device, user = who
         held = [m for m in self.members if (m.device == device or (m.user == user > 0 and not m.moved)) and not m.gone]
         return tuple(held)
@@ -174,6 +186,7 @@ class Party:
 
     @property
     def all_agree(self) -> bool:
+        """Whether black cards are proposed and allowed, and every player has consented."""
         return self.setup.black and not self.classroom and all(m.bot or m.consent for m in self.players)
 
     def with_member(self, seat: int, **changes: Any) -> "Party":
@@ -185,22 +198,26 @@ class Party:
 
 @dataclass(frozen=True)
 class Clock:
+    """The timer for one `Wait`, identified by its key. Times are in milliseconds."""
+
     key: str = ""
-    total: int = 0  # none with timers off
+    total: int = 0  # 0 with timers off
     due: int = 0
-    woke: int = 0  # when it started, or last went on
+    woke: int = 0  # when it was started or last resumed
     uncovered: tuple[int, ...] = ()  # seats on shared devices whose owner has the device in hand
 
 
 @dataclass(frozen=True)
 class Table:
+    """One game in a room, with its clock."""
+
     key: str  # names the game in results and recaps
     game: Any
     clock: Clock = Clock()
     parked: tuple[tuple[Clock, int], ...] = ()  # interrupted clocks, with the time that each had left
-    stopped: int = 0  # since when
-    ends: int = 0  # the round that is being played then is the last
-    alarm: int = 0  # when something will next have run out
+    stopped: int = 0  # when the clock was stopped; 0 while it runs
+    ends: int = 0  # the game's time limit, if any: the round under way at this time is the last
+    alarm: int = 0  # the next deadline; 0 if there is none
     ready: tuple[int, ...] = ()
     thumbs: tuple[tuple[int, CardFace, bool], ...] = ()
     skips: int = 0
@@ -223,8 +240,8 @@ class Table:
 class Room:
     party: Party
     tables: tuple[Table, ...] = ()
-    resumed: int = 0  # downtime before this has been made up for
-    # Of each device's latest moves, which a browser sends again when it hears no reply.
+    resumed: int = 0  # outages before this time have already been applied
+    # The nonces of each device's latest moves, to recognise a move that a browser resends after getting no reply.
     nonces: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property

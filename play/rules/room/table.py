@@ -1,4 +1,4 @@
-"""One game in a room: its players' moves, and what happens when they make none."""
+"""One game in a room: its players' moves, timeouts, arrivals and departures."""
 
 from play.rules.base import CardFace, Move, MoveRefused, Pace, Wait, gettext_noop, stale_move_error
 from play.rules.match import RoundRecord
@@ -8,7 +8,7 @@ from play.rules.values import replace
 
 
 def advance(party: Party, table: Table, now: int) -> Table:
-    """Go on past everything that needs nobody, and set the clock for what does."""
+    """Play every step that needs no input, then set the clock for the next one that does."""
     table = apply_time_limit(table, now)
     while not table.over:
         wait = clock.current_wait(party, table)
@@ -23,7 +23,7 @@ def advance(party: Party, table: Table, now: int) -> Table:
 
 
 def apply_time_limit(table: Table, now: int) -> Table:
-    """Once the game's minutes are used up, the round under way is the last."""
+    """Make the current round the last if the game's time limit has passed."""
     if not table.ends or table.over or (table.stopped or now) < table.ends:
         return table
     return replace(table.with_match(table.match.last_round()), ends=0)
@@ -38,6 +38,7 @@ def all_ready(party: Party, table: Table, now: int) -> bool:
 
 
 def expire_wait(party: Party, table: Table, wait: Wait) -> Table:
+    """End an optional wait. If the wait was for more players, end the game."""
     if wait is clock.QUORUM_WAIT:
         return end_early(party, table)
     if wait.final and wait.pace is Pace.REVEAL:
@@ -46,7 +47,7 @@ def expire_wait(party: Party, table: Table, wait: Wait) -> Table:
 
 
 def end_early(party: Party, table: Table) -> Table:
-    """Cut short, on the scores. Nobody has won if nobody has scored, or if the first round is not over."""
+    """End the game on the present scores. Nobody wins if nobody has scored, or if the first round is not over."""
     if table.over:
         return table
     match = table.match.with_those_back()
@@ -56,6 +57,7 @@ def end_early(party: Party, table: Table) -> Table:
 
 
 def tick(party: Party, table: Table, now: int) -> Table:
+    """Apply any of the table's deadlines that have passed."""
     if not table.alarm or now < table.alarm:
         return table
     table = apply_time_limit(table, now)
@@ -63,7 +65,7 @@ def tick(party: Party, table: Table, now: int) -> Table:
     if table.clock.total and now >= table.clock.due:
         return time_out(party, table, wait)
     if wait.pace is Pace.REVEAL:
-        return replace(table, alarm=0)  # someone's grace is over, and `settle` looks again at who is awaited
+        return replace(table, alarm=0)  # a grace period has ended, so `advance` rechecks who is awaited
     for seat, due in clock.offline_deadlines(clock.seated_people(party, table), table.clock, wait):
         if now >= due:
             table = miss_turn(party, table, wait, seat)
@@ -79,6 +81,7 @@ def time_out(party: Party, table: Table, wait: Wait) -> Table:
 
 
 def miss_turn(party: Party, table: Table, wait: Wait, seat: int) -> Table:
+    """Play the game's default move for a seat, and count a miss unless the wait was optional."""
     member, player = party.member(seat), table.match.player(seat)
     assert member
     assert player
@@ -88,7 +91,7 @@ def miss_turn(party: Party, table: Table, wait: Wait, seat: int) -> Table:
 
 
 def skip_prompt(table: Table, wait: Wait, seat: int) -> str:
-    """A host who may not know how far the others have got is given a prompt that does not say."""
+    """The prompt id for the host's Skip button. It omits the wait's key if this seat may not know the progress."""
     step = wait.key if wait.privy is None or seat in wait.privy else table.match.prompt()
     return f"{step}.{table.skips}"
 
@@ -106,15 +109,15 @@ def skip(party: Party, table: Table, seat: int, move: Move) -> Table:
 
 
 def active_seat(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
-    """The seat that a shared device is playing just now. A seat with a secret has to lift its cover first."""
+    """The seat that a shared device is playing now, if any. A seat with a secret must be uncovered first."""
     awaited = [seat for seat in wait.seats if seat in seats]
     if wait.secret:
         return next((seat for seat in awaited if seat in table.clock.uncovered), None)
     return awaited[0] if awaited else None
 
 
-def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: Move) -> Table:
-    """A move by a device that holds these members. `named` says which of them made it, if the form asked."""
+def act(party: Party, table: Table, held: tuple[Member, ...], named_seat: str, move: Move) -> Table:
+    """Apply a move from a device that holds these members. `named_seat` says which of them made it, if the form did."""
     seats = tuple([member.seat for member in held if member.seat in table.match.seated])
     if table.over or not seats:
         raise stale_move_error()
@@ -131,10 +134,10 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
         raise MoveRefused(gettext_noop("The game is waiting for more players."))
     if move.verb in ("ready", "up", "down"):
         return act_at_reveal(party, table, wait, seats, move)
-    chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named), None)
+    chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named_seat), None)
     if move.verb == "uncover" and chosen in wait.seats:
         move.expect(wait.key)
-        return set_covers(table, seats, but=(chosen,))
+        return set_covers(table, seats, uncover=(chosen,))
     if move.verb == "note" and party.setup.notes_off:
         raise MoveRefused(gettext_noop("Notes are off in this room."))
     if (chosen := chosen or active_seat(table, wait, seats)) is None:
@@ -142,9 +145,9 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named: str, move: 
     return clear_misses(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
 
 
-def set_covers(table: Table, seats: tuple[int, ...], but: tuple[int, ...] = ()) -> Table:
-    """Put the covers of a shared device's seats on, and lift those in `but`."""
-    uncovered = (*(seat for seat in table.clock.uncovered if seat not in seats), *but)
+def set_covers(table: Table, seats: tuple[int, ...], uncover: tuple[int, ...] = ()) -> Table:
+    """Cover a shared device's seats, except those in `uncover`."""
+    uncovered = (*(seat for seat in table.clock.uncovered if seat not in seats), *uncover)
     if uncovered == table.clock.uncovered:
         return table
     return replace(table, clock=replace(table.clock, uncovered=uncovered))
@@ -156,12 +159,13 @@ def clear_misses(table: Table, seat: int) -> Table:
 
 
 def act_at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...], move: Move) -> Table:
+    """Apply Ready, or a thumb up or down, at a reveal."""
     move.expect(table.match.prompt())
     if wait.pace is not Pace.REVEAL:
         raise stale_move_error()
     if move.verb == "ready":
-        fresh = tuple([seat for seat in seats if seat not in table.ready])
-        return replace(table, ready=table.ready + fresh) if fresh else table
+        newly_ready = tuple([seat for seat in seats if seat not in table.ready])
+        return replace(table, ready=table.ready + newly_ready) if newly_ready else table
     record = party.setup.rules.record(table.game)
     assert record
     faces = rateable_sides(record)
@@ -171,11 +175,12 @@ def act_at_reveal(party: Party, table: Table, wait: Wait, seats: tuple[int, ...]
 
 
 def rateable_sides(record: RoundRecord) -> tuple[CardFace, ...]:
-    """The sides that the table has seen played, and may give a thumb to."""
+    """The sides that were answered this round, which players may rate."""
     return tuple(dict.fromkeys(asked.face for asked in record.asked if asked.answers))
 
 
 def arrive(table: Table, seat: int) -> Table:
+    """Restore a player who left during this round, or queue a newcomer for the next."""
     match = table.match
     if match.player(seat):
         return table.with_match(match.with_player(seat, gone=False, misses=0))
@@ -183,6 +188,7 @@ def arrive(table: Table, seat: int) -> Table:
 
 
 def depart(party: Party, table: Table, seat: int) -> Table:
+    """Take a seat out of the game, and end the game if only computer players remain."""
     match = table.match
     if table.over or not match.player(seat):
         return table.with_match(replace(match, latecomers=tuple(late for late in match.latecomers if late != seat)))
@@ -192,7 +198,7 @@ def depart(party: Party, table: Table, seat: int) -> Table:
 
 
 def finished_round(party: Party, before: Table, after: Table) -> RoundRecord | None:
-    """The round that a move has put an end to, thumbs and all."""
+    """The record of the round whose reveal ended between these two states, if any."""
     record = None if before.over else party.setup.rules.record(before.game)
     if record and not after.over and after.match.round == record.round and party.setup.rules.record(after.game):
         return None

@@ -1,4 +1,4 @@
-"""One table as each person sees it: the game's own view, and what the room adds."""
+"""Builds one table's page regions for each viewer: the game's own view, plus the room's parts."""
 
 from collections.abc import Mapping, Sequence
 
@@ -25,7 +25,7 @@ from play.rules.room.parts import (
 )
 from play.rules.room.state import OFFLINE_GRACE_MS, Party, Room
 
-MAX_AWAITED_NAMES = 3  # of those who are awaited
+MAX_AWAITED_NAMES = 3
 CHAT_BOX = ChatBox(REACTIONS)
 COVER_BUTTON = Button("cover", gettext_noop("Cover the screen again"), plain=True)
 PAUSED_STATUS = Status(
@@ -58,73 +58,85 @@ def podium_places(match: Match, people: People) -> tuple[Place, ...]:
     return tuple(map(place, sorted(keys, key=keys.__getitem__, reverse=True)))
 
 
-def with_away_prompt(play: GameRegions, seats: tuple[int, ...]) -> GameRegions:
+def with_away_prompt(regions: GameRegions, seats: tuple[int, ...]) -> GameRegions:
+    """Add the button with which a player who is being skipped rejoins the game."""
     back = Button("return", gettext_noop("I’m back"))
     if len(seats) > 1:
-        return play._replace(skip=back)
-    assert isinstance(play.status, Status)
+        return regions._replace(skip=back)
+    assert isinstance(regions.status, Status)
     hint = gettext_noop("You missed two turns, so the game is skipping you until you are back.")
-    return play._replace(status=play.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
+    return regions._replace(status=regions.status._replace(title=gettext_noop("Still there?"), hint=hint), extra=back)
 
 
 class TableView:
-    """Made once for each state of a table. `common` is what the least informed person sees."""
+    """Builds each viewer's `GameRegions` for one state of a table. `common` is what the least informed viewer sees."""
 
     def __init__(
         self, room: Room, number: int, people: People, offline: frozenset[int], earlier: "TableView | None"
     ) -> None:
         self.party, self.table, self.number, self.people = room.party, room.tables[number - 1], number, people
-        party, at, match = self.party, self.table, self.table.match
+        party, game_table, match = self.party, self.table, self.table.match
         self.rules = party.setup.rules
-        if at.over and at.withdrawn:
-            self.people = people = {**people, **{seat: Person(seat, "") for seat in at.withdrawn if seat in people}}
-        hush = is_chat_silenced(room, number)
+        if game_table.over and game_table.withdrawn:
+            self.people = people = {
+                **people,
+                **{seat: Person(seat, "") for seat in game_table.withdrawn if seat in people},
+            }
+        silenced = is_chat_silenced(room, number)
         self.top: TopBar
         self.scores: ScorePad
-        self.marks: PadMarks = self.rules.marks(at.game)
-        # Most moves leave the scores alone, and the very same part is the quickest to tell from a changed one.
-        if earlier and earlier.table.match is match and earlier.marks == self.marks and not at.withdrawn:
+        self.marks: PadMarks = self.rules.marks(game_table.game)
+        # Most moves leave the scores alone. Reusing the same objects makes the check for changed regions fastest.
+        if earlier and earlier.table.match is match and earlier.marks == self.marks and not game_table.withdrawn:
             top, pad = earlier.top, earlier.scores
         else:
-            rounds = match.round if at.over else match.rounds
+            rounds = match.round if game_table.over else match.rounds
             top = top_bar(party)._replace(round=match.round, rounds=rounds, table=number * (len(room.tables) > 1))
-            pad = self.pad(self.marks, offline)
-        self.top, self.scores, self.chat_box = top, pad, None if hush else chat_box(party)
-        self.live = False
+            pad = self.score_pad(self.marks, offline)
+        self.top, self.scores, self.chat_box = top, pad, None if silenced else chat_box(party)
+        self.running = False
         self.common: GameRegions
-        if at.over:
-            podium = Podium(podium_places(match, people), at.key, party.practice)
-            self.common = GameRegions(top, pad, self.result(), story=podium, chat_entry=self.chat_box)
+        if game_table.over:
+            podium = Podium(podium_places(match, people), game_table.key, party.practice)
+            self.common = GameRegions(top, pad, self.result_status(), story=podium, chat_entry=self.chat_box)
             return
-        self.wait = wait = clock.current_wait(party, at)
+        self.wait = wait = clock.current_wait(party, game_table)
         self.view: GameView
         self.views: Mapping[int, GameView]
         self.reveal: tuple[Button, Rating | None] | None
-        if earlier and earlier.table.game is at.game:
+        if earlier and earlier.table.game is game_table.game:
             self.view, self.views, self.reveal = earlier.view, earlier.views, earlier.reveal
         else:
-            self.view = self.rules.common_view(at.game, people)
-            self.views, self.reveal = self.rules.seat_views(at.game, people, self.view), self.at_reveal()
-        self.live = not party.paused and wait is not clock.QUORUM_WAIT
+            self.view = self.rules.common_view(game_table.game, people)
+            self.views, self.reveal = self.rules.seat_views(game_table.game, people, self.view), self.reveal_parts()
+        self.running = not party.paused and wait is not clock.QUORUM_WAIT
         self.timer: Timer | None = None
-        if at.alarm:
-            self.timer = Timer(at.alarm, at.clock.total if at.alarm == at.clock.due else OFFLINE_GRACE_MS)
-        self.awaited = self.wait_for_ready() if self.reveal else wait.seats
-        self.unnamed = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
+        if game_table.alarm:
+            self.timer = Timer(
+                game_table.alarm,
+                game_table.clock.total if game_table.alarm == game_table.clock.due else OFFLINE_GRACE_MS,
+            )
+        self.awaited = self.awaited_at_reveal() if self.reveal else wait.seats
+        self.status_omits_awaited = len(self.awaited) > 1 or wait.privy is not None or bool(self.reveal)
         names = [people[seat].name for seat in self.awaited]
         more = len(names) - 2 if len(names) > MAX_AWAITED_NAMES else 0
-        self.others = WaitingFor(False, tuple(names[: len(names) - more]), more) if names and self.live else None
+        self.waiting_for_others = (
+            WaitingFor(False, tuple(names[: len(names) - more]), more) if names and self.running else None
+        )
         self.common = self.with_room_parts(self.view, ())
 
-    def wait_for_ready(self) -> tuple[int, ...]:
-        """The seats that a reveal waits for. Someone offline is among them only while it is being held for them."""
-        at, unready = self.table, clock.not_ready(self.party, self.table)
-        if self.timer and at.alarm != at.clock.due and any(member.via for member in unready):
-            # The end of somebody's grace ends nothing while others are still reading.
-            self.timer = Timer(at.clock.due, at.clock.total) if at.clock.total else None
-        return tuple([m.seat for m in unready if m.via or clock.grace_deadline(m) >= at.alarm > 0])
+    def awaited_at_reveal(self) -> tuple[int, ...]:
+        """The seats that a reveal waits for, including offline ones that are still in their grace period.
 
-    def pad(self, marks: PadMarks, offline: frozenset[int]) -> ScorePad:
+        Also corrects `timer` to the deadline that will end the reveal.
+        """
+        game_table, unready = self.table, clock.not_ready(self.party, self.table)
+        if self.timer and game_table.alarm != game_table.clock.due and any(member.via for member in unready):
+            # While online players are not ready, the end of a grace period will not end the reveal.
+            self.timer = Timer(game_table.clock.due, game_table.clock.total) if game_table.clock.total else None
+        return tuple([m.seat for m in unready if m.via or clock.grace_deadline(m) >= game_table.alarm > 0])
+
+    def score_pad(self, marks: PadMarks, offline: frozenset[int]) -> ScorePad:
         match, rows = self.table.match, []
         for player in match.players:
             seat = player.seat
@@ -139,7 +151,7 @@ class TableView:
             )
         return ScorePad(tuple(rows), marks.absent)
 
-    def result(self) -> Status:
+    def result_status(self) -> Status:
         names = [self.people[seat].name for seat in self.table.match.winners or ()]
         hint = "" if self.party.practice else gettext_noop("Stay at the table, and the host can start another game.")
         if not names or not all(names):
@@ -151,19 +163,21 @@ class TableView:
         return Status("over", gettext_noop("%(name)s and %(other)s share the win!"), hint, names[0], names[1])
 
     def with_room_parts(self, view: GameView, seats: tuple[int, ...]) -> GameRegions:
-        """A game's view, with the clock and who is awaited, for those who may know."""
+        """Add the room's parts to a game's view. The timer and who is awaited go only to seats that may know them."""
         status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
         privy, awaited, rating = self.is_privy(seats), None, None
         if self.party.setup.notes_off:
             notes = note_entry = None
-        if not self.live:
-            # The entry stays through a pause, with whatever is half typed in it.
+        if not self.running:
+            # The input stays during a pause, so that half-typed text is kept.
             status, prompt, extra, pawn = PAUSED_STATUS if self.party.paused else NO_QUORUM_STATUS, None, None, None
         # The common status names one person who is awaited, but a seat's own may be about something else.
-        elif privy and (self.unnamed or not (status.yours or status.title is self.view.status.title)):
+        elif privy and (self.status_omits_awaited or not (status.yours or status.title is self.view.status.title)):
             # On a shared device "you" could be anyone, so there everybody is named.
-            awaited = self.waiting_with(seats[0]) if len(seats) == 1 and seats[0] in self.awaited else self.others
-        if self.reveal and self.live and seats:
+            awaited = (
+                self.waiting_with(seats[0]) if len(seats) == 1 and seats[0] in self.awaited else self.waiting_for_others
+            )
+        if self.reveal and self.running and seats:
             extra, rating = self.reveal
             if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
                 rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
@@ -190,7 +204,10 @@ class TableView:
         )
 
     def is_privy(self, seats: tuple[int, ...]) -> bool:
-        """A device that is shared with somebody who may not know tells only whoever has lifted its cover."""
+        """Whether a device with these seats may see the timer and who is awaited.
+
+        If only some of a shared device's seats may, it shows them only while one of those is active.
+        """
         if (privy := self.wait.privy) is None:
             return True
         if len(seats) == 1:
@@ -203,21 +220,23 @@ class TableView:
         return WaitingFor(True, tuple([self.people[other].name for other in self.awaited if other != seat]))
 
     def of(self, held: tuple[int, ...]) -> GameRegions:
+        """The regions for a device that holds these seats."""
         match = self.table.match
         if match.winners is not None:
             return self.common
         if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
             late = [seat for seat in match.latecomers if seat in held]
-            return self.latecomer(late[0]) if late else self.common
+            return self.latecomer_regions(late[0]) if late else self.common
         if len(seats) == 1:
-            play = self.with_room_parts(self.views.get(seats[0], self.view), seats)
+            regions = self.with_room_parts(self.views.get(seats[0], self.view), seats)
         else:
-            play = self.with_room_parts(self.shared_view(seats), seats)
+            regions = self.with_room_parts(self.shared_view(seats), seats)
             if self.wait.secret and table.active_seat(self.table, self.wait, seats):
-                play = play._replace(cover=COVER_BUTTON)
-        return play if match.active.issuperset(seats) else with_away_prompt(play, seats)
+                regions = regions._replace(cover=COVER_BUTTON)
+        return regions if match.active.issuperset(seats) else with_away_prompt(regions, seats)
 
-    def latecomer(self, seat: int) -> GameRegions:
+    def latecomer_regions(self, seat: int) -> GameRegions:
+        """The common regions, with a hint that tells a latecomer when they will play."""
         assert isinstance(self.common.status, Status)
         match = self.table.match
         if match.will_seat(seat):
@@ -230,7 +249,8 @@ class TableView:
             hint = gettext_noop("This table is full, so you are watching. You will play if a seat comes free.")
         return self.common._replace(status=self.common.status._replace(hint=hint))
 
-    def at_reveal(self) -> tuple[Button, Rating | None] | None:
+    def reveal_parts(self) -> tuple[Button, Rating | None] | None:
+        """The Ready button and the rating form, or None outside a reveal."""
         if self.wait.pace is not Pace.REVEAL:
             return None
         prompt, record = self.table.match.prompt(), self.rules.record(self.table.game)
@@ -241,7 +261,7 @@ class TableView:
         return Button(f"ready:{prompt}", label), Rating(prompt, sides, self.party.code) if sides else None
 
     def shared_view(self, seats: tuple[int, ...]) -> GameView:
-        """A device that several share shows what all may see, until one of them has it in hand."""
+        """The view for a device with several seats: public information only, until one of them is active."""
         views = {seat: self.views.get(seat, self.view) for seat in seats}
         awaited = [seat for seat in self.wait.seats if seat in seats]
         holder, view = table.active_seat(self.table, self.wait, seats), self.view
@@ -254,19 +274,21 @@ class TableView:
             view = view._replace(status=status._replace(hint=hint, yours=True), prompt=cover)
         elif holder and len(awaited) == 1:
             own = views[holder]
-            # With no cover to name them, "you" would be whoever moved last. Whoever took the pawn knows that they did.
+            # No cover names the player, so "you" would be ambiguous, except to a player who has just taken the pawn.
             status = own.status if self.wait.pace is Pace.FIXED else view.status._replace(yours=own.status.yours)
             view = own._replace(status=status, secret=None, notes=None, note_entry=None)
         elif buttons := [(seat, extra) for seat in awaited if isinstance(extra := views[seat].extra, Button)]:
-            view = view._replace(extra=SharedButton(buttons[0][1].label, self.takers(buttons)))
+            view = view._replace(extra=SharedButton(buttons[0][1].label, self.moves_by_person(buttons)))
         if pawns := [(seat, pawn) for seat in seats if isinstance(pawn := views[seat].pawn, Pawn)]:
-            return view._replace(pawn=SharedPawn(pawns[0][1].label, self.takers(pawns), self.wait.final))
+            return view._replace(pawn=SharedPawn(pawns[0][1].label, self.moves_by_person(pawns), self.wait.final))
         return view
 
-    def takers(self, buttons: Sequence[tuple[int, Button | Pawn]]) -> tuple[tuple[Person, str], ...]:
+    def moves_by_person(self, buttons: Sequence[tuple[int, Button | Pawn]]) -> tuple[tuple[Person, str], ...]:
+        """(person, move) for each seat's button on a shared device."""
         return tuple((self.people[seat], f"{button.move}::{seat}") for seat, button in buttons)
 
-    def skip(self, host: int) -> str:
+    def skip_move(self, host: int) -> str:
+        """The move for the host's Skip button, or "" if nothing can be skipped."""
         if self.table.over or not table.may_skip(self.party, self.table, self.wait):
             return ""
         return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
@@ -274,7 +296,7 @@ class TableView:
     def summary(self, host: int = 0) -> TableSummary:
         match, status = self.table.match, self.common.status
         assert isinstance(status, Status)
-        rounds, skip = 0 if self.table.over else match.rounds, self.skip(host) if host else ""
+        rounds, skip = 0 if self.table.over else match.rounds, self.skip_move(host) if host else ""
         waiting = tuple(Place(0, self.people[seat], 0, False) for seat in match.latecomers)
         recap = self.table.key if self.table.over else ""
         return TableSummary(

@@ -1,7 +1,7 @@
 """Replaying moves that were stored under an earlier version of the rules.
 
-Every version so far deals alike and names its prompts alike, so these rules can play an older move, and a running
-game loses nothing. This module covers the cases in which they would answer it differently.
+Every version so far deals the same cards and uses the same prompt ids, so the present rules can replay an older move,
+and a running game loses nothing. This module covers the cases in which the result would differ.
 """
 
 from contextlib import suppress
@@ -15,7 +15,7 @@ from play.rules.values import replace
 
 
 def apply(room: Room, event: Event, now: int) -> Room:
-    """The room after a move that version 1 accepted. One that these rules have to refuse is left out."""
+    """Return the room after an event that version 1 accepted. An event that the present rules refuse is skipped."""
     if isinstance(event, Tick):
         room = with_hosting_passed(room, now)
     with suppress(MoveRefused):
@@ -29,7 +29,7 @@ def apply(room: Room, event: Event, now: int) -> Room:
 
 
 def with_hosting_passed(room: Room, now: int) -> Room:
-    """Version 1 passed the hosting on between games too, and its later moves may be the new host's."""
+    """Replace an offline host as version 1 did, even between games, since later moves may be the new host's."""
     host, heirs = room.party.member(room.party.host), host_handover.successors(room.party)
     if host and host.plays and not host.via and heirs and now >= host.offline_since + OFFLINE_GRACE_MS:
         room = host_handover.hand_over(room, heirs[0])
@@ -37,9 +37,10 @@ def with_hosting_passed(room: Room, now: int) -> Room:
 
 
 def with_arrival(room: Room, event: Join | Act, now: int) -> Room:
-    """Give an arrival the seat number that later moves name.
+    """Replay a join so that it gets the seat number that later moves refer to.
 
-    Version 1 gave an earlier seat back only to the same name on the same device, so the others are set aside.
+    Version 1 gave an earlier seat back only to the same name on the same device, so other departed members are hidden
+    while the event is applied.
     """
     name, before = event.name if isinstance(event, Join) else event.text, room.party.members
     kept = [m for m in before if not m.gone or (m.device, names.key(m.name)) == (event.who.device, names.key(name))]
@@ -53,20 +54,25 @@ def with_arrival(room: Room, event: Join | Act, now: int) -> Room:
 
 
 def with_name_kept(room: Room, event: Join | Act, name: str, now: int) -> Room:
-    """Seat someone whose name is now refused. Leaving them out would give every later arrival another seat number."""
-    stand_in = f"#{room.party.seats_given + 1}#{now}"
-    renamed = event._replace(name=stand_in) if isinstance(event, Join) else event._replace(text=stand_in)
+    """Seat someone whose name the present rules refuse. Skipping them would shift every later seat number."""
+    placeholder = f"#{room.party.seats_given + 1}#{now}"
+    renamed = event._replace(name=placeholder) if isinstance(event, Join) else event._replace(text=placeholder)
     room = moves.apply(room, renamed, now)
-    members = tuple(replace(m, name=tidy(name)) if m.name == stand_in else m for m in room.party.members)
+    members = tuple(replace(m, name=tidy(name)) if m.name == placeholder else m for m in room.party.members)
     return room.with_party(replace(room.party, members=members, news=None))
 
 
 def skip_ready_reveals(room: Room, now: int) -> Room:
-    """Version 1 left a reveal as soon as everyone online was ready."""
+    """End each reveal at which everyone online is ready, as version 1 did."""
     party = room.party
-    for number, at in enumerate(room.tables, 1):
-        if at.over or party.paused or not at.ready or any(member.via for member in clock.not_ready(party, at)):
+    for number, game_table in enumerate(room.tables, 1):
+        if (
+            game_table.over
+            or party.paused
+            or not game_table.ready
+            or any(member.via for member in clock.not_ready(party, game_table))
+        ):
             continue
-        if (wait := clock.current_wait(party, at)).pace is Pace.REVEAL:
-            room = room.with_table(number, table.advance(party, table.expire_wait(party, at, wait), now))
+        if (wait := clock.current_wait(party, game_table)).pace is Pace.REVEAL:
+            room = room.with_table(number, table.advance(party, table.expire_wait(party, game_table, wait), now))
     return room

@@ -32,25 +32,26 @@ def new_room(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         if wait := ratelimit.hit("rooms", f"user{request.user.pk}"):
             return ratelimit.too_many_requests(request, wait)
-        given = form.cleaned_data
-        host = Join(devices.identify(request), given["name"] or own_name, watching=given["watch"], cohost=True)
+        data = form.cleaned_data
+        host = Join(devices.identify(request), data["name"] or own_name, watching=data["watch"], cohost=True)
         site = site_urls.public_url(request, "/").rstrip("/")
         try:
-            code = lifecycle.open_room(site=site, setup=form.setup(), host=host, classroom=given["classroom"])
+            code = lifecycle.open_room(site=site, setup=form.setup(), host=host, classroom=data["classroom"])
         except MoveRefused as refused:
             form.add_error(None, refusals.translate(refused))
         else:
             return redirect(f"/r/{code}/")
     form.initial.update(name=own_name, draft=request.GET.get("draft") == "on")
-    first = [slug.replace("\0", "") for slug in request.GET.getlist("deck")[:20]]
-    shelves = form.shelves(first or [starter.slug_for(Kind.PERSONAL, get_language())])
-    mine = {"open": lookup.open_rooms_of(request.user)[:5], "groups": groups.hosted_by(request.user)}
-    return render(request, "play/rooms/new.html", {"form": form, "shelves": shelves, **mine})
+    preselected = [slug.replace("\0", "") for slug in request.GET.getlist("deck")[:20]]
+    shelves = form.shelves(preselected or [starter.slug_for(Kind.PERSONAL, get_language())])
+    own_rooms = {"open": lookup.open_rooms_of(request.user)[:5], "groups": groups.hosted_by(request.user)}
+    return render(request, "play/rooms/new.html", {"form": form, "shelves": shelves, **own_rooms})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @devices.ensure_device_cookie
 def practise(request: HttpRequest) -> HttpResponse:
+    """Open a practice room with computer players, and start its game. It needs no account."""
     if request.method != "POST":
         return redirect("play:how")
     if wait := ratelimit.hit("rooms", ratelimit.client_address(request)):
@@ -64,7 +65,7 @@ def practise(request: HttpRequest) -> HttpResponse:
         host=Join(who, gettext("Newcomer"), cohost=True),
         then=(Act(who, "robot"),) * PRACTICE_ROBOTS,
         practice=True,
-        locked=True,  # for good, since hosting others takes an account
+        locked=True,  # and cannot be unlocked, since hosting others needs an account
     )
     gateway.make_move(code, Viewer(who), {"move": "start:0"})
     return redirect(f"/r/{code}/")

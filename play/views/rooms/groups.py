@@ -1,4 +1,4 @@
-"""A group's lasting page, and its hosts' pages."""
+"""A group's permanent page, and the pages for its hosts."""
 
 from contextlib import suppress
 
@@ -82,6 +82,7 @@ def get_hosted_group(request: SignedInRequest, slug: str) -> models.Group:
 @require_POST
 @devices.ensure_device_cookie
 def meet(request: SignedInRequest, slug: str) -> HttpResponse:
+    """Take a host to the group's room, opening one if there is none."""
     group = get_hosted_group(request, slug)
     if wait := ratelimit.hit("rooms", f"user{request.user.pk}"):
         return ratelimit.too_many_requests(request, wait)
@@ -111,22 +112,23 @@ def group_settings(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 def apply_settings_action(request: SignedInRequest, group: models.Group) -> HttpResponse:
-    owns, given = group.owner == request.user, request.POST
-    match given.get("do"):
+    owns, data = group.owner == request.user, request.POST
+    match data.get("do"):
         case "rename":
-            if code := groups.open_room_code(group):  # where it is a move; without a seat there, the account is counted
+            # Renaming is a move in the open room, so it is rate-limited: by seat, or by account if they have none.
+            if code := groups.open_room_code(group):
                 with suppress(RoomClosed):
                     gateway.check_rate_limit(code, Viewer(Identity(f"user{request.user.pk}", request.user.pk)))
-            groups.rename(group=group, name=given.get("name", ""))
+            groups.rename(group=group, name=data.get("name", ""))
         case "forget":
             groups.forget_questions(group=group)
         case "step-down":
             groups.remove_cohost(group=group, username=request.user.username)
             return redirect(group)
         case "add" if owns:
-            groups.add_cohost(group=group, username=given.get("username", ""))
+            groups.add_cohost(group=group, username=data.get("username", ""))
         case "remove" if owns:
-            groups.remove_cohost(group=group, username=given.get("username", ""))
+            groups.remove_cohost(group=group, username=data.get("username", ""))
         case "relink" if owns:
             group.slug = new_key()
             group.save(update_fields=["slug"])

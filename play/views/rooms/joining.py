@@ -20,6 +20,7 @@ GROUP_OR_SEAT_LINK = re.compile(r"/g/[0-9a-f]{20}\b|/r/[A-Z]+/seat/[\w.-]+", re.
 
 @require_GET
 def find(request: HttpRequest) -> HttpResponse:
+    """Redirect to the room, group or seat whose code or link was typed."""
     typed = request.GET.get("code", "")
     if link := GROUP_OR_SEAT_LINK.search(typed):
         return redirect(f"{link[0]}/")
@@ -29,6 +30,7 @@ def find(request: HttpRequest) -> HttpResponse:
 
 
 def join_form(request: HttpRequest, party: Party) -> HttpResponse:
+    """Show and handle the forms for somebody with no seat: joining, and asking the host for a seat back."""
     who, name, error = devices.identify(request), request.POST.get("name"), ""
     cohost = bool(party.group) and groups.hosted_by(request.user).filter(circle=lookup.circle_of(party.code)).exists()
     banned = party.is_banned(who)
@@ -46,8 +48,8 @@ def join_form(request: HttpRequest, party: Party) -> HttpResponse:
             context["ask_error"] = refusals.translate(refused)
         else:
             return redirect(request.path)
-    elif name is None and (asking := seat_transfers.request_of(party, who)):
-        return render(request, "play/rooms/waiting_for_host.html", {"member": party.member(asking.seat)})
+    elif name is None and (pending := seat_transfers.request_of(party, who)):
+        return render(request, "play/rooms/waiting_for_host.html", {"member": party.member(pending.seat)})
     elif name is None and "asked" in request.GET:
         context["unseated"] = gettext_noop("The host did not give you that seat.")
     try:

@@ -1,4 +1,4 @@
-"""Picking what to report from a table: the room, or a card that the reporter can see just now."""
+"""The page for choosing what to report from a table: the room, or a card that the reporter can see."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ from play.views.decorators import room_page
 
 
 def faces_in(part: object) -> Iterator[CardFace]:
+    """Yield every card side in a page part, at any depth."""
     if isinstance(part, CardFace):
         yield part
     elif isinstance(part, tuple):

@@ -28,9 +28,8 @@ def signer(code: str) -> signing.TimestampSigner:
 @room_page
 def create_link(request: HttpRequest, code: str) -> HttpResponse:
     who, seat = devices.identify(request), request.POST.get("seat", "")[:9]
-    if held := load_room_as_present(request, code).party.held_by(
-        who
-    ):  # a stranger is refused, and given no allowance to keep
+    # A stranger is refused below, and is not counted, so that the rate limiter stores nothing for them.
+    if held := load_room_as_present(request, code).party.held_by(who):
         count_as_move(request, code)
     own = any(str(member.seat) == seat for member in held)
     try:
@@ -40,15 +39,13 @@ def create_link(request: HttpRequest, code: str) -> HttpResponse:
     member = next(member for member in party.members if str(member.seat) == seat.replace(":", ""))
     token = signer(code).sign(f"{member.seat}-{member.transfers}")
     address = site_urls.public_url(request, reverse("play:claim", args=[code, token]))
-    picture = make_qr(address).svg_data_uri(omitsize=True, border=3, light="#fffdf8")
-    return render(
-        request, "play/rooms/seat_link.html", {"member": member, "address": address, "qr": picture, "code": code}
-    )
+    qr = make_qr(address).svg_data_uri(omitsize=True, border=3, light="#fffdf8")
+    return render(request, "play/rooms/seat_link.html", {"member": member, "address": address, "qr": qr, "code": code})
 
 
 @room_page
 def claim(request: HttpRequest, code: str, token: str) -> HttpResponse:
-    """Opening the link only asks, since a chat app may open it first to make a preview."""
+    """Move a seat to this device. A GET only asks for confirmation, since chat apps fetch links to preview them."""
     party = gateway.get_state(code).party
     try:
         seat, transfers = map(int, signer(code).unsign(token, max_age=LINK_MAX_AGE_SECONDS).split("-"))

@@ -27,7 +27,7 @@ CARDS_PER_PAGE = 200
 
 
 def save_setup(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse | None:
-    """Back to the lobby, or none with a message that says why not."""
+    """Save the setup and return a redirect to the lobby. If it is refused, add an error message and return None."""
     try:
         supply = pools.count_supply(setup, lookup.circle_of(party.code))
         gateway.submit(party.code, Configure(devices.identify(request), replace(setup, supply=supply)))
@@ -41,8 +41,8 @@ def save_setup(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse
 def setup(request: HttpRequest, party: Party) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = SetupForm(data, user=request.user, setup=party.setup, black=not party.classroom)
-    if form.is_valid() and (done := save_setup(request, party, form.setup())):
-        return done
+    if form.is_valid() and (response := save_setup(request, party, form.setup())):
+        return response
     kept = [(place, source, str(place) in form.picked("keep")) for place, source in enumerate(party.setup.sources)]
     return render(
         request, "play/rooms/setup.html", {"form": form, "party": party, "kept": kept, "shelves": form.shelves()}
@@ -51,36 +51,40 @@ def setup(request: HttpRequest, party: Party) -> HttpResponse:
 
 @decorators.host_page
 def cards(request: HttpRequest, party: Party) -> HttpResponse:
-    """A guest to whom the hosting has passed is not shown a deck that only its chooser may read."""
+    """The page for switching single cards on and off.
+
+    A guest who has become the host is not shown a deck that only its chooser may read.
+    """
     setup, black = party.setup, party.setup.black and adult.sees_black(request)
     listed = set(access.listed_decks().filter(pk__in=[s.deck for s in setup.sources]).values_list("pk", flat=True))
-    whole = [source for source in setup.sources if not source.filler]
-    # Another's choice is read as the library shows it, since its author plays drafts and versions not yet approved.
+    whole_decks = [source for source in setup.sources if not source.filler]
+    # Read a deck that somebody else chose as a visitor would, since they may see drafts and unapproved versions.
     sources = [
         source if source.chooser == request.user.pk else replace(source, chooser=0, draft=False)
-        for source in whole
+        for source in whole_decks
         if source.deck in listed or source.chooser == request.user.pk
     ]
     found = [rows for source in sources if (rows := pools.source_rows(source, adult=black)) is not None]
-    every = {
+    cards_by_key = {
         row["standard_key"]: row
         for rows in found
         for row in rows.values("standard_key", "standard", "extended", "black")
     }
     off = set(setup.off)
     if request.method == "POST":
-        seen, on = every.keys() & request.POST.getlist("seen"), set(request.POST.getlist("on"))
+        seen, on = cards_by_key.keys() & request.POST.getlist("seen"), set(request.POST.getlist("on"))
         off = (off - seen) | (seen - on)
-        if done := save_setup(request, party, replace(setup, off=tuple(sorted(off)))):
-            turn = request.POST.get("page", "")
-            return redirect(f"{request.path}?page={turn}") if turn.isdecimal() else done
-    page = Paginator(list(every.values()), CARDS_PER_PAGE).get_page(request.GET.get("page"))
-    withheld = len(sources) < len(whole)
+        if response := save_setup(request, party, replace(setup, off=tuple(sorted(off)))):
+            next_page = request.POST.get("page", "")
+            return redirect(f"{request.path}?page={next_page}") if next_page.isdecimal() else response
+    page = Paginator(list(cards_by_key.values()), CARDS_PER_PAGE).get_page(request.GET.get("page"))
+    withheld = len(sources) < len(whole_decks)
     return render(request, "play/rooms/cards.html", {"party": party, "page": page, "off": off, "withheld": withheld})
 
 
 @decorators.host_page
 def top_up(request: HttpRequest, party: Party) -> HttpResponse:
+    """The page for filling a pool that is too small with cards from another deck."""
     setup, missing = party.setup, lobby.plain_cards_missing(party)
     if not missing:
         return redirect("play:table", party.code)
@@ -100,8 +104,8 @@ def top_up(request: HttpRequest, party: Party) -> HttpResponse:
             more = missing + sum(source.filler for source in setup.sources if source.deck == deck.pk)
             filler = DeckSource(deck.pk, offers[slug].title, request.user.pk or 0, filler=more, link=slug)
             sources = (*(source for source in setup.sources if source.deck != deck.pk), filler)
-            if done := save_setup(request, party, replace(setup, sources=sources)):
-                return done
+            if response := save_setup(request, party, replace(setup, sources=sources)):
+                return response
     return render(request, "play/rooms/top_up.html", {"party": party, "missing": missing, "offers": offers})
 
 
