@@ -95,7 +95,7 @@ class ProfileForm(forms.ModelForm[User]):
             del self.fields["mail_notices"]
 
     def clean_display_name(self) -> str:
-        return usernames.tidy(self.cleaned_data["display_name"])
+        return usernames.clean_display_name(self.cleaned_data["display_name"])
 
 
 class TokenForm(forms.Form):

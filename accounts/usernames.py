@@ -1,11 +1,11 @@
-"""What an account may be called."""
+"""Validating usernames and cleaning display names."""
 
 import unicodedata
 
 from django.core.validators import MaxLengthValidator, RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-# A username is an address and a credit, so it keeps to letters that cannot pass for each other's.
+# A username appears in URLs and credits, so it is ASCII only: look-alike letters would allow impersonation.
 USERNAME_VALIDATORS = [
     RegexValidator(
         r"\A[A-Za-z0-9][A-Za-z0-9_.-]*\Z",
@@ -13,12 +13,12 @@ USERNAME_VALIDATORS = [
     ),
     MaxLengthValidator(40),
 ]
-REORDERING = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
-def tidy(name: str) -> str:
-    """One line, in NFC, without the characters that would turn the text around it backwards."""
+def clean_display_name(name: str) -> str:
+    """The name on one line, in NFC, without control or bidi override characters. Empty if nothing visible is left."""
     spaced = " ".join(name.split())
-    kept = (c for c in spaced if unicodedata.category(c) != "Cc" and unicodedata.bidirectional(c) not in REORDERING)
+    kept = (c for c in spaced if unicodedata.category(c) != "Cc" and unicodedata.bidirectional(c) not in BIDI_CONTROLS)
     tidied = unicodedata.normalize("NFC", "".join(kept)).strip()
     return tidied if any(unicodedata.category(c)[0] in "LNPS" for c in tidied) else ""

@@ -48,7 +48,7 @@ def publish_decks() -> None:
     chance = random.Random(1)
     author = User.objects.create_user("author", is_moderator=True)
     texts = {
-        kind: [s.text for c in starter.read_pack(slug).cards for s in c.sides] for kind, slug in starter.SLUGS.items()
+        kind: [s.text for c in starter.read_pack(starter.slug_for(kind, "en")).cards for s in c.sides] for kind in Kind
     }
     for number in range(DECKS):
         kind, japanese = list(Kind)[number % 2], number % 10 == 0

@@ -7,6 +7,10 @@ import secrets
 import unicodedata
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
+
+from decks.kinds import DECK_KINDS
+from decks.translation import gettext_noop as gettext_noop
 
 MAX_TEXT = 300
 MAX_CHOICES = 6
@@ -25,11 +29,6 @@ ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
 UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
-def gettext_noop(message: str) -> str:
-    """Marks a message for the catalogue. Pages translate it, since this module cannot."""
-    return message
-
-
 class PackError(ValueError):
     """Input that cannot be a pack. `message` is untranslated, with `%(name)s` for each of `params`."""
 
@@ -39,8 +38,18 @@ class PackError(ValueError):
 
 
 class Kind(StrEnum):
+    """A key of `decks.kinds.DECK_KINDS`. A kind needs no constant here, so list the table and not this class."""
+
     PERSONAL = "personal"
     NUMBER = "number"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        if not isinstance(value, str) or value not in DECK_KINDS:
+            return None
+        kind = str.__new__(cls, value)
+        kind._name_, kind._value_ = value.upper(), value
+        return kind
 
 
 class License(StrEnum):
@@ -130,10 +139,10 @@ class Card:
         return sum(len(text.encode()) for side in self.sides for text in (side.text, *side.choices))
 
     def check_kind(self, kind: Kind) -> None:
-        if kind == Kind.NUMBER and any(side.choices for side in self.sides):
-            raise PackError(gettext_noop("A card for By the Numbers cannot have choices."), field="choices")
-        if kind == Kind.PERSONAL and any(side.range for side in self.sides):
-            raise PackError(gettext_noop("A card for In Your Head cannot have a range."), field="range")
+        """Raise PackError if a side carries something that this kind of deck has no use for."""
+        for extra in DECK_KINDS[kind].forbidden_extras:
+            if any(getattr(side, extra.field) for side in self.sides):
+                raise PackError(DECK_KINDS[kind].wrong_extra_message, field=extra.field)
 
 
 def check_deck_size(cards: int, size: int) -> None:

@@ -37,7 +37,7 @@ def admin_required(view: View) -> View:
 
 @admin_required
 def user_list(request: SignedInRequest) -> HttpResponse:
-    search = usernames.tidy(request.GET.get("search", "")[:100])
+    search = usernames.clean_display_name(request.GET.get("search", "")[:100])
     matches = Q(username__icontains=search) | Q(display_name__icontains=search) | Q(email__icontains=search)
     found = User.objects.filter(matches).order_by("-is_superuser", "-is_moderator", Lower("username"))
     page = Paginator(found, 50).get_page(request.GET.get("page"))

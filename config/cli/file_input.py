@@ -10,6 +10,7 @@ from decks.core import subprocesses
 from decks.formats.import_result import Adjustments
 from decks.formats.reading import LAYOUTS, read
 from decks.formats.rows import MAX_FILE_BYTES, ColumnRole, file_too_big_error
+from decks.kinds import DECK_KINDS
 from decks.pack import Kind, Pack, PackError
 
 MAX_LISTED_ROWS = 200
@@ -17,7 +18,7 @@ MAX_LISTED_ROWS = 200
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a list of questions in any format, or - for standard input")
-    parser.add_argument("--kind", choices=[kind.value for kind in Kind], help="the game (default: worked out)")
+    parser.add_argument("--kind", choices=list(DECK_KINDS), help="the game (default: worked out)")
     parser.add_argument("--title", help="the deck's title (default: the file's own, or its name)")
     parser.add_argument("--language", metavar="CODE", help="the cards' language (default: the file's own, or en)")
     parser.add_argument("--skip-bad", action="store_true", help="go on without the rows that cannot be read")

@@ -4,6 +4,7 @@ from typing import Any
 
 from decks import pack
 from decks.formats.readers.pack import FORMAT, FORMAT_VERSION
+from decks.kinds import DECK_KINDS
 
 Schema = dict[str, Any]
 
@@ -55,7 +56,7 @@ def definitions(base: str) -> dict[str, Schema]:
             "format": {"type": "string", "const": FORMAT},
             "format_version": {"type": "integer", "minimum": 1, "maximum": FORMAT_VERSION},
             "title": string_schema(pack.MAX_TITLE, 1),
-            "kind": {"type": "string", "enum": [kind.value for kind in pack.Kind]},
+            "kind": {"type": "string", "enum": list(DECK_KINDS)},
             "language": {"type": "string", "pattern": f"^{pack.LANGUAGE.pattern}$"},
             "description": string_schema(pack.MAX_DESCRIPTION),
             "tags": {"type": "array", "items": string_schema(pack.MAX_TAG), "maxItems": pack.MAX_TAGS},

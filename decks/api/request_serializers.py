@@ -12,12 +12,13 @@ from rest_framework import serializers
 from decks import pack
 from decks.api.pagination import ORDERINGS
 from decks.formats.writers.pdf import layout
+from decks.kinds import DECK_KINDS
 from decks.models import Visibility
 from decks.publishing import MAX_VERSION_NOTE_LENGTH
 from decks.transfer.exporting import DRAFT
 
 RequestSerializer = serializers.Serializer[Any]
-KINDS = [kind.value for kind in pack.Kind]
+KINDS = list(DECK_KINDS)
 LICENSES = [license.value for license in pack.License]
 MAX_INTEGER = 2**31 - 1
 

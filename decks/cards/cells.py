@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 
+from decks.kinds import DECK_KINDS
 from decks.pack import MAX_TEXT, Card, Kind, PackError, Side, gettext_noop, tidy, tidy_within_limit
 
 SIDES = ("standard", "extended")
-# A side's extra is its choices in In Your Head, and its range in By the Numbers.
+# A side's extra is its choices or its range, as the deck's kind says.
 CELL_NAMES = ("standard", "standard_extra", "extended", "extended_extra", "adult")
 BLANK_CELLS = dict.fromkeys(CELL_NAMES, "")
 MAX_EXTRA_LENGTH = 1_000  # room for the longest choices, with every character an escaped bar
@@ -51,7 +52,7 @@ def parse_range(text: str) -> tuple[float, float]:
 
 def parse_side(text: str, extra: str, kind: Kind) -> Side:
     extra = tidy(extra)
-    if kind == Kind.NUMBER:
+    if DECK_KINDS[kind].extra.field == "range":
         return Side(text, range=parse_range(extra) if extra else None)
     if "|" not in extra:
         extra = extra.replace("\N{FULLWIDTH VERTICAL LINE}", "|")  # what a Japanese keyboard types

@@ -25,6 +25,7 @@ from decks.core import batch_writes, licensing, quotas, working_copy
 from decks.core.notifications import notify_coauthors
 from decks.drafts import black_marks, overwritten_text
 from decks.errors import Refused, Stale
+from decks.kinds import DECK_KINDS
 from decks.library import listing
 from decks.models import Card, Deck, FrozenCard, VersionCard
 from decks.models.columns import detail_columns
@@ -221,11 +222,11 @@ def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:
 
 def update_details(*, deck: Deck, **fields: Any) -> None:
     """Change any of the working copy's title, kind, language, description, tags and licence."""
-    for name, choices in (("kind", Kind), ("license", License)):
+    for name, enum, choices in (("kind", Kind, [*DECK_KINDS]), ("license", License, [*map(str, License)])):
         if name in fields:
-            if fields[name] not in list(choices):
+            if fields[name] not in choices:
                 raise Refused(_("Choose one of: %(choices)s.") % {"choices": ", ".join(choices)}, field=name)
-            fields[name] = choices(fields[name])
+            fields[name] = enum(fields[name])
     with working_copy.locked(deck):
         before = deck.as_pack()
         after = replace(before, **fields)

@@ -25,6 +25,8 @@ from decks.formats.rows import (
     truncate,
 )
 from decks.formats.writers.tables import join_choices
+from decks.kinds import DEFAULT_KIND, first_kind_with
+from decks.kinds.base import RANGE
 from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
 
 MAX_FACET_VALUES = 40
@@ -55,8 +57,9 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
     ]
     numbers = cell_values.NumberParser(source.decimal_mark)
     numbers.learn(ends)
+    kind_with_ranges = Kind(first_kind_with(RANGE).key)
     stated = kind or source.details.get("kind")
-    kind = stated or (Kind.NUMBER if ends else Kind.PERSONAL)
+    kind = stated or (kind_with_ranges if ends else Kind(DEFAULT_KIND.key))
 
     carried = parts_carried(source, roles)
     kept, bad_rows, plain_rows = UniqueCards(), [], []
@@ -119,7 +122,7 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
         places=tuple(kept.places),
         columns=() if source.is_pack else column_uses(source, roles, plain_rows),
         facets=build_facets(source, rows.values(), roles, file_group),
-        suggested_kind=Kind.NUMBER if suggest else None,
+        suggested_kind=kind_with_ranges if suggest else None,
         is_pack=source.is_pack,
         identified=frozenset(kept.by_id),
         parts=carried,

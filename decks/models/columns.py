@@ -1,13 +1,17 @@
 """The columns that a working copy and its versions have in common."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from decks import pack
+from decks.kinds import DECK_KINDS
+from decks.kinds.base import DeckKind
 
-KINDS = {pack.Kind.PERSONAL.value: _("In Your Head"), pack.Kind.NUMBER.value: _("By the Numbers")}
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 LICENSES = {
     pack.License.RESERVED.value: _("All rights reserved"),
     pack.License.BY_SA.value: _("CC BY-SA 4.0"),
@@ -16,8 +20,16 @@ LICENSES = {
 }
 
 
+def kind_choices() -> "dict[str, StrOrPromise]":
+    """The games' titles by deck kind. Fields take the function itself, so that a new kind needs no migration."""
+    return {key: _(kind.title) for key, kind in DECK_KINDS.items()}
+
+
+KINDS = kind_choices()
+
+
 class Details(models.Model):
-    kind = models.CharField(_("game"), max_length=10, choices=KINDS)
+    kind = models.CharField(_("game"), max_length=10, choices=kind_choices)
     title = models.CharField(_("title"), max_length=pack.MAX_TITLE)
     description = models.TextField(_("description"), max_length=pack.MAX_DESCRIPTION, blank=True)
     language = models.CharField(_("language"), max_length=30, default="en")
@@ -26,6 +38,10 @@ class Details(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def deck_kind(self) -> DeckKind:
+        return DECK_KINDS[self.kind]
 
     def as_pack(self, cards: tuple[pack.Card, ...] = (), **rest: Any) -> pack.Pack:
         return pack.Pack(

@@ -5,6 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from decks.cards.cells import SIDES
+from decks.kinds import DECK_KINDS
 from decks.models.columns import Details, Sides
 from decks.pack import MAX_TITLE, Kind, new_id
 
@@ -70,9 +72,9 @@ class CardQuerySet(models.QuerySet["Card"]):
         return self.current().filter(deleted_at__isnull=False).order_by("-deleted_at", "position")
 
     def unfit_for(self, kind: Kind) -> "CardQuerySet":
-        if kind == Kind.NUMBER:
-            return self.exclude(standard_choices__isnull=True, extended_choices__isnull=True)
-        return self.exclude(standard_range__isnull=True, extended_range__isnull=True)
+        """The cards that carry something that this kind of deck has no use for."""
+        extras = DECK_KINDS[kind].forbidden_extras
+        return self.exclude(**{f"{side}_{extra.field}__isnull": True for side in SIDES for extra in extras})
 
 
 class Card(Sides):

@@ -10,23 +10,23 @@ from decks import publishing
 from decks.cards import tokenizer
 from decks.drafts import authoring
 from decks.errors import Refused
+from decks.kinds import DECK_KINDS
 from decks.library import listing
 from decks.models import Deck, Visibility
 from decks.models.columns import detail_columns
 from decks.pack import Card, Kind, License, Pack, Side
 
-SLUGS = {Kind.PERSONAL: "in-your-head", Kind.NUMBER: "by-the-numbers"}
 TRANSLATIONS = ("fr", "ja")
 
 
 def slug_for(kind: Kind | str, language: str | None) -> str:
-    """The id of a game's starter deck in this language, or of the English one."""
-    base = tokenizer.base_language(language or "")
-    return f"{SLUGS[Kind(kind)]}-{base}" if base in TRANSLATIONS else SLUGS[Kind(kind)]
+    """The id of a game's starter deck in this language, or of the English one. Empty if the game has none."""
+    slug, base = DECK_KINDS[Kind(kind)].starter, tokenizer.base_language(language or "")
+    return f"{slug}-{base}" if slug and base in TRANSLATIONS else slug
 
 
 def slugs() -> list[str]:
-    return [slug_for(kind, language) for language in ("en", *TRANSLATIONS) for kind in Kind]
+    return [slug for language in ("en", *TRANSLATIONS) for kind in DECK_KINDS if (slug := slug_for(kind, language))]
 
 
 def read_pack(slug: str) -> Pack:

@@ -8,6 +8,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from decks.kinds import DECK_KINDS
 from decks.pack import Kind
 
 MIN_PLAYS = 10
@@ -42,10 +43,8 @@ class Measure(StrEnum):
     LIKED = "liked"  # of its thumbs, those that were up
 
 
-MEASURES = {
-    Kind.PERSONAL: (Measure.CHOSEN, Measure.REFUSED, Measure.GUESSED, Measure.LIKED),
-    Kind.NUMBER: (Measure.ANSWERS, Measure.REPLACED, Measure.FOOLS, Measure.LIKED),
-}
+def measures_for(kind: str) -> list[Measure]:
+    return [Measure(name) for name in DECK_KINDS[kind].measures]
 
 
 class Rate(NamedTuple):
@@ -158,7 +157,7 @@ class SideStats:
 
     @classmethod
     def of(cls, kind: Kind, rates: Mapping[str, Sequence[Any]], buckets: Mapping[str, int], black: bool) -> "SideStats":
-        ripe = {measure: rate for measure in MEASURES[kind] if (rate := Rate(*rates.get(measure, ()))).ripe}
+        ripe = {measure: rate for measure in measures_for(kind) if (rate := Rate(*rates.get(measure, ()))).ripe}
         # Numbers that were counted before the card became black are withheld like those that never were.
         if (answers := ripe.pop(Measure.ANSWERS, None)) and not black:
             return cls(ripe, Distribution({int(bucket): count for bucket, count in buckets.items()}, answers))

@@ -8,9 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from decks.models import Deck
-from decks.pack import Kind
 from decks.stats import card_stats
-from decks.stats.measures import BUCKET_EDGES, MEASURES, Bar, Distribution, Measure, Rate, SideStats
+from decks.stats.measures import BUCKET_EDGES, Bar, Distribution, Measure, Rate, SideStats
 
 register = template.Library()
 register.simple_tag(card_stats.ids_with_advice, name="advised_cards")
@@ -83,7 +82,7 @@ STAT_COLUMNS = (
 @register.simple_tag
 def stat_columns(deck: Deck) -> list[StatColumn]:
     """None for a deck that has never been played."""
-    return [column for column in STAT_COLUMNS if deck.plays and column.measure in MEASURES[Kind(deck.kind)]]
+    return [column for column in STAT_COLUMNS if deck.plays and column.measure in deck.deck_kind.measures]
 
 
 @register.filter

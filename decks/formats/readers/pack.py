@@ -1,5 +1,6 @@
 """Our own pack, read as it stands."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -15,6 +16,7 @@ from decks.formats.rows import (
     make_notice,
     truncate,
 )
+from decks.kinds import DECK_KINDS
 from decks.pack import Kind, License, PackError, check_deck_size, gettext_noop
 
 FORMAT = "parlour-pack"
@@ -102,7 +104,7 @@ def require_texts(value: object, key: str) -> tuple[str, ...]:
     return tuple(value)
 
 
-def require_choice(value: object, key: str, choices: type[StrEnum]) -> StrEnum:
+def require_choice(value: object, key: str, choices: Sequence[StrEnum]) -> StrEnum:
     for choice in choices:
         if isinstance(value, str) and value.strip().lower() == choice.lower():
             return choice
@@ -113,7 +115,7 @@ def read_details(value: dict[str, Any]) -> dict[str, Any]:
     given = {key: item for key, item in value.items() if item is not None}
     details: dict[str, Any] = {key: require_text(given[key], key) for key in TEXT_KEYS if key in given}
     details |= {key: require_texts(given[key], key) for key in LIST_KEYS if key in given}
-    for key, choices in (("kind", Kind), ("license", License)):
+    for key, choices in (("kind", [*map(Kind, DECK_KINDS)]), ("license", [*License])):
         if key in given:
             details[key] = require_choice(given[key], key, choices)
     return details | {"version": parse_count(given.get("version"), "version")}

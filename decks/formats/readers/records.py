@@ -24,6 +24,7 @@ from decks.formats.rows import (
     too_many_rows_error,
     too_many_values_error,
 )
+from decks.kinds import DEFAULT_KIND
 from decks.pack import MAX_CARDS, Kind, Pack, PackError, gettext_noop, tidy
 
 GROUP_NAMES = ("name", "title", "category", "group", "label", "topic", "theme")
@@ -117,7 +118,7 @@ def read_valid_details(value: dict[str, Any]) -> dict[str, Any]:
         if value.get(key) and len(str(value[key])) < 10_000:
             with suppress(PackError):
                 detail = pack.read_details({key: value[key]})[key]
-                Pack(**{"title": "-", "kind": Kind.PERSONAL, key: detail})
+                Pack(**{"title": "-", "kind": Kind(DEFAULT_KIND.key), key: detail})
                 details[key] = detail
     return details
 

@@ -10,8 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts import adult as adults
 from decks import pack
 from decks.cards import cells
+from decks.kinds import DECK_KINDS, DEFAULT_KIND
+from decks.kinds.base import DeckKind
 from decks.models import Visibility
-from decks.models.columns import KINDS, LICENSES
+from decks.models.columns import LICENSES, kind_choices
 from decks.pack import Kind
 from decks.publishing import MAX_VERSION_NOTE_LENGTH
 from decks.views import widgets
@@ -26,8 +28,13 @@ def language_choices(*present: str) -> list[tuple[str, str]]:
 
 class NewDeckForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=pack.MAX_TITLE, widget=forms.TextInput({"dir": "auto"}))
-    kind = forms.ChoiceField(label=_("Game"), choices=KINDS, widget=forms.RadioSelect, initial=Kind.PERSONAL.value)
+    kind = forms.ChoiceField(label=_("Game"), choices=kind_choices, widget=forms.RadioSelect, initial=DEFAULT_KIND.key)
     language = forms.ChoiceField(label=_("Language of the cards"), choices=language_choices)
+
+    def kind_options(self) -> list[tuple[DeckKind, bool]]:
+        """Each deck kind, and whether it is selected."""
+        chosen = DECK_KINDS.get(self["kind"].value(), DEFAULT_KIND)
+        return [(kind, kind is chosen) for kind in DECK_KINDS.values()]
 
 
 class DetailsForm(NewDeckForm):
@@ -76,12 +83,8 @@ class CardForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.kind = Kind(kind)
         front, back = self.fields["standard_extra"], self.fields["extended_extra"]
-        if self.kind == Kind.NUMBER:
-            front.label, back.label = _("Usual answers"), _("Usual answers on the Extended side")
-            front.help_text = _("Optional: a range, such as 2 – 10.")
-        else:
-            front.label, back.label = _("Choices"), _("Choices on the Extended side")
-            front.help_text = _("Optional: up to six, such as Window | Aisle.")
+        extra = DECK_KINDS[kind].extra
+        front.label, back.label, front.help_text = _(extra.label), _(extra.extended_label), _(extra.help_text)
         if not adults.is_enabled():
             del self.fields["adult"]
 

@@ -23,7 +23,7 @@ from decks import access, pack
 from decks.library import browse, favourites, search
 from decks.models import Deck
 from decks.models.collaboration import CoAuthor
-from decks.models.columns import KINDS
+from decks.models.columns import kind_choices
 
 SORT_CHOICES = {"": _("Best first"), "newest": _("Newest"), "liked": _("Most liked"), "played": _("Most played")}
 
@@ -32,7 +32,7 @@ class LibraryFilterForm(forms.Form):
     """The library's address. A part that makes no sense is left out, so that an old or mangled link still opens."""
 
     q = forms.CharField(required=False)
-    kind = forms.ChoiceField(choices=KINDS, required=False)
+    kind = forms.ChoiceField(choices=kind_choices, required=False)
     language = forms.RegexField(f"^{pack.LANGUAGE.pattern}$", required=False)
     tag = forms.CharField(max_length=pack.MAX_TAG, required=False)
     sort = forms.ChoiceField(choices=SORT_CHOICES, required=False)
@@ -47,7 +47,7 @@ class LibraryFilterForm(forms.Form):
 
 def search_context(chosen: dict[str, Any]) -> dict[str, Any]:
     languages = sorted({*browse.listed_languages(), chosen["language"]} - {""})
-    return {"chosen": chosen, "kinds": KINDS, "languages": languages, "sorts": SORT_CHOICES}
+    return {"chosen": chosen, "kinds": kind_choices(), "languages": languages, "sorts": SORT_CHOICES}
 
 
 def page_number(request: HttpRequest) -> int:

@@ -16,8 +16,9 @@ from decks.formats.import_result import BadRow, ImportResult
 from decks.formats.readers.decoding import ENCODINGS
 from decks.formats.readers.spreadsheets import is_workbook
 from decks.formats.rows import MAX_FILE_BYTES, CardPart, ColumnRole, file_too_big_error
+from decks.kinds import DECK_KINDS
 from decks.models import Deck
-from decks.models.columns import KINDS
+from decks.models.columns import kind_choices
 from decks.models.uploads import Upload
 from decks.pack import MAX_TITLE, Kind, tidy
 from decks.transfer import reimport
@@ -118,7 +119,7 @@ class FixRowForm(forms.Form):
         self.row = row
         needed = {"standard", *row.fields}
         for side in ("standard", "extended"):
-            if {f"{side}_min", f"{side}_max"} & needed or (side in needed and kind == Kind.NUMBER):
+            if {f"{side}_min", f"{side}_max"} & needed or (side in needed and DECK_KINDS[kind].extra.field == "range"):
                 needed |= {side, f"{side}_min", f"{side}_max"}
             if f"{side}_choices" in needed:
                 needed.add(side)
@@ -137,7 +138,7 @@ def field_token(*parts: str) -> str:
 
 class PreviewForm(ImportOptionsForm):
     title = forms.CharField(label=_("Title"), max_length=MAX_TITLE, required=False)
-    kind = forms.ChoiceField(label=_("Game"), choices=KINDS, required=False)
+    kind = forms.ChoiceField(label=_("Game"), choices=kind_choices, required=False)
     header = forms.ChoiceField(
         label=_("First row"),
         choices=AUTO_CHOICE | {"yes": _("Names the columns"), "no": _("Is a card")},

@@ -14,6 +14,7 @@ from typing import Any
 
 from decks.formats.writers.pdf import strings
 from decks.formats.writers.pdf.layout import PAPER_SIZES_MM, Layout
+from decks.kinds import DECK_KINDS
 from decks.pack import Card, License, Pack, Side
 
 TEMPLATES = Path(__file__).parent
@@ -60,18 +61,21 @@ def prepare_job(pack: Pack, layout: Layout, *, translate: strings.Translate = st
     written_in, spoken = (code.partition("-")[0].lower() for code in (pack.language, language))
     licence = translate(strings.RESERVED) if pack.license == License.RESERVED else pack.license.value
     version = f"v{pack.version}" if pack.version else ""
+    kind = DECK_KINDS[pack.kind]
     return asdict(layout) | {
         "paper": PAPER_SIZES_MM[layout.paper],
         "columns": layout.columns,
         "rows": layout.rows,
         "fonts": [*FONTS, *HAN_FONTS.get(written_in, HAN_FONTS["ja"])],
-        "kind": pack.kind.value,
+        "accent": kind.colour,
+        "pieces": kind.printed.pieces,
+        "score_pad": kind.printed.score_pad,
         "title": text_with_direction(pack.title),
         "authors": pack.authors,
         "credit": [part for part in (", ".join(pack.authors)[:80], version, licence) if part],
         "cards_language": written_in,
         "language": spoken,
-        "words": strings.translated(pack.kind, translate),
+        "words": strings.translated(kind, translate),
         "cards": [card_data(card) for card in pack.cards],
     }
 

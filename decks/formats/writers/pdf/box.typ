@@ -30,7 +30,7 @@
   (piece(words.answer, spaces, hint: words.answer_hint),) * 2
 }
 
-#let pieces = if job.kind == "personal" { range(1, 19).map(target) } else { (answer,) * 6 }
+#let pieces = (target_cards: range(1, 19).map(target), answer_cards: (answer,) * 6).at(job.pieces)
 
 #let masthead(label) = {
   eyebrow(words.game, size: 9pt, fill: soft)
@@ -43,7 +43,7 @@
 
 #let score-pad = page(margin: 16mm, {
   masthead(words.score_pad)
-  if job.kind == "personal" {
+  if job.score_pad == "row_per_player" {
     table(
       columns: (auto, 1fr, auto, auto, 16mm),
       rows: (8mm, ..(11.5mm,) * 18),

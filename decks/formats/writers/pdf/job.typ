@@ -9,6 +9,6 @@
 #let night = rgb("#131118")
 #let felt = rgb("#14413b")
 #let gold = rgb("#ffc94a")
-#let accent = if job.kind == "number" { rgb("#e0703a") } else { rgb("#7c6ad6") }
+#let accent = rgb(job.accent)
 
 #let eyebrow(label, size: 6.5pt, ..style) = text(size: size, weight: "bold", tracking: 0.09em, ..style, upper(label))
