@@ -1,4 +1,4 @@
-"""Where allauth asks how this site does things."""
+"""Adapters that customise allauth's sign-up, sign-in and mail."""
 
 from typing import Any
 from urllib.parse import urlsplit
@@ -88,12 +88,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return response
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
-        """They gave the right password, and have no other way to read the notice that says why."""
+        """Show a suspended user the reason. They gave the right password, and have no other way to read the notice."""
         notice = user.notices.filter(message=suspension.NOTICE).first()
         return render(request, "account/account_inactive.html", {"notice": notice}, status=403)
 
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
-        """Somebody who only ever came through the identity provider has nothing that we could ask for."""
+        """False for an account that only uses the identity provider, since it has no password to ask for."""
         return bool(
             super().is_reauthentication_required(**kwargs) and self.get_reauthentication_methods(self.request.user)
         )
@@ -117,7 +117,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
-    """Holds back only the accounts that `unconfirmed.must_confirm` names."""
+    """Requires a confirmed address only of the accounts for which `unconfirmed.must_confirm` is true."""
 
     def handle(self) -> Any:
         user = self.login.user

@@ -17,7 +17,7 @@ def account_sees_black(user: Visitor) -> bool:
 
 
 def sees_black(request: HttpRequest) -> bool:
-    """An account's own setting decides. A guest's confirmation lasts for their session."""
+    """Whether the visitor may see black cards: by their account's setting, or for a guest, by their session's."""
     if request.user.is_authenticated:
         return account_sees_black(request.user)
     return is_enabled() and bool(request.session.get(SESSION_KEY))

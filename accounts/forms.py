@@ -1,3 +1,5 @@
+"""Forms for signing in and up, the profile, tokens, invitations and deleting an account."""
+
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -33,7 +35,7 @@ class SignupForm(allauth.SignupForm):  # type: ignore[misc]
         self.unconfirmed_account: User | None = None
 
     def clean_username(self) -> str:
-        """Somebody who mistyped their address may sign up again, with the same username and password."""
+        """Allow signing up again with the same username and password, for somebody who mistyped their address."""
         name: str = self.cleaned_data["username"]
         if not unconfirmed.has_username(name):
             return str(super().clean_username())

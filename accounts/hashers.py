@@ -1,3 +1,5 @@
+"""The password hasher."""
+
 import threading
 
 from django.contrib.auth.hashers import Argon2PasswordHasher
@@ -6,7 +8,7 @@ HASHING_SLOTS = threading.BoundedSemaphore(2)
 
 
 class Argon2(Argon2PasswordHasher):
-    """Each hash takes 100 MB and each request has a thread, so a class that signs in together has to take turns."""
+    """Argon2, limited to two hashes at a time. Each takes 100 MB, and a whole class may sign in at once."""
 
     def encode(self, password: str, salt: str) -> str:
         with HASHING_SLOTS:

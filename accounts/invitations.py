@@ -15,7 +15,7 @@ SESSION_KEY = "invitation"
 
 
 def invite(*, by: User | None, note: str = "", places: int = 1, days: int = 7, makes_admin: bool = False) -> str:
-    """The path of a new invitation, which cannot be had again."""
+    """Create an invitation and return its path. Only a digest is stored, so the path cannot be shown again."""
     secret = secrets.token_hex(16)
     Invitation.objects.create(
         digest=digest_of(secret),
@@ -29,7 +29,10 @@ def invite(*, by: User | None, note: str = "", places: int = 1, days: int = 7, m
 
 
 def invite_first_admin() -> str | None:
-    """Nothing once there is an admin. Each call cancels the link before it, which may be lying in a log."""
+    """Return the path of a link that creates an admin, or None if there is one.
+
+    Each call cancels the previous link, which may be in a log.
+    """
     Invitation.objects.filter(makes_admin=True).delete()
     return None if admin_exists() else invite(by=None, makes_admin=True)
 
@@ -48,7 +51,7 @@ def find(secret: str) -> Invitation | None:
 
 
 def save_in_session(request: HttpRequest, invitation: Invitation) -> None:
-    """Following a link spends nothing, since a chat program's preview follows it too."""
+    """Remember an invitation without using a place, since a chat program's link preview opens it too."""
     request.session[SESSION_KEY] = invitation.digest
 
 
@@ -58,7 +61,7 @@ def from_session(request: HttpRequest) -> Invitation | None:
 
 
 def use_one_place(invitation: Invitation) -> bool:
-    """False if somebody else has just taken the last place."""
+    """Use one of the invitation's places. Returns False if somebody else has just taken the last."""
     return bool(Invitation.objects.filter(pk=invitation.pk, places__gt=0).update(places=F("places") - 1))
 
 

@@ -1,4 +1,4 @@
-"""The language that somebody reads in. A cookie says it, which pages and sockets read alike; an account keeps it."""
+"""The interface language. Pages and sockets read it from a cookie, and an account stores it."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +9,7 @@ from accounts.models import User
 
 
 def switch(request: HttpRequest) -> HttpResponse:
-    """Django's own view, which goes back to the page that the visitor was on."""
+    """Set the language with Django's `set_language` view, and save it to the account."""
     code = request.POST.get("language", "")
     response = set_language(request)
     if code not in dict(settings.LANGUAGES):
@@ -20,14 +20,14 @@ def switch(request: HttpRequest) -> HttpResponse:
 
 
 def choose_at_sign_in(request: HttpRequest, user: User) -> None:
-    """A choice made in this browser wins over the account's, which wins over the browser's own preference."""
+    """Activate a language and save it: this browser's choice, or else the account's, or else the browser's default."""
     if settings.LANGUAGE_COOKIE_NAME not in request.COOKIES and user.language in dict(settings.LANGUAGES):
         translation.activate(user.language)
     User.objects.filter(pk=user.pk).update(language=translation.get_language())
 
 
 def set_cookie_if_needed(request: HttpRequest, response: HttpResponse) -> None:
-    """Hands the account's language to a browser that would not pick it by itself."""
+    """Set the language cookie if the browser would not choose the active language by itself."""
     if translation.get_language() != translation.get_language_from_request(request):
         response.set_cookie(
             settings.LANGUAGE_COOKIE_NAME,

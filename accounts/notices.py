@@ -1,4 +1,4 @@
-"""Telling people what happened while they were away."""
+"""Creating notices, and sending them by mail."""
 
 from datetime import timedelta
 
@@ -16,7 +16,10 @@ KEPT_ONCE_READ = timedelta(days=180)
 
 
 def notify(*, user: User, message: str, url: str = "", **params: str | int) -> Notice:
-    """Tell someone. Mark `message` with `gettext_noop`, and put no card's text in it: the page at `url` shows that."""
+    """Create a notice, and mail it if the user wants that.
+
+    Mark `message` with `gettext_noop`, and put no card's text in it: the page at `url` shows that.
+    """
     notice = Notice.objects.create(user=user, message=message, params=params, url=url)
     if settings.PARLOUR_MAIL and user.mail_notices:
         address = EmailAddress.objects.filter(user=user, primary=True, verified=True).first()

@@ -1,4 +1,4 @@
-"""Everything that the server holds about a person: handing it over, and forgetting it."""
+"""Exporting and deleting everything that the server stores about a user."""
 
 import io
 import json
@@ -51,7 +51,7 @@ def as_json(value: object) -> str:
 
 
 def account_data(user: User) -> dict[str, object]:
-    """No password, key or digest: the file will lie about in a downloads folder."""
+    """The account's own data, without any password, key or digest, since the file may be kept carelessly."""
     return {name: getattr(user, name) for name in PROFILE_FIELDS} | {
         "email_addresses": list(EmailAddress.objects.filter(user=user).values("email", "verified", "primary")),
         "second_factors": list(Authenticator.objects.filter(user=user).values("type", "created_at", "last_used_at")),
@@ -69,7 +69,10 @@ def is_only_admin(user: User) -> bool:
 
 
 def delete_account(*, user: User) -> None:
-    """Each step commits by itself, since games wait for a transaction. Cut short, it can be asked for again."""
+    """Delete an account and its data.
+
+    Each step commits by itself, since a long transaction blocks games. If it is interrupted, it can be run again.
+    """
     user.tokens.all().delete()
     sessions.end_all(user=user)
     for provider in providers():

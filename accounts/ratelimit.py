@@ -13,12 +13,12 @@ PERIOD_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
 def client_address(request: HttpRequest) -> str:
-    """The server has already replaced a trusted proxy's address with its client's, so no header is read here."""
+    """The key by which a visitor is counted. The server has already applied a trusted proxy's headers."""
     return address_key(str(request.META.get("REMOTE_ADDR", "")))
 
 
 def address_key(client: str) -> str:
-    """An IPv6 subscriber has a whole /64 to choose addresses from, so that is what gets counted."""
+    """An IPv4 address as it is, or an IPv6 address's /64, since one subscriber has all of that."""
     try:
         six = ipaddress.IPv6Address(client)
     except ValueError:

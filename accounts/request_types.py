@@ -1,4 +1,4 @@
-"""What views know about a request."""
+"""Type annotations for requests, and reading a form's data from one."""
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, QueryDict
@@ -18,5 +18,5 @@ class SignedInRequest(HtmxRequest):
 
 
 def form_data(request: HttpRequest) -> QueryDict | None:
-    """A form's data. Unlike `request.POST or None`, it takes a post with every box unticked for a post."""
+    """The data to bind a form to. Unlike `request.POST or None`, an empty POST still binds it."""
     return request.POST if request.method == "POST" else None

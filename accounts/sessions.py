@@ -1,13 +1,12 @@
-"""Ending what keeps somebody signed in."""
+"""Ending a user's sessions, and deleting expired ones."""
 
 from copy import copy
-from importlib import import_module
 
-from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import F
 
+from accounts import signals
 from accounts.models import User
 
 
@@ -16,7 +15,7 @@ def end_all(*, user: User) -> None:
     user.refresh_from_db(fields=["session_epoch"])
     # A socket checks its session only when it connects. The copy keeps its id should the account be deleted next.
     leaver = copy(user)
-    transaction.on_commit(lambda: import_module(settings.ROOM_PROVIDER).drop_sockets(leaver), robust=True)
+    transaction.on_commit(lambda: signals.sessions_ended.send(User, user=leaver), robust=True)
 
 
 def delete_expired() -> None:

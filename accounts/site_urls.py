@@ -1,3 +1,5 @@
+"""Absolute addresses of this site, and safe redirect targets."""
+
 from django.conf import settings
 from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -7,7 +9,7 @@ LAN_URL_COOKIE = "parlour_lan_url"  # which of this computer's addresses a host 
 
 
 def public_url(request: HttpRequest, path: str) -> str:
-    """An address to give to somebody else: a host who plays at localhost still hands out one that phones can reach."""
+    """An absolute address that others can reach, even when the request came to localhost."""
     if settings.PARLOUR_URL:
         return settings.PARLOUR_URL + path
     if (chosen := request.COOKIES.get(LAN_URL_COOKIE, "")) in settings.PARLOUR_LAN_URLS:
@@ -24,7 +26,7 @@ def lan_choices() -> list[str]:
 
 
 def local_path(asked: str) -> str:
-    """Where a visitor asked to go back to, if that is a path on this server, and otherwise the home page."""
+    """The requested redirect target if it is a path on this server, and otherwise the home page."""
     safe = asked.startswith("/") and asked.isprintable() and url_has_allowed_host_and_scheme(asked, allowed_hosts=None)
     return asked if safe else "/"
 

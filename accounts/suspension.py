@@ -1,4 +1,4 @@
-"""Shutting somebody out, and letting them back in."""
+"""Suspending and reinstating accounts."""
 
 from django.db import transaction
 from django.utils.translation import gettext_noop
@@ -6,13 +6,13 @@ from django.utils.translation import gettext_noop
 from accounts import sessions
 from accounts.models import Invitation, User
 
-# They can no longer sign in to read a page, so the reason travels with the notice.
+# They can no longer sign in to read a page, so the notice holds the reason.
 NOTICE = gettext_noop("A moderator has suspended your account: %(reason)s")
 
 
 @transaction.atomic
 def suspend(*, user: User) -> None:
-    """Their sessions end. Their API tokens are kept, and refused until the account is reinstated."""
+    """Deactivate the account and end its sessions. Its API tokens are kept, and refused until it is reinstated."""
     user.is_active = False
     user.save(update_fields=["is_active"])
     Invitation.objects.filter(made_by=user).delete()

@@ -1,4 +1,4 @@
-"""Keys to the API."""
+"""Issuing and checking API tokens."""
 
 import secrets
 from datetime import timedelta
@@ -14,7 +14,7 @@ LAST_USED_PRECISION = timedelta(minutes=1)
 
 
 def issue(*, user: User, name: str, writes: bool) -> tuple[Token, str]:
-    """A new token, and its secret, which cannot be had again."""
+    """Create a token, and return it with its secret. Only a digest is stored, so the secret cannot be shown again."""
     secret = PREFIX + secrets.token_hex(24)
     return Token.objects.create(user=user, name=name, writes=writes, digest=digest_of(secret)), secret
 

@@ -9,7 +9,10 @@ from accounts.models import User
 
 
 def must_confirm(user: User) -> bool:
-    """Only a first sign-in waits, and never an admin's, so setting up mail locks nobody out."""
+    """Whether signing in needs a confirmed address.
+
+    Only a first sign-in does, and never an admin's, so turning mail on locks nobody out.
+    """
     exempt = user.last_login or user.is_superuser or not user.email
     return settings.PARLOUR_MAIL and not exempt and not has_verified_email(user)
 

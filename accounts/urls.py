@@ -1,3 +1,5 @@
+"""The routes of accounts: ours first, then allauth's."""
+
 from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 

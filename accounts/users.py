@@ -1,17 +1,15 @@
-"""Making accounts, giving them roles, and helping their owners back in."""
-
-from importlib import import_module
+"""Creating accounts, setting roles, and resetting passwords and second factors."""
 
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from allauth.mfa.models import Authenticator
-from django.conf import settings
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext_noop
 
+from accounts import signals
 from accounts.models import Invitation, Role, User
 from accounts.notices import notify
 
@@ -24,7 +22,7 @@ ROLE_NOTICES = {
 
 @transaction.atomic
 def add(*, name: str, password: str | None, role: Role = Role.MEMBER, adult: bool = False) -> User:
-    """Raises ValidationError for a name that sign-up would refuse."""
+    """Create an account. Raises ValidationError for a name that sign-up would refuse."""
     get_adapter().clean_username(name)
     user = User.objects.create_user(name, password=password, is_adult=adult)
     set_role(user=user, role=role)
@@ -46,12 +44,12 @@ def appoint(*, user: User, role: Role, by: User) -> None:
     if role != user.role:
         set_role(user=user, role=role)
         log_admin_action(user, by, f"Changed the role to {role.value}.")
-        import_module(settings.AUDIT_PROVIDER).record_role(user=user, by=by)
+        signals.role_changed.send(User, user=user, by=by)
         notify(user=user, message=ROLE_NOTICES[role])
 
 
 def reset_path(user: User) -> str:
-    """Where they can choose a password. It works once, and stops working if they sign in first."""
+    """The path of a password reset link. It works once, and stops working if the user signs in first."""
     parts = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=parts)
 

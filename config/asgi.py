@@ -1,3 +1,5 @@
+"""The ASGI application: Django for HTTP, and Channels for WebSockets."""
+
 import os
 
 from channels.routing import ProtocolTypeRouter

@@ -19,7 +19,10 @@ log = logging.getLogger(__name__)
 
 
 class FallbackCache:
-    """One per process. Django makes a cache object for each request, and each would open a connection of its own."""
+    """The Redis connection and its in-memory fallback.
+
+    There is one per process, because Django makes a cache object for each request.
+    """
 
     def __init__(self, url: str) -> None:
         self.shared = RedisCache(url, {"KEY_PREFIX": PREFIX, "OPTIONS": TIMEOUTS})
@@ -68,7 +71,7 @@ class SharedCache(BaseCache):
     delete = delegate("delete")
 
     def clear(self) -> None:
-        """Django's own would empty the whole Redis database, which other programs may use."""
+        """Delete only our keys. Django's method would empty the whole Redis database, which other programs may use."""
         self.link.own.clear()
         for key in self.link.client.scan_iter(f"{PREFIX}:*", count=1000):
             self.link.client.delete(key)

@@ -1,4 +1,4 @@
-"""Settings that would work badly, each explained in a sentence. `parlour serve` runs these first."""
+"""System checks that explain a bad setting. `parlour serve` runs them first."""
 
 import difflib
 import ipaddress
@@ -59,5 +59,5 @@ def warnings() -> Iterator[tuple[int, str]]:
 
 
 def names_with_prefix() -> dict[str, str]:
-    """A setting that lacks the prefix is easily given it."""
+    """Each setting by its name with PARLOUR_ in front, which people add by mistake to those that lack it."""
     return {f"PARLOUR_{name.removeprefix('PARLOUR_')}": name for name in settings.VARIABLES}

@@ -1,4 +1,4 @@
-"""Bringing Django and the database up for a command, and keeping commands out of each other's way."""
+"""Starting Django and migrating for a command, and the locks between commands."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def disconnect() -> None:
 
 @contextmanager
 def setup_lock() -> Iterator[None]:
-    """Processes that start together take turns to migrate and to load the starter decks."""
+    """An exclusive lock for migrating and loading the starter decks, since processes may start together."""
     if connection.vendor == "sqlite":
         with lock_file("set-up", LOCK_WAIT_SECONDS) as lock:
             lock.execute("BEGIN EXCLUSIVE")
@@ -73,7 +73,7 @@ def setup_lock() -> Iterator[None]:
 
 @contextmanager
 def server_lock() -> Iterator[None]:
-    """Lets `is_served` see this server, for as long as it lives."""
+    """A shared lock that a server holds while it runs, which `is_server_running` looks for."""
     with lock_file("serving", LOCK_WAIT_SECONDS) as lock:
         lock.execute("BEGIN")
         lock.execute("SELECT * FROM sqlite_master").fetchall()
@@ -95,6 +95,6 @@ def is_server_running() -> bool:
 
 
 def lock_file(name: str, seconds: float) -> AbstractContextManager[sqlite3.Connection]:
-    """An empty SQLite file is a shared or exclusive lock that works on every system, and ends with its process."""
+    """Open an empty SQLite file as a lock. That works on every system, and is released when its process ends."""
     lock = sqlite3.connect(settings.PARLOUR_DATA / f".{name}.lock", timeout=seconds, isolation_level=None)
     return closing(lock)

@@ -2,4 +2,4 @@
 
 
 class CommandError(Exception):
-    """Input that a command turns down. The message goes to standard error, and the exit status is 1."""
+    """Refused input. The message goes to standard error, and the exit status is 1."""

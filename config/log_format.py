@@ -1,4 +1,4 @@
-"""Log lines that can be pasted into a bug report: where something failed, without what it was holding."""
+"""A log formatter that removes secrets and users' text, so that a log can be pasted into a bug report."""
 
 import copy
 import logging
@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import InterfaceError, OperationalError
 from django.template import TemplateDoesNotExist, TemplateSyntaxError
 
-# These speak of code and machines. Any other error may quote its input, as a KeyError or a refused row does.
+# These errors describe code and machines. Any other error may quote its input, as a KeyError or a refused row does.
 SAFE_ERRORS = (
     AttributeError,
     ImportError,

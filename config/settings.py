@@ -88,13 +88,7 @@ PERSONAL_DATA_PROVIDERS: list[str] = [
     "decks.personal_data",
     "play.personal_data",
 ]
-# The module through which the lower apps reach rooms.
-ROOM_PROVIDER = "play.rooms.moderation"
-# The module that writes the moderators' log.
-AUDIT_PROVIDER = "decks.moderation.audit"
-# Counts a deck's finished games ahead of the sweeper, when its author looks.
-GAME_COUNTER = "play.results.deck_stats.count_for_deck"
-# Functions that delete what has had its time. The server calls each every few minutes.
+# Functions that delete expired rows or finish interrupted work. The server calls each every few minutes.
 SWEEPERS = [
     "decks.drafts.authoring.delete_expired",
     "decks.transfer.uploads.delete_expired",
@@ -122,7 +116,7 @@ ALLOWED_HOSTS += [host for url in (PARLOUR_URL, *PARLOUR_LAN_URLS) if (host := u
 CSRF_TRUSTED_ORIGINS = [PARLOUR_URL] if PARLOUR_URL else []
 
 HTTPS = PUBLIC.scheme == "https"
-# Who is believed about a visitor's address and scheme. A public address implies a proxy on this machine.
+# The proxies whose X-Forwarded headers are trusted. A public address implies a proxy on this machine.
 PARLOUR_PROXIES_NAMED: list[str] = env.str("PARLOUR_PROXIES", "").replace(",", " ").split()
 PARLOUR_PROXIES = PARLOUR_PROXIES_NAMED or (["127.0.0.1", "::1"] if PARLOUR_URL else [])
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
@@ -243,7 +237,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # A refused request is the visitor's business, and its path may hold a one-time link.
+        # Refused requests are not logged, since a path may hold a one-time link.
         "django": {"handlers": [], "level": "ERROR"},
         # It warns of every connection that it loses or cannot make. We say once that the database is away.
         "psycopg.pool": {"level": "ERROR"},

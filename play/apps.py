@@ -7,7 +7,10 @@ from django.contrib.auth.signals import user_logged_in
 from django.db import transaction
 from django.db.models.signals import post_save
 
+from accounts import signals
+
 if TYPE_CHECKING:
+    from accounts.models import User
     from decks.moderation.reporting import RoomProvider
 
 
@@ -24,6 +27,12 @@ def on_decision(**_signal: object) -> None:
     transaction.on_commit(lambda: hub.call(hub.enforce_rulings), robust=True)
 
 
+def on_sessions_ended(*, user: "User", **_signal: object) -> None:
+    from play.rooms import moderation  # which most commands never need to load
+
+    moderation.drop_sockets(user)
+
+
 class PlayConfig(AppConfig):
     name = "play"
 
@@ -37,4 +46,5 @@ class PlayConfig(AppConfig):
 
         # Every way of signing in or up ends in this signal, and accounts may not import this app.
         user_logged_in.connect(seats.on_sign_in)
+        signals.sessions_ended.connect(on_sessions_ended)
         post_save.connect(on_decision, sender="decks.Decision")

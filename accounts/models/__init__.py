@@ -1,3 +1,5 @@
+"""The models of accounts."""
+
 from accounts.models.invitation import Invitation
 from accounts.models.notice import Notice
 from accounts.models.token import Token

@@ -1,3 +1,5 @@
+"""The invitation model."""
+
 from django.db import models
 
 from accounts.models.user import User

@@ -1,3 +1,5 @@
+"""The notice model."""
+
 from django.db import models
 from django.utils.translation import gettext
 
@@ -5,7 +7,7 @@ from accounts.models.user import User
 
 
 class Notice(models.Model):
-    """Something that a person should know. It is kept untranslated, to be read in whichever language they use."""
+    """A notification for a user. It is stored untranslated, and shown in the reader's language."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="notices")
     message = models.TextField()

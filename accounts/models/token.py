@@ -1,3 +1,5 @@
+"""The API token model."""
+
 import hashlib
 
 from django.db import models
@@ -7,12 +9,12 @@ from accounts.models.user import User
 
 
 def digest_of(secret: str) -> str:
-    """Our secrets are long and random, so a fast hash keeps them as safe as a slow one would."""
+    """The SHA-256 of a secret. Ours are long and random, so a fast hash is as safe as a slow one."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 class Token(models.Model):
-    """A key to the API. Only its digest is kept."""
+    """An API token. Only its digest is stored."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(_("name"), max_length=60)

@@ -1,3 +1,5 @@
+"""The user model and its roles."""
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
@@ -30,7 +32,7 @@ class User(AbstractUser):
 
     @property
     def name(self) -> str:
-        """What to call them. It always fits a seat at a table."""
+        """The display name, or else the username, cut to the length of a player's name."""
         return self.display_name or self.username[:NAME_LENGTH]
 
     @property

@@ -1,3 +1,5 @@
+"""Template tags for the account menu and the sign-in pages."""
+
 from django import template
 from django.conf import settings
 

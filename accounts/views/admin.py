@@ -1,4 +1,4 @@
-"""What admins do: appointing, inviting, and helping people back in."""
+"""Admins' pages: users, roles, invitations and password resets."""
 
 from collections.abc import Callable
 from functools import wraps

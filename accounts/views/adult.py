@@ -1,3 +1,5 @@
+"""The form on which a visitor confirms being 18 or over."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST

@@ -15,7 +15,7 @@ from accounts.request_types import form_data
 
 @never_cache
 def waiting(request: HttpRequest) -> HttpResponse:
-    """Only for a browser that has just signed up or given the password."""
+    """The page that waits for confirmation. Only a browser that just signed up or in can change the address."""
     if request.user.is_authenticated:
         return redirect("/")
     stage = LoginStageController.enter(request, EmailVerificationStage.key)
@@ -39,7 +39,7 @@ def waiting(request: HttpRequest) -> HttpResponse:
 
 
 def confirm(request: HttpRequest, key: str) -> HttpResponse:
-    """allauth answers a second press of Confirm with a bare 404."""
+    """Confirm an address, and explain a used link, which allauth would answer with a bare 404."""
     try:
         response: HttpResponse = allauth.confirm_email(request, key=key)
     except Http404:

@@ -1,4 +1,4 @@
-"""Going to the OpenID Connect provider and back."""
+"""Signing in through the OpenID Connect provider."""
 
 import logging
 from collections.abc import Callable
@@ -20,9 +20,9 @@ def call_provider(view: Callable[..., HttpResponse], request: HttpRequest) -> Ht
 
 
 def login(request: HttpRequest) -> HttpResponse:
-    """Browsers hold each redirect after a form to the policy's form-action, and a provider may use any hosts.
+    """Redirect to the provider by way of a page of ours.
 
-    So the form ends at a page of ours, which moves on by itself.
+    Browsers check each redirect after a form against the policy's form-action, and a provider may use any hosts.
     """
     response = call_provider(allauth.login, request)
     if request.method == "POST" and response.status_code == 302:

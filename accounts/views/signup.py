@@ -1,4 +1,4 @@
-"""The ways in that allauth does not provide, or that depend on how the server is set up."""
+"""Invitation links, and allauth's pages that depend on whether mail is set up."""
 
 from allauth.account import views as allauth
 from allauth.mfa.totp.views import ActivateTOTPView
@@ -24,7 +24,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 @never_cache
 def held_invitation(request: HttpRequest) -> HttpResponse:
-    """For somebody who opened the admin's link, and then signed in instead of up."""
+    """Continue with the session's admin invitation, for somebody who signed in instead of signing up."""
     return accept_invitation(request, invitations.from_session(request))
 
 

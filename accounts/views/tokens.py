@@ -1,3 +1,5 @@
+"""The page for creating and revoking API tokens."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse

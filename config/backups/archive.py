@@ -1,4 +1,4 @@
-"""The backup file."""
+"""Reading and writing the backup file."""
 
 import json
 import zipfile
@@ -53,7 +53,7 @@ def batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
 
 
 class Backup:
-    """Opening one reads all of it, so that damage is found before anything else is touched."""
+    """An opened backup. Opening reads all of it, so that damage is found before the database is changed."""
 
     def __init__(self, file: IO[bytes]) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Putting a backup back."""
+"""Restoring a backup."""
 
 import tempfile
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ from play.models import Game, Room
 
 
 def has_user_data() -> bool:
-    """Whether anybody has left anything here. A first start makes the starter decks, which do not count."""
+    """Whether the database has accounts or rooms. The starter decks do not count."""
     return User.objects.exists() or Room.objects.exists() or Game.objects.exists()
 
 
@@ -29,7 +29,7 @@ def restore(backup: Backup) -> None:
     if set(backup.manifest.migrations) == set(tables.applied_migrations()):
         load(backup, wanted)
         return
-    # An older release's backup is upgraded to one side, where a failing migration harms nothing.
+    # An older release's backup is migrated in a scratch database, where a failing migration harms nothing.
     with tempfile.TemporaryDirectory(prefix="parlour-restore-") as folder, Path(folder, "backup").open("w+b") as file:
         with scratch_database(Path(folder, "database")):
             migrate_to(backup.manifest.migrations)
@@ -64,7 +64,7 @@ def migrate_to(migrations: list[str]) -> None:
 
 @contextmanager
 def scratch_database(path: Path) -> Iterator[None]:
-    """Stands in for the default database, which is the one that a migration's own code would use."""
+    """Temporarily replace the default database with a SQLite file, since migrations' code uses the default."""
     real = connections["default"]
     details = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {}}
     connections["default"] = DatabaseWrapper(real.settings_dict | details)

@@ -25,7 +25,7 @@ def save(file: IO[bytes], *, secret_key: str | None) -> Manifest:
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[IO[bytes]]:
-    """A file that only its owner can read, which takes the place of `path` once all of it is on the disk."""
+    """Open a temporary file that only its owner can read, and rename it to `path` once it is synced."""
     if path.exists() and not path.is_file():
         with path.open("wb") as pipe:
             yield pipe

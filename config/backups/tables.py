@@ -1,4 +1,4 @@
-"""Rows out of the database and into it, for whatever models the migrations describe."""
+"""Reading and writing the rows of whatever models the migrations describe."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def fields(table: Table) -> dict[str, Field[Any, Any]]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every read inside sees one moment, and no writer waits for it."""
+    """A read transaction that sees one moment, and blocks no writer."""
     connection.ensure_connection()
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
@@ -60,7 +60,7 @@ def snapshot() -> Iterator[None]:
 
 
 def read(table: Table) -> Iterator[Row]:
-    """In batches by primary key, so that a large table is never in memory whole."""
+    """Yield a table's rows, in batches by primary key, so that a large table is never in memory whole."""
     stored = list(fields(table).values())
     rows = table._base_manager.order_by("pk").values_list("pk", *(field.attname for field in stored))
     batch = list(rows[:READ_BATCH_SIZE])
@@ -78,7 +78,7 @@ def as_json(field: Field[Any, Any], value: object) -> object:
 
 
 def insert(table: Table, columns: list[str], rows: Iterator[Row]) -> None:
-    """In SQL, since the ORM would put the present time into each `auto_now` column."""
+    """Insert rows with raw SQL, since the ORM would put the present time into each `auto_now` column."""
     database = connections["default"]
     stored, quote = [fields(table)[column] for column in columns], database.ops.quote_name
     names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
@@ -108,7 +108,10 @@ def replace_all_rows(tables: dict[str, Table]) -> Iterator[None]:
 
 @contextmanager
 def without_triggers(tables: Iterable[str]) -> Iterator[None]:
-    """Those that guard the audit log would refuse to let it be replaced. A rollback brings them back too."""
+    """Drop these tables' triggers for the block, since those of the audit log refuse deletes.
+
+    A rollback restores them too.
+    """
     quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

@@ -75,7 +75,7 @@ def show_progress(step: str) -> None:
 
 
 def read_pack(args: argparse.Namespace) -> Pack:
-    """The file's cards. Notices and bad rows go to standard error."""
+    """Read the file as a pack, printing notices and bad rows to standard error."""
     data = read_bytes(args.file)
     adjustments = Adjustments(args.layout, args.encoding, args.header, dict(args.column), frozenset(args.black))
     name, kind = "" if args.file == "-" else args.file, Kind(args.kind) if args.kind else None

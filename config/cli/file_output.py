@@ -45,7 +45,7 @@ def save(data: bytes, output: str) -> None:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """A full disk must not cost the file that was there."""
+    """Write through a temporary file, so that a full disk does not destroy the existing one."""
     beside = path.with_name(f".parlour-{os.getpid()}")
     try:
         beside.write_bytes(data)

@@ -1,4 +1,4 @@
-"""Another Parlour, as `parlour pull` reads it. Nothing that it says is trusted, and no request leaves its host."""
+"""The HTTP client of `parlour pull`. It trusts nothing in a reply, and follows no link to another host."""
 
 import re
 import sys
@@ -26,7 +26,7 @@ MAX_DECKS = 10_000
 
 
 class Unreachable(CommandError):
-    """There is no point in asking for the next deck."""
+    """The server cannot be reached, so the remaining decks are not tried."""
 
 
 class ErrorResponse(CommandError):
@@ -140,7 +140,7 @@ class Remote:
 
 
 def checked_redirect(old: httpx.URL, new: httpx.URL) -> httpx.URL:
-    """A redirect may stay on the server, or go from its http to its https."""
+    """Return a redirect's target if it is on the same server, or goes from its http to its https."""
     same = (new.scheme, new.netloc) == (old.scheme, old.netloc)
     if not (same or (old.scheme, new.scheme, new.raw_host, new.port) == ("http", "https", old.raw_host, None)):
         raise CommandError(f"The server points to {str(new)[:300]}. If you trust that address, pull from it.")

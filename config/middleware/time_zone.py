@@ -12,7 +12,7 @@ known_zones = cache(zoneinfo.available_timezones)
 
 
 class TimeZoneMiddleware(MiddlewareMixin):
-    """Without the cookie, and always in the API, times are in UTC."""
+    """Activates the cookie's time zone. Without the cookie, and always in the API, times are in UTC."""
 
     def process_request(self, request: HttpRequest) -> None:
         zone = request.COOKIES.get(COOKIE)

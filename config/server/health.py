@@ -1,4 +1,4 @@
-"""Whether this process should be sent visitors."""
+"""The health check for load balancers."""
 
 from django.core.cache import caches
 from django.db import Error
@@ -11,7 +11,7 @@ from config.cache import SharedCache
 
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
-    """Games go on without Redis, so its loss is reported but takes no process out of service."""
+    """Report the database and Redis. Games go on without Redis, so its loss is reported but still answers 200."""
     parts = {"database": "ok"}
     try:
         User.objects.exists()

@@ -1,4 +1,4 @@
-"""How phones in the same house reach this machine."""
+"""This computer's addresses on the local network, and a QR code for the terminal."""
 
 import io
 import re
@@ -18,7 +18,7 @@ VIRTUAL_ADAPTER = re.compile(
 
 
 def addresses() -> list[str]:
-    """From the interfaces, without sending a packet. The likeliest comes first."""
+    """The interfaces' IPv4 addresses, those that phones are likeliest to reach first. No packet is sent."""
     ranks = {}
     for adapter in ifaddr.get_adapters():
         for found in adapter.ips:

@@ -1,4 +1,4 @@
-"""Figures for Prometheus. No label holds anything that a visitor chose."""
+"""Prometheus metrics. No label holds anything that a visitor chose."""
 
 import os
 import secrets
@@ -47,7 +47,7 @@ def count_requests(app: Application) -> Application:
 
 
 class SiteCollector(Collector):
-    """What is read when asked for, and is the same from every process."""
+    """Collects the metrics that are read at each scrape, and are the same in every process."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         free = shutil.disk_usage(settings.PARLOUR_DATA).free
@@ -78,7 +78,7 @@ def metrics_view(request: HttpRequest) -> HttpResponse:
 
 
 def forget_dead_workers(folder: Path) -> None:
-    """A killed worker's sockets would otherwise count as open for ever."""
+    """Delete dead workers' gauge files, or their sockets would count as open for ever."""
     if os.name != "posix":
         return  # on Windows, signal 0 is Ctrl-C
     for file in folder.glob("gauge_live*.db"):

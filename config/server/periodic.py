@@ -1,4 +1,4 @@
-"""Deletes what has had its time, from inside the server, so that nobody has to set up a cron job."""
+"""Runs the `SWEEPERS` every few minutes inside the server, so that nobody has to set up a cron job."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 async def run() -> None:
-    """Runs until cancelled. Every process does, so a sweeper must bear being run twice at once."""
+    """Run the sweepers until cancelled. Every process does, so a sweeper must be safe to run twice at once."""
     await asyncio.sleep(FIRST_DELAY_SECONDS)
     while True:
         await asyncio.to_thread(run_sweepers)

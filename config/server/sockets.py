@@ -11,7 +11,7 @@ ALL_INTERFACES = ("0.0.0.0", "::")
 
 
 def bind(host: str, port: int) -> socket.socket:
-    """Claims the port before the slow work, so that a clash is reported at once."""
+    """Bind the port. The command does this before its slow work, so that a port in use is reported at once."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
     try:
         if os.name == "posix":
@@ -30,7 +30,7 @@ def bind(host: str, port: int) -> socket.socket:
 
 
 def raise_open_file_limit() -> None:
-    """Each player is an open file, and a shell allows as few as 256 unless asked for more."""
+    """Raise the limit on open files. Each player needs one, and a shell may allow only 256."""
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 

@@ -17,7 +17,7 @@ def require_shared_state() -> None:
 
 
 def prepare(local_url: str, *, lan_wanted: bool) -> str:
-    """Readies the data, and gives what to tell whoever started the server."""
+    """Run the checks, load the starter decks, and return the text to print at start."""
     from django.conf import settings
     from django.core import checks
 

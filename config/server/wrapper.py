@@ -1,4 +1,4 @@
-"""What every server process does around the application, whichever ASGI server runs it."""
+"""The ASGI wrapper that adds the body limit, metrics and periodic jobs, under any ASGI server."""
 
 import asyncio
 import multiprocessing
@@ -47,7 +47,7 @@ async def handle_lifespan(app: Application, scope: Message, receive: Receive, se
 
 
 def exit_with_supervisor() -> None:
-    """A worker that outlived a killed `parlour serve` would keep the port from the next one."""
+    """Stop this worker when its supervisor dies, or it would keep the port from the next `parlour serve`."""
     if supervisor := multiprocessing.parent_process():
 
         def watch() -> None:

@@ -52,7 +52,7 @@ def already_answered_error(decision: Decision, by: User) -> Refused:
     return Refused(_("Another moderator has just answered this appeal."))
 
 
-def record_role(*, user: User, by: User) -> None:
+def record_role(*, user: User, by: User, **_signal: object) -> None:
     write_entry(Act(user.role.value), by, person_number=user.pk)
 
 

@@ -1,5 +1,3 @@
-import sys
-from types import SimpleNamespace
 
 import pytest
 from django.test import Client
@@ -27,9 +25,8 @@ def browser_of(db):
 
 
 @pytest.fixture
-def dropped(settings, monkeypatch):
+def dropped(monkeypatch):
     """The ids of the accounts whose sockets the rooms were told to drop."""
     ids = []
-    monkeypatch.setitem(sys.modules, "rooms", SimpleNamespace(drop_sockets=lambda user: ids.append(user.pk)))
-    settings.ROOM_PROVIDER = "rooms"
+    monkeypatch.setattr("play.rooms.moderation.drop_sockets", lambda user: ids.append(user.pk))
     return ids

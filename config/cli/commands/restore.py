@@ -15,7 +15,7 @@ from pathlib import Path
 from config.backups.archive import Backup, BackupError
 from config.exceptions import CommandError
 
-DATABASE = False  # the file is checked before the database is so much as made
+DATABASE = False  # the file is checked before the database is created
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +58,7 @@ def restore_checked(backup: Backup, *, force: bool) -> None:
     key = backup.manifest.secret_key
     with database.setup_lock(), ExitStack() as stack:
         if key and not os.environ.get("SECRET_KEY"):
-            # Written first and put in place last, so that the key changes only if the rows do.
+            # The key's file is written first and renamed last, so that the key changes only if the rows do.
             file = stack.enter_context(saving.atomic_write(settings.PARLOUR_DATA / "secret-key"))
             file.write(key.encode())
             file.flush()
