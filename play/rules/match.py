@@ -1,12 +1,11 @@
 """What every game keeps: who plays, the scores, and whose turn it is in the chair."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from play.rules.base import CardFace
-from play.rules.values import replace
 
 QUORUM = 3
 

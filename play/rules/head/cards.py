@@ -1,8 +1,9 @@
 """Hands, the pile and the discards."""
 
+from dataclasses import replace
+
 from play.rules.chance import Dice
 from play.rules.head.state import Game
-from play.rules.values import replace
 
 
 def with_hand(game: Game, seat: int, hand: tuple[int, ...]) -> Game:

@@ -1,9 +1,10 @@
 """The race for the pawn that settles a tie for first."""
 
+from dataclasses import replace
+
 from play.rules.base import Move, Pace, Wait, stale_move_error
 from play.rules.chance import Dice
 from play.rules.head.state import Duel, Game
-from play.rules.values import replace
 
 BEAT_MS = 1_000
 TIMEOUT_MS = 10_000  # with the counter, and after "three"

@@ -1,5 +1,6 @@
 """A round of In Your Head, from the draw of the Target to its reveal."""
 
+from dataclasses import replace
 from typing import Any
 
 from play.rules.base import (
@@ -31,7 +32,6 @@ from play.rules.head.state import (
     cards_needed,
 )
 from play.rules.match import AskedQuestion, Guess, Match, RoundRecord
-from play.rules.values import replace
 
 NAMING_MS = 10_000
 

@@ -1,5 +1,6 @@
 """A round of By the Numbers, from the draw of the correct card to its reveal."""
 
+from dataclasses import replace
 from typing import Any
 
 from play.rules.base import (
@@ -32,7 +33,6 @@ from play.rules.numbers.state import (
     deck_dummies,
     max_players,
 )
-from play.rules.values import replace
 
 
 def start(options: Options, match: Match, pool: PoolShape, seed: str, absent: tuple[str, ...]) -> Game:

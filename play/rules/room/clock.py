@@ -1,10 +1,10 @@
 """A table's timers. The game says what it is waiting for, and this module sets the deadlines."""
 
 from collections import Counter
+from dataclasses import replace
 
 from play.rules.base import Pace, Wait
 from play.rules.room.state import OFFLINE_GRACE_MS, Clock, Member, Party, Table
-from play.rules.values import replace
 
 RELAXED_MS = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
 TIME_FACTORS = {"relaxed": 1, "brisk": 0.5, "off": 0}

@@ -1,8 +1,9 @@
 """Changing the host: handing over, taking over from an offline host, and restoring one who returns."""
 
+from dataclasses import replace
+
 from play.rules.base import MoveRefused, gettext_noop
 from play.rules.room.state import HOST_GRACE_MS, OFFLINE_GRACE_MS, Member, Party, Room
-from play.rules.values import replace
 
 
 def successors(party: Party) -> list[Member]:

@@ -1,9 +1,10 @@
 """The moves that only the host may make."""
 
+from dataclasses import replace
+
 from play.rules.base import Move, MoveRefused, gettext_noop, stale_move_error
 from play.rules.room import host_handover, lobby, membership, seat_transfers, seating, table
 from play.rules.room.state import Identity, Member, Party, Room
-from play.rules.values import replace
 
 SWITCHES = {"lock": "locked", "hide": "code_hidden", "pause": "paused"}
 MEMBER_VERBS = ("remove", "ban", "crown", "rename", "earlier", "later", "table", "rescue")

@@ -1,5 +1,6 @@
 """The lobby: configuring a game, starting it, and returning for another."""
 
+from dataclasses import replace
 from hashlib import blake2b
 from itertools import count
 
@@ -9,7 +10,6 @@ from play.rules.match import Match, Player
 from play.rules.room import membership, seating
 from play.rules.room.events import Start
 from play.rules.room.state import Member, Party, Room, Setup, Table
-from play.rules.values import replace
 
 MAX_PRACTICE_REDEALS = 40
 ROBOT_NAMES = ("Abacus", "Bolt", "Cog", "Dial", "Ember", "Fuse")

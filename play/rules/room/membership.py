@@ -1,11 +1,12 @@
 """Joining and leaving a room, bans, presence and shared screens."""
 
+from dataclasses import replace
+
 from play.rules import names
 from play.rules.base import MoveRefused, gettext_noop, require_text
 from play.rules.room import clock, host_handover, seating, table
 from play.rules.room.events import Join, OpenScreen, Presence, ProcessDied
 from play.rules.room.state import MAX_NAME, MAX_WATCHERS, Identity, Member, Party, Room
-from play.rules.values import replace
 
 
 def clean_unique_name(room: Room, text: str, *, seat: int = 0) -> str:

@@ -1,11 +1,11 @@
 """The room's reducer: `apply` takes a state and an event, and returns the next state."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from play.rules.base import Move, MoveRefused, gettext_noop, require_text, stale_move_error
 from play.rules.room import clock, events, host_handover, hosting, lobby, membership, seat_transfers, table
 from play.rules.room.state import CHAT_LINES, MAX_CHAT, MAX_CROWD, MAX_WATCHERS, ChatMessage, Identity, Member, Room
-from play.rules.values import replace
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
 NONCES_PER_DEVICE = 4

@@ -1,11 +1,12 @@
 """Moving a seat to another device, by a link or by asking the host, and letting a screen into a locked room."""
 
+from dataclasses import replace
+
 from play.rules import names
 from play.rules.base import Move, MoveRefused, gettext_noop
 from play.rules.room import host_handover, membership
 from play.rules.room.events import AskSeat, ClaimSeat, Join
 from play.rules.room.state import AdmissionRequest, Identity, Member, Party, Room
-from play.rules.values import replace
 
 MAX_REQUESTS = 5  # pending at once; a further request replaces the oldest
 

@@ -1,11 +1,11 @@
 """Assigning players to tables. A room that is not split has one table."""
 
+from dataclasses import replace
 from math import ceil
 
 from play.rules.base import MoveRefused, gettext_noop
 from play.rules.chance import Dice
 from play.rules.room.state import Member, Party, Room
-from play.rules.values import replace
 
 Tables = tuple[tuple[Member, ...], ...]
 

@@ -1,12 +1,11 @@
 """A room's state, as immutable values. Field names are stored in snapshots, so they must not change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from play.rules.base import CardFace
 from play.rules.games import GAMES, Rules
 from play.rules.match import Match
-from play.rules.values import replace
 
 MAX_NAME = 24
 MAX_CHAT = 200

@@ -1,10 +1,11 @@
 """One game in a room: its players' moves, timeouts, arrivals and departures."""
 
+from dataclasses import replace
+
 from play.rules.base import CardFace, Move, MoveRefused, Pace, Wait, gettext_noop, stale_move_error
 from play.rules.match import RoundRecord
 from play.rules.room import clock
 from play.rules.room.state import Member, Party, Table
-from play.rules.values import replace
 
 
 def advance(party: Party, table: Table, now: int) -> Table:

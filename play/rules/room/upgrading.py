@@ -5,13 +5,13 @@ and a running game loses nothing. This module covers the cases in which the resu
 """
 
 from contextlib import suppress
+from dataclasses import replace
 
 from play.rules import names
 from play.rules.base import MoveRefused, Pace, tidy
 from play.rules.room import clock, host_handover, moves, table
 from play.rules.room.events import Act, ClaimSeat, Event, Join, Tick
 from play.rules.room.state import OFFLINE_GRACE_MS, Room
-from play.rules.values import replace
 
 
 def apply(room: Room, event: Event, now: int) -> Room:
