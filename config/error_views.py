@@ -1,4 +1,4 @@
-"""What a visitor gets when a request cannot be served."""
+"""Django's 400 and 500 handlers, which name the cause in a page or, for the API, in JSON."""
 
 import errno
 import sys
@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-API_CODES = {400: "invalid", 500: "server_error", 503: "unavailable"}
+from decks.api.error_body import error_body, is_api_path
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -43,7 +43,7 @@ def is_full_disk(error: BaseException) -> bool:
 
 
 def error_response(request: HttpRequest, template: str, cause: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"code": API_CODES[status], "detail": cause, "errors": []}, status=status)
-    # Without the request, the page asks nothing of the session or the database, which may be what failed.
+    if is_api_path(request.path):
+        return JsonResponse(error_body(status, cause), status=status)
+    # Rendered without the request, so that it needs neither the session nor the database, which may have failed.
     return HttpResponse(render_to_string(template, {"cause": cause}), status=status)

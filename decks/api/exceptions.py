@@ -1,4 +1,4 @@
-"""The one shape of every error: `{"code": …, "detail": …, "errors": [{"field": …, "row": …, "detail": …}]}`."""
+"""Turning exceptions into API error responses."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,25 +10,10 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
+from decks.api.error_body import Problem, error_body, make_problem
 from decks.errors import Refused, Stale, explain
-from decks.pack import PackError, tidy
+from decks.pack import PackError
 from decks.transfer.file_response import TooManyPrints
-
-Problem = dict[str, Any]
-
-MAX_DETAIL_LENGTH = 500
-ERROR_CODES = {
-    400: "invalid",
-    401: "unauthenticated",
-    403: "forbidden",
-    404: "not_found",
-    405: "method_not_allowed",
-    410: "gone",
-    412: "stale",
-    413: "too_large",
-    415: "unsupported_media_type",
-    429: "throttled",
-}
 
 
 class APIError(exceptions.APIException):
@@ -37,12 +22,8 @@ class APIError(exceptions.APIException):
         self.status_code, self.problems = status, problems or []
 
 
-def make_problem(detail: str, *, field: str = "", row: int | None = None) -> Problem:
-    # A message may quote what was sent, and JSON can carry half a character, which no reply can.
-    return {"field": field or None, "row": row, "detail": tidy(detail)[:MAX_DETAIL_LENGTH]}
-
-
 def flatten_errors(detail: Any, field: str = "") -> Iterator[Problem]:
+    """Yields each message in DRF's nested validation errors, under its top-level field."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
             yield from flatten_errors(inner, field or ("" if name == api_settings.NON_FIELD_ERRORS_KEY else name))
@@ -59,6 +40,7 @@ def validation_error(problems: list[Problem]) -> APIError:
 
 
 def as_api_error(error: Exception) -> Exception:
+    """The API's equivalent of one of our own or Django's exceptions. Any other is returned unchanged."""
     match error:
         case Stale():
             return APIError(412, str(error))
@@ -86,9 +68,5 @@ def exception_handler(error: Exception, context: object) -> Response | None:
         headers["WWW-Authenticate"] = "Bearer"
     if wait := getattr(error, "wait", None):
         headers["Retry-After"] = str(wait)
-    body = {
-        "code": ERROR_CODES[error.status_code],
-        "detail": str(error.detail),
-        "errors": getattr(error, "problems", []),
-    }
+    body = error_body(error.status_code, str(error.detail), getattr(error, "problems", ()))
     return Response(body, status=error.status_code, headers=headers)

@@ -1,4 +1,4 @@
-"""The cards in a request: a pack as its body, or an uploaded file."""
+"""Reading the cards in a request, from a JSON pack in its body or from an uploaded file."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,8 @@ from rest_framework.request import Request
 
 from decks.api import request_serializers
 from decks.api.base import validate
-from decks.api.exceptions import APIError, Problem, make_problem
+from decks.api.error_body import Problem, make_problem
+from decks.api.exceptions import APIError
 from decks.core import connections, subprocesses
 from decks.errors import explain
 from decks.formats import request_json
@@ -18,7 +19,7 @@ from decks.formats.rows import MAX_FILE_BYTES
 from decks.pack import Kind, Pack
 from decks.transfer import importing
 
-# Up to here, parsing a body costs less than starting a process for it.
+# Up to this size, parsing a body costs less than starting a subprocess for it.
 MAX_IN_PROCESS_BYTES = 128 * 1024
 MAX_PROBLEMS = 100
 

@@ -1,11 +1,11 @@
-"""What routes give back."""
+"""Serializers for the API's responses."""
 
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
-from decks.api.exceptions import ERROR_CODES
+from decks.api.error_body import CLIENT_ERROR_CODES
 from decks.api.request_serializers import KINDS, LICENSES
 from decks.models import Visibility
 
@@ -101,6 +101,6 @@ class DrawSerializer(ResponseSerializer):
 
 
 class ErrorSerializer(ResponseSerializer):
-    code = serializers.ChoiceField(list(ERROR_CODES.values()))
+    code = serializers.ChoiceField(list(CLIENT_ERROR_CODES.values()))
     detail = serializers.CharField(help_text="A sentence for a person, in the language of `Accept-Language`.")
     errors = ProblemSerializer(many=True)  # type: ignore[assignment]
