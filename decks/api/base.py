@@ -1,4 +1,4 @@
-"""What every route shares: tokens, throttles, and JSON in and out."""
+"""The base API view, with its token authentication, permission, throttle and JSON parser."""
 
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
@@ -25,11 +25,11 @@ MAX_SMALL_BODY_BYTES = 64 * 1024
 
 
 class BearerTokenAuthentication(BaseAuthentication):
-    """Cookies are never read, which is what makes it safe to answer any origin."""
+    """Authenticates by the `Authorization` header. Cookies are never read, so it is safe to allow any origin."""
 
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
         scheme, _space, secret = request.headers.get("Authorization", "").strip().partition(" ")
-        # A proxy in front may have its own use for Basic.
+        # Basic credentials are ignored, since they may be meant for a reverse proxy.
         if scheme.lower() in ("", "basic"):
             return None
         if scheme.lower() == "bearer" and (token := tokens.authenticate(secret.strip())):
@@ -57,7 +57,7 @@ class HasWriteTokenOrReadOnly(BasePermission):
 
 
 class RateLimitThrottle(BaseThrottle):
-    """DRF's own throttles keep a list of every request's time, and rewrite it on each."""
+    """Throttles with the site's rate limiter. DRF's own throttles rewrite a list of timestamps on every request."""
 
     def allow_request(self, request: Request, view: APIView) -> bool:
         if request.user.is_authenticated:
@@ -71,7 +71,7 @@ class RateLimitThrottle(BaseThrottle):
 
 
 class SmallJSONParser(BaseParser):
-    """For bodies that hold no cards."""
+    """Parses a JSON body of up to 64 KB, for routes that take no cards."""
 
     media_type = "application/json"
 
@@ -85,7 +85,7 @@ class SmallJSONParser(BaseParser):
 
 
 class IgnoreAcceptNegotiation(DefaultContentNegotiation):
-    """The address says what comes back, so `Accept` cannot make a request fail."""
+    """Always picks the first renderer. The URL decides the format, so `Accept` cannot make a request fail."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
@@ -104,7 +104,7 @@ class BaseAPIView(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        # The parsers would take a chunked body, which states no length, for an empty one.
+        # DRF would treat a chunked body, which has no Content-Length, as empty.
         if "Transfer-Encoding" in request.headers:
             request.META["CONTENT_LENGTH"] = str(len(request.body))
 
@@ -116,6 +116,7 @@ class BaseAPIView(APIView):
 
 
 def validate(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    """The validated data, or a `ValidationError`. The error for a bad choice lists the valid ones."""
     form = serializer(data=data)
     for field in form.fields.values():
         if isinstance(field, serializers.ChoiceField):

@@ -1,4 +1,4 @@
-"""The version and cards that a request asks for, once the caller's rights are checked."""
+"""Resolving the version and cards that a request asks for, and checking that the caller may have them."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from decks.transfer.exporting import ExportSelection
 
 
 def check_adult(request: Request) -> None:
+    """Raises a 403 error unless the caller may see black cards."""
     if not adults.is_enabled():
         raise APIError(403, _("This site has black cards turned off."))
     if not adults.account_sees_black(request.user):

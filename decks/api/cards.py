@@ -1,4 +1,4 @@
-"""A version's cards: as a file, or a few at a time."""
+"""API views that export a deck's cards as a file, or draw a few at a time."""
 
 import hashlib
 import secrets
@@ -39,7 +39,7 @@ class ExportView(BaseAPIView):
 
 
 def export_view_for(extension: str) -> type[ExportView]:
-    """A view for each format, so that each is an operation of its own in the schema."""
+    """A view class for one format, so that each format is its own operation in the OpenAPI document."""
     view = type(f"Export{extension.upper()}", (ExportView,), {"extension": extension})
     return extend_schema_view(get=openapi.export(extension))(view)
 
@@ -52,7 +52,7 @@ class DrawView(BaseAPIView):
         version, selection = card_selection.requested_version_and_cards(request, deck, query)
         seed = query["seed"] or secrets.token_hex(6)
         rows = selection.rows(version).order_by()
-        # A shuffle's seed is a key, and those have a limit on their length.
+        # The seed is hashed because `Shuffle` uses it as a hash key, whose length is limited.
         shuffle = Shuffle(hashlib.sha256(seed.encode()).hexdigest())
         order = sorted(rows.values_list("uid", "pk"), key=lambda row: shuffle.place(row[0]))
         end = query["offset"] + query["count"]

@@ -1,4 +1,4 @@
-"""What became of listed decks."""
+"""The API view of the library's change feed, which mirrors follow."""
 
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_view

@@ -1,4 +1,4 @@
-"""Pages of decks: the library's, or the caller's own."""
+"""Filtering, sorting and paginating the API's deck list: the library, or the caller's own decks."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ def listed_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
         decks = decks.filter(change__changed_at__gte=query["updated_since"])
     if "updated_at" in query.get("ordering", ""):
         decks = decks.filter(change__isnull=False)
-    found, following = pagination.paginate(
+    found, next_url = pagination.paginate(
         request, decks.select_related(*RELATED), query, **sort_options(query, LISTED_SORT_KEYS)
     )
     results = [
@@ -50,7 +50,7 @@ def listed_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
         )
         for deck in found
     ]
-    return {"results": results, "next": following}
+    return {"results": results, "next": next_url}
 
 
 def own_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def own_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
         decks = decks.filter(owner__username__iexact=query["author"])
     if "updated_since" in query:
         decks = decks.filter(edited_at__gte=query["updated_since"])
-    found, following = pagination.paginate(
+    found, next_url = pagination.paginate(
         request, decks.select_related(*RELATED), query, **sort_options(query, OWN_SORT_KEYS)
     )
     published = card_counts.for_versions(deck.latest for deck in found if deck.latest)
@@ -70,4 +70,4 @@ def own_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
         )
         for deck in found
     ]
-    return {"results": results, "next": following}
+    return {"results": results, "next": next_url}

@@ -1,4 +1,4 @@
-"""Decks, their working copies and their versions."""
+"""API views for decks, their working copies and their versions."""
 
 import hashlib
 import re
@@ -74,12 +74,11 @@ class DeckDetailView(BaseAPIView):
         deck = access.editable_deck(request.user, id)
         details = validate(request_serializers.DeckChangeSerializer, request.data)
         visibility = Visibility(details.pop("visibility", deck.visibility))
+        changes_visibility = visibility != deck.visibility
         with transaction.atomic():
-            # Read before the details are saved, which brings `deck` up to date.
-            moves = visibility != deck.visibility
             if details:
                 authoring.update_details(deck=deck, **details)
-            if moves:
+            if changes_visibility:
                 deck = access.owned_deck(request.user, id)
                 publishing.set_visibility(deck=deck, by=require_user(request), visibility=visibility)
         return self.get(request, id)
@@ -90,12 +89,16 @@ class DeckDetailView(BaseAPIView):
 
 
 def draft_etag(deck: Deck, *, adult: bool | None = None) -> str:
-    """The revision, which is all that `If-Match` compares, then whatever else changes what a reader gets."""
+    """The working copy's ETag: its revision, then a hash of whatever else affects the response.
+
+    `If-Match` compares only the revision.
+    """
     rest = repr((deck.pk, deck.created_at, adult, access.rulings_stamp()))
     return f'"{deck.revision}-{hashlib.blake2b(rest.encode(), digest_size=8).hexdigest()}"'
 
 
 def expected_revision(request: Request, deck: Deck) -> int | None:
+    """The revision that `If-Match` requires, or None for any. Raises `Stale` if it is not the current one."""
     header = request.headers.get("If-Match")
     if header is None or header.strip() == "*":
         return None
@@ -112,7 +115,7 @@ class DraftView(BaseAPIView):
         if asked == "include":
             card_selection.check_adult(request)
         adult = asked != "exclude" and adults.account_sees_black(request.user)
-        # The tag comes first. If a save slips in before the cards are read, the next PUT is refused, not let through.
+        # The ETag is computed before the cards are read, so a save in between makes the next PUT fail as stale.
         tag = draft_etag(deck, adult=adult)
         response = get_conditional_response(request, etag=tag) if "If-Match" not in request.headers else None
         if response is None:
@@ -144,9 +147,9 @@ class VersionListView(BaseAPIView):
         deck = access.readable_deck(request.user, id)
         query = validate(request_serializers.PageQuery, request.query_params)
         versions = access.readable_versions(request.user, deck)
-        found, following = pagination.paginate(request, versions, query, key="number", ordering="-version")
+        found, next_url = pagination.paginate(request, versions, query, key="number", ordering="-version")
         results = response_data.versions_data(request, deck, found)
-        return Response(response_serializers.VersionPageSerializer({"results": results, "next": following}).data)
+        return Response(response_serializers.VersionPageSerializer({"results": results, "next": next_url}).data)
 
     def post(self, request: Request, id: str) -> Response:
         deck = access.editable_deck(request.user, id)

@@ -1,4 +1,4 @@
-"""What the API says of itself."""
+"""API views for the index, the schemas, the documentation page and unknown routes."""
 
 from functools import cache
 from typing import Any
@@ -55,7 +55,10 @@ class PackSchemaView(BaseAPIView):
 @extend_schema(exclude=True)
 class NotFoundView(BaseAPIView):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """Only a read is led to a missing last slash. A client would follow a write as a GET, and see success."""
+        """Redirects a GET or HEAD that lacks its trailing slash.
+
+        A write is not redirected, since a client would repeat it as a GET and see success.
+        """
         last = request.path.rpartition("/")[2]
         if last and "." not in last and request.method in ("GET", "HEAD"):
             return HttpResponsePermanentRedirect(request.get_full_path(force_append_slash=True))

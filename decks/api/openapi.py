@@ -1,4 +1,4 @@
-"""How each route appears in the OpenAPI document."""
+"""The description, parameters, responses and examples of each route in the OpenAPI document."""
 
 from typing import Any
 
@@ -83,6 +83,7 @@ NOT_MODIFIED = OpenApiResponse(description="What you hold is still current.")
 
 
 def add_components(result: dict[str, Any], **kwargs: object) -> dict[str, Any]:
+    """A drf-spectacular postprocessing hook that adds the token scheme and the pack's schemas."""
     token = {"type": "http", "scheme": "bearer", "description": "Make one in your account’s settings."}
     result["components"]["securitySchemes"] = {"token": token}
     result["components"]["schemas"] |= pack_schema.definitions("#/components/schemas/")
@@ -118,6 +119,7 @@ def operation(
     token: bool = False,
     **more: Any,
 ) -> Any:
+    """An `extend_schema` decorator for one operation, with the error responses that all operations share."""
     failures = {
         status: OpenApiResponse(
             response_serializers.ErrorSerializer,

@@ -9,12 +9,12 @@ from decks.kinds import DECK_KINDS
 Schema = dict[str, Any]
 
 
-def string_schema(most: int, least: int = 0, **more: Any) -> Schema:
-    return {"type": "string", "maxLength": most, **({"minLength": least} if least else {}), **more}
+def string_schema(max_length: int, min_length: int = 0, **more: Any) -> Schema:
+    return {"type": "string", "maxLength": max_length, **({"minLength": min_length} if min_length else {}), **more}
 
 
 def definitions(base: str) -> dict[str, Schema]:
-    """`base` is where a reference finds the others."""
+    """The schemas of a pack, a card and a side. `base` is the prefix of the `$ref`s between them."""
     side = {
         "type": "object",
         "required": ["text"],

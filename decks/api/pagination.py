@@ -1,4 +1,4 @@
-"""Pages by key. DRF's cursor counts its way through ties, so it loses its place among many decks with no likes."""
+"""Keyset pagination. DRF's cursor uses an offset within ties, so it loses its place among many decks with no likes."""
 
 from datetime import datetime
 from typing import Any, TypeVar
@@ -32,12 +32,12 @@ def unsign_cursor(cursor: str, purpose: str) -> Any:
 def paginate(
     request: Request, rows: QuerySet[Row], query: dict[str, Any], *, key: Any, ordering: str
 ) -> tuple[list[Row], str | None]:
-    """The rows that a `PageQuery` asks for, in order of `key`, and the address of the next ones."""
+    """The page of rows that a `PageQuery` asks for, ordered by `key`, and the next page's URL."""
     sign, beyond = ("-", "lt") if ordering.startswith("-") else ("", "gt")
     rows = rows.annotate(sort_key=F(key) if isinstance(key, str) else key).order_by(f"{sign}sort_key", f"{sign}pk")
     if query["cursor"]:
         value, pk = unsign_cursor(query["cursor"], ordering)
-        # The first condition is implied by the second, but is one that an index can start from.
+        # The first condition is implied by the second, but lets the database use an index range.
         reached = Q(**{f"sort_key__{beyond}e": value})
         rows = rows.filter(reached, Q(**{f"sort_key__{beyond}": value}) | Q(**{f"pk__{beyond}": pk}))
     size = query["page_size"]

@@ -1,4 +1,4 @@
-"""What routes take, in their query strings and small bodies."""
+"""Serializers that validate query strings and small request bodies."""
 
 from datetime import datetime
 from typing import Any
@@ -29,7 +29,7 @@ def optional_text_field(help: str, limit: int = 200) -> serializers.CharField:
 
 class QueryDateTimeField(serializers.DateTimeField):
     def to_internal_value(self, value: Any) -> datetime:
-        """A `+` that nobody escaped arrives as a space."""
+        """Restores the `+` of a UTC offset, which arrives as a space if the client did not escape it."""
         head, _space, offset = value.rpartition(" ")
         return super().to_internal_value(f"{head}+{offset}" if ":" in head else value)
 
@@ -140,6 +140,7 @@ class StrictSerializer(RequestSerializer):
     """A misspelt key would otherwise look like a change that was made."""
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """Refuses unknown keys."""
         if unknown := sorted(set(self.initial_data) - set(self.fields)):
             message = _("This cannot be set here. These can: %(names)s.") % {"names": ", ".join(self.fields)}
             raise ValidationError({pack.tidy(name)[:60]: message for name in unknown[:20]})

@@ -1,3 +1,5 @@
+"""The API's routes."""
+
 from django.urls import path, re_path
 
 from decks.api import cards, changes, decks, meta

@@ -1,3 +1,5 @@
+"""A template tag for a deck's moderation status."""
+
 from django import template
 from django.http import HttpRequest
 
@@ -11,5 +13,5 @@ register = template.Library()
 
 @register.simple_tag
 def get_deck_status(request: HttpRequest, deck: Deck) -> DeckStatus | None:
-    """Nothing for anyone but an author, whichever page asks."""
+    """The deck's moderation status for its authors, and None for anyone else, so that no page can leak it."""
     return DeckStatus(deck, sees_black(request)) if access.is_author(request.user, deck) else None

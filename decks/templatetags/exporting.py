@@ -1,3 +1,5 @@
+"""A template tag for the `curl` command that exports a deck."""
+
 import shlex
 
 from django import template

@@ -1,3 +1,5 @@
+"""Template filters for card text, author names and languages."""
+
 import re
 from collections.abc import Iterable
 
@@ -14,7 +16,7 @@ PUNCTUATION_SPACE = re.compile(r" (?=[?!:;»])|(?<=«) ")
 
 @register.filter
 def nonbreaking_punctuation(text: str) -> str:
-    """French sets a space before ? and inside « ». Packs keep only plain spaces, at which a line could break."""
+    """Makes the spaces that French puts before ? and inside « » non-breaking. Packs store only plain spaces."""
     return PUNCTUATION_SPACE.sub("\N{NO-BREAK SPACE}", text)
 
 

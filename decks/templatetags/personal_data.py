@@ -1,3 +1,5 @@
+"""A template tag for the black cards that a user's data download leaves out."""
+
 from django import template
 
 from decks import personal_data

@@ -1,4 +1,4 @@
-"""A deck's figures, for its authors."""
+"""Template tags for the play statistics that a deck's authors see."""
 
 from typing import Any, NamedTuple
 
@@ -81,7 +81,7 @@ STAT_COLUMNS = (
 
 @register.simple_tag
 def stat_columns(deck: Deck) -> list[StatColumn]:
-    """None for a deck that has never been played."""
+    """The statistics columns for the deck's kind, or none if the deck has never been played."""
     return [column for column in STAT_COLUMNS if deck.plays and column.measure in deck.deck_kind.measures]
 
 

@@ -1,4 +1,4 @@
-"""What an author last downloaded of a deck, so that importing the file back undoes no later edit."""
+"""Recording what an author last downloaded of a deck, so that importing that file back undoes no later edit."""
 
 import zlib
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from decks.pack import Card, Side
 
 
 class Checksum(NamedTuple):
-    """One card, in the three parts that are merged separately."""
+    """Checksums of the three parts of a card that are merged separately."""
 
     standard: int
     extended: int  # 0 for a card without that side
@@ -27,26 +27,26 @@ def checksum(card: Card) -> Checksum:
 
 
 def last_download(deck: Deck, user: User) -> Download:
-    """The person's last download of the deck, or an empty one."""
+    """The user's last download of the deck, or an empty, unsaved record."""
     return Download.objects.filter(deck=deck, user=user).first() or Download(deck=deck, user=user)
 
 
 def record_download(*, deck: Deck, user: User, etag: str, side: str, rows: Iterable[Sides]) -> None:
-    """Record a download in place of the last. `rows` are read only if the file is another."""
+    """Records a download, replacing the last one. `rows` are read only if the ETag has changed."""
     if not Download.objects.filter(deck=deck, user=user, etag=etag).exists():
         cards = {row.uid: checksum(row.as_card()) for row in rows}
         Download.objects.update_or_create(deck=deck, user=user, defaults={"etag": etag, "side": side, "cards": cards})
 
 
 def record_import(*, deck: Deck, user: User, cards: Iterable[Card]) -> None:
-    """Record the file's edits as seen, since its author may go on editing the same file and import it again."""
+    """Updates the download record to the imported cards, since the author may edit and import the same file again."""
     download = last_download(deck, user)
     if seen := {card.id: checksum(card) for card in cards if card.id in download.cards}:
         Download.objects.filter(pk=download.pk).update(etag="", cards=download.cards | seen)
 
 
 def merge_card(*, downloaded: Checksum, stored: Card, sent: Card) -> Card:
-    """A three-way merge: the parts that were edited in the file, and the deck's for the rest."""
+    """A three-way merge that takes the parts edited in the file, and keeps the deck's other parts."""
     now = checksum(sent)
     return Card(
         (stored if now.standard == downloaded.standard else sent).standard,

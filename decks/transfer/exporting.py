@@ -1,4 +1,4 @@
-"""A version or a working copy as a file, for the API, the download page and `parlour export`."""
+"""Exporting a version or a working copy as a file, for the API, the download page and `parlour export`."""
 
 import hashlib
 import threading
@@ -26,9 +26,9 @@ from decks.transfer.file_cache import ExportFile
 
 RELEASE = metadata.version("parlour")
 PRINT_TIMEOUT_SECONDS = 180
-# One at a time, so that large decks cannot take every subprocess from uploads and small prints.
+# Long prints run one at a time, so that they cannot take every subprocess from uploads and short prints.
 LONG_PRINT_LOCK = threading.Lock()
-# A longer workbook would keep the interpreter from the games for a noticeable time.
+# A longer workbook is written in a subprocess, since it would hold the GIL long enough to delay games.
 MAX_IN_PROCESS_XLSX_CARDS = 500
 
 DRAFT = "draft"  # in place of a version's number
@@ -39,11 +39,11 @@ AdultChoice = Literal["exclude", "include", "only"]
 
 @dataclass(frozen=True, slots=True)
 class ExportSelection:
-    """Which of a version's cards. The caller has checked that whoever asks for black cards may see them."""
+    """Which cards and sides to export. It checks no rights: its caller decides who may ask for black cards."""
 
     side: SideChoice = "both"
     adult: AdultChoice = "exclude"
-    ids: tuple[str, ...] = ()  # none: all
+    ids: tuple[str, ...] = ()  # empty for all cards
 
     def rows(self, version: Version | Deck) -> QuerySet[Any]:
         adult = self.adult != "exclude"
@@ -59,13 +59,19 @@ class ExportSelection:
         return rows.filter(uid__in=self.ids) if self.ids else rows
 
     def cut(self, card: Card) -> Card:
-        """A card with one side has it as `standard`, so that the file is still a pack."""
+        """The card with only the selected side.
+
+        That side becomes `standard`, so that the file is still a valid pack.
+        """
         if self.side == "both":
             return card
         return Card(card.sides[-1 if self.side == "extended" else 0], None, card.adult, card.id)
 
     def values(self, rows: QuerySet[Any]) -> Iterator[pack_json.JSONObject]:
-        """Some of `rows()`, cut likewise, as JSON has them. Making a `Card` of each would only tidy it again."""
+        """Yields the JSON value of each row, with only the selected side.
+
+        It builds no `Card`, which would normalize the stored text again.
+        """
         names = ("standard", "extended") if self.side == "both" else (self.side,)
         columns = [f"{name}{part}" for name in names for part in ("", "_choices", "_range")]
         for uid, black, *cells in rows.values_list(*["uid", "black", *columns]):
@@ -75,6 +81,8 @@ class ExportSelection:
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """One export: what is exported, in which format, and with which options."""
+
     version: Version | Deck  # a deck stands for its working copy, which only its authors may have
     format: str = "json"
     selection: ExportSelection = field(default_factory=ExportSelection)
@@ -93,18 +101,21 @@ class Export:
             return tuple(dict.fromkeys([*licensing.author_names(self.version), *self.version.credits]))
         return tuple(self.version.authors)
 
-    def stamp(self) -> str:
-        """Changes whenever the cards or details could."""
+    def content_key(self) -> str:
+        """A key that changes whenever the cards or details could have changed."""
         if isinstance(self.version, Version):
             return access.version_cache_key(self.version)
         deck = self.version
-        # With the time, since restoring a backup uses revisions again.
+        # Includes the time of the last edit, since revision numbers repeat after a backup is restored.
         return f"{DRAFT}:{deck.pk}:{deck.revision}:{deck.edited_at.timestamp()}:{access.rulings_stamp()}"
 
     def tag(self) -> str:
-        """The ETag, computed without making the file. Deleting an account takes its name out of the authors."""
+        """The ETag, computed without rendering the file.
+
+        It covers the authors, since deleting an account removes its name from them.
+        """
         printing = (self.layout, get_language()) if self.format == "pdf" else ()
-        parts = (RELEASE, self.stamp(), self.authors(), self.format, self.selection, printing)
+        parts = (RELEASE, self.content_key(), self.authors(), self.format, self.selection, printing)
         return hashlib.blake2b(repr(parts).encode(), digest_size=16).hexdigest()
 
     @property
@@ -116,6 +127,7 @@ class Export:
         return self.version.as_pack(cards, authors=self.authors(), version=self.number)
 
     def make(self) -> ExportFile:
+        """Renders the file. Raises `Refused` if a selected id is not among the cards."""
         rows = self.selection.rows(self.version)
         if self.selection.ids and (absent := set(self.selection.ids) - set(rows.values_list("uid", flat=True))):
             message = _("These are not among the cards to export: %(ids)s.")
@@ -150,10 +162,11 @@ class Export:
         return subprocesses.run(pdf.preview, job)
 
     def omitted(self) -> int:
+        """How many black cards the selection would have if it included them."""
         return replace(self.selection, adult="only").rows(self.version).count()
 
     def withheld(self) -> int:
-        """How many cards no selection gives, since they are taken down or the site has black cards off."""
+        """How many cards cannot be exported at all, because they are taken down or the site has black cards off."""
         every = self.version.draft_cards if isinstance(self.version, Deck) else self.version.places.count()
         return every - ExportSelection(adult="include").rows(self.version).count()
 

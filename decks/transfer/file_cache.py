@@ -17,41 +17,44 @@ class ExportFile:
 
 
 class ExportCache:
-    """The files last asked for. Django's caches count entries, and one of ours may be a few bytes or 16 MB."""
+    """An LRU cache of at most `room` bytes.
+
+    Django's caches limit the number of entries, and a file may be anything from a few bytes to 16 MB.
+    """
 
     def __init__(self, room: int) -> None:
-        self.room, self.used = room, 0
+        self.room, self.used_bytes = room, 0
         self.files: OrderedDict[str, ExportFile] = OrderedDict()
-        self.making: dict[str, threading.Lock] = {}
+        self.key_locks: dict[str, threading.Lock] = {}
         self.lock = threading.Lock()
 
     def get(self, key: str, make: Callable[[], ExportFile]) -> ExportFile:
-        """Those who ask for one file at once wait for the first of them to make it."""
+        """The cached file, or else the result of `make()`. Concurrent callers for one key wait for the first."""
         with self.lock:
-            turn = self.making.setdefault(key, threading.Lock())
-        if turn.locked():
+            key_lock = self.key_locks.setdefault(key, threading.Lock())
+        if key_lock.locked():
             connections.release()
         try:
-            with turn:
+            with key_lock:
                 file = self.files.get(key) or make()
                 self.keep(key, file)
                 return file
         finally:
             with self.lock:
-                self.making.pop(key, None)
+                self.key_locks.pop(key, None)
 
     def keep(self, key: str, file: ExportFile) -> None:
         with self.lock:
             if key not in self.files:
                 self.files[key] = file
-                self.used += self.cost(file)
+                self.used_bytes += self.cost(file)
             self.files.move_to_end(key)
-            while self.used > self.room:
-                self.used -= self.cost(self.files.popitem(last=False)[1])
+            while self.used_bytes > self.room:
+                self.used_bytes -= self.cost(self.files.popitem(last=False)[1])
 
     @staticmethod
     def cost(file: ExportFile) -> int:
-        return len(file.data) + 512  # with its key and its wrapping
+        return len(file.data) + 512  # allows for the key and the objects around the data
 
 
 export_cache = ExportCache(CACHE_BYTES)

@@ -12,7 +12,7 @@ from decks.transfer import download_records, file_cache
 from decks.transfer.exporting import Export
 from decks.transfer.file_cache import ExportFile
 
-# Those that keep the cards' ids.
+# The formats that keep card ids, so that an edited file can be merged back into its deck.
 EDITABLE_FORMATS = ("json", "csv", "tsv", "xlsx")
 
 
@@ -23,14 +23,14 @@ class TooManyPrints(Exception):
 
 
 def record_author_download(user: Visitor, export: Export, tag: str) -> None:
-    """Record a download that its author may edit and import back."""
+    """Records the download if it is by one of the deck's authors, in a format that can be imported back."""
     if export.format in EDITABLE_FORMATS and user.is_authenticated and access.is_author(user, export.deck):
         rows = export.selection.rows(export.version)
         download_records.record_download(deck=export.deck, user=user, etag=tag, side=export.selection.side, rows=rows)
 
 
 def serve_export(request: HttpRequest, export: Export, *, attachment: bool) -> HttpResponseBase:
-    """The file, or 304. Only a PDF that has to be typeset counts towards the limit on prints."""
+    """Responds with the file, or with 304. Only a PDF that is not cached counts towards the rate limit on prints."""
 
     def make() -> ExportFile:
         if export.format == "pdf" and (seconds := ratelimit.hit("prints", ratelimit.client_address(request))):
@@ -47,6 +47,6 @@ def serve_export(request: HttpRequest, export: Export, *, attachment: bool) -> H
             response["Parlour-Missing-Characters"] = ", ".join(f"U+{ord(c):04X}" for c in file.missing[:100])
         record_author_download(request.user, export, tag)
     response["ETag"] = f'"{tag}"'
-    # A takedown must hold at once, so every use of a stored copy is checked with us.
+    # A takedown must apply at once, so clients revalidate their copy on every use.
     response["Cache-Control"] = "private, no-cache"
     return response

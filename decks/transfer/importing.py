@@ -1,4 +1,4 @@
-"""Bringing a file's cards into a deck."""
+"""Importing a file: reading it, planning what happens to each card, and creating or updating a deck."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ from decks.transfer.exporting import SideChoice
 def read_upload(
     data: bytes, *, name: str = "", kind: Kind | None = None, adjustments: Adjustments = NO_ADJUSTMENTS
 ) -> ImportResult:
-    """Reads a stranger's file in a subprocess. Raises `PackError` if none of it can be read."""
+    """Reads an untrusted file in a subprocess. Raises `PackError` if none of it can be read."""
     if len(data) > MAX_FILE_BYTES:
         raise file_too_big_error()
     connections.release()
@@ -33,12 +33,12 @@ def read_upload(
 
 
 def translate_notice(note: ImportNotice) -> str:
-    """A notice, in the reader's language."""
+    """The notice's text, in the active language."""
     return gettext(note.message) % note.params
 
 
 def create_and_publish(*, owner: User, pack: Pack, visibility: Visibility, note: str = "", **columns: Any) -> Deck:
-    """A deck with its first version, or else no deck at all."""
+    """Creates a deck and publishes its first version. If publishing fails, the deck is deleted again."""
     deck = authoring.create_deck(owner=owner, pack=pack, **columns)
     try:
         publishing.publish(deck=deck, by=owner, note=note, visibility=visibility)
@@ -90,21 +90,21 @@ class ImportPlanner:
 
     def step(self, card: Card, place: Location) -> ImportStep:
         if card.id in self.stored:
-            step = self.known(card, place)
+            step = self.plan_existing(card, place)
         elif card.id in self.reading.identified:
-            return self.absent(card, place)
+            return self.plan_unknown_id(card, place)
         else:
-            step = self.unidentified(card, place)
+            step = self.plan_without_id(card, place)
         if step.before and step.before.id in self.black and not self.sees_black and step.fate != ImportAction.REPEAT:
             fate = ImportAction.SAME if step.fate == ImportAction.SAME and card.adult else ImportAction.HIDDEN
             return ImportStep(replace(card, adult=True), place, fate, step.before)
         return step
 
-    def known(self, card: Card, place: Location) -> ImportStep:
+    def plan_existing(self, card: Card, place: Location) -> ImportStep:
         stored = self.stored[card.id]
         sent = self.reading.updated(stored, card)
         if stored.id in self.black and sent.adult and sent.sides == stored.sides:
-            sent = stored  # an export also marks the cards that a moderator made black, and that can be undone
+            sent = stored  # exports mark cards that a moderator made black, which must not become permanent
         merged, conflict = sent, False
         if downloaded := self.downloaded.get(card.id):
             merged = download_records.merge_card(downloaded=downloaded, stored=stored, sent=sent)
@@ -113,27 +113,30 @@ class ImportPlanner:
         fate = ImportAction.SAME if result == stored else ImportAction.CHANGED
         return ImportStep(result, place, fate, stored, sent, outdated=merged != sent, conflict=conflict)
 
-    def absent(self, card: Card, place: Location) -> ImportStep:
-        """A card with an id that the working copy lacks. One among the deleted cards keeps its other parts."""
-        twin = self.by_text.get(fold(card.standard.text))
+    def plan_unknown_id(self, card: Card, place: Location) -> ImportStep:
+        """Plans a card whose id the working copy lacks. If it is a deleted card, it keeps the parts not in the file."""
+        same_text = self.by_text.get(fold(card.standard.text))
         if deleted := self.deleted.get(card.id):
             card = self.reading.updated(deleted, card)
         outdated = self.downloaded.get(card.id) == download_records.checksum(card)
         fate = ImportAction.DELETED if outdated and not self.revert else ImportAction.NEW
-        return ImportStep(card, place, fate, twin, card, outdated=outdated)
+        return ImportStep(card, place, fate, same_text, card, outdated=outdated)
 
-    def unidentified(self, card: Card, place: Location) -> ImportStep:
-        """A card without an id is matched by its question. It may add to that card or change it, but clears nothing."""
-        twin = self.by_text.get(fold(card.standard.text))
-        if twin is None:
+    def plan_without_id(self, card: Card, place: Location) -> ImportStep:
+        """Plans a card without an id, matched by its question.
+
+        It may extend or change the match, but clears nothing.
+        """
+        same_text = self.by_text.get(fold(card.standard.text))
+        if same_text is None:
             return ImportStep(card, place)
-        updated = replace(twin, adult=card.adult or twin.adult)
+        updated = replace(same_text, adult=card.adult or same_text.adult)
         if not self.backs_only:
-            same_question = replace(card, standard=replace(card.standard, text=twin.standard.text))
-            updated = replace(self.reading, parts=frozenset({CardPart.STANDARD})).updated(twin, same_question)
-        if updated == twin or twin.id in self.reading.identified:
-            return ImportStep(replace(card, adult=card.adult or twin.adult), place, ImportAction.REPEAT, twin)
-        return ImportStep(updated, place, ImportAction.CHANGED, twin)
+            same_question = replace(card, standard=replace(card.standard, text=same_text.standard.text))
+            updated = replace(self.reading, parts=frozenset({CardPart.STANDARD})).updated(same_text, same_question)
+        if updated == same_text or same_text.id in self.reading.identified:
+            return ImportStep(replace(card, adult=card.adult or same_text.adult), place, ImportAction.REPEAT, same_text)
+        return ImportStep(updated, place, ImportAction.CHANGED, same_text)
 
 
 def plan(
@@ -141,7 +144,7 @@ def plan(
 ) -> list[ImportStep]:
     """What importing would do with each of the file's cards.
 
-    `side` is the one that a one-sided file holds, which is otherwise worked out. With `revert`, the file also
+    `side` is the one that a one-sided file holds, which is otherwise detected. With `revert`, the file also
     replaces the edits that were made in the deck after the person's last download.
     """
     if deck is None:
@@ -162,7 +165,7 @@ def removed_rows(*, reading: ImportResult, deck: Deck, steps: Sequence[ImportSte
 
 
 def merge(*, deck: Deck, steps: Sequence[ImportStep], by: User, delete: Collection[str] = ()) -> tuple[int, int]:
-    """Carries a plan out in the working copy, all or nothing. Gives how many cards were added and updated."""
+    """Applies a plan to the working copy, all or nothing. Returns how many cards were added and updated."""
     cards = {step.card.id: step.card for step in steps if step.fate in (ImportAction.NEW, ImportAction.CHANGED)}
     keep_black = not adults.account_sees_black(by)
     counts = authoring.merge_cards(deck=deck, cards=list(cards.values()), keep_black=keep_black, delete=delete)

@@ -5,7 +5,7 @@ from decks.models.uploads import Download, Upload
 
 
 def download(user: User) -> dict[str, bytes]:
-    """The files that are still in their preview."""
+    """The user's uploads that have not been imported yet, by file name."""
     waiting = Upload.objects.filter(user=user, imported=False)
     return {f"imports/{upload.token}-{upload.name or 'pasted.txt'}": bytes(upload.data) for upload in waiting}
 

@@ -1,4 +1,4 @@
-"""Keeping a copy of another server's deck. Fetching it is the command's business, never the web server's."""
+"""Storing a copy of another server's deck. Only `parlour pull` fetches it, since the web server fetches no URL."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -26,7 +26,7 @@ def comparable_pack(pack: Pack) -> Pack:
 
 
 def published_pack(version: Version | None) -> Pack | None:
-    """As it was published, whatever moderators have ruled since. Only for comparing."""
+    """The version as it was published, ignoring later moderation. It is only for comparing, never for showing."""
     return version.as_pack(tuple(row.as_card() for row in access.all_version_cards(version))) if version else None
 
 
@@ -35,7 +35,7 @@ def save_copy(
 ) -> tuple[Deck, PullResult]:
     """Store and publish the pack as the owner's private copy of `source`, or as that copy's next version.
 
-    `without_black` says that the source held its black cards back, so those that the copy has stay.
+    `without_black` says that the source left out its black cards, so the copy keeps those that it has.
     """
     note = _("Pulled from version %(number)d of the original.") % {"number": pack.version} if pack.version else ""
     deck = Deck.objects.filter(owner=owner, source_url=source, binned_at=None).order_by("pk").first()
@@ -66,7 +66,10 @@ def save_copy(
 
 
 def with_black_cards_from(before: Pack, pack: Pack) -> Pack:
-    """Each goes back to its old place, so that a source that has not changed gives the same copy."""
+    """The pack with the black cards of `before` that it lacks.
+
+    Each returns to its old position, so that an unchanged source gives an unchanged copy.
+    """
     cards, sent = list(pack.cards), {card.id for card in pack.cards}
     for place, card in enumerate(before.cards):
         if card.adult and card.id not in sent:

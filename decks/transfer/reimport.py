@@ -1,4 +1,4 @@
-"""Recognising an export that comes back: which deck it is from, and which side of the cards it holds."""
+"""Recognising a re-imported export: which deck it came from, and which side of the cards it holds."""
 
 from dataclasses import replace
 
@@ -14,13 +14,13 @@ from decks.transfer import download_records
 from decks.transfer.exporting import SideChoice
 
 SAMPLE_CARDS = 200
-# Unrelated lists share shorter ids, such as row numbers.
+# Shorter ids, such as row numbers, also occur in unrelated lists.
 MIN_DISTINCT_ID_LENGTH = 6
 EXTENDED_PARTS = frozenset(part for part in CardPart if part.startswith(CardPart.EXTENDED))
 
 
 def find_source_deck(reading: ImportResult, user: User) -> Deck | None:
-    """The deck, among those that the person may edit, that shares most of its cards or of the file's."""
+    """The user's deck that the file probably came from. It must share over half of its own cards or of the file's."""
     cards = reading.pack.cards[:SAMPLE_CARDS]
     ids = [card.id for card in cards if card.id in reading.identified and len(card.id) >= MIN_DISTINCT_ID_LENGTH]
     keys = [card.standard.key for card in cards]
@@ -29,19 +29,22 @@ def find_source_deck(reading: ImportResult, user: User) -> Deck | None:
     shared = shared.filter(Q(uid__in=ids) | Q(standard_key__in=keys) | Q(extended_key__in=keys))
     counts: dict[int, int] = dict(shared.values_list("deck").annotate(Count("pk")))
     found = [deck for deck in decks.filter(pk__in=counts) if counts[deck.pk] * 2 > min(len(cards), deck.draft_cards)]
-    # A fork has the same cards as its original.
+    # A fork has the same cards as its original, so a tie goes to a deck that the user has downloaded.
     downloaded = set(Download.objects.filter(user=user).values_list("deck", flat=True))
     return max(found, key=lambda deck: (counts[deck.pk], deck.pk in downloaded, deck.edited_at), default=None)
 
 
 def has_one_unnamed_side(reading: ImportResult) -> bool:
-    """Whether the cards could be either side. A table exported with one side has it under `standard`."""
+    """Whether the file has one side per card and does not say which.
+
+    A one-sided table puts either side under `standard`.
+    """
     cards = reading.pack.cards
     return bool(cards) and CardPart.STANDARD in reading.parts and not any(card.extended for card in cards)
 
 
 def detect_side(reading: ImportResult, deck: Deck, user: User) -> SideChoice:
-    """Which of the deck's sides a file holds: by its wordings, or failing that by the person's last download."""
+    """Which of the deck's sides a file holds, judged by its texts or else by the user's last download."""
     if not has_one_unnamed_side(reading):
         return "both"
     stored = list(Card.objects.filter(deck=deck).kept().values_list("standard_key", "extended_key"))
@@ -60,7 +63,7 @@ def detect_side(reading: ImportResult, deck: Deck, user: User) -> SideChoice:
 
 
 def restrict_to_side(reading: ImportResult, side: SideChoice) -> ImportResult:
-    """The reading of a one-sided file, carrying only the parts of `side`."""
+    """The import result of a one-sided file, marked as holding only the parts of `side`."""
     if side == "both" or not has_one_unnamed_side(reading):
         return reading
     parts = reading.parts - EXTENDED_PARTS

@@ -1,4 +1,4 @@
-"""Keeping a file while its owner looks at the preview, and importing it once."""
+"""Storing an uploaded file during its preview, and making sure that it is imported only once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ MAX_UPLOADS_PER_USER = 5
 
 
 def read(upload: Upload) -> ImportResult:
-    """Raises `PackError` if none of the file can be read as the person has chosen."""
+    """Reads the upload with the options chosen in its preview. Raises `PackError` if none of it can be read."""
     choices = upload.choices
     adjustments = Adjustments(
         layout=choices.get("layout", ""),
@@ -31,7 +31,7 @@ def read(upload: Upload) -> ImportResult:
         mends={int(index): fields for index, fields in choices.get("mends", {}).items()},
     )
     kind = upload.deck.kind if upload.deck else choices.get("kind")
-    name = upload.name or _("Untitled")  # which the deck takes as its title
+    name = upload.name or _("Untitled")  # the default title of the deck
     return importing.read_upload(
         bytes(upload.data), name=name, kind=Kind(kind) if kind else None, adjustments=adjustments
     )
@@ -39,7 +39,7 @@ def read(upload: Upload) -> ImportResult:
 
 @transaction.atomic
 def store(upload: Upload) -> None:
-    """Stores a new upload in place of its owner's oldest."""
+    """Saves a new upload, and deletes its user's oldest ones beyond the limit."""
     upload.save()
     newest = Upload.objects.filter(user=upload.user).order_by("-pk").values_list("pk", flat=True)
     Upload.objects.filter(pk__in=list(newest[MAX_UPLOADS_PER_USER:])).delete()
@@ -47,7 +47,7 @@ def store(upload: Upload) -> None:
 
 @contextmanager
 def importing_once(upload: Upload) -> Iterator[None]:
-    """A second click on the button finds the upload taken. If the block fails, it can be tried again."""
+    """Marks the upload as imported, so that a second click is refused. If the block fails, the mark is removed."""
     row = Upload.objects.filter(pk=upload.pk)
     if not row.filter(imported=False).update(imported=True):
         raise Refused(_("This list has already been imported."))

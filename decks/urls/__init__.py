@@ -1,8 +1,10 @@
+"""The routes of the deck pages and the API."""
+
 from django.urls import include, path
 
 from decks.urls import editor, library, moderation, transfer
 
-# The library comes last, since `decks/<id>/` would swallow `decks/new/`.
+# The library comes last, since `decks/<id>/` would also match `decks/new/`.
 pages = [
     *editor.urlpatterns,
     *transfer.urlpatterns,

@@ -1,3 +1,5 @@
+"""The routes for editing, publishing, sharing and copying decks."""
+
 from django.urls import URLPattern, path
 
 from decks.views.collaboration import copying, inbox, sharing

@@ -1,3 +1,5 @@
+"""The routes for browsing decks."""
+
 from django.urls import path
 
 from decks.views.library import deck, draw, lists

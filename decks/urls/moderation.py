@@ -1,3 +1,5 @@
+"""The routes for reporting and moderating."""
+
 from django.urls import path
 
 from decks.views.moderation import accounts, cases, decisions, deck_status, queue, reports, reviews

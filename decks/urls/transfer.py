@@ -1,3 +1,5 @@
+"""The routes for importing and downloading decks."""
+
 from django.urls import URLPattern, path
 
 from decks.views.transfer import download, importing

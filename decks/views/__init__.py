@@ -1,0 +1,1 @@
+"""The HTML views, grouped like the packages that they call."""

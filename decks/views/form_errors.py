@@ -14,7 +14,7 @@ from decks.pack import PackError
 
 @contextmanager
 def errors_on_form(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal ends the block and shows in the form, beside its field if the form has it."""
+    """Catches `PackError` and `Refused`, and adds the error to the form, on its field if the form has it."""
     try:
         yield
     except (PackError, Refused) as error:
@@ -23,7 +23,7 @@ def errors_on_form(form: forms.BaseForm) -> Iterator[None]:
 
 @contextmanager
 def errors_as_messages(request: HttpRequest) -> Iterator[None]:
-    """A refusal ends the block and shows at the top of the next page."""
+    """Catches `PackError` and `Refused`, and shows the error as a message on the next page."""
     try:
         yield
     except (PackError, Refused) as error:
@@ -31,6 +31,7 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
 
 
 def add_conflict_errors(form: forms.BaseForm, theirs: Mapping[str, str]) -> None:
+    """Adds an error to each field that somebody else has changed, quoting their text."""
     for name, text in theirs.items():
         message = _("Meanwhile, somebody changed this to “%(text)s”. Save again to replace that with yours.")
         form.add_error(name, message % {"text": text})

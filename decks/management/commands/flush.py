@@ -1,3 +1,5 @@
+"""Django's `flush` command, extended to empty the append-only audit log."""
+
 from typing import Any
 
 from django.core.management.commands import flush
@@ -7,7 +9,7 @@ from decks import audit_lock
 
 
 class Command(flush.Command):
-    """Emptying the whole database is the one way in which the audit log's lines may go."""
+    """Lifts the audit log's protection during a flush, which is the only way to delete its entries."""
 
     def handle(self, **options: Any) -> None:
         connection = connections[options["database"]]

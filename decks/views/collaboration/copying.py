@@ -1,4 +1,4 @@
-"""Taking another deck's cards: all of them as a fork, or some into a deck of one's own."""
+"""The pages for forking a deck, and for copying some of its cards into one's own."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -48,7 +48,11 @@ def fork(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def copy_cards(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """Searching and turning the page post the form too, so that `elsewhere` can carry the ticks that go out of view."""
+    """The page for choosing cards to copy.
+
+    Searching and paging also post the form, so that the `elsewhere` field can keep the ticked cards that are on other
+    pages.
+    """
     deck = access.readable_deck(request.user, deck_id)
     version = access.readable_version(request.user, deck)
     try:

@@ -1,4 +1,4 @@
-"""Sending cards to a deck, and its authors' answers."""
+"""The pages for suggesting cards to a deck, and the inbox in which its authors answer."""
 
 import json
 from contextlib import suppress
@@ -35,14 +35,14 @@ NAME_SESSION_KEY = "collected_as"
 class InboxRow:
     suggestion: Suggestion
     change: diffs.CardChange  # what accepting it would do now
-    seen: str
-    repeat: bool
+    seen: str  # the present card's cells as JSON, posted back to detect a concurrent edit
+    repeat: bool  # its question is already in the deck, or in an earlier suggestion
 
     @classmethod
     def of(cls, suggestion: Suggestion, present: pack.Card | None, kind: Kind, repeat: bool) -> "InboxRow":
         card, seen = suggestion.as_card(), cells.from_card(present) if present else {}
         if present:
-            with suppress(PackError):  # accepting it gives the reason
+            with suppress(PackError):  # the error is shown if the author accepts it
                 card = cells.to_card(seen | suggestions.proposed_cells(suggestion), kind, card.id)
         return cls(suggestion, diffs.CardChange(present, card, card), json.dumps(seen), repeat)
 
@@ -82,8 +82,8 @@ def accept_or_decline(request: SignedInRequest, chosen: list[Suggestion], adult:
     if request.POST.get("action") != "accept":
         for suggestion in chosen:
             suggestions.decline(suggestion=suggestion)
-        said = ngettext("%(n)d suggestion declined.", "%(n)d suggestions declined.", len(chosen))
-        messages.success(request, said % {"n": len(chosen)})
+        message = ngettext("%(n)d suggestion declined.", "%(n)d suggestions declined.", len(chosen))
+        messages.success(request, message % {"n": len(chosen)})
         return
     count = 0
     for suggestion in chosen:
@@ -92,8 +92,10 @@ def accept_or_decline(request: SignedInRequest, chosen: list[Suggestion], adult:
             suggestions.accept(suggestion=suggestion, seen=seen, adult=adult)
             count += 1
     if count:
-        said = ngettext("%(n)d suggestion is in the working copy.", "%(n)d suggestions are in the working copy.", count)
-        messages.success(request, said % {"n": count})
+        message = ngettext(
+            "%(n)d suggestion is in the working copy.", "%(n)d suggestions are in the working copy.", count
+        )
+        messages.success(request, message % {"n": count})
 
 
 def check_rate(who: str) -> None:
@@ -104,7 +106,7 @@ def check_rate(who: str) -> None:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def suggest(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """A new card, or with `card` a rewording of one."""
+    """The page for suggesting a new card or, with `?card=`, a rewording of one."""
     deck = access.readable_deck(request.user, deck_id)
     version = access.readable_version(request.user, deck)
     rows = access.version_cards(version, adult=adults.sees_black(request))
@@ -126,7 +128,7 @@ def suggest(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def collect(request: HttpRequest, token: str) -> HttpResponse:
-    """Its template is given no deck, so that it cannot show more of one than its title."""
+    """The Collect cards page. Its template is not given the deck, so that it cannot reveal more than the title."""
     link = CollectLink.objects.filter(token=token, deck__in=Deck.objects.filter(access.ACTIVE)).first()
     if link is None:
         unsent = [text for name in cells.CELL_NAMES if name != "adult" and (text := request.POST.get(name))]

@@ -1,4 +1,4 @@
-"""Who sees a deck, who writes it, and who may send it cards."""
+"""The Sharing tab (visibility, co-authors and links), and the pages for answering an invitation."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -67,6 +67,7 @@ def sharing(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 
 def apply_action(request: SignedInRequest, deck: Deck, action: str) -> str:
+    """Applies one of the Sharing tab's buttons, and returns its success message."""
     match action:
         case "visibility" if (form := VisibilityForm(request.POST)).is_valid():
             publishing.set_visibility(deck=deck, by=request.user, visibility=form.cleaned_data["visibility"])

@@ -1,4 +1,4 @@
-"""Saving what an author types: from the editor's script, and from plain forms."""
+"""Views that save card edits, from the editor's script and from plain forms."""
 
 import json
 from typing import Any
@@ -66,7 +66,7 @@ def result_as_json(outcome: card_edits.EditResult) -> dict[str, Any]:
 @require_POST
 @login_required
 def save(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """Takes a JSON list of `editing.Edit`, and answers with what became of each."""
+    """Saves a JSON list of `card_edits.Edit`, and responds with the result of each."""
     deck = access.editable_deck(request.user, deck_id)
     try:
         outcomes = card_edits.save(deck=deck, edits=parse_edits(request.body), adult=adults.sees_black(request))
@@ -76,17 +76,17 @@ def save(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 
 def added_message(added: card_edits.AddListResult) -> str:
-    said = [ngettext("%(n)d card added.", "%(n)d cards added.", added.new) % {"n": added.new}]
+    sentences = [ngettext("%(n)d card added.", "%(n)d cards added.", added.new) % {"n": added.new}]
     if added.known:
         known = ngettext("%(n)d was already in the deck.", "%(n)d were already in the deck.", added.known)
-        said.append(known % {"n": added.known})
-    return " ".join(said)
+        sentences.append(known % {"n": added.known})
+    return " ".join(sentences)
 
 
 @require_POST
 @login_required
 def add_list(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """Lines that cannot be cards stay in the box."""
+    """Adds a card for each pasted line. Lines that are refused stay in the text box."""
     deck = access.editable_deck(request.user, deck_id)
     left, done, problem = request.POST.get("lines", ""), "", ""
     try:
@@ -113,7 +113,7 @@ def add_list(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """One card on a page of its own, which is how it is edited with no script."""
+    """The page for editing one card, which works without JavaScript."""
     deck, adult = access.editable_deck(request.user, deck_id), adults.sees_black(request)
     uid = request.GET.get("card", "")
     if not pack.CARD_ID.fullmatch(uid):

@@ -1,4 +1,4 @@
-"""The forms of the authors' pages. Limits are the pack's own, so a page refuses what a file or the API would."""
+"""The editor's forms. They use the pack's limits, so a page refuses the same input as a file or the API."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ from decks.views import widgets
 
 
 def language_choices(*present: str) -> list[tuple[str, str]]:
-    """Each by its own name. A deck from a file may have any other code, which then stays on offer."""
+    """Django's languages, each under its own name, and any other code in `present`: an imported deck may have one."""
     known = {code: str(capfirst(info["name_local"])) for code, info in LANG_INFO.items() if "name_local" in info}
     others = {code: code for code in present if code not in known}
     return sorted((known | others).items(), key=lambda choice: choice[1].casefold())
@@ -55,7 +55,7 @@ class DetailsForm(NewDeckForm):
             "if they credit you, CC BY-SA if they also keep this licence, and CC0 with no condition."
         ),
     )
-    seen = forms.CharField(widget=forms.HiddenInput)  # the details as they were when the page was made
+    seen = forms.CharField(widget=forms.HiddenInput)  # the details as the page first showed them, as JSON
 
     field_order = ["title", "description", "tags", "language", "kind", "license"]
 

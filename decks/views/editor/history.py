@@ -1,4 +1,4 @@
-"""A deck's versions, the differences between them, and going back to one."""
+"""The History tab: listing, comparing and restoring a deck's versions."""
 
 from dataclasses import dataclass, replace
 from typing import cast
@@ -46,16 +46,17 @@ class RestorePreview:
 
 @require_safe
 def history(request: HttpRequest, deck_id: str) -> HttpResponse:
-    """`from` and `to` are each a version's number, `draft` for authors, or `source` for what a fork was made from.
+    """Lists the versions and compares two of them.
 
-    `restore` is a version's number, and asks an author to confirm what restoring it would change.
+    `from` and `to` are each a version's number, `draft` for authors, or `source` for the version that a fork was made
+    from. `restore` is a version's number, and asks an author to confirm what restoring it would change.
     """
     deck, adult = access.readable_deck(request.user, deck_id), adults.sees_black(request)
     is_author, source = access.is_author(request.user, deck), copying.fork_source(request.user, deck)
     versions = access.readable_versions(request.user, deck).select_related("published_by")
     shown = access.shown_version(request.user, deck)
 
-    def named(name: str) -> Version | Deck:
+    def resolve(name: str) -> Version | Deck:
         if name == "draft" and is_author:
             return deck
         return source.version if name == "source" and source else version_or_404(request, deck, name)
@@ -64,12 +65,12 @@ def history(request: HttpRequest, deck_id: str) -> HttpResponse:
     to_restore = request.GET.get("restore", "") if is_author else ""
     restoring = RestorePreview.of(deck, version_or_404(request, deck, to_restore), adult) if to_restore else None
     new_name = to_restore or request.GET.get("to") or str(shown.number if shown and not unpublished else "draft")
-    new = named(new_name)
+    new = resolve(new_name)
     earlier = versions.filter(number__lt=new.number) if isinstance(new, Version) else versions
     old_name = ("draft" if restoring else request.GET.get("from")) or str(
         earlier.values_list("number", flat=True).first() or ("source" if source else "")
     )
-    comparison = compare.compare(named(old_name) if old_name else None, new, adult=adult)
+    comparison = compare.compare(resolve(old_name) if old_name else None, new, adult=adult)
     if restoring:
         comparison = replace(comparison, details=[each for each in comparison.details if each[0] != _("Licence")])
     context = {
@@ -103,8 +104,8 @@ def restore(request: SignedInRequest, deck_id: str) -> HttpResponse:
         restoring = RestorePreview.of(deck, version, adult)
         publishing.restore(deck=deck, version=version, keep_black=not adult)
         if restoring.cards or restoring.details:
-            said = _("The working copy is version %(number)s again. What was not published is in Deleted cards.")
+            message = _("The working copy is version %(number)s again. What was not published is in Deleted cards.")
         else:
-            said = _("The working copy is version %(number)s again.")
-        messages.success(request, said % {"number": version.number})
+            message = _("The working copy is version %(number)s again.")
+        messages.success(request, message % {"number": version.number})
     return redirect("decks:edit", deck.slug)

@@ -1,4 +1,4 @@
-"""A person's own decks: starting one, its details, and the bin."""
+"""The pages for a user's own decks: the list, a new deck, a deck's details, and the bin."""
 
 import json
 import re
@@ -72,7 +72,10 @@ def details_form_values(deck: Deck) -> dict[str, str]:
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """Only the fields that were changed are saved, and none over a change that somebody else made meanwhile."""
+    """The Details tab.
+
+    It saves only the changed fields, and reports a conflict if somebody else changed one of them.
+    """
     deck = access.editable_deck(request.user, deck_id)
     if "earlier" in request.POST:
         return restore_details(request, deck)

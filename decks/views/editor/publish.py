@@ -1,4 +1,4 @@
-"""The page that turns a working copy into a version."""
+"""The Publish tab, which turns the working copy into a version."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -24,18 +24,18 @@ from decks.views.pagination import get_page
 def published_message(deck: Deck) -> str:
     state = DeckStatus(deck, adult=False).state
     if state in ("down", "suspended"):
-        said = _("Nothing has changed: only its authors can see version %(number)s.")
+        message = _("Nothing has changed: only its authors can see version %(number)s.")
     elif state == "rejected":
-        said = _("Version %(number)s was not approved. Mend the deck and publish it again, or appeal.")
+        message = _("Version %(number)s was not approved. Mend the deck and publish it again, or appeal.")
     elif deck.visibility == Visibility.PRIVATE:
-        said = _("Version %(number)s is published. Only its authors can see it, and host games with it.")
+        message = _("Version %(number)s is published. Only its authors can see it, and host games with it.")
     elif deck.visibility == Visibility.LINK:
-        said = _("Version %(number)s is published. Anyone who has this page’s link can play it.")
+        message = _("Version %(number)s is published. Anyone who has this page’s link can play it.")
     elif deck.approved_id == deck.latest_id:
-        said = _("Version %(number)s is published, and is in the library.")
+        message = _("Version %(number)s is published, and is in the library.")
     else:
-        said = _("Version %(number)s is published. It enters the library once a moderator approves it.")
-    return said % {"number": deck.latest and deck.latest.number}
+        message = _("Version %(number)s is published. It enters the library once a moderator approves it.")
+    return message % {"number": deck.latest and deck.latest.number}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,4 +1,4 @@
-"""The sheet of a working copy's cards, and what can be done to a selection of them."""
+"""The Cards tab: the sheet of a working copy's cards, and bulk actions on them."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -32,7 +32,7 @@ from decks.views.form_errors import errors_as_messages
 from decks.views.pagination import get_page
 
 PAGE_SIZE = 100
-MAX_CARDS_CHECKED_INLINE = 1_000  # cards; a larger deck's health follows its page, so that typing can start
+MAX_CARDS_CHECKED_INLINE = 1_000  # a larger deck's checks load after the page, so that typing can start
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +41,8 @@ class SheetRow:
     cells: dict[str, str]
     ruled_black: bool = False
     down: bool = False
-    sides: card_stats.CardReport | None = None  # those that have figures
-    present: str = ""  # for an earlier wording, what its card asks now
+    sides: card_stats.CardReport | None = None  # statistics, for the sides that have any
+    present: str = ""  # for an earlier wording, its card's current question
 
     @classmethod
     def of(cls, stored: Any, sides: card_stats.CardReport | None, present: str) -> "SheetRow":
@@ -54,7 +54,7 @@ def sheet_context(request: SignedInRequest, deck: Deck, selection: SheetFilter) 
     adult = adults.sees_black(request)
     page = get_page(request, selection.pageable(deck, adult), PAGE_SIZE)
     stored = {row.uid: row for row in selection.rows(deck, adult).filter(uid__in=list(page)).order_by()}
-    figures = card_stats.for_cards(deck, stored.values(), few=True)
+    stats = card_stats.for_cards(deck, stored.values(), few=True)
     others = access.authored_decks(request.user).filter(kind=deck.kind).exclude(pk=deck.pk)
     reworded = {row.wording_of for row in stored.values() if row.wording_of}
     present = dict(access.working_cards(deck, adult=adult).filter(uid__in=reworded).values_list("uid", "standard"))
@@ -62,7 +62,7 @@ def sheet_context(request: SignedInRequest, deck: Deck, selection: SheetFilter) 
     return {
         "selection": selection,
         "page": page,
-        "rows": [SheetRow.of(row, figures.get(row.uid), present.get(row.wording_of, "")) for row in rows],
+        "rows": [SheetRow.of(row, stats.get(row.uid), present.get(row.wording_of, "")) for row in rows],
         "earlier_details": deck.earlier_details.all()
         if selection == SheetFilter(show="deleted", order=selection.order)
         else (),
@@ -72,7 +72,7 @@ def sheet_context(request: SignedInRequest, deck: Deck, selection: SheetFilter) 
     }
 
 
-@never_cache  # Back must not bring up older texts than those saved
+@never_cache  # the Back button must not show text older than what is saved
 @require_safe
 @login_required
 def edit(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -111,7 +111,7 @@ def health_panel(request: SignedInRequest, deck_id: str) -> HttpResponse:
 @require_POST
 @login_required
 def bulk_action(request: SignedInRequest, deck_id: str) -> HttpResponse:
-    """The address says which cards the sheet shows, and the form which of them are ticked."""
+    """Applies an action to cards. The query string holds the sheet's filter, and the form holds the ticked cards."""
     deck, adult = access.editable_deck(request.user, deck_id), adults.sees_black(request)
     selection, posted = SheetFilter.read(request.GET), request.POST
     action, uids = "copy" if "into" in posted else posted.get("action", ""), posted.getlist("card")
@@ -139,7 +139,7 @@ def bulk_action(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 
 def delete_selected(request: SignedInRequest, deck: Deck, uids: list[str], adult: bool) -> str:
-    """Gives the value for Undo. Deleting the same cards twice offers to undo the first time."""
+    """Deletes the cards, and returns the timestamp that Undo posts. A repeated request offers to undo the first."""
     count, when = card_edits.delete(deck=deck, uids=uids, adult=adult)
     if not count:
         earlier = card_edits.last_deleted_at(deck, uids, adult)
@@ -162,7 +162,10 @@ def parse_timestamp(text: str) -> datetime:
 
 
 def move_selected(deck: Deck, selection: SheetFilter, uids: list[str], where: str, anchor: str, adult: bool) -> None:
-    """Directions are those of the sheet, which may show the deck from its end. A ranking has none of its own."""
+    """Moves cards in a direction as the sheet shows it, which may be the reverse of the deck's order.
+
+    A sheet sorted by a statistic is treated as being in the default order.
+    """
     if selection.order in RANKINGS:
         selection = replace(selection, order="")
     downward = where in ("down", "bottom", "below")
@@ -178,35 +181,36 @@ def move_selected(deck: Deck, selection: SheetFilter, uids: list[str], where: st
 
 
 def apply_action(request: SignedInRequest, deck: Deck, action: str, uids: list[str], adult: bool) -> str:
+    """Applies a bulk action, and returns its success message."""
     match action:
         case "undelete":
             count = card_edits.undelete(deck=deck, uids=uids, adult=adult)
             if not count:
                 return _("Those cards are already back.")
-            said = ngettext("%(n)d card brought back.", "%(n)d cards brought back.", count)
+            message = ngettext("%(n)d card brought back.", "%(n)d cards brought back.", count)
         case "purge":
             count = card_edits.delete_permanently(deck=deck, uids=uids, adult=adult)
-            said = ngettext("%(n)d card deleted for good.", "%(n)d cards deleted for good.", count)
+            message = ngettext("%(n)d card deleted for good.", "%(n)d cards deleted for good.", count)
         case "black":
             count = card_edits.set_black(deck=deck, uids=uids, black=True, adult=adult)
-            said = ngettext("%(n)d card marked black.", "%(n)d cards marked black.", count)
+            message = ngettext("%(n)d card marked black.", "%(n)d cards marked black.", count)
         case "white":
             count = card_edits.set_black(deck=deck, uids=uids, black=False, adult=adult)
-            said = ngettext("%(n)d card is no longer black.", "%(n)d cards are no longer black.", count)
+            message = ngettext("%(n)d card is no longer black.", "%(n)d cards are no longer black.", count)
         case "swap":
             count = card_edits.swap_sides(deck=deck, uids=uids, adult=adult)
-            said = ngettext("%(n)d card had its sides swapped.", "%(n)d cards had their sides swapped.", count)
+            message = ngettext("%(n)d card had its sides swapped.", "%(n)d cards had their sides swapped.", count)
         case "copy":
             into = access.editable_deck(request.user, request.POST.get("into", ""))
             cards = access.as_cards(access.playtest_cards(deck, adult=adult).filter(uid__in=uids))
             return copied_message(copying.copy_cards(source=deck, cards=cards, into=into, by=request.user), into)
         case _:
             raise BadRequest
-    return said % {"n": count}
+    return message % {"n": count}
 
 
 def copied_message(count: int, into: Deck) -> str:
     if not count:
         return _("“%(title)s” already has those cards.") % {"title": into.title}
-    said = ngettext("%(n)d card copied to “%(title)s”.", "%(n)d cards copied to “%(title)s”.", count)
-    return said % {"n": count, "title": into.title}
+    message = ngettext("%(n)d card copied to “%(title)s”.", "%(n)d cards copied to “%(title)s”.", count)
+    return message % {"n": count, "title": into.title}

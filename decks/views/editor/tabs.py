@@ -1,4 +1,4 @@
-"""What the pages of a deck's authors have in common."""
+"""What the editor's tabs share: their context, their rendering and their conflict detection."""
 
 import json
 from pathlib import PurePath
@@ -16,7 +16,7 @@ MAX_SEEN_LENGTH = 40_000  # the longest details or card, were each character esc
 
 
 def tabs_context(request: SignedInRequest, deck: Deck) -> dict[str, Any]:
-    """What the heading and the tabs show."""
+    """The context for the editor's heading and tab bar."""
     waiting = suggestions.pending(adult=adult.sees_black(request)).filter(deck=deck).count()
     return {"deck": deck, "owns": deck.owner_id == request.user.pk, "waiting": waiting, "is_author": True}
 
@@ -27,13 +27,16 @@ def render_tab(request: SignedInRequest, deck: Deck, template: str, **context: A
 
 
 def storage_key(request: SignedInRequest, deck: Deck) -> str:
-    """The name under which a browser keeps this author's unsaved typing."""
-    # Neither the deck's id, which changes with its link, nor its number, which would count the site's decks.
+    """The key under which the browser stores this author's unsaved typing."""
+    # Not the deck's slug, which changes with its link, nor its primary key, which reveals how many decks exist.
     return f"parlour:{request.user.username}:{deck.created_at.isoformat()}"
 
 
 def parse_seen(field: str) -> dict[str, str]:
-    """What a page says that it showed, from a hidden field. One that is mangled shows nothing, and so clashes."""
+    """Parses the hidden field that holds the values a page first showed.
+
+    Malformed input gives no values, so that saving reports a conflict and overwrites nothing.
+    """
     try:
         value = json.loads(field[:MAX_SEEN_LENGTH])
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""A deck as its visitors see it."""
+"""A deck's public page, and marking the deck as a favourite or as featured."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ def listed_deck(request: HttpRequest, deck_id: str) -> Deck:
 
 
 def listed_fork_source(deck: Deck) -> Deck | None:
-    """The deck that this one was forked from, if it is listed: the address of any other is not ours to give out."""
+    """The deck that this one was forked from, if it is listed. An unlisted deck's URL must not be revealed."""
     if not deck.forked_from_id:
         return None
     return access.listed_decks().filter(versions=deck.forked_from_id).select_related("approved").first()
@@ -45,7 +45,7 @@ def listed_fork_source(deck: Deck) -> Deck | None:
 def cards_context(request: HttpRequest, version: Version) -> dict[str, Any]:
     sees_black, counts = adult.sees_black(request), card_counts.for_version(version)
     total = counts.cards + counts.black * sees_black
-    # Paging a range spares a second count of the cards.
+    # Paginating a range avoids a second query to count the cards.
     page = Paginator(range(total), PAGE_SIZE).get_page(request.GET.get("page", "")[:9])
     start = (page.number - 1) * PAGE_SIZE
     cards = access.as_cards(access.version_cards(version, adult=sees_black)[start : start + PAGE_SIZE])

@@ -1,4 +1,4 @@
-"""A deck's cards one at a time, for a table that plays without a room."""
+"""The page that draws a deck's cards one at a time, for playing without a room."""
 
 import json
 from dataclasses import asdict
@@ -22,7 +22,7 @@ SIDE_CHOICES = {"standard": _("Standard"), "extended": _("Extended"), "mixed": _
 
 
 def read_cookie(request: HttpRequest) -> tuple[drawing.Shuffle, str]:
-    """The cookie is the device's, not the session's, so signing in or out brings no card back."""
+    """The device's shuffle and chosen side. They are not in the session, so signing in or out repeats no card."""
     saved = request.get_signed_cookie(COOKIE_NAME, default="", salt=request.path)
     if not saved:
         return drawing.Shuffle(), "standard"
@@ -31,7 +31,7 @@ def read_cookie(request: HttpRequest) -> tuple[drawing.Shuffle, str]:
 
 
 def length_class(card: Card) -> str:
-    """The class that sets a long card in smaller type, by its longer side."""
+    """The CSS class that gives a long card smaller type, judged by its longer side."""
     length = max(len(side.text) + sum(map(len, side.choices)) // 2 for side in card.sides)
     return "longer" if length > 180 else "long" if length > 90 else ""
 

@@ -29,7 +29,7 @@ SORT_CHOICES = {"": _("Best first"), "newest": _("Newest"), "liked": _("Most lik
 
 
 class LibraryFilterForm(forms.Form):
-    """The library's address. A part that makes no sense is left out, so that an old or mangled link still opens."""
+    """The library's query string. An invalid parameter is ignored, so that an old or mangled link still opens."""
 
     q = forms.CharField(required=False)
     kind = forms.ChoiceField(choices=kind_choices, required=False)
@@ -79,7 +79,7 @@ def library(request: HtmxRequest) -> HttpResponse:
         return render(request, "decks/library/library.html", context | search_context(chosen))
     response = render(request, "decks/library/library.html#results", context)
     address = f"{request.path}?{urlencode({name: value for name, value in chosen.items() if value})}".rstrip("?")
-    # Back undoes a search, not each of its letters.
+    # While the user types, replace the history entry, so that Back undoes the search and not each letter.
     before = QueryDict(urlsplit(request.htmx.current_url_abs_path or "").query).get("q", "")
     typing = before and before != query and (query.startswith(before) or before.startswith(query))
     return replace_url(response, address) if typing else push_url(response, address)

@@ -1,4 +1,4 @@
-"""Moderating one account: the way to a decision about it, or to lifting its suspension."""
+"""The page for lifting an account's suspension. For an active account it redirects to the report page."""
 
 from django.contrib import messages
 from django.http import HttpResponse

@@ -1,4 +1,4 @@
-"""Answering the reports on one thing."""
+"""The page on which a moderator decides a case: the reports on one deck, card, author or room."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ from decks.views.moderation.decorators import moderators_only
 from decks.views.moderation.forms import ReasonForm
 from decks.views.moderation.queue import PAGE_SIZE, next_item_url
 
-# Each with its key.
+# Each action's keyboard shortcut and label.
 ACTION_CHOICES = {
     Action.DISMISS: ("d", _("Dismiss the reports")),
     Action.BLACKEN: ("b", _("Mark the card black")),
@@ -34,7 +34,7 @@ ACTION_CHOICES = {
 
 
 class CaseForm(ReasonForm):
-    """Offers only what can be done about this case."""
+    """The decision form, which offers only the actions that apply to this case."""
 
     turn = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31 - 1)
     action = forms.ChoiceField(label=_("Decision"), widget=forms.RadioSelect)
@@ -64,21 +64,21 @@ class CaseForm(ReasonForm):
         }
         whole_deck = case.deck and not case.deck.taken_down
         keys = rulings.side_keys(case.card) if case.card else []
-        up = set(keys) - rulings.keys_with_ruling(CardRuling.Action.DOWN, keys)
-        plain = up - rulings.keys_with_ruling(CardRuling.Action.BLACK, keys)
+        not_down = set(keys) - rulings.keys_with_ruling(CardRuling.Action.DOWN, keys)
+        not_black = not_down - rulings.keys_with_ruling(CardRuling.Action.BLACK, keys)
         offered = {
             Action.DISMISS: case.waiting_since,
-            Action.BLACKEN: case.card and not case.card.adult and plain,
-            Action.CARD_DOWN: up,
+            Action.BLACKEN: case.card and not case.card.adult and not_black,
+            Action.CARD_DOWN: not_down,
             Action.DECK_DOWN: whole_deck,
             Action.CLOSE_ROOM: reporting.room_is_open(case),
             Action.SUSPEND: self.people,
         }
         reported = set(case.reports.filter(answer=None).values_list("side_key", flat=True))
         self.initial["sides"] = [key for key in keys if key in reported] or keys
-        self.offer("action", [(action.value, ACTION_CHOICES[action][1]) for action in offered if offered[action]])
-        self.offer("sides", list(zip(keys, (_("Standard"), _("Extended")), strict=False)))
-        self.offer("person", [(name, name) for name in self.people])
+        self.set_choices("action", [(action.value, ACTION_CHOICES[action][1]) for action in offered if offered[action]])
+        self.set_choices("sides", list(zip(keys, (_("Standard"), _("Extended")), strict=False)))
+        self.set_choices("person", [(name, name) for name in self.people])
         if not whole_deck:
             del self.fields["copies"]
 
@@ -86,7 +86,8 @@ class CaseForm(ReasonForm):
     def actions(self) -> list[tuple[Any, str]]:
         return [(radio, ACTION_CHOICES[radio.data["value"]][0]) for radio in self["action"]]
 
-    def offer(self, name: str, choices: list[tuple[str, Any]]) -> None:
+    def set_choices(self, name: str, choices: list[tuple[str, Any]]) -> None:
+        """Sets a field's choices. A field other than `action` is removed if it has none."""
         field = self.fields[name]
         if isinstance(field, forms.ChoiceField) and (choices or name == "action"):
             field.choices = choices
@@ -114,7 +115,10 @@ class CaseForm(ReasonForm):
 def evidence_context(
     request: SignedInRequest, card_id: int | None, version: Version | None, keys: Any = None
 ) -> dict[str, Any]:
-    """One card, or else a version's cards (those with one of `keys`, if given), with what is taken down left in."""
+    """The cards to show a moderator, including taken-down ones.
+
+    That is one cited card, or else a version's cards, limited to those with one of `keys` if given.
+    """
     if card_id:
         cards: Any = CitedCard.objects.filter(pk=card_id)
     elif version:

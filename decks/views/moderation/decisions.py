@@ -1,4 +1,4 @@
-"""Looking again at a decision: undoing it, or answering an appeal against it."""
+"""The page for undoing a decision, or answering an appeal against it."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -45,7 +45,7 @@ def decision_page(request: SignedInRequest, decision_id: int) -> HttpResponse:
             decision.refresh_from_db()
         else:
             return redirect(next_item_url(request.user, since) if since else decision)
-    # Once there is nothing left to decide, a version is its author's own affair again.
+    # After a decision is undone, moderators have no more reason to see the version's cards.
     version = decision.version if decision.undone_at is None else None
     keys = set(decision.rulings.values_list("key", flat=True)) if decision.action != Action.DECK_DOWN else set()
     context = {

@@ -1,4 +1,4 @@
-"""The page that tells authors where their deck stands, and takes their appeal."""
+"""The page that shows authors their deck's moderation status, and takes their appeal."""
 
 from django import forms
 from django.contrib import messages

@@ -20,7 +20,7 @@ PAGE_SIZE = 50
 
 
 def next_item_url(user: User, after: datetime | None) -> str:
-    """The next thing that waits. Past the last comes the queue, where anything skipped is still listed."""
+    """The URL of the next waiting item or, after the last, of the queue, which still lists any that were skipped."""
     following = queue.oldest_items(user, after=after, count=1) if after else []
     return following[0].get_absolute_url() if following else reverse("decks:queue")
 

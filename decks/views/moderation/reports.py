@@ -1,4 +1,4 @@
-"""The page on which anyone reports something."""
+"""The page on which anyone can report a deck, a card, an author or a room."""
 
 import math
 
@@ -69,13 +69,13 @@ def return_url(target: ReportTarget) -> str:
 
 
 def reporter_fingerprint(request: HttpRequest) -> str:
-    """A party shares one address, so guests are told apart by their browser's cookie."""
+    """An opaque id for the reporter. Guests at a party share an IP address, so their CSRF cookie tells them apart."""
     who = request.user.pk or request.META.get("CSRF_COOKIE") or ratelimit.client_address(request)
     return salted_hmac("report", str(who), algorithm="sha256").hexdigest()[:32]
 
 
 def reported_texts(request: HttpRequest, target: ReportTarget) -> list[str]:
-    """From a game, only the side that the player has seen."""
+    """The card's texts to quote on the page. For a report from a game, that is only the side that the player saw."""
     if target.card is None:
         return []
     card = access.filter_visible(type(target.card).objects.filter(pk=target.card.pk), adult=sees_black(request)).first()
@@ -115,7 +115,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
             minutes,
         )
         form.add_error(None, message % {"minutes": minutes})
-    # The template is handed no deck for a report from a game, so that it cannot give one away.
+    # For a report from a game, the template gets no deck or author, so that it cannot reveal them.
     context = {
         "form": form,
         "kind": target.kind,

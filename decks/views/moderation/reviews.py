@@ -1,4 +1,4 @@
-"""Reviewing a version."""
+"""The page on which a moderator approves or rejects a version."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ PAGE_SIZE = 200
 
 
 class ReviewForm(ReasonForm):
-    """A long review has pages. Turning one posts the form, and the marks made so far travel on as hidden fields."""
+    """The review form. Changing page posts it, and the marks and notes on other pages are kept in hidden fields."""
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
@@ -45,6 +45,7 @@ class ReviewForm(ReasonForm):
 
 
 def apply_action(request: SignedInRequest, item: Review, form: ReviewForm) -> bool:
+    """Approves or rejects the version. Returns False if the post asked for neither, as when changing page."""
     reason, title = form.cleaned_data["reason"], {"title": item.version.title}
     match request.POST.get("action"):
         case Action.APPROVE:

@@ -1,4 +1,4 @@
-"""Printing a deck, or saving it as a file."""
+"""The download page, which prints a deck or saves it as a file."""
 
 import base64
 from typing import Any
@@ -25,12 +25,12 @@ CARD_SIZES_MM = {"poker": (layout.POKER_WIDTH_MM, layout.POKER_HEIGHT_MM), "mini
 
 
 def radio_field(label: Any, choices: dict[str, Any]) -> forms.ChoiceField:
-    """What is not sent is the first choice."""
+    """An optional group of radio buttons. `DownloadForm.clean` supplies the default."""
     return forms.ChoiceField(label=label, choices=choices, required=False, widget=forms.RadioSelect)
 
 
-def length_field(label: Any, most: int) -> forms.FloatField:
-    return forms.FloatField(label=label, min_value=layout.MIN_SIZE_MM, max_value=most, required=False)
+def length_field(label: Any, max_value: int) -> forms.FloatField:
+    return forms.FloatField(label=label, min_value=layout.MIN_SIZE_MM, max_value=max_value, required=False)
 
 
 class DownloadForm(forms.Form):
@@ -74,12 +74,13 @@ class DownloadForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("size") != "measure":
-            # They are out of sight, so what they hold must not stand in the way.
+            # These fields are hidden unless the size is custom, so their errors must not block the form.
             self.errors.pop("width", None)
             self.errors.pop("height", None)
         return self.defaults | {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
 
-    def export(self, version: Version | Deck) -> Export:
+    def export(self, version: Version | Deck) -> tuple[Export, int]:
+        """The export that the form describes, and how many cards it has."""
         chosen = self.cleaned_data
         selection = ExportSelection(chosen["side"], chosen["adult"])
         ids = list(selection.rows(version).values_list("uid", flat=True))
@@ -88,15 +89,14 @@ class DownloadForm(forms.Form):
             selection = ExportSelection(selection.side, selection.adult, tuple(ids))
         if not ids:
             raise Refused(str(_("No cards are left with these choices.")))
-        self.count = len(ids)
         width, height = CARD_SIZES_MM.get(chosen["size"], (chosen["width"], chosen["height"]))
         sheet = Layout(chosen["paper"], width, height, save_ink=chosen["save_ink"], box=chosen["box"])
-        return Export(version, chosen["format"], selection, sheet)
+        return Export(version, chosen["format"], selection, sheet), len(ids)
 
 
 def preview_context(request: HtmxRequest, export: Export, count: int) -> dict[str, Any]:
     context: dict[str, Any] = {"count": count}
-    # Counted apart from prints, so that trying the options never stands in the way of the download.
+    # Previews have their own rate limit, so that trying options never blocks the download.
     if not ratelimit.hit("prints", f"preview:{ratelimit.client_address(request)}"):
         preview = export.preview()
         context["pages"] = [base64.b64encode(page).decode() for page in preview.pages]
@@ -115,7 +115,7 @@ def card_choices(version: Version | Deck, form: DownloadForm, *, sees_black: boo
 
 
 def requested_version(request: HtmxRequest, deck: Deck, *, is_author: bool) -> Version | Deck:
-    """Authors get the working copy, unless they ask for the published version. Others always get that."""
+    """The working copy for authors, unless they ask for the published version, which everyone else gets."""
     if is_author and (request.GET.get("version") != "published" or deck.latest is None):
         return deck
     return access.readable_version(request.user, deck)
@@ -132,10 +132,10 @@ def download(request: HtmxRequest, deck_id: str) -> HttpResponseBase:
     asked = request.POST.get("choose")
     if asked is None and form.is_valid():
         try:
-            export = form.export(version)
+            export, count = form.export(version)
             if not request.htmx:
                 return file_response.serve_export(request, export, attachment=True)
-            context |= preview_context(request, export, form.count)
+            context |= preview_context(request, export, count)
         except (Refused, PackError) as error:
             form.add_error(None, explain(error))
         except file_response.TooManyPrints as error:

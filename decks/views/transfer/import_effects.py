@@ -1,4 +1,4 @@
-"""What an import would overwrite or remove in a deck, counted for the top of the preview."""
+"""Counting what an import would overwrite or remove in a deck, for the summary above the preview."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class ImportEffects:
     no_longer_black: int
     conflicts: int
     outdated: int
-    removed: Sequence[Card]  # those whose rows the file no longer has
+    removed: Sequence[Card]  # the deck's cards whose rows were removed from the file
     deleting: int
     asks_side: bool
     lacks_ids: bool
@@ -39,7 +39,7 @@ def summarize(form: PreviewForm, deck: Deck, steps: Sequence[ImportStep], remove
     reading = form.reading
     changes = [(step.before, step.card) for step in steps if step.fate == ImportAction.CHANGED and step.before]
     matched = [step.before for step in steps if step.before]
-    # New cards among known ones may be rewordings.
+    # When some cards match the deck's, the ones that look new may be reworded cards.
     mixed = bool(matched) and any(step.fate == ImportAction.NEW for step in steps)
     return ImportEffects(
         overwritten=sum(loses_text(before, after) for before, after in changes),

@@ -1,4 +1,4 @@
-"""The import page's forms: a file or pasted text, and then all that can be said about how to read it."""
+"""The import forms: one for the file or pasted text, and one for the preview's options."""
 
 import hashlib
 from typing import Any
@@ -59,7 +59,7 @@ SIDE_CHOICES = {
     "extended": _("Extended sides: leave the Standard sides alone"),
     "both": _("Whole cards: remove their Extended sides"),
 }
-# What the person says about merging into one deck, as opposed to how to read the file.
+# The options that apply to one destination deck, and not to how the file is read.
 MERGE_OPTIONS = ("side", "revert", "delete")
 MAX_FIXABLE_ROWS = 20
 MAX_FIXABLE_LENGTH = 5_000
@@ -111,7 +111,7 @@ class UploadForm(ImportOptionsForm):
 
 
 class FixRowForm(forms.Form):
-    """A bad row, as far as it could be read. The reader checks it again, so nothing is required here."""
+    """A form for correcting a bad row. The reader validates the row again, so no field is required here."""
 
     def __init__(self, row: BadRow, kind: Kind, data: Any) -> None:
         initial = {name: tidy(text) for name, text in row.fields.items() if len(text) <= MAX_FIXABLE_LENGTH}
@@ -132,7 +132,7 @@ class FixRowForm(forms.Form):
 
 
 def field_token(*parts: str) -> str:
-    """A field's name or value for any text of the file."""
+    """A short hash of text from the file, safe to use as a field's name or value."""
     return hashlib.blake2b(repr(parts).encode(), digest_size=6).hexdigest()
 
 
@@ -166,7 +166,7 @@ class PreviewForm(ImportOptionsForm):
             self.fields[f"column-{field_token(column.key)}"] = field
         self.marked = {(key, value) for key, value in upload.choices.get("black", ())}
         self.sees_black = adults.account_sees_black(upload.user)
-        self.mends = [
+        self.fix_forms = [
             FixRowForm(row, reading.pack.kind, data if data and f"row{row.index}-adult" in data else None)
             for row in reading.bad_rows[:MAX_FIXABLE_ROWS]
             if self.sees_black or not row.black
@@ -176,6 +176,7 @@ class PreviewForm(ImportOptionsForm):
         return [(self[f"column-{field_token(column.key)}"], column.example) for column in self.reading.columns]
 
     def facets(self) -> list[tuple[str, list[tuple[str, str, int, bool]]]]:
+        """The columns whose values can mark cards black, each with (token, value, count, ticked) for every value."""
         return [
             (
                 facet.name,
@@ -187,13 +188,16 @@ class PreviewForm(ImportOptionsForm):
     def changed(self, name: str) -> bool:
         return name in self.data and name in self.changed_data
 
-    def changed_merging(self) -> dict[str, Any]:
-        """A box that is not ticked is not sent, so the boxes count whether or not the form has them."""
+    def changed_merge_options(self) -> dict[str, Any]:
+        """The merge options that this form changes.
+
+        An unticked checkbox is not posted, so a missing one counts as off.
+        """
         changed = {name: self.cleaned_data[name] for name in ("revert", "delete") if name in self.changed_data}
         return changed | ({"side": self.cleaned_data["side"]} if self.changed("side") else {})
 
     def destination(self) -> Deck | None:
-        """The deck that was picked from the list, or by the button that offers it."""
+        """The deck to import into: the suggested one if its button was pressed, or else the one in the list."""
         deck: Deck | None = self.cleaned_data["update"] or (
             self.cleaned_data["deck"] if self.changed("deck") else self.upload.deck
         )
@@ -203,32 +207,32 @@ class PreviewForm(ImportOptionsForm):
         fields = {column.key: f"column-{field_token(column.key)}" for column in self.reading.columns}
         return [(key, role) for key, name in fields.items() if self.changed(name) and (role := self.cleaned_data[name])]
 
-    def changed_mends(self) -> dict[int, dict[str, str]]:
-        """The rows that were typed in, and the one whose button was pressed."""
+    def changed_fixes(self) -> dict[int, dict[str, str]]:
+        """The corrections to bad rows, by row index: those that were edited, and the one whose button was pressed."""
         pressed = self.data.get("mend")
         return {
             form.row.index: form.cleaned_data
-            for form in self.mends
+            for form in self.fix_forms
             if form.is_valid() and (form.has_changed() or pressed == str(form.row.index))
         }
 
-    def rereads(self) -> bool:
+    def changes_parsing(self) -> bool:
         return any(map(self.changed, ("layout", "encoding", "header")))
 
     def choices(self) -> dict[str, Any]:
-        """The upload's choices, with what this form changes."""
+        """The upload's stored choices, updated with this form's changes."""
         new: dict[str, Any] = self.upload.choices | {
             name: self.cleaned_data[name]
             for name in ("title", "kind", "layout", "encoding", "header")
             if self.changed(name)
         }
-        new |= self.changed_merging()
+        new |= self.changed_merge_options()
         if self.destination() != self.upload.deck:
             new = {name: value for name, value in new.items() if name not in MERGE_OPTIONS}
         if self.data.get("suggested") and self.reading.suggested_kind:
             new["kind"] = self.reading.suggested_kind.value
-        if self.rereads():
-            # Columns and rows are no longer the ones that these were said of.
+        if self.changes_parsing():
+            # These choices refer to columns and rows that the new parsing may not have.
             return {name: value for name, value in new.items() if name not in ("roles", "black", "mends")}
         roles = self.changed_roles()
         earlier = [(key, role) for key, role in new.get("roles", ()) if key not in dict(roles)]
@@ -238,5 +242,5 @@ class PreviewForm(ImportOptionsForm):
         return new | {
             "roles": earlier + roles,
             "black": sorted((self.marked - set(offered.values())) | ticked),
-            "mends": new.get("mends", {}) | {str(index): fields for index, fields in self.changed_mends().items()},
+            "mends": new.get("mends", {}) | {str(index): fields for index, fields in self.changed_fixes().items()},
         }

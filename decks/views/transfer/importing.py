@@ -1,4 +1,4 @@
-"""Choosing a file, and looking at its cards before any is stored."""
+"""The import pages: uploading a file, and previewing its cards before any is stored."""
 
 import json
 from collections import Counter
@@ -120,7 +120,7 @@ def handle_preview_form(request: SignedInRequest, form: PreviewForm) -> HttpResp
 
 
 def parse_inputs(choices: dict[str, object], deck: object) -> object:
-    """All that a reading depends on."""
+    """The inputs that affect how the file is read, in a form that can be compared."""
     return deck, {
         name: json.dumps(value) for name, value in choices.items() if value and name not in ("title", *MERGE_OPTIONS)
     }
@@ -128,13 +128,13 @@ def parse_inputs(choices: dict[str, object], deck: object) -> object:
 
 def differs_from_preview(form: PreviewForm, reading: ImportResult) -> bool:
     """Whether importing now would do something that the page did not show."""
-    given_up = {row.index for row in form.reading.bad_rows} - form.changed_mends().keys()
-    surprises = any(row.index not in given_up for row in reading.bad_rows)
-    return surprises or form.rereads() or bool(form.changed_roles() or form.changed_merging())
+    left_bad = {row.index for row in form.reading.bad_rows} - form.changed_fixes().keys()
+    has_new_bad_rows = any(row.index not in left_bad for row in reading.bad_rows)
+    return has_new_bad_rows or form.changes_parsing() or bool(form.changed_roles() or form.changed_merge_options())
 
 
 def plan_import(upload: Upload, reading: ImportResult) -> tuple[list[ImportStep], list[Card]]:
-    """What becomes of each of the file's cards, and the deck's cards whose rows were removed from it."""
+    """The step for each of the file's cards, and the deck's cards whose rows were removed from the file."""
     deck, by, choices = upload.deck, upload.user, upload.choices
     steps = importing.plan(
         reading=reading, deck=deck, by=by, side=choices.get("side"), revert=choices.get("revert", False)
@@ -150,20 +150,22 @@ def run_import(request: SignedInRequest, upload: Upload, reading: ImportResult) 
             added, updated = importing.merge(deck=upload.deck, steps=steps, by=request.user, delete=delete)
         else:
             pack = replace(reading.pack, title=upload.choices.get("title") or reading.pack.title)
-            if not reading.is_pack and pack.language == "en":  # which is what a list that names none is read as
+            if not reading.is_pack and pack.language == "en":  # the default for a list that names no language
                 pack = replace(pack, language=get_language())
             upload.deck = importing.create_and_publish(owner=request.user, pack=pack, visibility=Visibility.PRIVATE)
             added, updated = len(pack.cards), 0
-    said = []
+    sentences = []
     if added or not (updated or delete):
-        said += [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
+        sentences += [ngettext("%(count)d card was added.", "%(count)d cards were added.", added) % {"count": added}]
     if updated:
-        said += [ngettext("%(count)d card was updated.", "%(count)d cards were updated.", updated) % {"count": updated}]
+        sentences += [
+            ngettext("%(count)d card was updated.", "%(count)d cards were updated.", updated) % {"count": updated}
+        ]
     if gone := len(delete):
-        said += [ngettext("%(count)d card was deleted.", "%(count)d cards were deleted.", gone) % {"count": gone}]
+        sentences += [ngettext("%(count)d card was deleted.", "%(count)d cards were deleted.", gone) % {"count": gone}]
     if bad := len(reading.bad_rows):
-        said += [ngettext("%(count)d row was left out.", "%(count)d rows were left out.", bad) % {"count": bad}]
-    messages.success(request, " ".join(said))
+        sentences += [ngettext("%(count)d row was left out.", "%(count)d rows were left out.", bad) % {"count": bad}]
+    messages.success(request, " ".join(sentences))
     return redirect("decks:edit", upload.deck.slug)
 
 
@@ -172,10 +174,10 @@ def render_preview(request: SignedInRequest, form: PreviewForm, problem: str = "
     steps, removed = plan_import(upload, reading)
     fates = Counter(step.fate.value for step in steps)
     shown = [step for step in steps if form.sees_black or not (step.card.adult or (step.before and step.before.adult))]
-    # In a long file, the few cards that change must not be pages away.
+    # Changed cards come first, so that in a long file they are not pages away.
     shown.sort(key=lambda step: (step.fate != ImportAction.CHANGED, not step.outdated, step.fate != ImportAction.NEW))
-    mendable = {mend.row.index for mend in form.mends}
-    others = [row for row in reading.bad_rows if row.index not in mendable]
+    fixable = {mend.row.index for mend in form.fix_forms}
+    others = [row for row in reading.bad_rows if row.index not in fixable]
     page = Paginator(shown, PAGE_SIZE).get_page(request.POST.get("page") or request.POST.get("at"))
     context = {
         "form": form,
@@ -184,7 +186,7 @@ def render_preview(request: SignedInRequest, form: PreviewForm, problem: str = "
         "problem": problem,
         "read_as": translate_notice(reading.form),
         "notices": [translate_notice(note) for note in reading.notices],
-        "mends": [(translate_notice(mend.row.place.note), explain(mend.row.error), mend) for mend in form.mends],
+        "mends": [(translate_notice(mend.row.place.note), explain(mend.row.error), mend) for mend in form.fix_forms],
         "bad_rows": [(translate_notice(row.place.note), explain(row.error)) for row in others[:MAX_LISTED_BAD_ROWS]],
         "unlisted": len(others[MAX_LISTED_BAD_ROWS:]),
         "fates": dict(fates),
