@@ -21,7 +21,7 @@ run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
 test: $(VENV)/.dev ## Run the tests that need no server or browser, on SQLite
 	$(BIN)/pytest $(PARALLEL) -m "not (live or packaging)" $(ARGS)
 
-test-live: $(VENV)/.dev $(NODE) ## Run the tests that drive browsers or start whole servers
+test-live: $(VENV)/.dev $(NODE) ## Run the tests that drive browsers, start whole servers or are marked slow
 	$(BIN)/pytest $(PARALLEL) -m "live and not packaging" $(ARGS)
 
 test-postgres: $(VENV)/.dev ## Run `make test` and the tests of a single server on a PostgreSQL that they start

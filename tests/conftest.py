@@ -1,5 +1,6 @@
 """Hooks and fixtures for all the tests."""
 
+import gc
 import os
 
 import pytest
@@ -17,10 +18,12 @@ from tests.support.server import PASSWORD, Server
 ON_POSTGRES = os.environ.get("PARLOUR_TEST_DATABASE") == "postgres"
 # Every fixture that starts a server or a browser is one of these, or takes one of them.
 LIVE_FIXTURES = {"chromium", "live_server", "new_server", "postgres", "redis"}
+LIVE_MARKERS = ("browser", "own_database", "slow")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "live: starts a server or a browser, and so belongs to `make test-live`")
+    config.addinivalue_line("markers", "slow: tries one limit at full size, and is run by `make test-live`")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -31,8 +34,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker("browser")
         if {"postgres", "redis"} & set(item.fixturenames):
             item.add_marker("own_database")
-        if LIVE_FIXTURES & set(item.fixturenames) or any(map(item.get_closest_marker, ("browser", "own_database"))):
+        if LIVE_FIXTURES & set(item.fixturenames) or any(map(item.get_closest_marker, LIVE_MARKERS)):
             item.add_marker("live")
+
+
+def pytest_collection_finish():
+    """Keeps the garbage collector from scanning every module and test again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.hookimpl(wrapper=True)
