@@ -46,6 +46,7 @@ def pytest_collection_finish():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
+    """Turns a skip into a failure under CI, where every program should be installed."""
     report = yield
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
@@ -83,7 +84,7 @@ def django_db_modify_db_settings(request):
 
 @pytest.fixture(scope="session")
 def new_server(request, tmp_path_factory):
-    """Makes servers, not yet started, each with empty data on the database that this run is for."""
+    """Returns a factory of unstarted servers, each with an empty database of the kind that this run uses."""
 
     def make(*args, **env):
         if ON_POSTGRES and "DATABASE_URL" not in env:
@@ -93,9 +94,9 @@ def new_server(request, tmp_path_factory):
     return make
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(new_server):
-    """One server for all the tests that need no special settings."""
+    """A server with the default settings. Each test file gets its own, so that none sees another's data."""
     started = new_server().start()
     yield started
     started.stop()
@@ -104,7 +105,7 @@ def server(new_server):
 
 @pytest.fixture(scope="module")
 def chromium():
-    # Playwright runs an event loop in this thread, and Django refuses queries beside one. So it ends with the module.
+    # Playwright runs an event loop in this thread, and Django refuses queries while one runs. Hence the module scope.
     with sync_playwright() as playwright:
         program = programs.find("chromium", "chromium-browser", "google-chrome")
         expect.set_options(timeout=15_000)
@@ -129,7 +130,7 @@ def new_page(chromium, server):
     assert errors == []
 
 
-# The cast
+# Users and decks
 
 
 @pytest.fixture
@@ -154,7 +155,7 @@ def moderator(make_user):
 
 @pytest.fixture
 def make_deck(owner, moderator):
-    """A deck of `cards`, or of that many made-up ones. A public deck comes approved."""
+    """Returns a factory of decks. `cards` is a list, or how many to make up. A public deck is already approved."""
 
     def make(cards=3, *, visibility="link", published=True, by=owner, title="Road trip", kind="personal", **details):
         if isinstance(cards, int):

@@ -1,4 +1,4 @@
-"""The real settings, kept away from the developer's own data."""
+"""The real settings, with a temporary data folder and none of the developer's environment variables."""
 
 import atexit
 import os

@@ -1,3 +1,4 @@
+"""Fixtures for the tests of accounts."""
 
 import pytest
 from django.test import Client
@@ -14,7 +15,7 @@ def admin(db):
 
 @pytest.fixture
 def browser_of(db):
-    """A new browser, signed in through the form."""
+    """Returns a factory of clients that have signed in through the form."""
 
     def make(user):
         client = Client()

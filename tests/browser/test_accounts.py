@@ -1,3 +1,5 @@
+"""Invitations, mail, two-factor and single sign-on, in a browser."""
+
 import re
 import time
 

@@ -1,4 +1,4 @@
-"""A table goes on whatever the phone, its browser or its network does."""
+"""A game survives faults of the phone, its browser and its network."""
 
 from datetime import UTC, datetime, timedelta
 

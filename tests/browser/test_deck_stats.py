@@ -1,3 +1,5 @@
+"""A deck's statistics on a real server."""
+
 import json
 
 import pytest

@@ -20,7 +20,7 @@ from tests.support.browsing import PHONE
 from tests.support.http_players import Page
 from tests.support.table_scenes import CODE, TYPICAL_TEXTS, SceneBuilder, all_scenes
 
-# Notes the label of the control that each tap pressed, or null.
+# Records the label of the control that each tap pressed, or null.
 WATCH = """window.taps = [];
 addEventListener("click", ({ target }) => {
   const control = target.closest("button, summary, a, input, label");
@@ -50,7 +50,7 @@ SHOW = """([data, controls]) => {
   });
 }"""
 
-# Opens what the control is inside, fills in its form, and gives its centre. A control that is not shown has none.
+# Opens what the control is inside, fills in its form, and returns its centre. A control that is not shown has none.
 REACH = """([controls, place]) => {
   const control = document.querySelectorAll(controls)[place];
   for (const details of document.querySelectorAll("details")) {
@@ -94,7 +94,7 @@ class Table:
         return self.page.evaluate(SHOW, ["".join(scene.regions(seat).values()), CONTROLS])
 
     def answer(self, scene, seat):
-        """Makes the moves that the page has sent, and gives them."""
+        """Makes the moves that the page has sent, and returns them."""
         sent = [json.loads(text) for text in self.page.evaluate("sent.splice(0)")]
         for fields in sent:
             who, text = Identity(f"d{seat}"), fields.get("text") or fields.get("name") or fields.get("number") or ""
@@ -108,7 +108,7 @@ class Table:
         return [fields["move"] for fields in sent]
 
     def double_taps(self, shown):
-        """Gives each kind of control in each phase, with what its first tap sent and what its second pressed."""
+        """Yields each kind of control in each phase, with what its first tap sent and what its second pressed."""
         tried = set()
         for scene in shown:
             for seat in scene.seats:
@@ -133,7 +133,7 @@ def on_one_phone(kind):
     stage.join(1)
     for name in ("Gran", "Tom"):
         stage.act(1, "companion", name)
-    stage.happen(Presence("process", arrived=(1, 2, 3)))
+    stage.send(Presence("process", arrived=(1, 2, 3)))
     for seat in (1, 2, 3):
         yield stage.scene("consent", 1)
         stage.act(1, f"consent:{seat}:yes")

@@ -1,3 +1,5 @@
+"""The download page in a browser."""
+
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE, assert_accessible

@@ -44,7 +44,7 @@ def expect_state(page, state):
 
 
 def stored(page, name="standard"):
-    """What the server has, in the deck's order, whatever the page shows."""
+    """Returns the cards that the server has, in the deck's order, whatever the page shows."""
     fresh = lxml.html.fromstring(page.request.get(page.url.partition("?")[0] + "?order=deck").text())
     return [field.text_content() for field in fresh.cssselect(f"#rows [data-cell={name}]")]
 
@@ -338,7 +338,7 @@ def test_a_double_click_makes_one_deck_and_a_reload_no_second_token(new_page, se
     page.goto("/decks/new/")
     page.get_by_label("Title").fill("Twice")
     posts = []
-    # With 204 the page stays, as it does while a slow server thinks.
+    # With 204 the page stays, as it does while a slow server answers.
     page.route("**/decks/new/", lambda route: (posts.append(route.request.post_data), route.fulfill(status=204)))
     start = page.get_by_role("button", name="Start writing")
     start.click(), start.click()

@@ -1,4 +1,4 @@
-"""Groups that are not a handful of people with a phone each, met once."""
+"""Shared devices and saved groups, in a browser."""
 
 from playwright.sync_api import expect
 

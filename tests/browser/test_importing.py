@@ -1,3 +1,5 @@
+"""The import page in a browser."""
+
 import re
 
 from playwright.sync_api import expect

@@ -1,3 +1,5 @@
+"""Choosing a language in a browser."""
+
 from playwright.sync_api import expect
 
 from tests.support.browsing import PHONE

@@ -1,3 +1,5 @@
+"""Searching, reading and drawing from decks in a browser."""
+
 import re
 
 from playwright.sync_api import expect

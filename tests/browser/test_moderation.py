@@ -1,3 +1,5 @@
+"""A deck goes through review, a report, a takedown and an appeal, in a browser."""
+
 import re
 
 from playwright.sync_api import expect
@@ -11,7 +13,7 @@ ADULT = "Ever been naked in the potting shed?"
 
 
 def keys(page, *pressed):
-    """The last of them leads to another page."""
+    """Presses keys, and waits for the page that the last one opens."""
     for key in pressed[:-1]:
         page.keyboard.press(key)
     with page.expect_navigation():
@@ -19,7 +21,7 @@ def keys(page, *pressed):
 
 
 def open_from_queue(desk, only):
-    """The server is shared, so other decks may be waiting too."""
+    """Opens an item from the queue, where other decks may be waiting too."""
     desk.goto(f"/moderate/?only={only}")
     for _ in range(desk.locator("[data-walk]").count()):
         desk.keyboard.press("j")
@@ -63,7 +65,7 @@ def test_from_submitting_through_rejection_mending_approval_report_takedown_and_
     keys(desk, "Control+Enter")
     expect(desk.get_by_role("status")).to_contain_text("is rejected")
 
-    # Mending
+    # The author's correction
     author.goto("/accounts/notices/")
     author.get_by_role("link", name=re.compile("was not approved")).click()
     expect(author.locator("main")).to_contain_text("No advertising, please.")
@@ -125,7 +127,7 @@ def test_from_submitting_through_rejection_mending_approval_report_takedown_and_
     desk.keyboard.press("j")
     expect(desk.locator("[data-walk]:focus")).to_have_count(0)
 
-    # Other tests count the decks in the library.
+    # Leaving the library
     author.goto(f"{deck}publish/")
     author.check("[name=visibility][value=private]")
     author.get_by_role("button", name="Save").click()

@@ -1,4 +1,4 @@
-"""A spreadsheet's way in and out of the editor. openpyxl, which Parlour does not use, makes and edits the files."""
+"""Exporting a spreadsheet and importing it again. openpyxl, which Parlour does not use, makes and edits the files."""
 
 import openpyxl
 from playwright.sync_api import expect

@@ -39,7 +39,7 @@ TOUR = """async (messages) => {
 
 @pytest.fixture
 def tour(new_page):
-    """Shows each scene in turn, and gives what a script finds wrong with them."""
+    """Shows each scene in turn, and returns the faults that a script finds."""
 
     def make(shown, size, check, *, screen=False, before=""):
         page = new_page({"viewport": {"width": size[0], "height": size[1]}})

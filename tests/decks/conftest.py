@@ -1,3 +1,5 @@
+"""Fixtures for the tests of decks."""
+
 import pytest
 from django.test import Client
 
@@ -27,7 +29,7 @@ def author(as_user, owner):
 
 @pytest.fixture
 def coauthor(make_user, deck, owner):
-    """One who has not said that they are 18 or over."""
+    """A co-author of `deck` who has not confirmed being 18 or over."""
     user = make_user("coauthor")
     coauthors.invite(deck=deck, name=user.username, by=owner)
     coauthors.accept(deck=deck, user=user)

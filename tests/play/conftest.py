@@ -1,3 +1,5 @@
+"""Fixtures for the tests of rooms and games."""
+
 import pytest
 from django.test import Client
 
@@ -20,7 +22,7 @@ def host(client, owner):
 
 @pytest.fixture
 def gather(host):
-    """A room with this many people in it, its host first."""
+    """Returns a function that opens a room with `count` players, and returns them with the host first."""
 
     def make(deck, count=3, **settings):
         room = host.host(getattr(deck, "slug", deck), **settings)

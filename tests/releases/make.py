@@ -126,7 +126,7 @@ def dump_sqlite(server):
 
 
 def dump_postgresql(backup, folder):
-    """The same rows, in the tables that the release makes on PostgreSQL."""
+    """Restores the backup on PostgreSQL, and returns a dump of that database."""
     postgres = programs.Postgres()
     try:
         url = postgres.new_database()

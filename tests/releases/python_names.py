@@ -15,15 +15,18 @@ from pathlib import Path
 APPS = ("accounts", "config", "decks", "play")
 PUBLIC_MODULES = {
     "config": "asgi cli settings",
-    "accounts": "models people tokens notices invitations suspension adult",
-    "decks": "pack models errors access authoring editing publishing importing exporting copying coauthors suggestions "
-    "favourites moderation review reporting rulings appeals search starter formats.reading formats.writers",
-    "play": "models rooms groups recaps history rules.games rules.head rules.numbers",
+    "accounts": "models users tokens notices invitations suspension adult",
+    "decks": "pack models errors access publishing starter drafts.authoring drafts.card_edits formats.reading "
+    "formats.writers transfer.importing transfer.exporting collaboration.copying collaboration.coauthors "
+    "collaboration.suggestions library.search library.favourites moderation.decisions moderation.review "
+    "moderation.reporting moderation.rulings moderation.appeals",
+    "play": "models rooms.lifecycle rooms.lookup rooms.gateway rooms.cleanup rooms.groups results.recaps "
+    "results.history rules.games rules.head rules.numbers",
 }
 
 
 def parameters(value):
-    """As `a, b=, *, c`, where `=` marks a default. Empty for a class whose constructor is not ours."""
+    """Returns a signature as `a, b=, *, c`, where `=` marks a default. Empty if the constructor is not ours."""
     if inspect.isclass(value):
         is_record = hasattr(value, "_fields") or hasattr(value, "__dataclass_fields__")
         ours = getattr(value.__init__, "__module__", "").startswith(APPS)

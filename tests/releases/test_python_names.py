@@ -15,7 +15,7 @@ DELETED_PLUMBING = set()
 
 
 def split(written):
-    """The parameters that can go by position, and those that can only go by name."""
+    """Splits a signature into its positional and its keyword-only parameters."""
     names = [name for name in written.split(", ") if name not in ("", "/")]
     star = next((at for at, name in enumerate(names) if name.startswith("*")), len(names))
     return names[:star], [name for name in names[star:] if name != "*"]

@@ -34,7 +34,7 @@ def facts(release):
 def upgraded(request, release, facts, tmp_path_factory):
     """A server with the release's data, whose clock starts when that was stored.
 
-    `upgraded.zip` in its folder is a backup from after the migrations, and before anybody came.
+    `upgraded.zip` in its folder is a backup from after the migrations, and before any request.
     """
     env = {"DJANGO_SETTINGS_MODULE": "tests.releases.settings", "PARLOUR_TEST_NOW": facts["made_at"]}
     if request.param.startswith("postgres"):
@@ -61,7 +61,7 @@ def copy_database(release, server):
 
 
 def rows_in(backup):
-    """Each table's rows, as dictionaries."""
+    """Returns each table's rows in a backup, as dictionaries."""
     with zipfile.ZipFile(backup) as files:
         return {
             table: [dict(zip(columns, json.loads(line), strict=True)) for line in files.open(f"tables/{table}.jsonl")]
@@ -82,7 +82,7 @@ def read(person, path):
 
 
 def players(server, game):
-    """With the cookies that the release gave them."""
+    """Returns a stored game's players, with the cookies that the release gave them."""
     people = [HttpPlayer.at(server, name, game["room"]) for name in game["cookies"]]
     for person in people:
         for name, value in game["cookies"][person.name].items():

@@ -1,3 +1,5 @@
+"""The translation catalogues are complete, current and safe."""
+
 import gettext
 import re
 

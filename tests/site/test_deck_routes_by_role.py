@@ -1,4 +1,4 @@
-"""Every route of the decks app, asked by every role about a deck of every visibility."""
+"""Every route of the decks app, requested by every role for a deck of every visibility."""
 
 import json
 import re
@@ -31,7 +31,7 @@ VISIBILITIES = ["private", "link", "public"]
 
 
 def rule(text):
-    """A row for each of VISIBILITIES, a column for each of ROLES. `in` is being asked to sign in, or for a token."""
+    """Parses a table of outcomes, VISIBILITIES by ROLES. `in` means being asked to sign in, or for a token."""
     rows = [row.split() for row in text.strip().splitlines()]
     assert [row[0] for row in rows] == VISIBILITIES
     return {visibility: dict(zip(ROLES, answers, strict=True)) for visibility, *answers in rows}
@@ -190,8 +190,8 @@ def flat(resolver):
         yield from flat(pattern) if hasattr(pattern, "url_patterns") else [pattern]
 
 
-def cast_deck(visibility, people, make_deck):
-    """Version 1 is the one that may be approved. Version 2 never is, and the working copy has more again."""
+def seed_deck(visibility, people, make_deck):
+    """Creates a deck whose version 1 may be approved, whose version 2 is not, and whose working copy has more."""
     owner, moderator = people["owner"], people["moderator"]
     cards = [Card(Side("Plain question?"), id="plain"), Card(Side("Tequila question?"), adult=True)]
     deck = make_deck(cards, title="Roadtrip", visibility=visibility, license=License.CC0)
@@ -236,7 +236,7 @@ def clients_for(user):
 
 
 def attempt(ask, clients, scene):
-    """The response, and what it wrote to the app's tables. All of that is then undone."""
+    """Makes a request, and rolls it back. Returns the response and the app's tables that it wrote to."""
     names = scene.names | {"token": scene.links.get(ask.route)}
     wanted = dict(routes())[ask.route].pattern.converters
     address = f"{reverse(ask.route, kwargs={name: names[name] for name in wanted})}?{ask.query.format(**names)}"
@@ -262,7 +262,7 @@ def answer(response):
 
 
 def secrets_from(ask, visibility, role):
-    """Nobody in the cast has confirmed being 18."""
+    """Yields the texts that this role must not see. None of the users has confirmed being 18."""
     yield "Tequila"
     if role in ("owner", "coauthor"):
         return
@@ -310,7 +310,7 @@ def people(make_user, owner, stranger, moderator, django_user_model):
 
 
 def test_the_table_has_every_method_that_a_route_takes(people, make_deck):
-    scene, clients = cast_deck("link", people, make_deck), clients_for(people["owner"])
+    scene, clients = seed_deck("link", people, make_deck), clients_for(people["owner"])
     asked = {(ask.route, ask.method) for ask in TABLE}
     others = [Ask(route, method, ANYONE) for route in {ask.route for ask in TABLE} for method in METHODS]
     missing = [ask for ask in others if (ask.route, ask.method) not in asked]
@@ -319,7 +319,7 @@ def test_the_table_has_every_method_that_a_route_takes(people, make_deck):
 
 @pytest.mark.parametrize("visibility", VISIBILITIES)
 def test_each_role_gets_what_the_table_says_and_no_more(visibility, people, make_deck):
-    scene = cast_deck(visibility, people, make_deck)
+    scene = seed_deck(visibility, people, make_deck)
     faults = [
         f"{role}: {fault}"
         for role in ROLES
@@ -329,13 +329,13 @@ def test_each_role_gets_what_the_table_says_and_no_more(visibility, people, make
 
 
 def test_until_its_first_approval_a_public_deck_is_as_good_as_private(people, make_deck):
-    scene = cast_deck("private", people, make_deck)
+    scene = seed_deck("private", people, make_deck)
     publishing.set_visibility(deck=scene.deck, by=people["owner"], visibility=Visibility.PUBLIC)
     assert list(faults_of(scene, people["stranger"], like=("private", "stranger"), table=TABLE)) == []
 
 
 def test_a_deck_in_the_bin_is_out_of_everybodys_reach_until_its_owner_takes_it_out(people, make_deck):
-    scene = cast_deck("public", people, make_deck)
+    scene = seed_deck("public", people, make_deck)
     authoring.bin_deck(deck=scene.deck)
     changed = {"decks:unbin": MEMBERS} | dict.fromkeys(BY_TOKEN, NOBODY)
     table = [replace(ask, rule=changed.get(ask.route, ask.rule)) for ask in TABLE]

@@ -1,4 +1,4 @@
-"""Marked text in a draft, a pending version, a black card and what is taken down, sought on every route."""
+"""No route leaks text from a draft, a pending version, a black card or anything taken down."""
 
 from collections import defaultdict
 
@@ -10,8 +10,8 @@ AUTHORS = {"owner", "coauthor"}
 MODERATORS = {"moderator", "admin"}
 ADULTS = {"adult guest", "owner", "moderator"}
 # Every role opens every route. These also try its options and post to it: an outsider, an author and an adult.
-PRYING = {"stranger", "coauthor", "moderator"}
-DESK = {"decks:queue", "decks:review", "decks:case", "decks:decision", "decks:log"}
+THOROUGH_ROLES = {"stranger", "coauthor", "moderator"}
+MODERATION_ROUTES = {"decks:queue", "decks:review", "decks:case", "decks:decision", "decks:log"}
 # An author hands these links out, and they name the deck as it is now.
 HANDED_OUT = {"decks:collect", "decks:invitation"}
 WORKING_COPY = {"decks:edit", "decks:edit_card", "decks:standing", "api:draft", "accounts:download"}
@@ -31,23 +31,23 @@ POSTED = {"version": 1, "format": "json", "adult": "include", "all": "on", "card
 
 
 def belongs(mark, role, route):
-    at_the_desk = role in MODERATORS and route in DESK
+    moderating = role in MODERATORS and route in MODERATION_ROUTES
     return {
         DRAFT: role in AUTHORS,
         DRAFT_TITLE: role in AUTHORS or route in HANDED_OUT,
-        PENDING: role in AUTHORS or at_the_desk,
+        PENDING: role in AUTHORS or moderating,
         BLACK: role in ADULTS,
-        DOWN: (role in AUTHORS and route in WORKING_COPY) or at_the_desk,
-        GONE: role == "owner" or at_the_desk,
+        DOWN: (role in AUTHORS and route in WORKING_COPY) or moderating,
+        GONE: role == "owner" or moderating,
     }[mark]
 
 
-def visit(client, address, site, *, prying):
+def visit(client, address, site, *, thorough):
     listed, *others = site.decks
     with route_walker.record_query_fields() as fields:
         first = client.get(address)
     yield first
-    if not prying or any(slug in address for slug in others):
+    if not thorough or any(slug in address for slug in others):
         return
     named = [{"deck": slug} for slug in site.decks] if "deck" in fields else []
     for query in QUERIES + named:
@@ -58,8 +58,8 @@ def visit(client, address, site, *, prying):
             yield client.post(address, POSTED, follow=True)
 
 
-def walk(site, role, *, prying):
-    """Where each mark was seen: by route, with an address that showed it."""
+def walk(site, role, *, thorough):
+    """Visits every route. Returns, for each marker word, the routes that showed it, with a URL for each."""
     client, seen = site.browser(role), defaultdict(dict)
     # The other decks are the same to every outsider, so the least and the most trusted of them stand for all.
     values = site.values | ({"deck_id": site.decks, "id": site.decks} if role in ("guest", "admin") else {})
@@ -67,7 +67,7 @@ def walk(site, role, *, prying):
         client.post("/accounts/adult/", {"adult": "on"})
     for route in route_walker.routes():
         for address in route.addresses(values):
-            for response in visit(client, address, site, prying=prying):
+            for response in visit(client, address, site, thorough=thorough):
                 text, asked = route_walker.response_text(response).lower(), response.request
                 landed = response.resolver_match.view_name if getattr(response, "redirect_chain", None) else route.name
                 for mark in (OPEN, *HIDDEN):
@@ -79,8 +79,10 @@ def walk(site, role, *, prying):
 def test_marked_text_is_found_only_where_it_belongs(db, settings):
     settings.PARLOUR_RATE_LIMITS = False
     site = seed_site()
-    # Those who may see most go first, so that whatever a cache could hand on is in it.
-    seen = {role: walk(site, role, prying=role in PRYING) for role in (*reversed(ROLES), "adult guest", "guest")}
+    # Those who may see most go first, so that any cache holds what it could leak.
+    seen = {
+        role: walk(site, role, thorough=role in THOROUGH_ROLES) for role in (*reversed(ROLES), "adult guest", "guest")
+    }
 
     leaks = [
         f"{role} saw {mark} at {address} ({route})"
@@ -103,6 +105,6 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     User.objects.update(is_moderator=False, is_superuser=False)
     User.objects.filter(username="owner").update(is_moderator=True)
     settings.PARLOUR_ADULT = False
-    assert walk(site, "owner", prying=True)[BLACK] == {}
+    assert walk(site, "owner", thorough=True)[BLACK] == {}
     settings.PARLOUR_ADULT = True
     assert BLACK in site.browser("owner").get(f"/decks/{site.decks[0]}/").text

@@ -1,4 +1,4 @@
-"""Markup, template syntax and a spreadsheet formula in every text field, sought on every route."""
+"""Markup, template syntax and spreadsheet formulas that users type stay plain text on every route."""
 
 import csv
 import io
@@ -36,7 +36,7 @@ NOT_TYPED = re.compile(
 )
 
 
-def dress(word):
+def with_markup(word):
     return f"{TYPED} {word}"
 
 
@@ -70,7 +70,7 @@ def faults_in(response):
 
 
 def filled_forms(response):
-    """Each form on the page that takes text, with its every text field filled, once for each of its buttons."""
+    """Yields each form that takes text, with every text field filled, once for each of its buttons."""
     for form in lxml.html.fromstring(response.text).forms:
         boxes = form.xpath(
             ".//textarea[@name] | .//input[@name][not(@type) or contains('text search url email', @type)]"
@@ -87,7 +87,7 @@ def filled_forms(response):
 
 
 def visit(browsers, address, posted):
-    """As the first of these browsers that is let in: with markup in each of its options, then in each of its forms."""
+    """Yields the responses to markup in each query parameter and form, for the first client that is let in."""
     for client in browsers:
         with route_walker.record_query_fields() as fields:
             first = client.get(address)
@@ -107,7 +107,7 @@ def visit(browsers, address, posted):
 @pytest.fixture
 def site(db, settings):
     settings.PARLOUR_RATE_LIMITS = False
-    return seed_site(dress)
+    return seed_site(with_markup)
 
 
 def columns_without_markup():
@@ -122,9 +122,9 @@ def columns_without_markup():
 
 
 def faults_in_a_game(kind, host):
-    """Markup in the names, the cards and all that the players type, on each page of a whole game."""
+    """Plays a game with markup in the names, cards and answers, and returns the faults on its pages."""
     choices = (TYPED, "No") if kind == "personal" else ()
-    cards = [Card(Side(dress(f"front {n}"), choices), Side(dress(f"back {n}"))) for n in range(20)]
+    cards = [Card(Side(with_markup(f"front {n}"), choices), Side(with_markup(f"back {n}"))) for n in range(20)]
     people = [HttpPlayer(Client(), SHORT[:-1] + str(n)) for n in range(3)]
     people[0].client = host
     deck = authoring.create_deck(owner=User.objects.get(username="forker"), pack=Pack(TYPED, kind, tuple(cards)))
@@ -144,13 +144,13 @@ def faults_in_a_game(kind, host):
         if len(pages) > 1 and page.phase != pages[-2].phase:
             pages.append(screen.look("screen/"))
     assert page.phase == "over"
-    assert any(dress("back") in page.says() for page in pages)
+    assert any(with_markup("back") in page.says() for page in pages)
     return [f"{fault}: a game, {page.phase}" for page in pages for fault in faults_in_html(page.text)]
 
 
 def test_what_people_type_is_inert_wherever_it_is_shown(site):
     faults = [fault for kind in Kind for fault in faults_in_a_game(kind, site.browser("stranger"))]
-    assert list(columns_without_markup()) == [], "Have `plant` fill these, or say that nobody types them."
+    assert list(columns_without_markup()) == [], "Have `seed_site` fill these, or say that nobody types them."
     site.values["key"] = list(Game.objects.values_list("key", flat=True))
     showing = set()
     browsers, posted = [site.browser(role) for role in ("owner", "admin", "stranger", "guest")], set()

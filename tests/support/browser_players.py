@@ -1,4 +1,4 @@
-"""People at a table in a real browser. Those who need none are in http_players.py."""
+"""Players who use a real browser. Those who need none are in http_players.py."""
 
 import re
 import uuid
@@ -27,7 +27,7 @@ def join_room(page, room, name):
 
 
 def take_over(page, person):
-    """The browser becomes the device that this person has been using."""
+    """Copies an `HttpPlayer`'s cookies into the browser, and opens their room."""
     url = str(person.client.base_url)
     page.context.add_cookies([{"name": c.name, "value": c.value, "url": url} for c in person.client.cookies.jar])
     page.goto(person.room)
@@ -62,7 +62,7 @@ def press_by_touch(control, text):
 
 
 def make_move(page, move, press=press_by_touch):
-    """Gives the page's answer time to arrive, after which every other page has been sent the news too."""
+    """Makes a move and waits for the server's reply, by when the update has been sent to every other page."""
     form = page.locator(f"#turn form:has([name=move][value='{move}'])").first
     typed = form.locator("input:not([type=hidden])").count()
     press(form, ("7" if move.startswith("write:") else "Yes") if typed else None)
@@ -80,7 +80,7 @@ def next_move(moves, phase):
 
 
 def play(seats, until="over", press=press_by_touch, watch=lambda page: None):
-    """`seats` are pages and people, and the first is a page. It plays until that one is in the phase given."""
+    """Plays until the first seat is in the phase `until`. That seat is a page; the others may be `HttpPlayer`s."""
     idle = 0
     while idle < 200:
         idle += 1

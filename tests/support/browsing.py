@@ -1,4 +1,4 @@
-"""What browser tests share."""
+"""Device sizes, signing in and the accessibility check for browser tests."""
 
 from axe_playwright_python.sync_playwright import Axe
 

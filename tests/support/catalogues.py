@@ -30,7 +30,7 @@ def read(language):
 
 
 def extract():
-    """Every string of the source. makemessages leaves files beside the templates as it works, so it gets a copy."""
+    """Extracts every translatable string. It works on a copy, since makemessages writes beside the templates."""
     with tempfile.TemporaryDirectory() as folder:
         for name in SOURCES:
             shutil.copytree(ROOT / name, Path(folder, name), ignore=shutil.ignore_patterns("__pycache__", "locale"))
@@ -65,7 +65,7 @@ def form_count(entry, language):
 
 
 def translation_error(entry, language):
-    """Why this translation cannot be shown, if it cannot."""
+    """Returns what is wrong with a translation, if anything."""
     texts = forms(entry)
     if not all(texts) or entry.fuzzy:
         return "is not translated"
@@ -128,7 +128,7 @@ def print_missing(language):
 
 
 def merge(language, lines):
-    """Takes lines as `missing` prints them, translated. Keeps the good ones, and says what ails the rest."""
+    """Merges translated lines in the format that `missing` prints, and reports those that it rejects."""
     catalogue, refused = read(language), []
     entries = {key(entry): entry for entry in catalogue}
     for line in lines:

@@ -1,4 +1,4 @@
-"""Bots who play whole games badly connected, the faults that befall their servers, and an audit of what was saved."""
+"""The chaos test: bots play over bad connections while servers fail, and then the saved moves are audited."""
 
 import asyncio
 import json
@@ -27,7 +27,7 @@ DECKS = ("in-your-head", "by-the-numbers")
 USUAL_MOVES = 40
 SEED = os.environ.get("PARLOUR_TEST_SEED", "1")
 LONG_OUTAGE_SECONDS = 11
-# Left to an even draw, a bot would take the pawn at the first answer and have every card replaced.
+# With equal weights, a bot would take the pawn at the first answer and have every card replaced.
 WEIGHTS = {"grab": 0.25, "replace": 0.1, "refuse": 0.3, "again": 0}
 
 
@@ -36,9 +36,9 @@ class ChaosGame:
     number: int
     phones: list = field(default_factory=list)
     answers: dict = field(default_factory=dict)  # by nonce
-    echoes: set = field(default_factory=set)  # the nonces of second taps on a form that had counted
-    dozes: bool = False  # somebody is yet to take the pawn and name nobody
-    dozed: str = ""  # the prompt that was left to run out
+    second_taps: set = field(default_factory=set)  # the nonces of second taps on a form that had counted
+    needs_timeout: bool = False  # a player has yet to take the pawn and let the timer run out
+    timed_out_prompt: str = ""  # the prompt whose timer was left to run out
     leaver: object = None
     over: bool = False
 
@@ -48,13 +48,16 @@ class ChaosGame:
 
 
 class Chaos:
-    """The seed fixes what each bot is inclined to do. The server's shuffles and the order of arrival are not fixed."""
+    """Runs and audits the games.
+
+    The seed fixes each bot's choices. The server's shuffles and the order of arrival are not fixed.
+    """
 
     def __init__(self, cluster, *, games, at_once, seed):
-        self.cluster, self.seed, self.free = cluster, seed, asyncio.Semaphore(at_once)
-        self.games = [ChaosGame(number, dozes=number % 8 == 0) for number in range(games)]
+        self.cluster, self.seed, self.slots = cluster, seed, asyncio.Semaphore(at_once)
+        self.games = [ChaosGame(number, needs_timeout=number % 8 == 0) for number in range(games)]
         self.outages, self.figures = [], Counter()
-        self.calm = asyncio.Event()
+        self.faults_over = asyncio.Event()
 
     async def run(self, faults):
         """Plays every game, with these faults spread evenly through them."""
@@ -64,11 +67,11 @@ class Chaos:
             for done, fault in enumerate(faults):
                 due = len(self.games) * 0.8 * (done + 0.5) / len(faults)
                 await wait_until(lambda due=due: sum(game.progress for game in self.games) >= due, 1_800, self.describe)
-                # The first falls on a timer that is running out.
-                await wait_until(lambda done=done: done or self.games[0].dozed, 120, self.describe)
+                # The first fault comes while a timer is running out.
+                await wait_until(lambda done=done: done or self.games[0].timed_out_prompt, 120, self.describe)
                 assert any(game.answers and not game.over for game in self.games)
                 await fault()
-            self.calm.set()
+            self.faults_over.set()
             await wait_until(lambda: all(game.over for game in self.games), 1_800, self.describe)
 
     def describe(self):
@@ -76,7 +79,7 @@ class Chaos:
         return str([(phone.room, phone.page("status").says()) for game in playing for phone in game.phones])
 
     async def outage(self, stop, start, seconds):
-        """Nobody can play from when `stop` is done until `start` is begun, at the least."""
+        """Stops a program for `seconds`, and records the period in which certainly nobody could play."""
         await asyncio.to_thread(stop)
         began = now_ms()
         await asyncio.sleep(seconds)
@@ -86,9 +89,9 @@ class Chaos:
     async def play(self, game):
         dice = random.Random(f"{self.seed}/{game.number}")
         count, settings = dice.randint(3, 6), {"turns": 1, "sides": dice.choice(["standard", "mixed"])}
-        async with self.free:
+        async with self.slots:
             game.phones = await self.cluster.gather(DECKS[game.number % 2], count, **settings)
-            if count > 3 and not game.dozes and (game.number == 1 or dice.random() < 0.5):
+            if count > 3 and not game.needs_timeout and (game.number == 1 or dice.random() < 0.5):
                 game.leaver = dice.choice(game.phones)
             async with asyncio.TaskGroup() as group:
                 for phone in game.phones:
@@ -98,23 +101,23 @@ class Chaos:
     async def bot(self, game, phone, dice):
         leaves_at = dice.randint(3, 15)
         while phone.phase != "over":
-            # The last game is spun out, so that every fault has players to befall.
-            if game is self.games[-1] and not self.calm.is_set() and len(game.answers) > USUAL_MOVES / 2:
-                await self.dawdle(phone)
+            # The last game is slowed down, so that a game is running during every fault.
+            if game is self.games[-1] and not self.faults_over.is_set() and len(game.answers) > USUAL_MOVES / 2:
+                await self.slow_down(phone)
             if phone is game.leaver and len(game.answers) >= leaves_at and phone.phase != "lobby":
                 await self.leave(phone)
                 return
             phone.news.clear()
             forms = [form for form in phone.forms() if WEIGHTS.get(form.verb, 1)]
             naming = next((form.move.rpartition(":")[0] for form in forms if form.verb == "name"), None)
-            if naming and game.dozes:
-                game.dozes, game.dozed = False, naming
-            if not forms or naming == game.dozed:
+            if naming and game.needs_timeout:
+                game.needs_timeout, game.timed_out_prompt = False, naming
+            if not forms or naming == game.timed_out_prompt:
                 await phone.changed()
                 continue
             await asyncio.sleep(dice.uniform(0, 0.06))
             form = dice.choices(forms, [WEIGHTS.get(form.verb, 1) for form in forms])[0]
-            if form.verb == "grab" and len(forms) == 1 and not game.dozes and dice.random() < 0.8:
+            if form.verb == "grab" and len(forms) == 1 and not game.needs_timeout and dice.random() < 0.8:
                 continue
             hurried = form.verb in ("grab", "name", "count")
             if not hurried and (chat := phone.form("say", "chat_entry")) and dice.random() < 0.15:
@@ -125,10 +128,10 @@ class Chaos:
         await self.compare(phone)
         await phone.go_offline()
 
-    async def dawdle(self, phone):
-        """Slows down, for as long as no short timer is running."""
+    async def slow_down(self, phone):
+        """Waits for up to two seconds, unless a short timer is running."""
         began = time.monotonic()
-        while time.monotonic() - began < 2 and not self.calm.is_set() and not phone.form("name"):
+        while time.monotonic() - began < 2 and not self.faults_over.is_set() and not phone.form("name"):
             await asyncio.sleep(0.1)
 
     async def compare(self, phone):
@@ -162,7 +165,7 @@ class Chaos:
             if luck > 0.95 or form.verb == "say":
                 assert not (await phone.send(fields)).refusal
             else:
-                game.echoes.add(nonce + "x")
+                game.second_taps.add(nonce + "x")
                 await phone.send(fields | {"nonce": nonce + "x"})
 
     def audit(self, server):
@@ -179,43 +182,48 @@ class Chaos:
     def audit_moves(self, game, events):
         saved = Counter(event.nonce for event in events if getattr(event, "nonce", ""))
         assert max(saved.values()) == 1, f"A move was doubled in game {game.number}"
-        assert not game.echoes & saved.keys(), f"A second tap counted in game {game.number}"
+        assert not game.second_taps & saved.keys(), f"A second tap counted in game {game.number}"
         for nonce, (verb, answer) in game.answers.items():
             if not answer.refusal:
-                # To be ready twice is no fault, and changes nothing that could be saved.
+                # A second "ready" is accepted, but changes nothing and so is not saved.
                 assert nonce in saved or verb == "ready", f"A confirmed {verb} was lost in game {game.number}"
                 self.figures["moves confirmed"] += 1
             elif answer.tries == 1 and not answer.refusal.startswith(NO_DATABASE):
                 assert nonce not in saved, f"A refused {verb} counted in game {game.number}"
 
     def replay(self, game, log):
-        states, wound = [log[0][2]], {}
+        states, timer_starts = [log[0][2]], {}
         for at, event, snapshot in log[1:]:
             before = states[-1]
             states.append(after := moves.apply(before, event, at))
             assert after is not before, f"{event} was saved in game {game.number}, and changed nothing"
             assert snapshot in (None, after)
             if after.tables:
-                wound.setdefault(after.tables[0].clock.key, at)
+                timer_starts.setdefault(after.tables[0].clock.key, at)
             if isinstance(event, Tick) and before.tables and before.tables[0].game != after.tables[0].game:
-                self.audit_timer(game, before, wound, at)
-        assert not game.dozed or any(player.misses for state in states for player in players_of(state))
+                self.audit_timer(game, before, timer_starts, at)
+        assert not game.timed_out_prompt or any(player.misses for state in states for player in players_of(state))
         return states
 
-    def audit_timer(self, game, room, wound, at):
+    def audit_timer(self, game, room, timer_starts, at):
         table = room.tables[0]
-        wait, began = clock.current_wait(room.party, table), wound.pop(table.clock.key)  # so it cannot fire twice
+        wait, began = (
+            clock.current_wait(room.party, table),
+            timer_starts.pop(table.clock.key),
+        )  # so it cannot fire twice
         down = sum(max(0, min(end, at) - max(start, began)) for start, end in self.outages)
         assert at - began - down >= table.clock.total, f"Downtime shortened {wait} in game {game.number}"
-        assert wait.optional or game.dozed == f"name:{wait.key}", f"A turn was lost in game {game.number}: {wait}"
+        assert wait.optional or game.timed_out_prompt == f"name:{wait.key}", (
+            f"A turn was lost in game {game.number}: {wait}"
+        )
         self.figures.update({"timers that ran out": 1, "of which spanned downtime": down > 0})
 
     def audit_pages(self, game, states, pool):
-        """Every page that a phone was ever shown follows from the log, and in the log's order."""
+        """Asserts that every page that a phone was shown follows from the log, in the log's order."""
         room_views = [(RoomViews(state), pool if state.party.pool else pools.EMPTY) for state in states]
         for phone in game.phones:
             viewer = Viewer(Identity(blake2b(phone.device.encode(), digest_size=10).hexdigest()))
-            seen = ((page_parts.of(viewer), cards) for page_parts, cards in room_views)
+            seen = ((views.of(viewer), cards) for views, cards in room_views)
             pages = (
                 hash(frozenset(region_html.render_all(page_parts, "en", cards).values()))
                 for page_parts, cards in seen
@@ -262,7 +270,7 @@ def connect_database(server):
 
 
 def read_move_log(db, room):
-    """A room's log: when each event was saved, what it was, and the snapshot after it, if any."""
+    """Returns a room's move log: when each event was saved, what it was, and the snapshot after it, if any."""
     query = "SELECT number, at, event, snapshot FROM play_move JOIN play_room ON room_id = play_room.id"
     rows = db.execute(f"{query} WHERE code = '{room.split('/')[2]}' ORDER BY number").fetchall()
     assert [row[0] for row in rows] == list(range(1, len(rows) + 1))

@@ -1,4 +1,4 @@
-"""What the tests of writing decks share."""
+"""Helpers for the tests of editing decks."""
 
 import lxml.html
 from django.urls import reverse
@@ -12,7 +12,7 @@ def card(uid, text=None, back=None, **rest):
 
 
 def cards_in(deck):
-    """The working copy, whose running totals must be right."""
+    """Returns the working copy's cards, and asserts that the deck's stored totals match them."""
     deck.refresh_from_db()
     cards = authoring.draft_as_pack(deck).cards
     assert (deck.draft_cards, deck.draft_bytes) == (len(cards), sum(card.size for card in cards))
@@ -41,5 +41,5 @@ def page_text(response, selector="main"):
 
 
 def form_data(response, selector="main form:has([name=seen])", **typed):
-    """What a browser would post from a form, with some fields typed over."""
+    """Returns what a browser would post from a form, with the `typed` fields replaced."""
     return dict(select(response, selector)[0].form_values()) | typed

@@ -60,7 +60,7 @@ class OpinionatedPlayers(SimulatedPlayers):
 
 
 def advice_after_games(deck, crowd, games):
-    """Gives the advice on each card that then has figures, by its question."""
+    """Plays games, and returns the advice on each card that has statistics, by its question."""
     for _ in range(games):
         deck_stats.count_game(simulate(deck, crowd, guests(5), turns=2))
     deck.refresh_from_db()

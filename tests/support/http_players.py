@@ -1,4 +1,4 @@
-"""People at a table, who know nothing of the games: they read the page and follow its forms."""
+"""Players who use plain HTTP. They know no rules: they read the page and submit its forms."""
 
 import random
 from dataclasses import dataclass, field
@@ -57,7 +57,7 @@ class Page:
 
 
 class HttpPlayer:
-    """With no JavaScript. `client` is Django's test client, or an `httpx.Client` for a real server."""
+    """A player without JavaScript. `client` is Django's test client, or an `httpx.Client` for a real server."""
 
     def __init__(self, client, name, room=None):
         self.client, self.name, self.room = client, name, room
@@ -94,7 +94,7 @@ class HttpPlayer:
         return Page(self.client.get(self.room + path).text)
 
     def move(self, move, text=None):
-        """Makes a move, given whole or by the verb of a form on the page. Gives why it was refused, if it was."""
+        """Makes a move, given whole or by the verb of a form on the page. Returns the refusal, or ""."""
         if isinstance(move, str):
             move = Form(move, "", {"move": move}, "text" * bool(text)) if ":" in move else self.look().form(move)
         response = self.post(self.room, move.fields(text))
@@ -106,7 +106,7 @@ class HttpPlayer:
 
 
 def play(people, until=lambda page: page.phase == "over", seed=0, avoid=()):
-    """Everyone makes any move that is offered, until the first person's page passes the test."""
+    """Makes random moves for everyone until `until` accepts the first player's page, which it returns."""
     dice = random.Random(seed)
     for _ in range(2_000):
         for person in people:

@@ -1,4 +1,4 @@
-"""Files as people make them, and what reading them gives, in a form that is short to write down."""
+"""Builds files to import, and describes the cards read from them in a short notation."""
 
 import io
 import json
@@ -17,7 +17,7 @@ def read(content, name="", kind=None, **adjustments):
 
 
 def describe_card(card):
-    """`Front? [a|b] / Back? (1-9) *`, where the star marks a black card."""
+    """Describes a card as `Front? [a|b] / Back? (1-9) *`, where the star marks a black card."""
 
     def side(side):
         choices = f" [{'|'.join(side.choices)}]" if side.choices else ""
@@ -31,7 +31,7 @@ def describe_cards(found):
 
 
 def cards(content, name="", **options):
-    """The cards of a file that has no bad row."""
+    """Describes the cards of a file, which must have no bad row."""
     found = read(content, name, **options)
     assert list(map(str, found.bad_rows)) == []
     return describe_cards(found)

@@ -9,7 +9,7 @@ from tests.support.import_files import describe_card
 
 
 class Preview:
-    """The page as a browser without JavaScript has it."""
+    """The preview page and its form."""
 
     def __init__(self, client, content, name="", **fields):
         data = content.encode() if isinstance(content, str) else content

@@ -17,7 +17,7 @@ TOOLS = Path.home() / ".cache/parlour/tools"  # where .ci/run puts the programs 
 
 
 def find(*names):
-    """The first of these programs that is installed. Without one the test skips, which under CI is a failure."""
+    """Returns the path of the first of these programs that is installed. Without one, it skips the test."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
     path = os.pathsep.join([*map(str, debian), os.environ["PATH"], "/usr/sbin", str(TOOLS / "bin")])
     for name in names:

@@ -1,4 +1,4 @@
-"""Whole games made of random forms from the players' pages, with every mishap that a party can have."""
+"""Whole games of random moves from the players' pages, with disconnections, restarts and bad input."""
 
 import os
 import random
@@ -28,7 +28,7 @@ from tests.support.rules_driver import NAMES, PROCESS, SECOND_MS, TV, RulesDrive
 
 # Multiplies the number of games.
 GAMES_MULTIPLIER = int(os.environ.get("PARLOUR_TEST_THOROUGH", "1"))
-MISHAP_STEPS = 200  # steps
+MISHAP_STEPS = 200  # mishaps happen only in this many steps at the start
 MAX_STEPS = 6_000
 ONCE_ONLY = ("ask", "answer", "aloud", "refuse", "grab", "name", "pass", "count")
 ONCE_ONLY += ("side", "write", "replace", "dummy", "pick", "skip")
@@ -40,7 +40,7 @@ MISHAPS = {
     "early timer": 1,
     "go offline": 3,
     "come back": 5,
-    "doze off": 2,
+    "go idle": 2,
     "leave": 2,
     "throw out": 0.5,
     "arrive": 2,
@@ -49,7 +49,7 @@ MISHAPS = {
     "pause": 1,
     "restart": 0.5,
     "repeat": 6,
-    "nonsense": 3,
+    "invalid moves": 3,
 }
 PLAY_REGIONS = ("prompt", "entry", "extra", "pawn", "skip", "rating", "note_entry")
 
@@ -61,11 +61,11 @@ class Step(NamedTuple):
 
 
 class RandomGame(RulesDriver):
-    """`steps` has every event that changed the room, and the room after it."""
+    """A seeded random game. `steps` has every event that changed the room, and the room after it."""
 
     def __init__(self, kind, seed, *, crowd=False):
         self.dice = dice = random.Random(f"{kind}/{seed}/{crowd}")
-        self.steps, self.made, self.dozing, self.guests = [], [], set(), iter(NAMES[1:])
+        self.steps, self.made, self.idle_seats, self.guests = [], [], set(), iter(NAMES[1:])
         rules = GAMES[kind]
         fewest, most = rules.SEATS
         players = dice.randint(7, 14) if crowd else fewest + seed * 5 % (most - fewest + 1)
@@ -114,7 +114,7 @@ class RandomGame(RulesDriver):
             self.steps.append(Step(self.now, event, self.room))
 
     def attempt(self, event):
-        """Whether it changed anything. Nothing but a refusal may be raised."""
+        """Sends an event that may be refused, and returns whether it changed the room."""
         before = self.room
         try:
             self.send(event)
@@ -127,13 +127,13 @@ class RandomGame(RulesDriver):
         return [member for member in self.party.members if not member.gone and not member.bot]
 
     def play(self):
-        """After the mishaps everyone is back. In one game out of four they then sit there and do nothing."""
+        """Plays to the end. After the mishaps everyone reconnects; in one game of four, only timers then act."""
         for _ in range(MISHAP_STEPS):
             if self.room.phase == "over":
                 return self
             self.wait(self.dice.choice([0, 0.2, 1.5]))
-            self.mishap() if self.dice.random() < 0.25 else self.go_on()
-        self.dozing.clear()
+            self.mishap() if self.dice.random() < 0.25 else self.make_move()
+        self.idle_seats.clear()
         self.send(Presence(PROCESS, arrived=tuple(member.seat for member in self.people)))
         if self.party.paused:
             self.act(self.host, "pause::off")
@@ -141,26 +141,26 @@ class RandomGame(RulesDriver):
         for _ in range(MAX_STEPS):
             if self.room.phase == "over":
                 return self
-            self.run_out() if idle else self.go_on()
+            self.run_out() if idle else self.make_move()
         raise AssertionError(f"The game does not end: {self.room}")
 
-    def go_on(self):
+    def make_move(self):
         dice = self.dice
         if turns := bots.pending_turns(self.room):
             return self.send(self.decision(dice.choice(turns)))
         awaited = {seat for at in self.room.tables if not at.over for seat in clock.current_wait(self.party, at).seats}
-        people = [member for member in self.people if member.via and member.seat not in self.dozing]
+        people = [member for member in self.people if member.via and member.seat not in self.idle_seats]
         people.sort(key=lambda member: dice.random() - 0.8 * (member.seat in awaited))
         room_views = RoomViews(self.room)
         for member in people:
             regions = region_html.render_all(room_views.of(viewer_of(member.device)), "en", self.pool)
             html = "".join(regions[name] for name in PLAY_REGIONS)
-            forms = [form for form in forms_in(html) if dice.random() < self.appetite(form)]
+            forms = [form for form in forms_in(html) if dice.random() < self.chance_of(form)]
             if forms:
                 return self.follow(Act(Identity(member.device), dice.choice(forms), str(dice.randint(0, 30))))
         return None if self.seconds_left is None else self.run_out()
 
-    def appetite(self, form):
+    def chance_of(self, form):
         rare = {"skip": 0.03, "up": 0.02, "down": 0.02, "note": 0.1, "replace": 0.2, "grab": 0.5}
         return rare.get(form.partition(":")[0], 1)
 
@@ -184,8 +184,8 @@ class RandomGame(RulesDriver):
         match dice.choices(*zip(*MISHAPS.items(), strict=True))[0]:
             case "time out":
                 self.wait(dice.choice([self.seconds_left or 0, 31]))
-            case "doze off":
-                self.dozing = set(seats)
+            case "go idle":
+                self.idle_seats = set(seats)
             case "early timer":
                 assert not self.attempt(Tick())
             case "go offline":
@@ -218,13 +218,13 @@ class RandomGame(RulesDriver):
             case "repeat" if self.made:
                 act = dice.choice([self.made[-1], dice.choice(self.made)])
                 assert not (self.attempt(act) and act.move.partition(":")[0] in ONCE_ONLY), f"{act} counted twice"
-            case "nonsense":
-                self.talk_nonsense(dice.choice([who, host]))
+            case "invalid moves":
+                self.try_invalid_moves(dice.choice([who, host]))
         if not self.people:
             self.attempt(Join(Identity("Cleaner"), "Cleaner", cohost=True))
 
-    def talk_nonsense(self, who):
-        """Many moves that no page offered are tried on the room, which then goes on as if they had not been."""
+    def try_invalid_moves(self, who):
+        """Tries moves that no page offered, and discards the results. Only a refusal may be raised."""
         dice = self.dice
         prompts = [act.move.split(":")[1] for act in self.made[-3:] if ":" in act.move]
         for at in self.room.tables:

@@ -25,7 +25,7 @@ class Route:
     parameters: tuple[str, ...]
 
     def addresses(self, values):
-        """`values` lists what to try for each parameter, by its name or by `(route name, its name)`."""
+        """Returns every URL of this route. `values` has a list for each parameter, by name or by `(route, name)`."""
         tried = [values.get((self.name, name)) or values.get(name) for name in self.parameters]
         assert all(tried), f"Give the walk a value for each of {self.parameters}, so that it can visit {self.template}"
         return [self.template % dict(zip(self.parameters, each, strict=True)) for each in itertools.product(*tried)]
@@ -43,7 +43,7 @@ def routes(patterns=None, template="/", parameters=(), namespace=""):
 
 @contextmanager
 def record_query_fields():
-    """The names that views look for in a query, so that the walk learns each route's options from the route."""
+    """Records the query parameters that views read, so that a test can discover each route's options."""
     names = set()
 
     def noting(method):
@@ -60,7 +60,7 @@ def record_query_fields():
 
 @contextmanager
 def rolled_back(client):
-    """Whatever is posted inside leaves the site, and this browser, as they were."""
+    """Restores the database and the client's cookies when the block ends."""
     cookies = copy.deepcopy(client.cookies)
     with transaction.atomic():
         yield
@@ -90,5 +90,5 @@ def extract_text(data):
 
 
 def response_text(response):
-    """Its headers, and its body with archives, workbooks and PDFs opened."""
+    """Returns a response's headers and body, with the text of archives, workbooks and PDFs extracted."""
     return f"{dict(response.headers)}\n{extract_text(body_of(response))}"

@@ -43,7 +43,7 @@ def forms_in(html):
 
 
 class RulesDriver:
-    """People go by name, and a device by the name of whoever joined on it. Ana hosts, and a TV is on."""
+    """Drives a room in which Ana hosts and a shared screen is open. A device is named after whoever joined on it."""
 
     def __init__(self, kind, players=3, *, cards=120, double=0, seed="seed", begin=True, party=(), **settings):
         rules = GAMES[kind]
@@ -86,7 +86,7 @@ class RulesDriver:
         self.send(Act(Identity(self.device(name)), move, text, nonce))
 
     def tap(self, name, verb, text="", at=0):
-        """Send a form that is on this person's page."""
+        """Submits a form that is on this person's page, and returns its move."""
         offered = self.offers(name, verb)
         assert offered, f"{name} is offered no {verb}, only {self.offers(name)}"
         self.act(name, offered[at], text)
@@ -192,7 +192,7 @@ class RulesDriver:
 
     @property
     def others(self):
-        """Clockwise from the chair."""
+        """The other players, clockwise from the chair."""
         return [self.name(seat) for seat in self.game.match.left_of(self.game.match.chair)]
 
     @property
@@ -218,7 +218,7 @@ class HeadDriver(RulesDriver):
         return self.game.hand(self.seat(name))
 
     def question(self, count=1, answer="Yes"):
-        """Gives those who asked."""
+        """Plays `count` questions and answers, and returns who asked them."""
         askers = []
         for _ in range(count):
             askers += self.awaited
@@ -236,7 +236,7 @@ class HeadDriver(RulesDriver):
         return named
 
     def round_won_by(self, name):
-        """With no name, everybody guesses wrong."""
+        """Plays a round that `name` wins. With no name, everybody guesses wrong."""
         self.question()
         for guesser in [name] if name else self.others:
             self.guess(guesser, right=bool(name))
@@ -263,7 +263,7 @@ class NumbersDriver(RulesDriver):
             self.tap(name, "dummy")
 
     def pick(self, whose):
-        """The dummy of a writer or of the "deck", or the "correct" card."""
+        """Picks a card from the line-up. `whose` is a writer's name, "deck" or "correct"."""
         round = self.game.round
         for place, card in enumerate(round.lineup):
             owner = "correct" if card.face == round.correct else self.name(card.owner) if card.owner else "deck"

@@ -1,4 +1,4 @@
-"""For a table's state, others that differ from it in one secret each, and the seats that may know that secret."""
+"""Copies of a table's state that each differ in one secret, with the seats that may know that secret."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class SecretVariant(NamedTuple):
     secret: str
     table: Table
     entitled: tuple[int, ...] = ()
-    covered: bool = True  # on a shared device, until one of those seats has it in hand
+    covered: bool = True  # a shared device hides it until one of those seats uncovers it
 
 
 def with_game(table, **changes):
@@ -71,7 +71,7 @@ def by_the_numbers_variants(table):
         return
     yield SecretVariant("correct card", with_round(table, correct=CardFace(other(round.correct.card))), writers)
     afresh = with_round(table, phase=numbers.Writing(), numbers=(), replaced=((writers[0], CardFace(0)),) * 7)
-    # The wait for a third player is everybody's to see.
+    # Everybody may see that the game is waiting for a third player.
     if table.clock.key != QUORUM_WAIT.key:
         afresh = replace(afresh, clock=Clock("another", 5, 6, 1), alarm=6)
     yield SecretVariant("progress", afresh, writers, covered=False)

@@ -19,7 +19,7 @@ from decks.pack import Card, Kind, License, Pack, Side
 from play.models import Game, Group, RoundResult, Seat
 from tests.support.http_players import HttpPlayer
 
-# Each is a word of its own, and a search for their first letters asks for all that should be hidden.
+# Marker words. Those that must be hidden share a prefix, so that one search looks for them all.
 OPEN = "openmark"
 DRAFT, DRAFT_TITLE, PENDING, BLACK, DOWN, GONE = HIDDEN = (
     "xqdraft",
@@ -45,7 +45,7 @@ class SeededSite:
     secrets: dict  # each role's API token
 
     def browser(self, role):
-        """Any role but those of `ROLES` is a guest."""
+        """Returns a client with this role's session and API token. A role that is not in `ROLES` is a guest."""
         if role not in ROLES:
             return Client()
         client = Client(headers={"Authorization": f"Bearer {self.secrets[role]}"})
@@ -53,48 +53,48 @@ class SeededSite:
         return client
 
 
-def store_game(players, decks, dress):
-    """A finished game with a shared recap, in which every card of these decks was asked before any ruling on it."""
+def store_game(players, decks, as_typed):
+    """Stores a finished game with a shared recap, in which every card of these decks was asked."""
     details = {"host": players[0], "shared": True, "ended_at": timezone.now(), "decks": [deck.pk for deck in decks]}
     game = Game.objects.create(key="played", circle="played", kind="personal", **details)
     for number, user in enumerate(players, 1):
-        Seat.objects.create(game=game, number=number, name=dress(user.username)[:24], user=user)
+        Seat.objects.create(game=game, number=number, name=as_typed(user.username)[:24], user=user)
     sides = [
         {"text": row.standard, "key": row.standard_key, "deck": deck.pk, "black": row.adult, "extended": False}
         for deck in decks
         for row in access.all_version_cards(deck.approved)
     ]
-    asked = [{"side": side, "by": 2, "answers": [(1, dress("answer"))]} for side in sides]
+    asked = [{"side": side, "by": 2, "answers": [(1, as_typed("answer"))]} for side in sides]
     empty = {name: [] for name in ("points", "bots", "refused", "offered", "guesses", "dummies", "thumbs")}
     data = {"chair": 1, "outcome": "found", "target": 2, "asked": asked, "scores": [(1, 0), (2, 0)], **empty}
     RoundResult.objects.create(game=game, number=1, data=data)
     return game
 
 
-def seed_site(dress=str):
-    """`dress` turns a word into what people type. It may be cut to 24 characters."""
+def seed_site(as_typed=str):
+    """Fills the database. `as_typed` turns a word into the text that users type, which may be cut to 24 characters."""
     people = {
-        name: User.objects.create_user(name, display_name=dress(name)[:24], **fields)
+        name: User.objects.create_user(name, display_name=as_typed(name)[:24], **fields)
         for name, fields in (ROLES | {"forker": {"is_adult": True}}).items()
     }
     owner, moderator, stranger, forker = (people[name] for name in ("owner", "moderator", "stranger", "forker"))
 
     def card(mark, uid, **more):
-        sides = (Side(dress(f"{mark} {uid} {side}?"), (dress(f"{mark} yes"), "no")) for side in ("front", "back"))
+        sides = (Side(as_typed(f"{mark} {uid} {side}?"), (as_typed(f"{mark} yes"), "no")) for side in ("front", "back"))
         return Card(*sides, id=uid, **more)
 
     def pack(mark, *cards):
-        details = {"description": dress(mark), "tags": (dress(mark)[:40],), "authors": (dress("credited"),)}
-        return Pack(dress(mark), Kind.PERSONAL, cards, license=License.BY, **details)
+        details = {"description": as_typed(mark), "tags": (as_typed(mark)[:40],), "authors": (as_typed("credited"),)}
+        return Pack(as_typed(mark), Kind.PERSONAL, cards, license=License.BY, **details)
 
     def publish(deck, mark, *cards):
         authoring.replace_draft(deck=deck, pack=pack(mark, *cards))
-        version = publishing.publish(deck=deck, by=owner, note=dress(mark), visibility=Visibility.PUBLIC)
+        version = publishing.publish(deck=deck, by=owner, note=as_typed(mark), visibility=Visibility.PUBLIC)
         return Review.objects.get(version=version)
 
     def report(target):
         return reporting.file_report(
-            target=target, ground="other", text=dress("report"), reporter=stranger, source="one"
+            target=target, ground="other", text=as_typed("report"), reporter=stranger, source="one"
         )
 
     def report_card(deck, uid):
@@ -111,32 +111,32 @@ def seed_site(dress=str):
     coauthors.accept(deck=listed, user=people["coauthor"])
     review.approve(review=publish(listed, OPEN, *cards), by=moderator)
     rejected = publish(listed, PENDING, card(PENDING, "rejected"), *cards)
-    review.reject(review=rejected, by=moderator, reason=dress("reason"), notes={"rejected": dress("note")})
-    review.approve(review=publish(listed, OPEN, *cards, card(OPEN, "later")), by=moderator, reason=dress("welcome"))
+    review.reject(review=rejected, by=moderator, reason=as_typed("reason"), notes={"rejected": as_typed("note")})
+    review.approve(review=publish(listed, OPEN, *cards, card(OPEN, "later")), by=moderator, reason=as_typed("welcome"))
     listed.refresh_from_db()
     decisions.set_featured(deck=listed, by=moderator, featured=True)
     favourites.add(user=stranger, deck=listed)
 
     fork = copying.fork(version=listed.approved, by=forker, adult=True)
     publishing.publish(deck=fork, by=forker, visibility=Visibility.LINK)
-    takedown = decisions.take_down_card(case=report_card(listed, "down"), by=moderator, reason=dress("reason"))
-    blackening = decisions.mark_black(case=report_card(listed, "ruled"), by=moderator, reason=dress("reason"))
-    appeals.submit(decision_id=takedown.pk, deck=listed, by=owner, text=dress("appeal"))
-    declined = appeals.submit(decision_id=blackening.pk, deck=listed, by=owner, text=dress("appeal"))
-    appeals.decline(appeal=declined, by=moderator, reason=dress("answer"))
+    takedown = decisions.take_down_card(case=report_card(listed, "down"), by=moderator, reason=as_typed("reason"))
+    blackening = decisions.mark_black(case=report_card(listed, "ruled"), by=moderator, reason=as_typed("reason"))
+    appeals.submit(decision_id=takedown.pk, deck=listed, by=owner, text=as_typed("appeal"))
+    declined = appeals.submit(decision_id=blackening.pk, deck=listed, by=owner, text=as_typed("appeal"))
+    appeals.decline(appeal=declined, by=moderator, reason=as_typed("answer"))
     report_deck(listed)
     report(reporting.author_target("owner"))
 
     cards += [card(PENDING, "pending"), card(BLACK, "newblack", adult=True)]
     publish(listed, PENDING, *cards)
-    authoring.update_details(deck=listed, title=dress(f"{DRAFT} earlier"), description=dress(f"{DRAFT} earlier"))
+    authoring.update_details(deck=listed, title=as_typed(f"{DRAFT} earlier"), description=as_typed(f"{DRAFT} earlier"))
     draft = pack(DRAFT, card(DRAFT, "draft"), *cards)
-    authoring.replace_draft(deck=listed, pack=replace(draft, title=dress(DRAFT_TITLE)))
+    authoring.replace_draft(deck=listed, pack=replace(draft, title=as_typed(DRAFT_TITLE)))
     coauthors.set_invite_link(deck=listed, on=True)
-    suggestions.set_collect_link(deck=listed, brief=dress("brief"), example=dress("example"))
+    suggestions.set_collect_link(deck=listed, brief=as_typed("brief"), example=as_typed("example"))
     suggestions.suggest(deck=listed, card=card(BLACK, "sent", adult=True), sender=forker)
     suggestions.suggest(
-        deck=listed, card=card(DRAFT, "collected"), sender=None, name=dress("name")[:24], note=dress("note")
+        deck=listed, card=card(DRAFT, "collected"), sender=None, name=as_typed("name")[:24], note=as_typed("note")
     )
 
     private = authoring.create_deck(owner=owner, pack=pack(DRAFT, card(DRAFT, "private")))
@@ -146,22 +146,22 @@ def seed_site(dress=str):
     review.approve(review=publish(gone, GONE, card(GONE, "gone")), by=moderator)
     gone.refresh_from_db()
     favourites.add(user=stranger, deck=gone)
-    game = store_game([stranger, owner], [listed, gone], dress)
-    decisions.take_down_deck(case=report_deck(gone), by=moderator, reason=dress("reason"), copies=False)
+    game = store_game([stranger, owner], [listed, gone], as_typed)
+    decisions.take_down_deck(case=report_deck(gone), by=moderator, reason=as_typed("reason"), copies=False)
 
     for author in (owner, people["coauthor"]):
-        lines = f"{dress(DRAFT)} one?\n{dress(DRAFT)} two?".encode()
-        Upload.objects.create(user=author, name=dress("list") + ".txt", data=lines, deck=listed)
+        lines = f"{as_typed(DRAFT)} one?\n{as_typed(DRAFT)} two?".encode()
+        Upload.objects.create(user=author, name=as_typed("list") + ".txt", data=lines, deck=listed)
 
-    host = HttpPlayer(Client(), dress("host")[:24])
+    host = HttpPlayer(Client(), as_typed("host")[:24])
     host.client.force_login(stranger)
     code = host.host(listed.slug, black="on").split("/")[-2]
-    assert not host.move("say", dress("chat"))
+    assert not host.move("say", as_typed("chat"))
     host.post(f"/report/?room={code}", {"ground": "spam"})
-    host.post(f"/r/{code}/group/", {"name": dress("group")})
+    host.post(f"/r/{code}/group/", {"name": as_typed("group")})
 
     decks = [deck.slug for deck in (listed, fork, private, gone)]
-    invitation = invitations.invite(by=people["admin"], note=dress("note"))
+    invitation = invitations.invite(by=people["admin"], note=as_typed("note"))
     values = {
         "deck_id": decks[:1],
         "id": decks[:1],
@@ -185,5 +185,5 @@ def seed_site(dress=str):
         ("account_reset_password_from_key", "key"): ["1"],
         **{name: ["1"] for name in ("content_type_id", "uidb36", "url")},
     }
-    secrets = {name: tokens.issue(user=user, name=dress("token"), writes=True)[1] for name, user in people.items()}
+    secrets = {name: tokens.issue(user=user, name=as_typed("token"), writes=True)[1] for name, user in people.items()}
     return SeededSite(values, decks, secrets)

@@ -1,4 +1,4 @@
-"""`parlour serve` as a process of its own."""
+"""Runs `parlour serve` and the other commands as subprocesses."""
 
 import os
 import subprocess
@@ -54,15 +54,15 @@ class Server:
             self.kill()
 
     def run(self, *args, **options):
-        """Another `parlour` command on this server's data."""
+        """Runs another `parlour` command on this server's data."""
         return parlour(*args, env=self.env, **options)
 
     def python(self, code):
-        """Run code with this server's models, and give what it prints."""
+        """Runs code in this server's Django shell, and returns what it prints."""
         return self.run("manage", "shell", "--verbosity", "0", "--command", code).stdout.strip()
 
     def add_user(self, *flags, name=None):
-        """An account with `PASSWORD`. Tests share a server, so each name is new."""
+        """Creates an account with `PASSWORD`, and returns its name. That is random, since tests share a server."""
         name = name or f"user{uuid.uuid4().hex[:8]}"
         self.run("adduser", name, "--password-stdin", *flags, input=PASSWORD)
         return name

@@ -23,7 +23,7 @@ def guests(count=3):
 
 
 class SimulatedPlayers:
-    """How people behave. This one treats all cards alike; a subclass has tastes. `text` is a side's question."""
+    """Chooses the players' moves, treating all cards alike. Subclasses add preferences; `text` is a side's question."""
 
     def __init__(self, seed=0):
         self.dice, self.serial = random.Random(seed), count(101)
@@ -85,7 +85,7 @@ class SimulatedPlayers:
 
 
 def simulate(deck, crowd=None, members=None, *, sides="standard", turns=1, draft=False, uncounted=False, **facts):
-    """Plays a game at one table, and gives its row. `facts` are those of the `Party`."""
+    """Plays a game at one table, and returns its `Game` row. `facts` are passed to `Party`."""
     crowd, members, rules = crowd or SimulatedPlayers(), members or guests(), GAMES[deck.kind]
     options = rules.Options(turns=turns, **({"share_ties": True} if deck.kind == "personal" else {}))
     source = DeckSource(deck.pk, deck.title, deck.owner_id or 0, draft)

@@ -1,4 +1,4 @@
-"""People with the table's script: a socket that reconnects, and moves that are sent again until they are answered."""
+"""Players who act as the table's script does: they reconnect their socket, and resend a move until it is answered."""
 
 import asyncio
 import contextlib
@@ -30,12 +30,12 @@ CONNECTION_ERRORS = (OSError, WebSocketException, TimeoutError)
 
 
 class MoveReply(NamedTuple):
-    refusal: str  # none if the move counted
+    refusal: str  # empty if the move was accepted
     tries: int
 
 
 def new_session(server, name=None):
-    """The cookie of a new account that has signed in."""
+    """Creates an account, signs in, and returns the session cookie."""
     person = HttpPlayer.at(server, "").sign_in(server.add_user(name=name))
     with contextlib.closing(person.client) as client:
         return client.cookies["sessionid"]
@@ -43,7 +43,7 @@ def new_session(server, name=None):
 
 @lru_cache(2_000)
 def forms_in(region):
-    """As `Page.forms`, with no selectors, which would be most of a bot's work."""
+    """Returns a region's forms, like `Page.forms` but without CSS selectors, which would take most of a bot's CPU."""
     found = []
     for form in fromstring(region).iter("form") if "<form" in region else ():
         boxes = list(form.iter("input"))
@@ -62,7 +62,7 @@ async def wait_until(check, seconds=60, describe=lambda: ""):
 
 
 class Cluster:
-    """Servers that share their data, and the phones that visit them. Leaving it puts every phone away."""
+    """Servers that share their data, and the phones that visit them. On exit it disconnects every phone."""
 
     def __init__(self, servers, session):
         self.urls, self.session, self.phones = [server.url for server in servers], session, []
@@ -80,7 +80,7 @@ class Cluster:
         return self.phones[-1]
 
     async def gather(self, deck, count, **settings):
-        """A lobby of this many, its host first, spread over the servers."""
+        """Opens a room with `count` players spread over the servers, and returns them with the host first."""
         host = self.phone("Player 1", session=self.session)
         opened = await host.request("POST", "/r/new/", {"deck": deck, "name": host.name, **settings})
         assert opened.status_code == 302, Page(opened.text).says("main")
@@ -96,7 +96,7 @@ class SocketPlayer:
         self.cookies = f"parlour_device={self.device}; csrftoken={CSRF}" + f"; sessionid={session}" * bool(session)
         self.regions, self.messages, self.shown, self.replies = {}, [], [], []
         self.socket = self.task = None
-        self.sockets, self.closings, self.tunnel = 0, [], 0
+        self.sockets, self.closings, self.reconnect_delay = 0, [], 0
         self.news = asyncio.Event()
 
     @property
@@ -153,8 +153,8 @@ class SocketPlayer:
             except CONNECTION_ERRORS:
                 pass
             self.at += 1
-            await asyncio.sleep(self.tunnel or 0.15)
-            self.tunnel = 0
+            await asyncio.sleep(self.reconnect_delay or 0.15)
+            self.reconnect_delay = 0
 
     def hear(self, message):
         self.messages.append(message)
@@ -167,8 +167,8 @@ class SocketPlayer:
         self.news.set()
 
     def cut(self, seconds=0):
-        """The connection is lost with no goodbye, and stays so for a while."""
-        self.tunnel = seconds
+        """Drops the connection without a close frame, and stays offline for `seconds`."""
+        self.reconnect_delay = seconds
         if self.socket:
             self.socket.transport.abort()
             self.socket = None
@@ -191,7 +191,7 @@ class SocketPlayer:
         return re.search(r'data-phase="([^"]*)"', self.regions["status"])[1]
 
     async def send(self, fields, *, cut=None):
-        """Sends a move until it is answered. With `cut`, the first answer is lost in a tunnel of so many seconds."""
+        """Sends a move until it is answered. With `cut`, the first try is followed by that many seconds offline."""
         fields, tries = {"nonce": secrets.token_hex(6)} | fields, 0
         while True:
             socket, heard, tries = await wait_until(lambda: self.socket, 200), len(self.replies), tries + 1
@@ -208,7 +208,7 @@ class SocketPlayer:
                 await self.changed()
 
     async def post(self, fields):
-        """As the script does where sockets are blocked. Nobody can tell how often it had to be sent."""
+        """Sends a move by HTTP, as the script does where sockets are blocked. `tries` is 2, as it may be resent."""
         response = await self.request("POST", self.room, fields, **{"HX-Request": "true"})
         assert response.status_code == 200, response.text
         return MoveReply(
@@ -216,7 +216,7 @@ class SocketPlayer:
         )
 
     async def move(self, verb, text=None, *names):
-        """Follows the form with this verb once it is on the page. Gives why the move was refused, if it was."""
+        """Submits the form with this verb once it is on the page. Returns the refusal, or ""."""
         form = await wait_until(lambda: self.form(verb, *names), describe=lambda: self.page().says())
         return (await self.send(form.fields(text))).refusal
 
@@ -224,7 +224,7 @@ class SocketPlayer:
         return await self.move("say", text, "chat_entry")
 
     async def matches_a_fresh_page(self, seconds=60):
-        """A live page may be a moment behind, but no more."""
+        """Waits until the live page equals a freshly loaded one."""
         deadline = time.monotonic() + seconds
         while True:
             fresh = TOKEN.sub("<!--csrf-->", (await self.request("GET", self.room)).text)
@@ -235,7 +235,7 @@ class SocketPlayer:
 
 
 async def play(phones, until_one=lambda phone: phone.phase == "over", avoid=()):
-    """Each in turn follows the first form on their page, until any of them passes the test."""
+    """Submits the first form that any phone offers, again and again, until `until_one` accepts one of the phones."""
     async with asyncio.timeout(120):
         while not any(map(until_one, phones)):
             for phone in phones:
@@ -246,7 +246,7 @@ async def play(phones, until_one=lambda phone: phone.phase == "over", avoid=()):
 
 
 def with_cluster(test):
-    """Runs an async test whose first argument is a `Venue` for the `place` fixture: servers, and a host's session."""
+    """Runs an async test with a `Cluster` made from the `place` fixture, which gives servers and a host's session."""
 
     def run(place, **fixtures):
         async def visit():

@@ -70,7 +70,7 @@ class Scene(NamedTuple):
     room: Room
     pool: Pool
     now: int
-    seats: tuple  # whose pages are worth a look
+    seats: tuple  # the seats whose pages are checked
 
     def regions(self, seat):
         return region_html.render_all(
@@ -84,7 +84,7 @@ class Scene(NamedTuple):
 
 
 class SceneBuilder:
-    """A room whose seat N is on the device `dN`. Seat 1 is the host's."""
+    """Builds scenes in a room whose seat N is on the device `dN`. Seat 1 is the host's."""
 
     def __init__(self, kind, cast, *, practice=False, options=(), **settings):
         self.cast, self.now, self.names, rules = cast, 1_000_000, iter(cast.named(200)), GAMES[kind]
@@ -104,23 +104,23 @@ class SceneBuilder:
             **settings,
         )
         self.room = Room(Party(CODE, f"http://192.168.1.20:8000/r/{CODE}/", setup, practice=practice))
-        self.happen(OpenScreen(Identity(f"d{TV}")))
+        self.send(OpenScreen(Identity(f"d{TV}")))
 
-    def happen(self, event):
+    def send(self, event):
         self.room = moves.apply(self.room, event, self.now)
 
     def join(self, count):
         for _ in range(count):
             seat = self.room.party.seats_given + 1
-            self.happen(Join(Identity(f"d{seat}"), next(self.names)))
-            self.happen(Presence("process", arrived=(seat,)))
+            self.send(Join(Identity(f"d{seat}"), next(self.names)))
+            self.send(Presence("process", arrived=(seat,)))
         return self.room.party.seats_given
 
     def start(self, *, black=False):
-        self.happen(Start(Identity("d1"), "0", "pool", self.pool.shape, black, "seed"))
+        self.send(Start(Identity("d1"), "0", "pool", self.pool.shape, black, "seed"))
 
     def act(self, seat, move, text=""):
-        self.happen(Act(Identity(f"d{seat}"), move, text))
+        self.send(Act(Identity(f"d{seat}"), move, text))
 
     def press(self, seat, verb, text="", which=0):
         forms = Page(f"<main>{''.join(self.scene('').regions(seat).values())}</main>").forms("main")
@@ -128,11 +128,11 @@ class SceneBuilder:
 
     def time_out(self):
         self.now = moves.deadline(self.room)
-        self.happen(Tick())
+        self.send(Tick())
 
-    def rig(self, seat, **standing):
+    def set_player(self, seat, **fields):
         table = self.room.tables[0]
-        self.room = self.room.with_table(1, table.with_match(table.match.with_player(seat, **standing)))
+        self.room = self.room.with_table(1, table.with_match(table.match.with_player(seat, **fields)))
 
     @property
     def game(self):
@@ -158,7 +158,7 @@ def in_your_head_scenes(cast):
     stage.act(2, "say", cast.questions[0][:200])
     yield stage.scene("lobby", 1, 2)
     stage.start(black=True)
-    stage.happen(OpenScreen(Identity(f"d{TV}"), consent=True))
+    stage.send(OpenScreen(Identity(f"d{TV}"), consent=True))
     yield stage.scene("first-question", 1, 2, 3)
     late = stage.join(1)
     yield stage.scene("late-consent", late)
@@ -183,11 +183,11 @@ def in_your_head_scenes(cast):
     stage.act(3, f"name:{stage.game.pawn_prompt}:{right}")
     yield stage.scene("found", 3, 2)
     stage.time_out()
-    stage.rig(5, misses=2)
+    stage.set_player(5, misses=2)
     yield stage.scene("away", 5)
     stage.act(1, "last:1")
     for seat in (1, 3):
-        stage.rig(seat, won=9, lost=2)
+        stage.set_player(seat, won=9, lost=2)
     stage.time_out()
     stage.time_out()
     yield stage.scene("not-found", 2)
@@ -246,7 +246,7 @@ def shared_device_scenes(cast):
     stage.join(1)
     for _ in range(17 if cast.full else 3):
         stage.act(1, "companion", next(stage.names))
-    stage.happen(Presence("process", arrived=tuple(member.seat for member in stage.room.party.members)))
+    stage.send(Presence("process", arrived=tuple(member.seat for member in stage.room.party.members)))
     yield stage.scene("too-few-cards", 1)
     party = stage.room.party
     stage.room = stage.room.with_party(replace(party, setup=replace(party.setup, supply=CardSupply(120))))

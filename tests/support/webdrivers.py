@@ -77,7 +77,7 @@ def webkit(folder):
 
 
 class Browser:
-    """Waits, as Playwright does, until what is asked can be done."""
+    """Wraps a Selenium driver so that each action waits until it can be done, as in Playwright."""
 
     def __init__(self, driver, url):
         self.driver, self.url = driver, url

@@ -1,4 +1,4 @@
-"""`make chaos` runs this at full size. PARLOUR_TEST_SEED picks other bots."""
+"""Games survive a server that is killed. `make chaos` runs this at full size, and PARLOUR_TEST_SEED varies the bots."""
 
 import os
 from functools import partial

@@ -1,4 +1,4 @@
-"""What only PostgreSQL can get wrong: its planner's guesses, and the order in which rows are locked."""
+"""What only PostgreSQL can get wrong: its query plans, and the order in which rows are locked."""
 
 from subprocess import CalledProcessError
 
@@ -33,7 +33,7 @@ def case_of(deck):
     reporting.file_report(target=target, ground="spam", source="a")
     return Case.objects.get(deck=deck)
 
-def apart(act):
+def in_thread(act):
     def run():
         try:
             act()
@@ -88,7 +88,7 @@ suspend = lambda: decisions.suspend(case=case, by=moderator, reason="Spam.")
 reinstate = lambda: decisions.undo(decision=decision, by=moderator, reason="A mistake.")
 decision = {act} is reinstate and suspend()
 with working_copy.locked(deck):
-    deciding = apart({act})
+    deciding = in_thread({act})
     until_waiting(1)
     working_copy.record_edit(deck, size=1)
 deciding.result()
@@ -124,7 +124,7 @@ def undo(deck):
 
 acts = [{act}(first), {act}(second)]
 with working_copy.locked(busy):
-    deciding = [apart(act) for act in acts]
+    deciding = [in_thread(act) for act in acts]
     until_waiting(2)
 for each in deciding:
     each.result()

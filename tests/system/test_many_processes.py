@@ -96,7 +96,7 @@ async def test_moves_cross_late_without_redis_and_promptly_once_it_is_back(clust
     finally:
         await asyncio.to_thread(pair.redis.start)
     await asyncio.sleep(2)
-    # Found in the log and not told of, each would take up to three seconds.
+    # Without a notification through Redis, each would take up to three seconds to be polled from the log.
     async with asyncio.timeout(12):
         for number in range(10):
             for speaker, listener in ((here, there), (there, here)):
@@ -154,7 +154,7 @@ async def test_sigterm_finishes_the_moves_in_flight_and_costs_one_reconnect(clus
             began = time.monotonic()
             await asyncio.to_thread(ending.start)
 
-    await asyncio.sleep(began + 8 - time.monotonic())  # by when the others have taken the old process for dead
+    await asyncio.sleep(began + 8 - time.monotonic())  # until the old process's heartbeat has expired
     assert [phone.closings for phone in phones] == [[1012], [], [1012], []]
     assert not any("Offline" in message for message in phones[1].messages[seen:])
     for phone in phones:

@@ -1,3 +1,5 @@
+"""Parlour installs and serves in each documented way."""
+
 import re
 import subprocess
 import sys

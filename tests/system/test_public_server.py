@@ -1,4 +1,4 @@
-"""Two workers on PostgreSQL and Redis, behind nginx with TLS. The tests run in order, and the last break things."""
+"""Two workers on PostgreSQL and Redis, behind nginx with TLS."""
 
 import os
 import signal
@@ -22,20 +22,34 @@ pytestmark = pytest.mark.own_database
 TOKEN = "figures-for-prometheus"
 
 
-@pytest.fixture(scope="module")
-def site(new_server, tmp_path_factory, request):
-    def kept(program, end):
-        request.addfinalizer(getattr(program, end))
-        return program
-
-    postgres, redis = kept(programs.Postgres(), "remove"), kept(programs.Redis(), "stop")
+def start_site(new_server, tmp_path_factory, request):
+    postgres = programs.Postgres()
+    request.addfinalizer(postgres.remove)
+    redis = programs.Redis()
+    request.addfinalizer(redis.stop)
     nginx = Nginx(tmp_path_factory.mktemp("nginx"))
     settings = {"PARLOUR_URL": nginx.url, "DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
     settings |= {"PARLOUR_RATE_LIMITS": "on", "PARLOUR_RATE_SIGNUPS": "2/day", "PARLOUR_LOG": "discreet"}
-    server = kept(new_server("--workers", "2", PARLOUR_METRICS_TOKEN=TOKEN, **settings).start(), "stop")
+    server = new_server("--workers", "2", PARLOUR_METRICS_TOKEN=TOKEN, **settings).start()
+    request.addfinalizer(server.stop)
     nginx.start(server.port)
-    server.nginx, server.redis, server.postgres = kept(nginx, "stop"), redis, postgres
+    request.addfinalizer(nginx.stop)
+    server.nginx, server.redis, server.postgres = nginx, redis, postgres
+    # The port is open before the workers are ready.
+    assert httpx.get(f"{server.url}/healthz", timeout=60).json()["status"] == "ok"
     return server
+
+
+@pytest.fixture(scope="module")
+def site(new_server, tmp_path_factory, request):
+    """Shared by the tests that leave it running. Each signs up from its own address, since sign-ups are limited."""
+    return start_site(new_server, tmp_path_factory, request)
+
+
+@pytest.fixture
+def own_site(new_server, tmp_path_factory, request):
+    """For a test that stops a part of the site."""
+    return start_site(new_server, tmp_path_factory, request)
 
 
 def visitor(site, address="127.0.0.2"):
@@ -47,7 +61,7 @@ def sign_up(client, name, **options):
     return submit(client, "/accounts/signup/", username=name, password1=PASSWORD, **options)
 
 
-def figure(site, name, **labels):
+def metric(site, name, **labels):
     page = httpx.get(f"{site.url}/metrics", headers={"Authorization": f"Bearer {TOKEN}"}, timeout=60)
     samples = [sample for family in text_string_to_metric_families(page.text) for sample in family.samples]
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
@@ -94,7 +108,7 @@ def test_a_guests_socket_passes_through_and_follows_them_into_an_account(site):
         sign_up(client, "guest")
         with socket_of(client) as live:
             assert 'data-name="Newcomer"' in live.recv(30)
-            assert figure(site, "parlour_sockets") == 1
+            assert metric(site, "parlour_sockets") == 1
             submit(client, "/accounts/security/", action="/accounts/security/sign-out-elsewhere/")
             with pytest.raises(ConnectionClosed, match="1012"):
                 [live.recv(30) for _ in range(100)]
@@ -102,65 +116,65 @@ def test_a_guests_socket_passes_through_and_follows_them_into_an_account(site):
 
 def test_metrics_need_their_token_and_add_up_the_workers(site):
     assert httpx.get(f"{site.url}/metrics", headers={"Authorization": "Bearer wrong"}).status_code == 401
-    before = figure(site, "parlour_requests_total", area="static", status="200")
+    before = metric(site, "parlour_requests_total", area="static", status="200")
     for _ in range(12):
         httpx.get(f"{site.url}/static/css/site.css", headers={"X-Forwarded-Proto": "https"})
-    assert figure(site, "parlour_requests_total", area="static", status="200") == before + 12
-    assert figure(site, "parlour_database_up") == 1
+    assert metric(site, "parlour_requests_total", area="static", status="200") == before + 12
+    assert metric(site, "parlour_database_up") == 1
 
 
-def test_without_redis_people_still_sign_up_and_are_still_limited(site):
-    site.redis.stop()
-    health = httpx.get(f"{site.url}/healthz")
+def test_without_redis_people_still_sign_up_and_are_still_limited(own_site):
+    own_site.redis.stop()
+    health = httpx.get(f"{own_site.url}/healthz")
     assert (health.status_code, health.json()["status"]) == (200, "degraded")
     statuses = []
     for n in range(5):
-        with visitor(site, "127.0.0.4") as client:
+        with visitor(own_site, "127.0.0.4") as client:
             statuses.append(sign_up(client, f"meanwhile{n}").status_code)
     assert statuses[:2] == [302, 302]
     assert 429 in statuses
-    site.redis.start()
-    eventually(lambda: httpx.get(f"{site.url}/healthz").json()["status"] == "ok")
+    own_site.redis.start()
+    eventually(lambda: httpx.get(f"{own_site.url}/healthz").json()["status"] == "ok")
 
 
-def test_without_the_database_it_says_so_and_then_recovers(site):
-    site.postgres.stop()
+def test_without_the_database_it_says_so_and_then_recovers(own_site):
+    own_site.postgres.stop()
     try:
-        with visitor(site) as client:
+        with visitor(own_site) as client:
             page = client.get("/accounts/invitation/hunter2/")
             assert (page.status_code, "cannot use its database" in page.text) == (503, True)
             assert client.get("/healthz").status_code == 503
-        refused = site.run("adduser", "kofi", check=False).stderr
+        refused = own_site.run("adduser", "kofi", check=False).stderr
         assert (refused.count("\n"), "Connection refused" in refused) == (1, True)
     finally:
-        site.postgres.start()
-    eventually(lambda: httpx.get(f"{site.url}/healthz", timeout=30).status_code == 200)
-    logs = site.log.read_text() + "".join(path.read_text() for path in site.nginx.folder.glob("*.log"))
+        own_site.postgres.start()
+    eventually(lambda: httpx.get(f"{own_site.url}/healthz", timeout=30).status_code == 200)
+    logs = own_site.log.read_text() + "".join(path.read_text() for path in own_site.nginx.folder.glob("*.log"))
     assert "503 for GET /accounts/invitation/" in logs
     assert ("hunter2" in logs, PASSWORD in logs, TOKEN in logs) == (False, False, False)
 
 
-def test_a_worker_that_dies_is_replaced_and_sighup_replaces_them_all_without_a_gap(site):
+def test_a_worker_that_dies_is_replaced_and_sighup_replaces_them_all_without_a_gap(own_site):
     def workers():
-        assert httpx.get(f"{site.url}/healthz", timeout=60).status_code == 200
-        listing = subprocess.check_output([programs.find("pgrep"), "-P", str(site.process.pid), "-f", "spawn_main"])
+        assert httpx.get(f"{own_site.url}/healthz", timeout=60).status_code == 200
+        listing = subprocess.check_output([programs.find("pgrep"), "-P", str(own_site.process.pid), "-f", "spawn_main"])
         return set(map(int, listing.split()))
 
     victim = min(workers())
     os.kill(victim, signal.SIGKILL)
     eventually(lambda: len(workers() - {victim}) == 2)
-    eventually(lambda: f"Worker {victim} ended with status -9" in site.log.read_text())
+    eventually(lambda: f"Worker {victim} ended with status -9" in own_site.log.read_text())
     old = workers()
-    site.process.send_signal(signal.SIGHUP)
+    own_site.process.send_signal(signal.SIGHUP)
     eventually(lambda: len(workers() & old) < 2)
     assert len(workers() - old) == 2, "An old worker stopped while its players could only go to the other"
     eventually(lambda: not workers() & old)
 
 
-def test_the_workers_end_with_their_supervisor(site):
+def test_the_workers_end_with_their_supervisor(own_site):
     def port_is_free():
         with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", site.port)) != 0
+            return probe.connect_ex(("127.0.0.1", own_site.port)) != 0
 
-    site.kill()
+    own_site.kill()
     eventually(port_is_free)

@@ -1,3 +1,5 @@
+"""`parlour serve`: a first start, the addresses that it prints, stopping, and what it refuses."""
+
 import http.client
 import re
 import signal
@@ -18,7 +20,7 @@ from tests.support.server import PASSWORD, environment
 
 @pytest.fixture(scope="module")
 def party(new_server):
-    """A first start, with another command racing it to make the database."""
+    """A server on its first start, which raced another command to create the database."""
     server = new_server("--lan", PARLOUR_SIGNUP="closed")
     command = [sys.executable, "-m", "config", "adduser", "early", "--password-stdin"]
     racer = subprocess.Popen(command, env=environment(server.env), stdin=subprocess.PIPE, text=True)
@@ -70,16 +72,19 @@ def test_a_body_past_the_limit_is_refused_before_it_is_sent(party):
     assert httpx.post(f"{party.url}/accounts/login/", content=(bytes(1 << 20) for _ in range(17))).status_code == 413
 
 
-def test_sigterm_lets_a_request_finish_and_exits_cleanly(party):
-    with socket.create_connection(("127.0.0.1", party.port)) as slow:
+def test_sigterm_lets_a_request_finish_and_exits_cleanly(new_server, request):
+    server = new_server().start()
+    request.addfinalizer(server.stop)
+    assert httpx.get(f"{server.url}/healthz", timeout=60).status_code == 200
+    with socket.create_connection(("127.0.0.1", server.port)) as slow:
         slow.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 1\r\n\r\n")
         assert b" 100 " in slow.recv(100)
-        party.process.send_signal(signal.SIGTERM)
+        server.process.send_signal(signal.SIGTERM)
         with pytest.raises(subprocess.TimeoutExpired):
-            party.process.wait(0.5)
+            server.process.wait(0.5)
         slow.sendall(b".")
         assert b" 200 " in slow.recv(100)
-    assert party.process.wait(20) == 0
+    assert server.process.wait(20) == 0
 
 
 def test_the_wifi_address_comes_before_those_that_phones_cannot_reach(monkeypatch):

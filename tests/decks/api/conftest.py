@@ -1,3 +1,5 @@
+"""Fixtures for the tests of the API."""
+
 import pytest
 from django.test import Client
 
@@ -6,16 +8,18 @@ from decks.models.moderation import CardRuling
 from decks.pack import Card, Side
 
 
-class Caller(Client):
-    """Takes addresses below /api/v1/, and sends JSON unless told otherwise."""
+class ApiClient(Client):
+    """A test client whose relative paths start at /api/v1/."""
 
     def generic(self, method, path, *args, **kwargs):
         return super().generic(method, path if path.startswith(("/", "http")) else f"/api/v1/{path}", *args, **kwargs)
 
     def send(self, method, path, body=None, **headers):
+        """Sends `body` as JSON."""
         return getattr(self, method)(path, body or {}, content_type="application/json", headers=headers)
 
     def every(self, path):
+        """Yields the results of every page of a list."""
         while path:
             page = self.get(path).json()
             yield from page["results"]
@@ -24,19 +28,20 @@ class Caller(Client):
 
 @pytest.fixture
 def api(db):
-    return Caller()
+    return ApiClient()
 
 
 @pytest.fixture
 def api_as(db):
     def make(user, writes=True):
-        return Caller(headers={"Authorization": f"Bearer {tokens.issue(user=user, name='test', writes=writes)[1]}"})
+        return ApiClient(headers={"Authorization": f"Bearer {tokens.issue(user=user, name='test', writes=writes)[1]}"})
 
     return make
 
 
 @pytest.fixture
 def mine(api_as, owner):
+    """An API client with the owner's token."""
     return api_as(owner)
 
 
@@ -53,4 +58,5 @@ def mixed(make_deck):
 
 @pytest.fixture
 def rule(db):
+    """Returns a function that stores a moderator's ruling on a card's side."""
     return lambda side, action: CardRuling.objects.create(key=side.key, action=action)

@@ -1,3 +1,5 @@
+"""Fixtures for the tests of moderation."""
+
 from dataclasses import replace
 
 import pytest
@@ -12,7 +14,7 @@ from decks.models.moderation import Case
 
 @pytest.fixture
 def client_of(db):
-    """A browser of its own for a user, or for a guest."""
+    """Returns a factory of separate clients, each for a user or a guest."""
 
     def make(user=None):
         client = Client()
@@ -26,6 +28,7 @@ def client_of(db):
 
 @pytest.fixture
 def desk(client_of, moderator):
+    """The moderator's client."""
     return client_of(moderator)
 
 
@@ -36,7 +39,7 @@ def colleague(make_user):
 
 @pytest.fixture
 def revise():
-    """Publishes a new version as the deck's owner, and gives its review if it has one."""
+    """Publishes a new version as the deck's owner, and returns its review if it has one."""
 
     def publish(deck, cards=None, **details):
         deck.refresh_from_db()
@@ -50,7 +53,7 @@ def revise():
 
 @pytest.fixture
 def submit(make_deck):
-    """Offers a new deck to the library, and gives its review."""
+    """Submits a new deck for review, and returns its review."""
 
     def offer(cards=3, **details):
         deck = make_deck(cards, visibility="private", **details)
@@ -62,7 +65,7 @@ def submit(make_deck):
 
 @pytest.fixture
 def report(client_of):
-    """Reports something through the page, as a new guest unless `by` is a browser, and gives its case."""
+    """Reports something through the page, as a new guest unless `by` is a client, and returns its case."""
 
     def send(*, by=None, ground="abuse", text="", **address):
         answer = (by or client_of()).post("/report/", {"ground": ground, "text": text}, query_params=address)
@@ -74,7 +77,7 @@ def report(client_of):
 
 @pytest.fixture
 def decide(desk):
-    """Answers a case through its page, with the form as it is offered."""
+    """Decides a case through its page, starting from the form's initial values."""
 
     def send(case, action, reason="It breaks the rules.", **fields):
         offered = desk.get(case.get_absolute_url()).context["form"]
