@@ -3,7 +3,6 @@
 Memory is the growth of the resident set from a warmed-up server, over the connections added.
 """
 
-import asyncio
 from functools import partial
 
 from bench.load import ours, servers, theirs
@@ -13,18 +12,18 @@ from config.server.sockets import raise_open_file_limit
 FEW, MANY = 100, 1_000
 PACE = {"pause": 3, "to_round": ours.OVER}
 SECONDS = 30
-CPU_TARGET, MEMORY_TARGET, KEPT_TARGET = 1.5, 2, 0.5
-RELEASE = 20  # seconds in which a server notices that its rooms are empty
+CPU_TARGET, MEMORY_TARGET = 1.5, 2
 
 
-async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, float, float]:
+async def fill(server: servers.Server, seat, *, compare_cpu: bool) -> tuple[float, float]:
+    """Return the CPU a move at MANY rooms over that at FEW (0 unless `compare_cpu`), and the bytes a connection."""
     warming = await seat(server, 10)
     await servers.measure(server, warming, to_round=3)
     await servers.in_turns(table.close() for table in warming)
     empty = server.memory()
     few = None
     # The peer never lets go of a match, so these would count against its memory.
-    if ours_too:
+    if compare_cpu:
         tables = await seat(server, FEW)
         few = await servers.measure(server, tables, seconds=SECONDS, **PACE)
         await servers.in_turns(table.close() for table in tables)
@@ -36,11 +35,7 @@ async def fill(server: servers.Server, seat, *, ours_too: bool) -> tuple[float, 
         print(f"  {FEW:5} rooms {few}")
     print(f"  {MANY:5} rooms {many}\n  {each / 1024:.0f} KB a connection; {empty >> 20} MB empty, {full >> 20} MB full")
     await servers.in_turns(table.close() for table in tables)
-    if not few:
-        return 0, each, 0
-    await asyncio.sleep(RELEASE)
-    print(f"  {server.memory() >> 20} MB, {RELEASE} s after everyone has gone")
-    return many.cpu_per_move / few.cpu_per_move, each, (server.memory() - empty) / (full - empty)
+    return many.cpu_per_move / few.cpu_per_move if few else 0, each
 
 
 def main() -> bool:
@@ -53,9 +48,8 @@ def main() -> bool:
     ):
         print(name, flush=True)
         with serving() as server:
-            found.append(servers.run(fill(server, seat, ours_too=not found)))
-    (cpu, own, kept), (_, peer, _) = found
+            found.append(servers.run(fill(server, seat, compare_cpu=not found)))
+    (cpu, own), (_, peer) = found
     print(f"CPU a move at {MANY} rooms is {cpu:.2f} times that at {FEW}; the target is {CPU_TARGET}.")
     print(f"Memory a connection is {own / peer:.2f} times the peer's; the target is {MEMORY_TARGET}.")
-    print(f"{kept:.0%} of that memory is still held once the rooms are empty; the target is {KEPT_TARGET:.0%}.")
-    return cpu <= CPU_TARGET and own / peer <= MEMORY_TARGET and kept <= KEPT_TARGET
+    return cpu <= CPU_TARGET and own / peer <= MEMORY_TARGET

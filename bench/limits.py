@@ -2,10 +2,10 @@
 
 import resource
 
-from bench.oversized import FILES
 from decks.core import subprocesses
 from decks.formats.reading import read
 from decks.pack import PackError
+from tests.support.oversized_files import FILES
 
 SECONDS = 2
 

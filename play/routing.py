@@ -1,5 +1,6 @@
 """What `play` answers besides HTTP: its socket, and the server's start and end."""
 
+import gc
 import sys
 from typing import Any
 
@@ -18,7 +19,9 @@ async def reject_socket(scope: Any, receive: Any, send: Any) -> None:
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     await hub.start()
-    # A move changes threads several times, and would wait out a busy request's 5 ms at each.
+    # A full garbage collection pauses every game, so keep the imported modules out of it.
+    gc.freeze()
+    # A move changes threads several times, and by default would wait 5 ms at each for a busy request to free the GIL.
     sys.setswitchinterval(0.0005)
     await send({"type": "lifespan.startup.complete"})
     await receive()

@@ -13,7 +13,7 @@ from django.db import connection
 from prometheus_client import Gauge
 
 from play import models
-from play.live import gc_tuning, heartbeat, move_log, takedowns
+from play.live import heartbeat, move_log, takedowns
 from play.live.broadcast import ALL_ROOMS_GROUP, broadcaster
 from play.live.db_threads import DatabaseUnavailable, database
 from play.live.live_room import LiveRoom
@@ -47,7 +47,6 @@ class Hub:
         database.start()
         self.spawn(self.run())
         self.spawn(broadcaster.run(self.on_message))
-        self.spawn(gc_tuning.collect_periodically(self.schedulers))
 
     async def stop(self) -> None:
         for code in list(self.schedulers):

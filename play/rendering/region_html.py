@@ -20,11 +20,6 @@ CSRF_PLACEHOLDER = "<!--csrf-->"
 CACHE_SIZE = 256  # regions, which a room's sockets ask for one after another
 
 
-def clear_caches() -> None:
-    template_cache.clear_caches()
-    render_region.cache_clear()
-
-
 @lru_cache(CACHE_SIZE)
 def render_region(name: str, kind: type, part: Part | None, language: str, pool: Pool) -> str:
     """`data-v` lets a page that is sent everything, as on reconnecting, leave alone what it already has."""

@@ -95,11 +95,6 @@ def partial_for(kind: type) -> Any:
     return partial
 
 
-def clear_caches() -> None:
-    for remembered in (render_cached, format_string, person_values, card_values):
-        remembered.cache_clear()
-
-
 @cache
 def extractors_for(kind: type) -> tuple[tuple[int, Extractor], ...]:
     return tuple((place, cut) for place, cut in enumerate(map(extractor_for, kind.__annotations__.values())) if cut)

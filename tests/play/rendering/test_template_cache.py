@@ -105,7 +105,8 @@ def test_other_names_in_the_same_game_need_no_new_stencil():
                 scene.regions(seat)
         return template_cache.format_string.cache_info().misses
 
-    region_html.clear_caches()
+    for cached in (region_html.render_region, template_cache.render_cached, template_cache.format_string):
+        cached.cache_clear()
     first = show(TYPICAL_TEXTS)
     others = show(TYPICAL_TEXTS._replace(names=tuple(name[::-1] for name in TYPICAL_TEXTS.names))) - first
     assert others < first / 4

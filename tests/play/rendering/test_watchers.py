@@ -25,7 +25,8 @@ def renders_in_a_game(watchers):
         events.Start(viewers[0].who, "0", "", POOL.shape, False, "1"),
     ):
         room = moves.apply(room, event, 1)
-    region_html.clear_caches()
+    region_html.render_region.cache_clear()
+    template_cache.render_cached.cache_clear()
     room_views = RoomViews(room)
     shown = {viewer: room_views.of(viewer) for viewer in viewers}
     for page_parts in shown.values():
