@@ -1,4 +1,4 @@
-"""What decks hold about a person: to download, and to forget."""
+"""Exporting and deleting a user's decks and suggestions."""
 
 import json
 from dataclasses import asdict
@@ -27,7 +27,10 @@ def as_json(value: object) -> bytes:
 
 
 def deck_history(deck: Deck, adult: bool) -> dict[str, Any]:
-    """Each wording once, as it is stored: a hundred versions written out whole would be a hundred decks."""
+    """Return the deck's versions, deleted cards and earlier details.
+
+    Each wording appears once, and versions refer to it by id. Otherwise every version would repeat the whole deck.
+    """
     rows = access.filter_visible(FrozenCard.objects.filter(deck=deck), adult=adult)
     wordings = {row.pk: asdict(row.as_card()) for row in rows}
     versions = [
@@ -55,7 +58,7 @@ def authored_and_binned_decks(user: User) -> QuerySet[Deck]:
 
 
 def black_cards_left_out(user: User) -> int:
-    """How many cards of their working copies the download lacks."""
+    """Count the black cards in the user's working copies that `download` omits."""
     cards = Card.objects.filter(deck__in=authored_and_binned_decks(user)).kept()
     if not adults.is_enabled():
         return cards.count() - access.filter_adult(cards).count()
@@ -64,7 +67,11 @@ def black_cards_left_out(user: User) -> int:
 
 
 def download(user: User) -> dict[str, bytes]:
-    """An owner gets the black cards too, which deleting the account may destroy. A co-author gets what they see."""
+    """Return the user's files by name.
+
+    An owner always gets the black cards, since deleting the account may destroy them. A co-author gets the cards that
+    they can see.
+    """
     files, index = {}, []
     for deck in authored_and_binned_decks(user):
         adult = deck.owner_id == user.pk or adults.account_sees_black(user)
@@ -88,7 +95,7 @@ def download(user: User) -> dict[str, bytes]:
 
 
 def forget(user: User) -> None:
-    """Their decks pass to co-authors or are removed. Forks live on, without their name."""
+    """Pass the user's decks to co-authors or delete them, and remove the user's name from credits. Forks remain."""
     credited = credits.decks_crediting(user)
     for deck in Deck.objects.filter(owner=user):
         pass_to_coauthor(deck)
@@ -96,16 +103,19 @@ def forget(user: User) -> None:
     user.suggestions.all().delete()
     for deck in Deck.objects.filter(pk__in=credited).exclude(owner=user):
         credits.remove(deck=deck, name=user.username)
-    # Last, because the copies that credit them are found by way of these.
+    # Last, because the copies that credit the user are found through these decks.
     for deck in Deck.objects.filter(owner=user):
         authoring.destroy_deck(deck=deck)
 
 
 def pass_to_coauthor(deck: Deck) -> None:
-    """To the longest-standing, whatever their quota. A suspended one comes last, and finds it there if reinstated."""
+    """Make the longest-standing co-author the owner, ignoring their quota.
+
+    A suspended co-author is chosen last, and gets the deck if they are reinstated.
+    """
     with working_copy.locked(deck):
-        heir = deck.coauthors.filter(accepted_at__isnull=False).order_by("-user__is_active", "accepted_at").first()
-        if heir and not deck.binned_at:
-            coauthors.make_owner(deck, heir.user)
+        successor = deck.coauthors.filter(accepted_at__isnull=False).order_by("-user__is_active", "accepted_at").first()
+        if successor and not deck.binned_at:
+            coauthors.make_owner(deck, successor.user)
             message = gettext_noop("“%(deck)s” is yours, because its owner’s account was deleted.")
-            notify(user=heir.user, message=message, url=reverse("decks:edit", args=[deck.slug]), deck=deck.title)
+            notify(user=successor.user, message=message, url=reverse("decks:edit", args=[deck.slug]), deck=deck.title)

@@ -1,1 +1,1 @@
-"""What the other packages share: locking, batched writes, quotas, licences and notices."""
+"""Code that the other packages share: locking, batched writes, quotas, licences, subprocesses and notifications."""

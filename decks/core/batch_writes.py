@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Model, QuerySet
 
 BATCH_SIZE = 200
-PAUSE_SECONDS = 0.004  # seconds
+PAUSE_SECONDS = 0.004
 
 Item = TypeVar("Item")
 
@@ -18,9 +18,12 @@ def batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
 
 
 def with_pauses(jobs: Iterable[Item]) -> Iterator[Item]:
-    """For a transaction each. SQLite has no queue: a waiting writer polls, and gets in only if the lock lies free."""
-    for at, job in enumerate(jobs):
-        if at and not connection.in_atomic_block:
+    """Yield jobs that each take one transaction, sleeping briefly between them so that other writers get in.
+
+    SQLite does not queue writers: one that waits polls, and succeeds only if the lock is free at that moment.
+    """
+    for index, job in enumerate(jobs):
+        if index and not connection.in_atomic_block:
             time.sleep(PAUSE_SECONDS)
         yield job
 
@@ -31,10 +34,10 @@ def delete_in_batches(rows: QuerySet[Any]) -> None:
 
 
 def analyze_if_needed(model: type[Model], rows: int) -> None:
-    """Call between writing many rows and joining them.
+    """Update PostgreSQL's planner statistics for a table that has just gained `rows` rows.
 
-    PostgreSQL joins a table that it last saw empty by trying every pair of rows, and autovacuum may be a minute in
-    coming. So where these rows are over a tenth of those that it knows of, which is autovacuum's own rule, count now.
+    PostgreSQL uses a nested loop to join a table that it last saw empty, and autovacuum may take a minute to notice.
+    This applies autovacuum's own threshold at once: the new rows are over a tenth of those that it knows of.
     """
     if connection.vendor != "postgresql" or rows <= BATCH_SIZE:
         return

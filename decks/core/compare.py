@@ -1,4 +1,4 @@
-"""How two versions, or a version and a working copy, differ in what a reader may see of them."""
+"""Comparing two versions, or a version and a working copy, using only the cards that the reader may see."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from decks.models import Deck, Version
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    details: list[tuple[str, list[diffs.Segment]]]  # those that differ, by their labels
+    details: list[tuple[str, list[diffs.Segment]]]  # (label, word diff) for each detail that differs
     cards: diffs.Diff
 
 
@@ -33,7 +33,7 @@ def labelled_details(source: Version | Deck) -> dict[str, str]:
 
 
 def compare(old: Version | Deck | None, new: Version | Deck, *, adult: bool) -> Comparison:
-    """A deck stands for its working copy. With no `old`, every card is new."""
+    """Return the differences from `old` to `new`. A `Deck` means its working copy. With no `old`, every card is new."""
     before, after = labelled_details(old or new), labelled_details(new)
     details = [(label, diffs.diff_words(before[label], text)) for label, text in after.items() if before[label] != text]
     return Comparison(details, diffs.diff_cards(visible_cards(old, adult) if old else (), visible_cards(new, adult)))

@@ -11,7 +11,7 @@ from decks.pack import License
 
 MAX_CREDITS = 200
 
-# The licences that a deck may have once it holds cards borrowed under each. CC0 would waive a credit that is owed.
+# The licences that a deck may have once it holds cards copied under each. CC0 would drop the required credit.
 COMPATIBLE_LICENSES: dict[str, tuple[License, ...]] = {
     License.BY: (License.BY, License.BY_SA, License.RESERVED),
     License.BY_SA: (License.BY_SA,),
@@ -27,6 +27,7 @@ def compatible_licenses(borrowed: str) -> tuple[License, ...]:
 
 
 def strictest(*borrowed: str) -> str:
+    """Return the most restrictive of these licences that sets conditions on copies, or "" if none does."""
     return next((license.value for license in (License.BY_SA, License.BY) if license in borrowed), "")
 
 
@@ -37,11 +38,12 @@ def check_compatible(license: str, borrowed: str) -> None:
 
 
 def author_names(deck: Deck) -> list[str]:
-    """The accounts that write a deck now, its owner first."""
+    """Return the usernames of the deck's owner and accepted co-authors, the owner first."""
     joined = deck.coauthors.filter(accepted_at__isnull=False).order_by("accepted_at")
     return [*([deck.owner.username] if deck.owner else []), *joined.values_list("user__username", flat=True)]
 
 
 def merged_credits(deck: Deck, names: Iterable[str]) -> list[str]:
+    """Return the deck's credits plus `names`, without duplicates and without adding its current authors."""
     present = set(author_names(deck))
     return list(dict.fromkeys([*deck.credits, *(name for name in names if name not in present)]))[:MAX_CREDITS]

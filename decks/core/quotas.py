@@ -1,4 +1,7 @@
-"""How many decks, and how much text, one account may own."""
+"""Limits on how many decks, and how much text, one account may own.
+
+Each check locks the owner's row until the transaction ends, so its answer holds for a write in the same transaction.
+"""
 
 from django.conf import settings
 from django.db.models import F, Sum
@@ -10,17 +13,17 @@ from decks.errors import Refused
 from decks.models import Deck
 
 MEGABYTE = 1024 * 1024
-# Of deleted cards, up to which a full account may still correct its text.
+# An account at its quota may still edit cards, until its deleted cards and earlier wordings reach this size.
 SPARE_BYTES = MEGABYTE
 
 
 def lock_owner(owner: User) -> None:
-    """Makes one account's writes take turns, so that two cannot both have the last of a quota."""
+    """Lock the account's row, so that two concurrent writes cannot both use the last of a quota."""
     User.objects.select_for_update(no_key=True).filter(pk=owner.pk).exists()
 
 
 def bytes_used(owner: User) -> int:
-    """Working copies, deleted cards and versions, those in the bin too."""
+    """Return the size of the owner's working copies, deleted cards and versions, including decks in the bin."""
     used = Sum(F("draft_bytes") + F("deleted_bytes") + F("frozen_bytes"))
     return Deck.objects.filter(owner=owner).aggregate(used=used)["used"] or 0
 
@@ -30,7 +33,7 @@ def deleted_bytes(owner: User) -> int:
 
 
 def check_deck_count(owner: User | None) -> None:
-    """In a transaction: refuse one more deck."""
+    """Raise `Refused` if the owner may not have one more deck."""
     if owner is None:
         return
     lock_owner(owner)
@@ -45,9 +48,9 @@ def check_deck_count(owner: User | None) -> None:
 
 
 def check_storage(owner: User | None, more: int, *, wordings: int = 0) -> None:
-    """In a transaction: refuse so many more bytes. Shrinking is always allowed.
+    """Raise `Refused` if the owner has no room for `more` bytes. Shrinking is always allowed.
 
-    `wordings` is how many of them are the earlier wordings that the write keeps.
+    `wordings` is how many of those bytes are earlier wordings that the write keeps.
     """
     if owner is None or more <= 0:
         return

@@ -1,4 +1,4 @@
-"""Runs heavy work on strangers' input in a process of its own, where it can neither stall games nor fill the memory."""
+"""Running heavy work on untrusted input in a subprocess, where it cannot stall games or exhaust the memory."""
 
 import contextlib
 import copyreg
@@ -18,7 +18,7 @@ from decks.pack import PackError, gettext_noop
 Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
-# The rest wait, so that a burst of uploads costs a bounded amount of memory.
+# Further jobs wait for a slot, so that a burst of uploads uses a bounded amount of memory.
 PROCESS_SLOTS = threading.BoundedSemaphore(max(2, min(4, os.cpu_count() or 1)))
 
 
@@ -29,13 +29,15 @@ class LimitExceeded(PackError):
 def run(
     function: Callable[..., Result], /, *args: Any, seconds: float = 30, megabytes: int = 512, **kwargs: Any
 ) -> Result:
-    """`function(*args, **kwargs)`, at low priority. Its module must import without Django, and its values must pickle.
+    """Return `function(*args, **kwargs)`, computed in a low-priority subprocess with limits on time and memory.
 
-    A `PackError` is raised here as it was there. Any other exception is a fault of ours, and becomes a `RuntimeError`.
+    The function's module must import without Django, and its arguments and result must pickle. A `PackError` is
+    re-raised here. Any other exception is a bug, and becomes a `RuntimeError`.
     """
     root = str(Path(__file__).resolve().parents[2])
-    start = f"import sys; sys.path.append({root!r}); from {__name__} import child_main; child_main({megabytes:d})"
-    # Each thread's own arena would reserve 64 MB of the limit.
+    entry = child_main.__name__
+    start = f"import sys; sys.path.append({root!r}); from {__name__} import {entry}; {entry}({megabytes:d})"
+    # Otherwise each thread's malloc arena would reserve 64 MB of the limit.
     env = os.environ | {"MALLOC_ARENA_MAX": "1"}
     job = dumps((function, args, kwargs))
     try:
@@ -49,7 +51,7 @@ def run(
     if done.returncode == 1:
         raise RuntimeError(done.stderr.decode(errors="replace"))
     if done.returncode:
-        # Native code that is refused memory aborts, and so leaves no exception to tell it from another crash.
+        # Native code aborts when it runs out of memory, which cannot be told apart from any other crash.
         log.info("A subprocess ended with status %d: %s", done.returncode, done.stderr[-500:])
         message = gettext_noop("This needs more than %(megabytes)d MB of memory, and was stopped.")
         raise LimitExceeded(message, megabytes=megabytes)
@@ -60,6 +62,7 @@ def run(
 
 
 def dumps(value: object) -> bytes:
+    """Pickle a value, keeping any `PackError` in it translatable."""
     buffer = io.BytesIO()
     pickler = pickle.Pickler(buffer, pickle.HIGHEST_PROTOCOL)
     pickler.dispatch_table = copyreg.dispatch_table | dict.fromkeys(
@@ -70,7 +73,7 @@ def dumps(value: object) -> bytes:
 
 
 def reduce_error(error: PackError) -> tuple[Callable[..., PackError], tuple[object, ...]]:
-    """An exception pickles as its finished text, which would lose what a page needs to translate it."""
+    """Pickle an error as its message template and parameters. The default keeps only the formatted English text."""
     return restore_error, (error.message, error.field, error.params)
 
 
@@ -79,6 +82,7 @@ def restore_error(message: str, field: str, params: dict[str, object]) -> PackEr
 
 
 def child_main(megabytes: int) -> None:
+    """Run in the subprocess: set the limits, read a job from stdin, and write `(error, result)` to stdout."""
     if sys.platform != "win32":
         import resource
 

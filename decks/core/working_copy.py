@@ -1,9 +1,11 @@
-"""Writing many rows without holding the database.
+"""Locking a deck, and writing its working copy's rows.
 
-On SQLite every write holds up every game. So a large write goes in batches, under a name that no reader looks for, and
-one short commit then points the deck at it. For a working copy that name is its generation: when staging began.
+On SQLite every write blocks every game, so a large write is staged. Its rows are inserted in batches under a new
+generation number (the time at which staging began), which readers ignore. One short commit then makes that the deck's
+current generation.
 """
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,24 +26,46 @@ from decks.models.columns import CARD_COLUMNS, card_columns
 MAX_ATTEMPTS = 3
 
 
+class HeldLocks(threading.local):
+    """The decks that `locked` holds in this thread, and so on this thread's database connection."""
+
+    deck_ids: frozenset[int] = frozenset()
+
+
+held_locks = HeldLocks()
+
+
 @contextmanager
 def locked(deck: Deck) -> Iterator[None]:
-    """A transaction in which nobody else changes the deck, with `deck` brought up to date."""
+    """Open a transaction, lock the deck's row, and refresh `deck` from the database. Calls may be nested."""
     with transaction.atomic():
         try:
             deck.refresh_from_db(from_queryset=Deck.objects.select_for_update(no_key=True))
         except Deck.DoesNotExist:
             raise Refused(_("This deck has been deleted.")) from None
-        yield
+        outer = held_locks.deck_ids
+        held_locks.deck_ids = outer | {deck.pk}
+        try:
+            yield
+        finally:
+            held_locks.deck_ids = outer
+
+
+def assert_locked(deck: Deck) -> None:
+    """Raise `AssertionError` unless called inside `locked(deck)`."""
+    if deck.pk not in held_locks.deck_ids:
+        raise AssertionError(f"Deck {deck.pk} is not locked. Use `with working_copy.locked(deck)`.")
 
 
 def record_edit(
     deck: Deck, *, cards: int = 0, size: int = 0, deleted: int = 0, wordings: int = 0, **columns: Any
 ) -> None:
-    """Under the lock: the working copy changes, and grows by so many cards and bytes. Refuses past a limit.
+    """Start a new revision of the working copy, save `columns`, and update its totals. Raise if it passes a limit.
 
-    `deleted` is the bytes by which its deleted cards grow, and `wordings` those of the earlier wordings among them.
+    The working copy grows by `cards` cards and `size` bytes. Its deleted cards grow by `deleted` bytes, of which
+    `wordings` are earlier wordings.
     """
+    assert_locked(deck)
     pack.check_deck_size(deck.draft_cards + cards, deck.draft_bytes + size)
     quotas.check_storage(deck.owner, size + deleted, wordings=wordings)
     columns |= {
@@ -57,12 +81,12 @@ def record_edit(
 
 
 def current_rows(deck: Deck) -> QuerySet[Card]:
-    """Under the lock: the working copy's rows, deleted ones too, with no join."""
+    """Return the rows of `deck.generation`, deleted ones too. It needs no join, but trusts `deck` to be fresh."""
     return Card.objects.filter(deck=deck, generation=deck.generation)
 
 
 def purge(deck: Deck, ids: Sequence[int]) -> None:
-    """Remove deleted cards for good, but for any that have been brought back since."""
+    """Delete soft-deleted cards permanently, except any that have been restored since `ids` was read."""
     for batch in batch_writes.with_pauses(batch_writes.batches(ids)):
         with locked(deck):
             rows = current_rows(deck).filter(pk__in=batch, deleted_at__isnull=False)
@@ -72,7 +96,7 @@ def purge(deck: Deck, ids: Sequence[int]) -> None:
 
 
 def purge_surplus(deck: Deck) -> None:
-    """Remove the oldest deleted cards past the 10,000 that a deck keeps."""
+    """Permanently delete the oldest soft-deleted cards beyond the `MAX_CARDS` that a deck keeps."""
     purge(deck, list(Card.objects.filter(deck=deck).deleted().values_list("pk", flat=True)[pack.MAX_CARDS :]))
 
 
@@ -80,23 +104,28 @@ def new_row(deck: Deck, card: pack.Card, position: float) -> Card:
     return Card(deck=deck, generation=deck.generation, position=position, size=card.size, **card_columns(card))
 
 
-def upsert(rows: Sequence[Card]) -> None:
-    """Under the lock: write rows from `new_row`, over any that have their ids."""
+def upsert(deck: Deck, rows: Sequence[Card]) -> None:
+    """Insert rows made by `new_row`, overwriting any that have the same card ids."""
+    assert_locked(deck)
     columns = [*(name for name in CARD_COLUMNS if name != "uid"), "position", "size", "deleted_at", "wording_of"]
     unique = ["deck", "generation", "uid"]
     Card.objects.bulk_create(rows, update_conflicts=True, unique_fields=unique, update_fields=columns)
 
 
 def next_position(deck: Deck) -> float:
-    """The position after the last card."""
+    """Return the position after the last card."""
+    assert_locked(deck)
     last = current_rows(deck).order_by("-position").values_list("position", flat=True).first()
     return 0 if last is None else last + 1
 
 
 @contextmanager
 def staged_generation(deck: Deck, rows: Sequence[Card]) -> Iterator[int]:
-    """Write a new generation for the block to make current. Whichever generation loses is then removed."""
-    loser = generation = time.time_ns()
+    """Insert the rows as a new generation, and yield its number for the block to make current.
+
+    Afterwards the previous generation is deleted or, if the block raised, the new one.
+    """
+    obsolete = generation = time.time_ns()
     previous = deck.generation
     try:
         for batch in batch_writes.with_pauses(batch_writes.batches(rows)):
@@ -104,26 +133,26 @@ def staged_generation(deck: Deck, rows: Sequence[Card]) -> Iterator[int]:
                 row.pk, row.generation = None, generation
             Card.objects.bulk_create(batch)
         yield generation
-        loser = previous
+        obsolete = previous
     finally:
-        batch_writes.delete_in_batches(Card.objects.filter(deck=deck, generation=loser))
+        batch_writes.delete_in_batches(Card.objects.filter(deck=deck, generation=obsolete))
 
 
 def discard_version(version: Version) -> None:
-    """Remove a version that never got its number, and the wordings that only it had."""
+    """Delete a version whose publication did not finish, and the frozen cards that no other version uses."""
     deck = version.deck
     batch_writes.delete_in_batches(VersionCard.objects.filter(version=version, version__number=None))
     Version.objects.filter(pk=version.pk, number=None).delete()
     unused = FrozenCard.objects.filter(deck=deck, places=None)
     for ids in batch_writes.batches(list(unused.values_list("pk", flat=True))):
         with locked(deck):
-            if deck.versions.filter(number=None).exists():  # it may be about to use them
+            if deck.versions.filter(number=None).exists():  # another publication is under way, and may use them
                 return
             unused.filter(pk__in=ids).delete()
 
 
 def delete_abandoned(before: datetime) -> None:
-    """Remove what a process that died was staging."""
+    """Delete the staged versions and generations that crashed processes left behind before this time."""
     for version in Version.objects.filter(number=None, published_at__lt=before).select_related("deck"):
         discard_version(version)
     old = Card.objects.filter(generation__lt=int(before.timestamp() * 1e9))

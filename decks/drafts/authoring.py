@@ -1,7 +1,8 @@
-"""Making, rewriting and removing decks. Each verb is all or nothing, and brings the `deck` it is given up to date.
+"""Creating, rewriting and deleting decks.
 
-Unpublished text that one overwrites is kept: see overwritten_text.py.
-Call them outside any transaction: a large write commits batch by batch.
+Each operation is all or nothing, and refreshes the `deck` that it is given. Unpublished text that it overwrites is
+kept: see overwritten_text.py. A large write commits batch by batch, so an enclosing transaction would make it block
+games on SQLite.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -40,14 +41,14 @@ ColumnUpdates = Callable[[Deck], dict[str, Any]]
 
 
 def create_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
-    """A private deck whose working copy is the pack."""
+    """Create a private deck with the pack as its working copy."""
     size = sum(card.size for card in pack.cards)
 
     def check_quotas() -> None:
         quotas.check_deck_count(owner)
         quotas.check_storage(owner, size)
 
-    # Nobody sees a deck in nobody's bin, so it waits there until it is whole.
+    # Keep the deck ownerless and soft-deleted until all its cards are inserted.
     with transaction.atomic():
         check_quotas()
         deck = Deck.objects.create(
@@ -69,7 +70,7 @@ def create_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
 
 
 def draft_as_pack(deck: Deck) -> Pack:
-    """The whole working copy, black cards included."""
+    """Return the whole working copy, black cards included."""
     cards = tuple(row.as_card() for row in Card.objects.filter(deck=deck).kept())
     return deck.as_pack(cards, authors=tuple(deck.credits))
 
@@ -80,16 +81,19 @@ def black_card_ids(deck: Deck) -> set[str]:
 
 
 def hidden_card_ids(deck: Deck, cards: Cards, keep_black: bool) -> set[str]:
-    """The cards that a writer cannot see, but for any that they evidently have, since they send it as a black card."""
+    """Return the ids of the black cards that a writer cannot see, and so must not change.
+
+    A card that they send as a black card is not among them, since they evidently have it.
+    """
     if keep_black or not adults.is_enabled():
         return black_card_ids(deck) - {card.id for card in cards if card.adult}
     return set()
 
 
 def replace_draft(*, deck: Deck, pack: Pack, revision: int | None = None, keep_black: bool = False) -> None:
-    """Make the pack the working copy. The cards that it lacks join the deleted ones, which can be brought back.
+    """Replace the working copy with the pack. Cards that the pack lacks are soft-deleted, and can be restored.
 
-    `keep_black` is for a writer who cannot see black cards: those stay as they are.
+    `keep_black` leaves black cards unchanged, for a writer who cannot see them.
     """
 
     def arrange(old: Cards) -> Cards:
@@ -119,11 +123,11 @@ def merge_cards(
     columns: ColumnUpdates = lambda deck: {},
     delete: Collection[str] = (),
 ) -> tuple[int, int]:
-    """Update the cards whose ids the deck has, and add the rest at its end. Gives how many were added and updated.
+    """Update the cards whose ids the deck has, and append the rest. Return how many were added and updated.
 
-    `columns` gives what else changes about the deck in the same commit, and `delete` the ids of cards that go.
+    `columns` returns other changes to the deck for the same commit. `delete` holds the ids of cards to soft-delete.
     """
-    deck.as_pack(tuple(cards))
+    deck.as_pack(tuple(cards))  # validates the cards
     hidden = hidden_card_ids(deck, cards, keep_black)
     sent = {card.id: card for card in cards if card.id not in hidden}
     going = set(delete) - hidden - sent.keys()
@@ -144,6 +148,7 @@ def merge_cards(
 
 
 def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: ColumnUpdates) -> tuple[int, int]:
+    """Merge a few cards in one transaction, without staging. Return how many were added and updated."""
     with working_copy.locked(deck):
         named = list(working_copy.current_rows(deck).filter(uid__in=sent))
         known = {row.uid: row for row in named if not row.deleted_at}
@@ -160,21 +165,31 @@ def merge_in_place(deck: Deck, sent: dict[str, packs.Card], columns: ColumnUpdat
             kept = overwritten_text.earlier_wordings(
                 deck, overwritten_text.overwritten_rows(deck, named, changed), changed
             )
-            wordings, changes = sum(row.size for row in kept), columns(deck)
-            overwritten_text.keep_details(deck, changes)
-            more = len(rows) - len(replaced)
-            working_copy.record_edit(
-                deck, cards=more, size=size, deleted=wordings - revived, wordings=wordings, **changes
-            )
-            working_copy.upsert(rows + kept)
-            black_marks.add(deck, [row.uid for row in rows if row.adult])
+            wordings, more = sum(row.size for row in kept), len(rows) - len(replaced)
+            save_columns(deck, columns(deck), cards=more, size=size, deleted=wordings - revived, wordings=wordings)
+            save_rows(deck, rows + kept)
     return len(rows) - len(replaced), len(replaced)
+
+
+def save_columns(deck: Deck, columns: dict[str, Any], **growth: int) -> None:
+    """Record an edit that sets the deck's columns, keeping any unpublished details that it overwrites."""
+    overwritten_text.keep_details(deck, columns)
+    working_copy.record_edit(deck, **growth, **columns)
+
+
+def save_rows(deck: Deck, rows: Sequence[Card]) -> None:
+    """Write rows to the working copy, and mark the published copies of the black ones as black too."""
+    working_copy.upsert(deck, rows)
+    black_marks.add(deck, [row.uid for row in rows if row.adult and not row.deleted_at])
 
 
 def rewrite_draft(
     deck: Deck, arrange: Callable[[Cards], Cards], columns: ColumnUpdates, revision: int | None = None
 ) -> None:
-    """Stage `arrange(the cards)` as the next working copy. It starts again if somebody saves meanwhile."""
+    """Replace the working copy with `arrange(its cards)`, through a staged generation.
+
+    If somebody saves meanwhile, this retries or, when a `revision` was given, raises `Stale`.
+    """
     for _attempt in range(working_copy.MAX_ATTEMPTS - 1 if revision is None else 0):
         with suppress(Stale):
             return try_rewrite_draft(deck, arrange, columns, revision)
@@ -190,7 +205,7 @@ def try_rewrite_draft(
         raise Stale
     old = list(working_copy.current_rows(deck).order_by("position", "id"))
     cards = tuple(arrange([row.as_card() for row in old if not row.deleted_at]))
-    Pack(deck.title, kind, cards)
+    Pack(deck.title, kind, cards)  # validates the cards
     rows = [working_copy.new_row(deck, card, at) for at, card in enumerate(cards)]
     growth = sum(row.size for row in rows) - deck.draft_bytes
     kept = overwritten_text.earlier_wordings(deck, overwritten_text.overwritten_rows(deck, old, cards), cards)
@@ -202,16 +217,17 @@ def try_rewrite_draft(
         if deck.revision != started:
             raise Stale
         more, more_deleted = len(rows) - deck.draft_cards, deleted_bytes - deck.deleted_bytes
-        changes = columns(deck)
-        overwritten_text.keep_details(deck, changes)
-        working_copy.record_edit(
-            deck, cards=more, size=growth, deleted=more_deleted, wordings=wordings, generation=generation, **changes
-        )
+        changes = columns(deck) | {"generation": generation}
+        save_columns(deck, changes, cards=more, size=growth, deleted=more_deleted, wordings=wordings)
         black_marks.add(deck)
 
 
 def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:
-    """The old rows that `cards` has no place for, as deleted cards. A file without ids brings wordings back anew."""
+    """Return the old rows that are missing from `cards`, marked as deleted.
+
+    A row whose text is still there under another id is dropped, since importing a file without ids gives every card a
+    new one.
+    """
     now = timezone.now()
     ids, wordings = {card.id for card in cards}, {card.sides for card in cards}
     rows = [row for row in old if row.uid not in ids and row.as_card().sides not in wordings]
@@ -235,11 +251,11 @@ def update_details(*, deck: Deck, **fields: Any) -> None:
             message = _("Some cards have choices or ranges, which the other game cannot use. Remove those first.")
             raise Refused(message, field="kind")
         if after != before:
-            overwritten_text.keep_details(deck, detail_columns(after))
-            working_copy.record_edit(deck, **detail_columns(after))
+            save_columns(deck, detail_columns(after))
 
 
 def restore_details(*, deck: Deck, earlier: EarlierDetails) -> None:
+    """Put back an earlier title, description or tags. Doing it twice changes nothing more."""
     with working_copy.locked(deck):
         if EarlierDetails.objects.filter(pk=earlier.pk).delete()[0]:
             update_details(
@@ -248,7 +264,7 @@ def restore_details(*, deck: Deck, earlier: EarlierDetails) -> None:
 
 
 def bin_deck(*, deck: Deck) -> None:
-    """Hide the deck from everybody. Its owner has 30 days to take it out again."""
+    """Soft-delete the deck. Its owner has 30 days to restore it."""
     with working_copy.locked(deck):
         if not deck.binned_at:
             deck.binned_at = timezone.now()
@@ -269,7 +285,7 @@ def unbin_deck(*, deck: Deck) -> None:
 
 
 def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:
-    """Remove a deck for good. Its forks have cards of their own. If this is cut short, `sweep` finishes it."""
+    """Delete a deck permanently. Its forks keep their own cards. If interrupted, `delete_expired` finishes it."""
     binned_at = deck.binned_at
     with working_copy.locked(deck):
         if only_from_bin and deck.binned_at != binned_at:
@@ -284,7 +300,7 @@ def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:
 
 
 def delete_expired() -> None:
-    """Remove decks and cards that were deleted 30 days ago, and writes that were never finished."""
+    """Permanently delete what was soft-deleted over 30 days ago, and staged writes that never finished."""
     now = timezone.now()
     expired = Q(binned_at__lt=now - BIN_RETENTION) | Q(owner=None, binned_at__lt=now - STAGING_TIMEOUT)
     for deck in Deck.objects.filter(expired):

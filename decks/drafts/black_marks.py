@@ -1,7 +1,7 @@
-"""Keeping a deck's versions in step with the cards that its authors mark black. `access` reads the marks.
+"""Marking a card black in published versions when an author marks it black in the working copy.
 
-A mark is made as soon as a card is black in the working copy, and outlives that card. It is lifted only when the card
-is published again as one that is not black.
+A `BlackMark` is created as soon as the card is black in the working copy, and stays if that card is deleted. It is
+removed only when the card is published again as not black. `access` applies the marks.
 """
 
 from collections.abc import Collection
@@ -16,7 +16,7 @@ from decks.models.moderation import BlackMark
 
 
 def matches_any(black: QuerySet[Card]) -> Q:
-    """Cards that share a side's wording with one of these, or are an earlier wording of one."""
+    """Match the cards that share a side's wording with one of these, or are an earlier wording of one."""
     fronts, backs = black.values("standard_key"), black.exclude(extended_key="").values("extended_key")
     return access.has_side_key(fronts) | access.has_side_key(backs) | Q(uid__in=black.values("uid"))
 
@@ -26,7 +26,7 @@ def black_cards(deck: Deck) -> QuerySet[Card]:
 
 
 def add(deck: Deck, uids: Collection[str] | None = None) -> None:
-    """Call after writing black cards to the working copy. `uids`, if they are few, saves reading the others."""
+    """Mark the published copies of the working copy's black cards. `uids` limits the search to those cards."""
     if uids is not None and not uids:
         return
     with working_copy.locked(deck):
@@ -38,10 +38,11 @@ def add(deck: Deck, uids: Collection[str] | None = None) -> None:
 
 
 def update_on_publish(version: Version) -> None:
-    """Call under the deck's lock, in the commit that makes the version readable."""
+    """Remove the marks from cards that this version publishes as not black, and add any that are missing."""
     deck = version.deck
-    plain = FrozenCard.objects.filter(places__version=version).exclude(matches_any(black_cards(deck)))
+    working_copy.assert_locked(deck)  # so the marks change in the commit that makes the version readable
+    not_black = FrozenCard.objects.filter(places__version=version).exclude(matches_any(black_cards(deck)))
     marks = BlackMark.objects.filter(deck=deck)
-    if marks.exists() and marks.filter(card__in=plain).delete()[0]:
+    if marks.exists() and marks.filter(card__in=not_black).delete()[0]:
         listing.refresh(deck)
     add(deck)

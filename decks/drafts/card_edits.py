@@ -26,13 +26,13 @@ MAX_EDITS = 200
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """New texts for some of a card's cells. An id that the deck lacks makes a card.
+    """New texts for some of a card's cells. An id that the deck lacks creates a card.
 
-    `was` lists what its author may have last seen in each cell. A cell that holds anything else has been changed by
-    somebody else, and is not overwritten. So an edit is safe to send twice, and edits to different cells both count.
+    `was` lists the values that the author may have last seen in each cell. A cell that holds anything else was changed
+    by somebody else, and is not overwritten. So an edit is idempotent, and edits to different cells merge.
 
-    `interim` has the half-typed text that was last saved for a cell which its author has not left since. It is the
-    only text that is not kept when it is overwritten.
+    `interim` holds the half-typed text last autosaved in a cell that the author is still in. It is the only text that
+    is not kept when it is overwritten.
     """
 
     uid: str
@@ -55,7 +55,7 @@ class EditResult:
 
 
 def normalize_edit(edit: Edit, kind: Kind) -> Edit | PackError:
-    """The edit with its texts as they would be stored, or the reason why one cannot be."""
+    """Return the edit with its texts as they would be stored, or the error if one is invalid."""
     try:
         typed = ((name, text) for name, text in edit.now.items() if name != "adult" or adults.is_enabled())
         now = {name: cells.normalize(name, text, kind) for name, text in typed}
@@ -64,13 +64,13 @@ def normalize_edit(edit: Edit, kind: Kind) -> Edit | PackError:
     was: dict[str, list[str]] = {name: [] for name in now}
     for name, texts in was.items():
         for text in edit.was.get(name, [""]):
-            with suppress(PackError):  # then the cell never held it
+            with suppress(PackError):  # an invalid text cannot be what the cell holds
                 texts.append(cells.normalize(name, text, kind))
     return Edit(edit.uid, now, was)
 
 
 def apply_edit(edit: Edit | PackError, stored: dict[str, str], kind: Kind, outcome: EditResult) -> pack.Card | None:
-    """The card that a settled edit makes of the stored cells, or nothing if it changes none or clashes."""
+    """Apply a normalized edit to the stored cells. Return the card, or None if nothing changes or it conflicts."""
     if isinstance(edit, PackError):
         raise edit
     differing = [name for name, text in edit.now.items() if text != stored[name]]
@@ -81,15 +81,15 @@ def apply_edit(edit: Edit | PackError, stored: dict[str, str], kind: Kind, outco
 
 
 def dropped_texts(row: Card, card: pack.Card, interim: Mapping[str, str]) -> set[overwritten_text.SideText]:
-    """The texts that the row loses by becoming the card, but for half-typed ones."""
+    """Return the texts that the row loses when `card` overwrites it, except half-typed ones."""
     old, new = cells.from_card(row.as_card()), cells.from_card(card)
     finished = {name: new[name] if interim.get(name) == text else text for name, text in old.items()}
     return overwritten_text.texts_in_cells(finished) - overwritten_text.texts_in_cells(new)
 
 
 def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
-    """Each edit, to a different card, succeeds or fails by itself. Editing a deleted card brings it back."""
-    # A request may hold megabytes, so it is read before the lock is taken.
+    """Save edits to different cards. Each succeeds or fails on its own. Editing a deleted card restores it."""
+    # A request may hold megabytes, so it is parsed before the lock is taken.
     ready = [normalize_edit(edit, Kind(deck.kind)) for edit in edits]
     with working_copy.locked(deck):
         kind, uids = Kind(deck.kind), [edit.uid for edit in edits]
@@ -130,8 +130,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
             )
             wordings = sum(row.size for row in kept)
             working_copy.record_edit(deck, cards=more, size=growth, deleted=wordings - revived, wordings=wordings)
-            working_copy.upsert(writes + kept)
-            black_marks.add(deck, [row.uid for row in writes if row.adult])
+            authoring.save_rows(deck, writes + kept)
         visible = set(shown.all())
     for outcome in outcomes:
         if outcome.uid not in visible:
@@ -147,7 +146,7 @@ class AddListResult:
 
 
 def add_list(*, deck: Deck, text: str, adult: bool) -> AddListResult:
-    """Add a card for each line. One that the deck has is passed over, so a list is safe to send twice."""
+    """Add a card for each line. Cards that the deck already has are skipped, so a list is safe to send twice."""
     lines = [line for line in text.splitlines() if line.strip()]
     pack.check_deck_size(len(lines), 0)
     present = set(access.working_cards(deck, adult=adult).values_list("standard_key", "extended_key"))
@@ -166,7 +165,7 @@ def add_list(*, deck: Deck, text: str, adult: bool) -> AddListResult:
 
 
 def selected_cards(deck: Deck, uids: Collection[str], adult: bool, *, deleted: bool = False) -> CardQuerySet:
-    """Those of the cards that this author sees."""
+    """Return the cards with these ids that this author can see."""
     rows = overwritten_text.deleted_cards(deck, adult=adult) if deleted else access.working_cards(deck, adult=adult)
     return Card.objects.filter(pk__in=rows.filter(uid__in=uids).values("pk"))
 
@@ -177,7 +176,10 @@ def count_and_size(rows: QuerySet[Card]) -> tuple[int, int]:
 
 
 def change_in_batches(deck: Deck, uids: Collection[str], change: Callable[[Sequence[str]], int]) -> int:
-    """Change a selection under the lock, letting games save between its batches. Gives how many cards changed."""
+    """Call `change` on each batch of ids with the deck locked, and return how many cards changed.
+
+    Each batch is a transaction of its own, so that games can save in between.
+    """
     count = 0
     for batch in batch_writes.with_pauses(batch_writes.batches(list(dict.fromkeys(uids)))):
         with working_copy.locked(deck):
@@ -186,7 +188,7 @@ def change_in_batches(deck: Deck, uids: Collection[str], change: Callable[[Seque
 
 
 def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, datetime]:
-    """Gives how many went, and the moment by which `deleted_at_once` finds them again."""
+    """Soft-delete cards. Return how many, and the timestamp by which `ids_deleted_at` finds them for an undo."""
     now = timezone.now()
 
     def change(batch: Sequence[str]) -> int:
@@ -215,9 +217,10 @@ def ids_deleted_at(deck: Deck, moment: datetime) -> list[str]:
 
 
 def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
-    """Bring cards back. An earlier wording returns to its card if that is there: of several, the newest does.
+    """Restore deleted cards and earlier wordings, and return how many.
 
-    Otherwise it becomes a card of its own, black if its card is.
+    An earlier wording overwrites its card if that still exists, and of several the newest wins. Otherwise it becomes a
+    new card, which is black if the original is.
     """
 
     def checked(rows: CardQuerySet) -> tuple[int, int]:
@@ -250,7 +253,8 @@ def check_fits_kind(deck: Deck, rows: CardQuerySet) -> None:
 
 
 def restore_wordings(deck: Deck, uids: Sequence[str], adult: bool) -> int:
-    """Under the lock: write earlier wordings over their cards. A black card stays black."""
+    """Write earlier wordings over their cards. A black card stays black."""
+    working_copy.assert_locked(deck)
     rows = list(selected_cards(deck, uids, adult, deleted=True))
     targets = working_copy.current_rows(deck).filter(uid__in=[row.wording_of for row in rows])
     black = set(targets.filter(adult=True).values_list("uid", flat=True))
@@ -262,7 +266,7 @@ def restore_wordings(deck: Deck, uids: Sequence[str], adult: bool) -> int:
 
 def delete_permanently(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     ids = list(selected_cards(deck, uids, adult, deleted=True).values_list("pk", flat=True))
-    # The earlier wordings that stay can no longer be hidden by way of their card.
+    # A black card's earlier wordings are hidden through it, so they need their own flag once it is gone.
     black = overwritten_text.hidden_ids(deck, adult=False).filter(uid__in=uids)
     Card.objects.filter(deck=deck, wording_of__in=black).update(adult=True)
     working_copy.purge(deck, ids)
@@ -270,7 +274,7 @@ def delete_permanently(*, deck: Deck, uids: Collection[str], adult: bool) -> int
 
 
 def record_if_changed(deck: Deck, count: int) -> int:
-    """Under the lock: count an edit if any card changed, so that a deck never shows changes that it lacks."""
+    """Record an edit only if `count` cards changed, so that a deck never claims changes it lacks. Return `count`."""
     if count:
         working_copy.record_edit(deck)
     return count
@@ -289,7 +293,7 @@ def set_black(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) ->
 
 
 def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
-    """A card with one side stays as it is."""
+    """Swap each card's Standard and Extended sides. One-sided cards are skipped."""
     swapped: dict[str, F] = {}
     for standard in (name for name in CARD_COLUMNS if name.startswith("standard")):
         extended = standard.replace("standard", "extended")
@@ -302,7 +306,7 @@ def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
 
 
 def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor: str | None = None) -> int:
-    """Put the cards, in their order, just before or `after` another. With no anchor, before or after them all."""
+    """Move the cards, in order, to just before or `after` the `anchor` card, or with no anchor to the start or end."""
     if len(uids) > MAX_MOVED_CARDS:
         raise Refused(_("Move at most %(limit)d cards at a time.") % {"limit": MAX_MOVED_CARDS})
     with working_copy.locked(deck):
@@ -316,7 +320,7 @@ def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor:
         beyond = outward.filter(**{"position__gt" if after else "position__lt": start})
         neighbour = beyond.first()
         step = 1.0 if neighbour is None else abs(neighbour - start) / (len(moving) + 1)
-        if step < 1e-6:  # halving one gap over and over would run out of digits
+        if step < 1e-6:  # splitting the same gap repeatedly would exhaust a float's precision
             beyond.update(position=F("position") + sign * (len(moving) + 1))
             step = 1.0
         for distance, row in enumerate(moving if after else reversed(moving), 1):

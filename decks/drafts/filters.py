@@ -21,7 +21,10 @@ RANKINGS = tuple(sign + measure for measure in Measure for sign in ("", "-"))  #
 
 
 def matching_ids(rows: QuerySet[Any], query: str) -> list[str]:
-    """The ids of the rows that have all the query's words. In Python, since SQLite knows only ASCII's letter case."""
+    """Return the ids of the rows that contain every word of the query.
+
+    The matching is done in Python, since SQLite ignores letter case only in ASCII.
+    """
     words = set(normalize(query).split())
     if not words:
         return list(rows.values_list("uid", flat=True))
@@ -36,11 +39,11 @@ def matching_ids(rows: QuerySet[Any], query: str) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class SheetFilter:
-    """What the editor's address asks for."""
+    """The editor's search, filter and order, as given in its query string."""
 
     q: str = ""
     show: str = ""
-    order: str = ""  # the last card first, beside the box that adds the next, unless "deck" or a ranking
+    order: str = ""  # "deck", a ranking, or empty for the last card first (next to the box that adds cards)
     card: str = ""
 
     @classmethod
@@ -67,7 +70,7 @@ class SheetFilter:
         return rows if self.order == "deck" else rows.reverse()
 
     def pageable(self, deck: Deck, adult: bool) -> QuerySet[Card, str] | list[str]:
-        """As `uids`, but where the database can choose the cards it reads only the page that is asked for."""
+        """Return the same ids as `uids`, as a lazy queryset where possible, so that only one page is read."""
         if self.q or self.show in (*HEALTH_FILTERS, "advice") or self.order in RANKINGS:
             return self.uids(deck, adult)
         return self.rows(deck, adult).values_list("uid", flat=True)

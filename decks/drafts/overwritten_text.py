@@ -1,7 +1,7 @@
-"""Keeping unpublished text that a write would overwrite, where its authors can get it back for 30 days.
+"""Keeping unpublished text that a write would overwrite, so that its authors can restore it for 30 days.
 
-A card's earlier wording becomes a deleted card that names the card in `wording_of`. A deck's title, description and
-tags become `EarlierDetails`. Text that a published version has is not kept again.
+A card's earlier wording is stored as a deleted card whose `wording_of` is the card's id. A deck's title, description
+and tags are stored as `EarlierDetails`. Text that is in a published version is not stored again.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,7 +23,7 @@ SideText = tuple[str, str]  # a question, and its choices or range
 
 
 def texts_in_cells(card: Mapping[str, str]) -> set[SideText]:
-    """A card's cells as the texts that can be lost: each question alone, and with its choices or range."""
+    """Return the texts in a card's cells: each question alone, and again with its choices or range."""
     return {(card[side], extra) for side in cells.SIDES if card[side] for extra in ("", card[f"{side}_extra"])}
 
 
@@ -32,7 +32,7 @@ def texts_in_cards(cards: Iterable[pack.Card]) -> set[SideText]:
 
 
 def rows_losing_unpublished_text(deck: Deck, dropped: Sequence[tuple[Card, set[SideText]]]) -> list[Card]:
-    """Of rows paired with the texts that they are about to lose, those that lose one which is in no version."""
+    """Return the rows that would lose a text which is in no version. Each comes paired with the texts it loses."""
     dropped = [(row, texts) for row, texts in dropped if texts]
     in_a_version = Exists(VersionCard.objects.filter(card=OuterRef("pk"), version__number__isnull=False))
     published: set[SideText] = set()
@@ -44,15 +44,15 @@ def rows_losing_unpublished_text(deck: Deck, dropped: Sequence[tuple[Card, set[S
 
 
 def overwritten_rows(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -> list[Card]:
-    """The rows whose unpublished text would be gone once `cards` are written over those with the same ids."""
-    coming = {card.id: card for card in cards}
-    changed = [(row, old) for row in rows if row.uid in coming and (old := row.as_card()) != coming[row.uid]]
+    """Return the rows that would lose unpublished text if `cards` overwrote those with the same ids."""
+    incoming = {card.id: card for card in cards}
+    changed = [(row, old) for row in rows if row.uid in incoming and (old := row.as_card()) != incoming[row.uid]]
     staying = texts_in_cards(cards) if changed else set()
     return rows_losing_unpublished_text(deck, [(row, texts_in_cards([old]) - staying) for row, old in changed])
 
 
 def earlier_wordings(deck: Deck, rows: Iterable[Card], cards: Iterable[pack.Card]) -> list[Card]:
-    """Unsaved copies of the rows, as deleted cards. Each is black if it or the card that overwrites it is."""
+    """Return unsaved copies of the rows as deleted cards. Each is black if it or its replacement is."""
     now, black = timezone.now(), {card.id for card in cards if card.adult}
     copies = []
     for row in rows:
@@ -63,25 +63,25 @@ def earlier_wordings(deck: Deck, rows: Iterable[Card], cards: Iterable[pack.Card
 
 
 def rows_missing_from(deck: Deck, rows: Iterable[Card], cards: Sequence[pack.Card]) -> list[Card]:
-    """The rows with unpublished text that `cards` do not have, whether they overwrite those rows or leave them out."""
+    """Return the rows with unpublished text that `cards` lack, whether they overwrite those rows or omit them."""
     staying = texts_in_cards(cards)
     return rows_losing_unpublished_text(deck, [(row, texts_in_cards([row.as_card()]) - staying) for row in rows])
 
 
 def hidden_ids(deck: Deck, *, adult: bool) -> QuerySet[Card, str]:
-    """The ids of the cards, deleted ones too, that are hidden from an author because they are black."""
+    """Return the ids of the black cards, deleted ones too, that this author cannot see."""
     rows = Card.objects.filter(deck=deck).current()
     return rows.exclude(pk__in=access.filter_adult(rows, adult=adult).values("pk")).values_list("uid", flat=True)
 
 
 def deleted_cards(deck: Deck, *, adult: bool) -> QuerySet[Card]:
-    """Deleted cards and earlier wordings, as an author sees them. Those of a hidden card are hidden with it."""
+    """Return the deleted cards and earlier wordings that an author sees. A hidden card's wordings are hidden too."""
     rows = Card.objects.filter(deck=deck).deleted().exclude(wording_of__in=hidden_ids(deck, adult=adult))
     return access.with_taken_down(rows, adult=adult)
 
 
 def details_to_keep(deck: Deck, columns: Mapping[str, Any]) -> list[str]:
-    """The names of the details whose unpublished text would be gone once the deck has these columns."""
+    """Return the names of the details that would lose unpublished text if the deck were given these columns."""
     dropped = [name for name in DETAIL_FIELDS if name in columns and getattr(deck, name) not in ("", [], columns[name])]
     if "tags" in dropped and set(deck.tags) <= set(columns["tags"]):
         dropped.remove("tags")
@@ -90,7 +90,8 @@ def details_to_keep(deck: Deck, columns: Mapping[str, Any]) -> list[str]:
 
 
 def keep_details(deck: Deck, columns: Mapping[str, Any]) -> None:
-    """Under the lock, before the deck is given these columns."""
+    """Store the unpublished details that these columns would overwrite."""
+    working_copy.assert_locked(deck)
     if names := details_to_keep(deck, columns):
         EarlierDetails.objects.create(deck=deck, **{name: getattr(deck, name) for name in names})
         surplus = list(deck.earlier_details.values_list("pk", flat=True)[MAX_EARLIER_DETAILS:])

@@ -1,4 +1,4 @@
-"""What a side's figures suggest. Each piece of advice needs the whole confidence interval on its side."""
+"""Advice from a side's statistics. It is given only when the whole confidence interval is past the threshold."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from decks.stats.measures import Distribution, Measure, SideStats, bucket_top
 SAME_ANSWER_SHARE = 0.65  # of answers in one bucket
 OUT_OF_RANGE_SHARE = 0.3  # of answers beyond the range
 REJECTED_SHARE = 0.25  # refused or replaced
-RARELY_PICKED_RATIO = 0.6  # of what an average card would have managed
+RARELY_PICKED_RATIO = 0.6  # of the picks expected of an average card
 MIN_LIKED_SHARE = 0.5
 
 
@@ -46,7 +46,7 @@ def for_answers(spread: Distribution, span: Sequence[float] | None) -> Iterator[
 
 
 def for_side(figures: SideStats, span: Sequence[float] | None = None) -> list[Advice]:
-    """`span` is the range that the author gave the side."""
+    """Return the advice for one side. `span` is the range of answers that its author set."""
     found = list(for_answers(figures.spread, span)) if figures.spread else []
     for measure, rate in figures.rates.items():
         match measure:

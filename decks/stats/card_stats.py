@@ -19,22 +19,23 @@ from decks.stats.measures import Measure, SideStats
 CHART_WEEKS = 26
 
 
-# Reading
-
-
 class SideReport(NamedTuple):
-    """Of one side."""
+    """The statistics and advice for one side of a card."""
 
     figures: SideStats
     advice: list[advice.Advice]
 
 
-CardReport = dict[str, SideReport]  # of a card, by the name of the side
+CardReport = dict[str, SideReport]  # by side name
 COLUMNS = ("uid", "black", *(f"{side}_{part}" for side in SIDES for part in ("key", "range")))
 
 
 def for_cards(deck: Deck, cards: Iterable[Any], *, few: bool = False) -> dict[str, CardReport]:
-    """By card id, for those that have any. The cards come through `access`, and have at least `COLUMNS`."""
+    """Return the reports of the cards that have statistics, by card id.
+
+    The cards must come from `access`, with at least `COLUMNS`. With `few`, only their own counts are read, and not the
+    whole deck's.
+    """
     if not deck.plays:
         return {}
     cards, ripe = list(cards), SideCounts.objects.filter(deck=deck, ripe=True)
@@ -46,8 +47,8 @@ def for_cards(deck: Deck, cards: Iterable[Any], *, few: bool = False) -> dict[st
         for side in SIDES:
             stored = counts.get(getattr(card, f"{side}_key"))
             if stored and (figures := SideStats.of(Kind(deck.kind), *stored, card.black)):
-                insight = SideReport(figures, advice.for_side(figures, getattr(card, f"{side}_range")))
-                found.setdefault(card.uid, {})[side] = insight
+                report = SideReport(figures, advice.for_side(figures, getattr(card, f"{side}_range")))
+                found.setdefault(card.uid, {})[side] = report
     return found
 
 
@@ -56,7 +57,7 @@ def for_queryset(deck: Deck, cards: QuerySet[Any]) -> dict[str, CardReport]:
 
 
 def ids_with_advice(deck: Deck, *, adult: bool) -> list[str]:
-    """The ids of the cards that have advice, among those that this author sees."""
+    """Return the ids of the cards that have advice, among those that this author sees."""
     if not deck.plays:
         return []
     key, stamp = f"advised:{deck.slug}:{adult}", (deck.revision, deck.plays, access.rulings_stamp())
@@ -64,23 +65,26 @@ def ids_with_advice(deck: Deck, *, adult: bool) -> list[str]:
     if cached and cached[0] == stamp:
         return cached[1]
     found = for_queryset(deck, access.working_cards(deck, adult=adult))
-    uids = [uid for uid, sides in found.items() if any(insight.advice for insight in sides.values())]
+    uids = [uid for uid, sides in found.items() if any(report.advice for report in sides.values())]
     cache.set(key, (stamp, uids), 3600)
     return uids
 
 
 def rank_by_measure(uids: list[str], found: Mapping[str, CardReport], measure: Measure, *, lowest: bool) -> list[str]:
-    """By a lower bound, so that 9 of 10 does not beat 85 of 100. A card ranks by the side that comes first."""
+    """Sort card ids by a measure's lower confidence bound, so that 9 of 10 does not beat 85 of 100.
 
-    def certainty(uid: str) -> float:
-        rates = filter(None, (insight.figures.ranked(measure) for insight in found.get(uid, {}).values()))
+    A card is ranked by whichever of its sides ranks higher.
+    """
+
+    def lower_bound(uid: str) -> float:
+        rates = filter(None, (report.figures.ranked(measure) for report in found.get(uid, {}).values()))
         return max(((rate.misses if lowest else rate).at_least for rate in rates), default=-1)
 
-    return sorted(uids, key=certainty, reverse=True)
+    return sorted(uids, key=lower_bound, reverse=True)
 
 
 def games_per_week(deck: Deck) -> list[tuple[date, int]]:
-    """The games of each of the last weeks, by its Monday, oldest first."""
+    """Return `(Monday, games played)` for each of the last `CHART_WEEKS` weeks, oldest first."""
     mondays = [
         play_counts.monday_of(timezone.localdate(timezone=UTC)) - timedelta(weeks=ago)
         for ago in reversed(range(CHART_WEEKS))

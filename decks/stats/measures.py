@@ -1,4 +1,4 @@
-"""The arithmetic of a side's figures: rates, how sure they are, and the spread of its answers."""
+"""The arithmetic of a side's statistics: rates, confidence intervals and the distribution of answers."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -13,7 +13,7 @@ from decks.pack import Kind
 
 MIN_PLAYS = 10
 MIN_GAMES = 3
-# What happens at one table hangs together: a card that one player dislikes sits in their hand all evening.
+# Plays within one game are correlated (a disliked card stays in one hand all evening), so their weight is capped.
 MAX_WEIGHT_PER_GAME = 5
 Z_SCORE = 1.96
 BAR_COUNT = 6
@@ -37,7 +37,7 @@ class Measure(StrEnum):
     CHOSEN = "chosen"  # of the times it was in a hand when a card was chosen
     REFUSED = "refused"  # of the times it was asked
     GUESSED = "guessed"  # of the times it was answered, a right guess came next
-    ANSWERS = "answers"  # has a spread, and no hits
+    ANSWERS = "answers"  # has a distribution, and no hits
     REPLACED = "replaced"  # of the times it was drawn as the question
     FOOLS = "fools"  # of the times it was a dummy, the Answerer picked it
     LIKED = "liked"  # of its thumbs, those that were up
@@ -59,6 +59,7 @@ class Rate(NamedTuple):
 
     @property
     def ripe(self) -> bool:
+        """Whether there has been enough play for the rate to be shown."""
         return self.plays >= MIN_PLAYS and self.games >= MIN_GAMES
 
     @property
@@ -71,7 +72,7 @@ class Rate(NamedTuple):
 
     @property
     def at_least(self) -> float:
-        """The lower end of Wilson's 95% interval."""
+        """The lower end of the 95% Wilson score interval."""
         share, weight = self.share, min(self.plays, MAX_WEIGHT_PER_GAME * self.games)
         margin = Z_SCORE * math.sqrt(share * (1 - share) / weight + Z_SCORE**2 / (4 * weight**2))
         return max(0.0, (share + Z_SCORE**2 / (2 * weight) - margin) / (1 + Z_SCORE**2 / weight))
@@ -86,22 +87,23 @@ class Rate(NamedTuple):
 
 
 def bucket_of(hundredths: int) -> int:
+    """Return the answer's histogram bucket, which is identified by its lower edge."""
     return BUCKET_EDGES[bisect_right(BUCKET_EDGES, hundredths) - 1]
 
 
 def bucket_end(bucket: int) -> int:
-    """Where the next bucket starts."""
+    """Return the lower edge of the next bucket."""
     return BUCKET_EDGES[bisect_right(BUCKET_EDGES, bucket)]
 
 
 def bucket_top(bucket: int) -> int:
-    """The whole number that a range should reach to take this bucket in."""
+    """Return the whole number that a range must reach to include this bucket."""
     return bucket // 100 if bucket == 0 or bucket_end(bucket) - bucket == 100 else bucket_end(bucket) // 100
 
 
 class Bar(NamedTuple):
     start: int  # in hundredths
-    end: int  # which it stops short of
+    end: int  # exclusive
     answers: int
 
 
@@ -116,12 +118,12 @@ class Distribution:
         return bucket, self.rate._replace(hits=self.buckets[bucket])
 
     def outside(self, low: float, high: float) -> Rate:
-        """A bucket that straddles an end of the range is given the benefit of the doubt."""
+        """Return the rate of answers outside the range. A bucket that straddles either end counts as inside."""
         beyond = (n for start, n in self.buckets.items() if bucket_end(start) / 100 <= low or start / 100 > high)
         return self.rate._replace(hits=sum(beyond))
 
     def bucket_at(self, place: int) -> int:
-        """That of the answer with so many below it."""
+        """Return the bucket of the answer at this index, in ascending order."""
         for bucket in sorted(self.buckets):
             if (place := place - self.buckets[bucket]) < 0:
                 break
@@ -135,7 +137,10 @@ class Distribution:
 
     @property
     def bars(self) -> list[Bar]:
-        """Always as many. The outer two take in the extremes, so that one joker neither stands out nor flattens it."""
+        """A histogram of `BAR_COUNT` bars.
+
+        The outer two absorb the extremes, so that a joke answer neither stands out nor flattens the chart.
+        """
         edges = BUCKET_EDGES if 1 in self.buckets else (0, *BUCKET_EDGES[2:])
         tail = self.rate.plays // 10
         first, last = (bisect_left(edges, self.bucket_at(place)) for place in (tail, self.rate.plays - 1 - tail))
@@ -150,7 +155,7 @@ class Distribution:
 
 @dataclass(frozen=True, slots=True)
 class SideStats:
-    """What may be shown of one side. Whatever rests on too little play is not in here."""
+    """The statistics of one side that rest on enough play to be shown."""
 
     rates: Mapping[Measure, Rate]
     spread: Distribution | None = None
@@ -158,7 +163,7 @@ class SideStats:
     @classmethod
     def of(cls, kind: Kind, rates: Mapping[str, Sequence[Any]], buckets: Mapping[str, int], black: bool) -> "SideStats":
         ripe = {measure: rate for measure in measures_for(kind) if (rate := Rate(*rates.get(measure, ()))).ripe}
-        # Numbers that were counted before the card became black are withheld like those that never were.
+        # A black card's answers are never shown, even those counted before it became black.
         if (answers := ripe.pop(Measure.ANSWERS, None)) and not black:
             return cls(ripe, Distribution({int(bucket): count for bucket, count in buckets.items()}, answers))
         return cls(ripe)
@@ -167,7 +172,7 @@ class SideStats:
         return bool(self.rates or self.spread)
 
     def ranked(self, measure: Measure) -> Rate | None:
-        """Answers rank by their variety: the share that are not the commonest."""
+        """Return the rate to sort by. For answers that is their variety: the share outside the commonest bucket."""
         if measure == Measure.ANSWERS:
             return self.spread.commonest[1].misses if self.spread else None
         return self.rates.get(measure)

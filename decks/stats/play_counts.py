@@ -29,8 +29,6 @@ SideCountsRow = tuple[int, str, str, str, bool]
 
 log = logging.getLogger(__name__)
 
-# Counting
-
 
 @dataclass(slots=True)
 class Tally:
@@ -52,15 +50,16 @@ def monday_of(day: date) -> date:
 
 
 class ConcurrentUpdate(Exception):
-    """Another counter added a game to the deck between our reading and our writing."""
+    """Another process added a game to the deck between our read and our write."""
 
 
 def add_game(
     *, decks: Collection[int], day: date, tallies: Mapping[tuple[int, str], Tally], claim: Callable[[], object]
 ) -> None:
-    """`tallies` are by deck and side. `claim` runs in the same transaction, and says whether the game is ours to add.
+    """Add one game's tallies, keyed by deck id and side key, to the stored counts.
 
-    On SQLite every move waits for that transaction, so the sums are done before it starts.
+    `claim` runs in the same transaction, and returns false if the game has already been counted. On SQLite every move
+    waits for that transaction, so the sums are computed before it, and again after a `ConcurrentUpdate`.
     """
     while True:
         totals = list(Deck.objects.filter(pk__in=decks).order_by("pk").values_list("pk", "plays"))
@@ -108,7 +107,7 @@ def register_game_counter(counter: GameCounter) -> None:
 
 
 def count_pending_games(deck: Deck) -> None:
-    """Count the deck's latest games now, since its author is looking. The page does not depend on it."""
+    """Count the deck's uncounted games now, for a page that shows its statistics. A failure is only logged."""
     try:
         if _game_counter(deck.pk):
             deck.refresh_from_db(fields=["plays"])
