@@ -1,4 +1,4 @@
-"""Who may see or change what. Nothing reads cards for a visitor except through here.
+"""Who may see or change which decks, versions and cards. Every read of cards for a visitor goes through here.
 
 A deck that the caller may not see is a 404, like one that does not exist. Black cards are left out unless asked for.
 """
@@ -33,7 +33,7 @@ SHARED_BY_LINK = ACTIVE & Q(visibility=Visibility.LINK, latest__isnull=False)
 
 
 def listed_decks() -> QuerySet[Deck]:
-    """The library. Show each by its `approved` version."""
+    """Return the decks in the library. Each is shown as its `approved` version."""
     return Deck.objects.filter(LISTED)
 
 
@@ -49,7 +49,7 @@ def authored_decks(user: Visitor) -> QuerySet[Deck]:
 
 
 def readable_decks(user: Visitor) -> QuerySet[Deck]:
-    """Never list these: a deck shared by link is readable only by those who bring its id."""
+    """Return the decks that the user may open by id. Never list them all: they include those shared by link."""
     return Deck.objects.filter(LISTED | SHARED_BY_LINK | authored_by(user)).select_related(
         "owner", "latest", "approved"
     )
@@ -64,7 +64,10 @@ def readable_deck(user: Visitor, deck_id: str) -> Deck:
 
 
 def editable_deck(user: Visitor, deck_id: str) -> Deck:
-    """An id from before the link was replaced also finds it, so that its authors' notices and open editors work."""
+    """Return a deck that the user is an author of, or raise 403 or 404.
+
+    An id from before its link was replaced also finds it, so that its authors' notices and open editors keep working.
+    """
     try:
         deck = readable_deck(user, deck_id)
     except Http404:
@@ -82,15 +85,18 @@ def owned_deck(user: Visitor, deck_id: str) -> Deck:
 
 
 def playable_decks(user: Visitor) -> QuerySet[Deck]:
-    """What this person may put before others, in a room. Like `readable_decks`, never to be listed whole."""
+    """Return the decks that the user may choose for a room. Like `readable_decks`, never list them all."""
     return readable_decks(user).filter(ACTIVE)
 
 
 def check_active(deck: Deck) -> None:
-    """Call before anything that passes a deck or its cards on: hosting, forking, copying, inviting, handing over."""
-    if not (fallen := Deck.objects.filter(TAKEN_DOWN_OR_SUSPENDED, pk=deck.pk).first()):
+    """Raise `Refused` if the deck is taken down or its owner is suspended.
+
+    This guards whatever passes a deck or its cards on: publishing, hosting, forking, copying, inviting, transferring.
+    """
+    if not (blocked := Deck.objects.filter(TAKEN_DOWN_OR_SUSPENDED, pk=deck.pk).first()):
         return
-    if fallen.taken_down:
+    if blocked.taken_down:
         raise Refused(_("A moderator has taken this deck down, so it cannot be published, shared, copied or played."))
     raise Refused(_("This deck’s owner is suspended, so it cannot be published, shared, copied or played."))
 
@@ -103,7 +109,7 @@ def binned_decks(user: User) -> QuerySet[Deck]:
 
 
 def shown_version(user: Visitor, deck: Deck) -> Version | None:
-    """What a readable deck looks like to this person. Only an author can meet one that has no version."""
+    """Return the version of a readable deck that the user sees. Only an author can get None (never published)."""
     if deck.visibility == Visibility.PUBLIC and not is_author(user, deck):
         return deck.approved
     return deck.latest
@@ -128,7 +134,7 @@ def readable_version(user: Visitor, deck: Deck, number: int | None = None) -> Ve
 
 
 def has_ruling(action: CardRuling.Action) -> Q:
-    # A probe per side, where `IN` would have SQLite read every ruling on the site for each query.
+    # One `EXISTS` per side, since `IN` would make SQLite read every ruling on the site for each query.
     in_force = CardRuling.objects.filter(action=action, lifted_at=None)
     return Q(Exists(in_force.filter(key=OuterRef("standard_key")))) | Q(
         Exists(in_force.filter(key=OuterRef("extended_key")))
@@ -140,7 +146,7 @@ def has_any_ruling() -> Q:
 
 
 def is_marked_black(cards: QuerySet[Row]) -> Q:
-    """By an author: on the card itself or, for a published or reported card, at any time since."""
+    """Match cards that an author marked black: on the row or, once published or reported, at any time since."""
     if cards.model is FrozenCard:
         return Q(adult=True) | Q(Exists(BlackMark.objects.filter(card=OuterRef("pk"))))
     if cards.model is CitedCard:
@@ -160,7 +166,7 @@ def as_boolean(condition: Q) -> ExpressionWrapper[Q]:
 
 
 def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
-    """Leaves out black cards unless `adult`. Each row gets `black`, with rulings applied."""
+    """Exclude black cards unless `adult`. Annotate each row with `black`, which takes rulings into account."""
     black = is_marked_black(cards) | has_ruling(CardRuling.Action.BLACK)
     if not (adult and adults.is_enabled()):
         cards = cards.exclude(black)
@@ -169,12 +175,12 @@ def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
 
 
 def filter_visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
-    """Leaves out what is taken down, and black cards unless `adult`. Each row gets `black`, with rulings applied."""
+    """Exclude cards that are taken down, then apply `filter_adult`."""
     return filter_adult(cards.exclude(has_ruling(CardRuling.Action.DOWN)), adult=adult)
 
 
 def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
-    """For an author's working copy and a moderator's desk: what is taken down stays, and each row also gets `down`."""
+    """Apply `filter_adult`, but keep taken-down cards and annotate them as `down`. For authors and moderators."""
     marked: QuerySet[Row] = filter_adult(cards, adult=adult).annotate(
         down=as_boolean(has_ruling(CardRuling.Action.DOWN))
     )
@@ -182,13 +188,16 @@ def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Ro
 
 
 def all_version_cards(version: Version) -> QuerySet[FrozenCard]:
-    """All of a version's cards, in order. Not to be shown until they have been through one of the filters above."""
+    """Return all of a version's cards in order, unfiltered. Apply one of the filters above before showing them."""
     cards = FrozenCard.objects.filter(places__version=version).annotate(position=F("places__position"))
     return cards.order_by("position")
 
 
 def restorable_cards(version: Version) -> tuple[pack.Card, ...]:
-    """For a working copy, not to be shown: all but what is taken down, and black where an author has marked it."""
+    """Return the cards to write when a version is restored: all except those taken down. Not for display.
+
+    A card is black if an author has marked it so. A moderator's ruling is not copied into it.
+    """
     cards = all_version_cards(version).exclude(has_ruling(CardRuling.Action.DOWN))
     return as_cards(cards.annotate(black=as_boolean(is_marked_black(cards))))
 
@@ -198,17 +207,17 @@ def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCa
 
 
 def black_count(version: Version) -> int:
-    """How many black cards an adult would see: none on a site that has them off."""
+    """Count the black cards that an adult would see. It is 0 on a site that has them off."""
     return version_cards(version, adult=True).filter(Q(black=True)).count()
 
 
 def switched_off_count(version: Version) -> int:
-    """How many cards nobody can see while the site has black cards off."""
+    """Count the cards that nobody can see because the site has black cards off."""
     return 0 if adults.is_enabled() else version.places.count() - filter_adult(all_version_cards(version)).count()
 
 
 def as_cards(rows: Iterable[Any]) -> tuple[pack.Card, ...]:
-    """Rows that came through `visible`, as values."""
+    """Convert rows to `pack.Card` values. The rows need the `black` annotation that the filters above add."""
     return tuple(row.as_card(black=row.black) for row in rows)
 
 
@@ -222,27 +231,30 @@ def playtest_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
 
 
 def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
-    """The working copy as its authors see it."""
+    """Return the working copy's cards as its authors see them."""
     return with_taken_down(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
 def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
-    """The sides that authors have marked black since publishing them, each as its deck and its key.
+    """Return `(deck id, side key)` for each side that an author marked black after publishing it.
 
-    For text that was copied out of a version, such as a game's.
+    It is for checking text that was copied out of a version, such as a game's cards.
     """
     marks = BlackMark.objects.filter(deck__in=deck_ids).values_list("deck", "card__standard_key", "card__extended_key")
     return {(deck, key) for deck, *keys in marks for key in keys if key}
 
 
 def version_stamp(version: Version) -> str:
-    """Changes whenever the same version could show other cards. It belongs in every cache key and ETag."""
+    """Return a token for cache keys and ETags, which changes whenever the version's visible cards may have."""
     found = BlackMark.objects.filter(deck=version.deck_id).aggregate(made=Count("id"), last=Max("id"))
     return f"{rulings_stamp()}.{found['made']}.{found['last'] or 0}"
 
 
 def rulings_stamp() -> str:
-    """Changes whenever the same working copy could show other cards. A version has `version_stamp`."""
+    """Return a token that changes with any ruling, or the site's black card setting.
+
+    A version needs `version_stamp`.
+    """
     found = CardRuling.objects.aggregate(made=Count("id"), last=Max("id"), lifted=Count("lifted_at"))
     return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.is_enabled())}"
 
@@ -252,5 +264,5 @@ def version_cache_key(version: Version) -> str:
 
 
 def has_side_key(keys: Any) -> Q:
-    """Cards with a side among `keys`, a list or a subquery."""
+    """Match the cards with a side among `keys`, a list or a subquery."""
     return Q(standard_key__in=keys) | Q(extended_key__in=keys)

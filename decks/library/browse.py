@@ -1,4 +1,4 @@
-"""A page of listed decks, each with the card that stands for it, in the same few queries however many there are."""
+"""Pages of listed decks, each with a sample card, in a constant number of queries."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -42,7 +42,10 @@ class TilePage:
 
 
 def language_first(language: str, *, kind: str = "", tag: str = "") -> Iterator[QuerySet[Deck]]:
-    """The library's best in two parts, since one query that sorted by language could not follow an index."""
+    """Yield the featured order as two querysets: decks in this language, then the rest.
+
+    A single query that sorted by language could not use an index.
+    """
     matching = partial(search.match, access.listed_decks(), kind=kind, tag=tag)
     base = tokenizer.base_language(language)
     yield from matching(language=base).in_order("featured")
@@ -50,7 +53,7 @@ def language_first(language: str, *, kind: str = "", tag: str = "") -> Iterator[
 
 
 def slice_ids(parts: Iterable[QuerySet[Deck]], start: int, length: int) -> list[int]:
-    """A slice of the parts' ids, laid end to end."""
+    """Return a slice of the ids of these querysets, as if they were concatenated."""
     ids: list[int] = []
     for part in parts:
         found = list(part.values_list("pk", flat=True)[start : start + length - len(ids)])
@@ -64,35 +67,36 @@ def slice_ids(parts: Iterable[QuerySet[Deck]], start: int, length: int) -> list[
 def tile_page(
     parts: Iterable[QuerySet[Deck]], *, number: int = 1, size: int = PAGE_SIZE, query: str = "", adult: bool = False
 ) -> TilePage:
-    """One page of listed decks that are already in order. After a search, each shows a card that matched."""
+    """Return one page of tiles from ordered querysets of listed decks. After a search, each shows a matching card."""
     ids = slice_ids(parts, (number - 1) * size, size + 1)
     rows = Deck.objects.select_related("approved", "listing", "owner").in_bulk(ids[:size])
     # A deck may have left the library between the two queries.
     page = [rows[pk] for pk in ids[:size] if pk in rows and hasattr(rows[pk], "listing")]
-    needs = search.parse_query(query, adult=adult)
-    hits = matching_cards(ids[:size], needs)
+    terms = search.parse_query(query, adult=adult)
+    hits = matching_cards(ids[:size], terms)
     shown = {deck.pk: hits.get(deck.pk, deck.listing.cover) for deck in page}
     cards = access.filter_visible(FrozenCard.objects.filter(pk__in=shown.values()), adult=adult)
-    faces = {pk: face for pk, *face in cards.values_list(*["pk", "standard", "extended", "black"])}
+    card_texts = {pk: texts for pk, *texts in cards.values_list(*["pk", "standard", "extended", "black"])}
     tiles = [
-        make_tile(deck, needs, *faces[shown[deck.pk]]) if shown[deck.pk] in faces else DeckTile(deck) for deck in page
+        make_tile(deck, terms, *card_texts[shown[deck.pk]]) if shown[deck.pk] in card_texts else DeckTile(deck)
+        for deck in page
     ]
     return TilePage(tiles, number, more=len(ids) > size)
 
 
-def matching_cards(deck_ids: list[int], needs: list[search.QueryTerm]) -> dict[int, int]:
-    """For each deck, the card that is first to have the most of the wanted words."""
+def matching_cards(deck_ids: list[int], terms: list[search.QueryTerm]) -> dict[int, int]:
+    """Return the id of the best-matching card by deck id. The index knows only each word's first card."""
     votes: dict[int, Counter[int]] = defaultdict(Counter)
-    for need in needs:
+    for term in terms:
         # A longer word says more about what is being looked for.
-        for deck, card in need.probe(listing__in=deck_ids).values_list("listing", "card"):
+        for deck, card in term.probe(listing__in=deck_ids).values_list("listing", "card"):
             if card:
-                votes[deck][card] += len(need.word)
+                votes[deck][card] += len(term.word)
     return {deck: cards.most_common(1)[0][0] for deck, cards in votes.items()}
 
 
-def make_tile(deck: Deck, needs: list[search.QueryTerm], standard: str, extended: str, black: bool) -> DeckTile:
-    front, back = (sum(need.word in text for need in needs) for text in map(tokenizer.normalize, (standard, extended)))
+def make_tile(deck: Deck, terms: list[search.QueryTerm], standard: str, extended: str, black: bool) -> DeckTile:
+    front, back = (sum(term.word in text for term in terms) for text in map(tokenizer.normalize, (standard, extended)))
     return DeckTile(deck, extended if back > front else standard, extended=back > front, black=black)
 
 

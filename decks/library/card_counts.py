@@ -26,12 +26,12 @@ def for_version(version: Version) -> CardCounts:
 
 def count_version(version: Version) -> CardCounts:
     cards = access.version_cards(version, adult=True).order_by()
-    found = cards.aggregate(every=Count("pk"), hidden=Count("pk", filter=Q(black=True)))
-    return CardCounts(found["every"] - found["hidden"], found["hidden"])
+    found = cards.aggregate(total=Count("pk"), black_count=Count("pk", filter=Q(black=True)))
+    return CardCounts(found["total"] - found["black_count"], found["black_count"])
 
 
 def for_versions(versions: Iterable[Version]) -> dict[int, CardCounts]:
-    """In one query, however many."""
+    """Return the counts by version id, in one query."""
     ids = [version.pk for version in versions]
     cards = access.filter_visible(FrozenCard.objects.filter(places__version__in=ids), adult=True)
     return count_by_group(ids, cards.values_list("places__version"))
@@ -45,5 +45,5 @@ def for_drafts(decks: Iterable[Deck]) -> dict[int, CardCounts]:
 
 
 def count_by_group(ids: list[int], groups: Any) -> dict[int, CardCounts]:
-    rows = groups.order_by().annotate(every=Count("pk"), hidden=Count("pk", filter=Q(black=True)))
-    return dict.fromkeys(ids, CardCounts(0, 0)) | {pk: CardCounts(every - hidden, hidden) for pk, every, hidden in rows}
+    rows = groups.order_by().annotate(total=Count("pk"), black_count=Count("pk", filter=Q(black=True)))
+    return dict.fromkeys(ids, CardCounts(0, 0)) | {pk: CardCounts(total - black, black) for pk, total, black in rows}

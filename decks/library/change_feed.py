@@ -1,7 +1,7 @@
-"""The feed of what became of listed decks.
+"""The feed of decks that entered, changed in or left the library.
 
-A change gets its number when the feed is next read. Numbered as it is written, a slow transaction could commit a low
-number behind a reader's cursor, and that reader would never see it.
+A change gets its sequence number when the feed is next read. If it were numbered when written, a slow transaction could
+commit a number below a reader's cursor, and that reader would never see it.
 """
 
 from django.db import transaction
@@ -15,13 +15,15 @@ from decks.models.changes import Change, Feed
 PAGE_SIZE = 500
 
 
+@transaction.atomic(savepoint=False)
 def record(deck: Deck) -> None:
-    """Note that the deck may have entered, changed in or left the library. Call it with the deck's row locked."""
+    """Record that the deck may have entered, changed in or left the library."""
+    Deck.objects.select_for_update(no_key=True).filter(pk=deck.pk).exists()  # so that it cannot change meanwhile
     slug = access.listed_decks().filter(pk=deck.pk).values_list("slug", flat=True).first()
     mark_removed(Change.objects.filter(deck=deck.pk).exclude(slug=slug or ""))
     if slug:
-        news = {"deck_id": deck.pk, "removed": False, "changed_at": timezone.now(), "number": None}
-        Change.objects.update_or_create(slug=slug, defaults=news)
+        columns = {"deck_id": deck.pk, "removed": False, "changed_at": timezone.now(), "number": None}
+        Change.objects.update_or_create(slug=slug, defaults=columns)
 
 
 def mark_removed(changes: QuerySet[Change]) -> None:
@@ -29,7 +31,7 @@ def mark_removed(changes: QuerySet[Change]) -> None:
 
 
 def since(number: int) -> tuple[list[Change], bool]:
-    """The next changes in order, and whether more follow."""
+    """Return the next page of changes after this sequence number, and whether more follow."""
     if Change.objects.filter(number=None).exists():
         assign_numbers()
     found = list(Change.objects.filter(number__gt=number).order_by("number")[: PAGE_SIZE + 1])
@@ -53,10 +55,8 @@ def last_number() -> int:
 
 
 def record_missed() -> None:
-    """Record what went round the verbs, such as an edit in the Django admin."""
+    """Record changes that bypassed `listing.refresh`, such as an edit in the Django admin."""
     mark_removed(Change.objects.filter(deck=None, removed=False))
     entered, left = access.LISTED & Q(change=None), ~access.LISTED & Q(change__isnull=False)
-    for deck_id in list(Deck.objects.filter(entered | left).values_list("pk", flat=True)):
-        with transaction.atomic():
-            if deck := Deck.objects.select_for_update(no_key=True).filter(pk=deck_id).first():
-                record(deck)
+    for deck in Deck.objects.filter(entered | left).only("pk"):
+        record(deck)

@@ -13,9 +13,10 @@ from decks.pack import Card
 
 @dataclass(frozen=True)
 class Shuffle:
-    """A seed puts the cards in order by their ids, so the order outlives edits and new versions.
+    """A visitor's progress through a deck. Cards are ordered by a seeded hash of their ids, which survives edits.
 
-    Black cards and one-sided cards can be left out and brought back, so each sort is a pile with a bookmark of its own.
+    Black cards and one-sided cards can be filtered out and in again. So each combination is a separate pile, with a
+    bookmark at the last card drawn from it.
     """
 
     seed: str = field(default_factory=lambda: secrets.token_hex(8))
@@ -23,10 +24,11 @@ class Shuffle:
     showing: str = ""
 
     def place(self, uid: str) -> str:
+        """Return the card's sort key in this shuffle."""
         return hashlib.blake2b(uid.encode(), key=self.seed.encode(), digest_size=8).hexdigest()
 
     def left(self, cards: Iterable[tuple[str, str]]) -> dict[str, list[tuple[str, str]]]:
-        """The places and ids still to come, by pile."""
+        """Given `(id, pile)` for each card, return `(sort key, id)` for those not yet drawn, by pile."""
         piles = defaultdict(list)
         for uid, pile in cards:
             if (place := self.place(uid)) > self.bookmarks.get(pile, ""):
@@ -37,7 +39,7 @@ class Shuffle:
 @dataclass(frozen=True)
 class Draw:
     shuffle: Shuffle
-    card: Card | None  # none: every card has been drawn
+    card: Card | None  # None once every card has been drawn
     left: int
     total: int
 
@@ -52,7 +54,7 @@ class Draw:
 
 
 def draw(version: Version, shuffle: Shuffle, *, advance: bool, extended: bool, adult: bool) -> Draw:
-    """The card that is showing, or the next if asked or if it may no longer be shown."""
+    """Return the current card, or draw the next if `advance` is set or the current one may no longer be shown."""
     cards = access.version_cards(version, adult=adult).order_by()
     if extended:
         cards = cards.exclude(extended="")

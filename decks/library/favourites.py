@@ -1,4 +1,4 @@
-"""The listed decks that a person keeps. Each counts as one like."""
+"""A user's favourite decks. Each favourite counts as one like."""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -10,7 +10,7 @@ from decks.models.library import Favourite
 
 
 def for_user(user: User) -> QuerySet[Deck]:
-    """A deck that leaves the library drops out, so that a favourite never gives away a link that was replaced."""
+    """Return the user's favourites that are still listed, so that a favourite never reveals a replaced link."""
     return access.listed_decks().filter(favourites__user=user).order_by("-favourites__pk")
 
 

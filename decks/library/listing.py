@@ -1,4 +1,4 @@
-"""Keeping the library in step with its decks."""
+"""Keeping the library's listings and search index in sync with their decks."""
 
 from functools import partial
 
@@ -14,34 +14,37 @@ from decks.library.search_index import Vocabulary
 from decks.models import Deck
 from decks.models.library import Listing, Term
 
-# A deck with more cards than this is indexed after the commit, in batches, since a long write holds up every game.
+# A deck with more cards than this is indexed after the commit, in batches, since a long write blocks every game.
 MAX_CARDS_INDEXED_INLINE = 300
 
 
 @transaction.atomic
 def refresh(deck: Deck) -> None:
-    """Call, in the same transaction, after anything that may change whether or how the library shows this deck."""
+    """Update the deck's listing, search index and change feed entry.
+
+    It belongs in the transaction of any write that changes whether or how the library shows the deck.
+    """
     update_listing(deck.pk)
     change_feed.record(deck)
 
 
 def update_listing(deck_id: int) -> None:
-    # The lock makes two refreshes of one deck take turns, and the later one reads what the earlier one left.
+    # The lock serializes refreshes of one deck, so the later one reads what the earlier one wrote.
     Deck.objects.select_for_update(no_key=True).filter(pk=deck_id).exists()
     listed = access.listed_decks().filter(pk=deck_id).select_related("approved").first()
     old = Listing.objects.filter(pk=deck_id)
     if not listed or not (version := listed.approved):
         old.delete()
         return
-    made_from = access.version_cache_key(version)
-    if old.filter(stamp=made_from, indexed=True).exists():
+    stamp = access.version_cache_key(version)
+    if old.filter(stamp=stamp, indexed=True).exists():
         return
     old.delete()
     size = card_counts.count_version(version)
     approvals = listed.versions.filter(approved_at__isnull=False).order_by("approved_at")
     listing = Listing.objects.create(
         deck=listed,
-        stamp=made_from,
+        stamp=stamp,
         language=tokenizer.base_language(version.language),
         listed_at=approvals.values_list("approved_at", flat=True).first() or version.published_at,
         cards=size.cards,
@@ -57,9 +60,9 @@ def update_listing(deck_id: int) -> None:
 
 
 def refresh_stale() -> None:
-    """Index what a crash interrupted, and the black cards of decks that were listed while the site had them off."""
-    behind = Q(listing=None) | Q(listing__indexed=False)
+    """Refresh listings left unfinished by a crash, or indexed without black cards while the site had them off."""
+    stale = Q(listing=None) | Q(listing__indexed=False)
     if adult.is_enabled():
-        behind |= Q(listing__with_black=False)
-    for deck in batch_writes.with_pauses(access.listed_decks().filter(behind).only("pk")):
+        stale |= Q(listing__with_black=False)
+    for deck in batch_writes.with_pauses(access.listed_decks().filter(stale).only("pk")):
         refresh(deck)

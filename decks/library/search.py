@@ -1,7 +1,7 @@
-"""Finding listed decks in the index that `listing` keeps.
+"""Searching listed decks, using the inverted index that `search_index` writes.
 
-The work is bounded by starting from the right end. If one of the wanted terms is rare, its few decks are fetched and
-ranked. If all are common, the database walks an index that is already in the wanted order, and stops at a full page.
+The cost is bounded either way. If one of the query's terms is rare, its few decks are fetched and ranked. If all are
+common, the database scans an index that is already in the wanted order, and stops at a full page.
 """
 
 import operator
@@ -22,7 +22,7 @@ from decks.cards import tokenizer
 from decks.models import Deck
 from decks.models.library import Passage, Term
 
-COMMON_TERM_DECKS = 300  # a term that this many decks have
+COMMON_TERM_DECKS = 300  # a term in this many decks is common
 MIN_PREFIX_LENGTH = 3
 MAX_QUERY_LENGTH = 200
 MAX_QUERY_WORDS = 10
@@ -54,27 +54,28 @@ class QueryTerm:
         return Term.objects.filter(self.condition())
 
     def probe(self, **decks: object) -> QuerySet[Term]:
-        """Its terms in a few decks.
+        """Return the matching index rows within a few given decks.
 
-        PostgreSQL takes a narrow range for a row or two, and would read all of it for each deck. With the bounds out of
-        its sight, it starts from the decks.
+        PostgreSQL estimates a narrow range at a row or two, and would scan all of it for each deck. Putting the bounds
+        in subqueries hides them from the planner, which then starts from the decks.
         """
         return Term.objects.filter(self.condition(value=lambda word: RawSQL("SELECT %s", [word])), **decks)
 
     def weight(self) -> Subquery:
-        """For the outer query's deck; null if it lacks the term. A whole word counts for twice a longer one."""
-        worth = Case(
+        """Return the term's weight in the outer query's deck, or null. An exact match counts double a prefix match."""
+        score = Case(
             When(word=self.word.encode(), then=F("weight") * 2), default=F("weight"), output_field=IntegerField()
         )
         found = self.probe(listing=OuterRef("pk"))
-        return Subquery(found.annotate(worth=worth).order_by("-worth").values("worth")[:1])
+        return Subquery(found.annotate(score=score).order_by("-score").values("score")[:1])
 
     def sample(self) -> list[int]:
+        """Return the ids of the decks that have the term, up to `COMMON_TERM_DECKS`."""
         return list(self.terms().values_list("listing", flat=True)[:COMMON_TERM_DECKS])
 
 
 def subquery_exists(rows: QuerySet[Any]) -> IsNull:
-    """Like `Exists`, which PostgreSQL makes a join: ordering six of those took it far longer than the search."""
+    """Like `Exists`, but PostgreSQL cannot turn it into a join. Planning six joins takes longer than the search."""
     return IsNull(Subquery(rows.values("listing")[:1]), False)
 
 
@@ -84,11 +85,11 @@ def normalize_query(query: str) -> str:
 
 def parse_query(query: str, *, adult: bool) -> list[QueryTerm]:
     text = normalize_query(query)
-    needs = [QueryTerm(word, adult, prefix=len(word) >= MIN_PREFIX_LENGTH) for word in tokenizer.spaced_words(text)]
-    needs += [
+    terms = [QueryTerm(word, adult, prefix=len(word) >= MIN_PREFIX_LENGTH) for word in tokenizer.spaced_words(text)]
+    terms += [
         QueryTerm(pair, adult) for run in tokenizer.unspaced_runs(text) for pair in tokenizer.bigrams(run) or [run]
     ]
-    return list(dict.fromkeys(needs))[:MAX_QUERY_WORDS]
+    return list(dict.fromkeys(terms))[:MAX_QUERY_WORDS]
 
 
 @dataclass(frozen=True)
@@ -98,22 +99,22 @@ class Matches:
     many: bool = False  # too many to rank them all
 
     def in_order(self, order: str) -> list[QuerySet[Deck]]:
-        """Parts to be laid end to end, in one of `ORDERS`."""
+        """Return the matches in one of `ORDERS`, as querysets to be concatenated."""
         if order != "relevance":
             return [self.decks.order_by(*ORDERS[order])]
         if not (self.many and self.wanted):
             return [with_relevance(self.decks, self.wanted).order_by(*ORDERS[order])]
-        lead = max(self.wanted, key=lambda need: (not need.prefix, len(need.word)))
+        lead = max(self.wanted, key=lambda term: (not term.prefix, len(term.word)))
         if lead.prefix:
-            # No index has a half-typed word's decks in order. Those where it weighs most are ranked; the rest follow.
+            # No index orders a prefix's decks. So rank those where it weighs most, and append the rest.
             best = list(
                 lead.terms().order_by("-weight", "-listing_id").values_list("listing", flat=True)[:COMMON_TERM_DECKS]
             )
             first = with_relevance(self.decks.filter(pk__in=best), self.wanted).order_by(*ORDERS[order])
             return [first, self.decks.exclude(pk__in=best).order_by(*ORDERS["featured"])]
-        walked = self.decks.filter(lead.condition("listing__terms__"))
-        weighed = walked.annotate(relevance=F("listing__terms__weight"), place=F("listing__terms__listing"))
-        return [weighed.order_by("-relevance", "-place")]
+        with_lead = self.decks.filter(lead.condition("listing__terms__"))
+        weighted = with_lead.annotate(relevance=F("listing__terms__weight"), place=F("listing__terms__listing"))
+        return [weighted.order_by("-relevance", "-place")]
 
 
 def match(
@@ -126,7 +127,7 @@ def match(
     author: str = "",
     adult: bool = False,
 ) -> Matches:
-    """The listed decks among these that pass the filters and have every word of the query."""
+    """Return the listed decks among these that pass the filters and have every word of the query."""
     adult = adult and adults.is_enabled()
     decks = decks.filter(listing__isnull=False)
     if author:
@@ -149,24 +150,24 @@ def match(
 
 
 def find(decks: QuerySet[Deck], **filters: Any) -> QuerySet[Deck]:
-    """What `match` finds, as one query for the caller to order. Each deck has a `relevance`, higher for better."""
+    """Return what `match` finds as one unordered queryset, annotated with `relevance` (higher is better)."""
     matches = match(decks, **filters)
     return with_relevance(matches.decks, matches.wanted)
 
 
 def filter_by_terms(decks: QuerySet[Deck], needs: list[QueryTerm]) -> Matches:
     samples = dict(map(sample_term, needs))
-    for need, sample in samples.items():
+    for term, sample in samples.items():
         if len(sample) == COMMON_TERM_DECKS:
-            decks = decks.filter(subquery_exists(need.probe(listing=OuterRef("pk"))))
-    wanted = [need for need in samples if not tokenizer.is_facet(need.word)]
+            decks = decks.filter(subquery_exists(term.probe(listing=OuterRef("pk"))))
+    wanted = [term for term in samples if not tokenizer.is_facet(term.word)]
     if rare := [set(sample) for sample in samples.values() if len(sample) < COMMON_TERM_DECKS]:
         return Matches(decks.filter(pk__in=set.intersection(*rare)), wanted)
     return Matches(decks, wanted, many=True)
 
 
 def sample_term(need: QueryTerm) -> tuple[QueryTerm, list[int]]:
-    """With a sample of its decks. A word that is common in its own right is taken as finished."""
+    """Return the term and a sample of its decks. A prefix that is itself a common word is matched exactly."""
     sample = need.sample()
     if (
         need.prefix
@@ -178,7 +179,7 @@ def sample_term(need: QueryTerm) -> tuple[QueryTerm, list[int]]:
 
 
 def with_relevance(decks: QuerySet[Deck], wanted: list[QueryTerm]) -> QuerySet[Deck]:
-    relevance = reduce(operator.add, [need.weight() for need in wanted]) if wanted else Value(0)
+    relevance = reduce(operator.add, [term.weight() for term in wanted]) if wanted else Value(0)
     found: QuerySet[Deck] = decks.annotate(relevance=relevance)
     return found
 
@@ -186,7 +187,10 @@ def with_relevance(decks: QuerySet[Deck], wanted: list[QueryTerm]) -> QuerySet[D
 def find_own(
     decks: QuerySet[Deck], *, query: str = "", kind: str = "", language: str = "", tag: str = ""
 ) -> QuerySet[Deck]:
-    """An author's own decks, by their working copies' details. A quota keeps them few, and the index has no drafts."""
+    """Search an author's own decks by their working copies' details.
+
+    This is done in Python, since the index has no drafts and the quota keeps the decks few.
+    """
     text = normalize_query(query)
     wanted = [*tokenizer.spaced_words(text), *tokenizer.unspaced_runs(text)] or [text]
 

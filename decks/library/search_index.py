@@ -12,7 +12,7 @@ from decks.cards import tokenizer
 from decks.models import Version
 from decks.models.library import Listing, Passage, Term
 
-# What a word is worth to relevance. Cards add one each, up to their limit.
+# A word's weight in relevance, by where it appears. Each card adds one, up to MAX_CARDS_WEIGHT.
 TITLE_WEIGHT, TAG_WEIGHT, DESCRIPTION_WEIGHT, MAX_CARDS_WEIGHT = 100, 40, 15, 10
 TERM_BATCH_SIZE = 2_000
 MAX_TERMS = 100_000
@@ -20,7 +20,7 @@ MAX_TERMS = 100_000
 
 @dataclass
 class Vocabulary:
-    """A version's words. What only black cards say is kept apart, so that it moves nobody else's results."""
+    """A version's words. Those in black cards are counted separately, so that they never affect the ranking."""
 
     weights: Counter[str] = field(default_factory=Counter)
     uses: Counter[str] = field(default_factory=Counter)
@@ -49,9 +49,9 @@ class Vocabulary:
         return found
 
     def read(self, text: str, *, black: bool) -> set[str]:
-        folded = tokenizer.normalize(text)
-        self.runs[black].update(tokenizer.unspaced_runs(folded))
-        return tokenizer.index_terms(folded)
+        normalized = tokenizer.normalize(text)
+        self.runs[black].update(tokenizer.unspaced_runs(normalized))
+        return tokenizer.index_terms(normalized)
 
     def add_card(self, card: int, text: str, *, black: bool) -> None:
         found = self.read(text, black=black)
@@ -78,7 +78,10 @@ def build_vocabulary(version: Version) -> Vocabulary:
 
 
 def write_index(listing: Listing, version: Version) -> None:
-    """Gives up as soon as a later refresh has replaced the listing, whose words may have been taken down since."""
+    """Write the version's terms in batches.
+
+    It stops if a later refresh has replaced the listing, since these words may have been taken down.
+    """
     vocabulary = build_vocabulary(version)
     rows = vocabulary.rows(listing)
     current = Listing.objects.filter(pk=listing.pk, stamp=listing.stamp, indexed=False)

@@ -52,7 +52,7 @@ PHRASES = (
 )
 PHRASE_OPENINGS = frozenset(phrase.partition(" ")[0] for phrase in PHRASES)
 
-# Japanese has no spaces, so these are patterns. The guards spare ピエロ, イエロー, エッチング, 裸足 and the like.
+# Japanese has no spaces, so these are patterns. Lookarounds exclude ピエロ, イエロー, エッチング, 裸足 and the like.
 JAPANESE = """
     (?<!ユニ)セックス セフレ エッチ(?!ング) えっち(?!ら) (?<![ァ-ヶー])エロ(?!ー) えろい 性行為 性交 性欲 性癖 性感
     性器 (?<![男女個理感知中])性的 自慰 オナニー 射精 勃起 童貞 処女(?![作航]) 初体験 経験人数 体位 全裸

@@ -1,4 +1,4 @@
-"""An author's one answer to a decision. Granting it is `moderation.undo`."""
+"""Submitting and declining appeals. An author may appeal a decision once, and `decisions.undo` grants it."""
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -15,12 +15,12 @@ from decks.moderation.notifications import notify_moderators
 
 @transaction.atomic
 def submit(*, decision_id: int, deck: Deck, by: User, text: str) -> Appeal:
-    # Locked, so that it cannot be undone between this check and the appeal, which would then wait for ever.
+    # Lock the decision. If it were undone between this check and the insert, the appeal would wait for ever.
     decision = Decision.objects.select_for_update().filter(pk=decision_id).first()
     if not deck_status.decisions_against(deck).filter(pk=decision_id).exists():
         raise Refused(_("This decision no longer stands against your deck."))
-    said = {"by": by, "text": audit.require_reason(text)}
-    appeal, new = Appeal.objects.get_or_create(decision=decision, deck=deck, defaults=said)
+    defaults = {"by": by, "text": audit.require_reason(text)}
+    appeal, new = Appeal.objects.get_or_create(decision=decision, deck=deck, defaults=defaults)
     if not new:
         raise Refused(_("A decision can be appealed once, and this one has been."))
     notify_moderators()

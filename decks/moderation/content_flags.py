@@ -1,4 +1,4 @@
-"""What a reviewer should look at twice: adult words, links and contact details. A hint decides nothing."""
+"""Flagging adult words, links and contact details for a reviewer. A flag is only a hint, and blocks nothing."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ JAPANESE = re.compile("|".join(adult_words.JAPANESE.split()))
 TOP_LEVEL_DOMAINS = (
     "com|net|org|info|biz|io|co|me|gg|ly|tv|app|dev|xyz|site|shop|link|eu|uk|fr|be|ch|ca|de|ru|cn|jp|example"
 )
-# Each pattern starts only at the edge of a run, so that a long run costs one pass.
+# Each pattern matches only from the start of a run of characters, so that a long run takes linear time.
 EMAIL = re.compile(
     r"(?<![a-z0-9._+-])[a-z0-9._+-]+(?:@| ?[(\[]at[)\]] ?)[a-z0-9-]+(?:(?:\.| ?[(\[]dot[)\]] ?)[a-z0-9-]+)+"
 )
@@ -39,7 +39,7 @@ LINK = re.compile(
 HANDLE = re.compile(
     r"(?<![a-z0-9])@[a-z_][a-z0-9_.]{2,}|(?:line|snap|insta|telegram|discord|whatsapp) ?(?:id)? ?: ?[a-z0-9_.#+-]{3,}"
 )
-# A bare large number is an ordinary thing on a card, so a telephone number has to start or be grouped like one.
+# Large numbers are common on cards, so a telephone number must start or be grouped like one.
 PHONE = re.compile(
     r"(?<![\d.,])(?<!\d )(?:(?:\+|\(?0)\d(?:[ .()\-‐−ー]{0,2}\d){7,12}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\d)"
 )
@@ -51,7 +51,7 @@ def strip_accents(word: str) -> str:
 
 
 def find_adult_words(text: str, language: str) -> list[str]:
-    """Every list is tried whatever language the deck claims, but for words that are innocent in another."""
+    """Return the adult words in the text, from every language's list. Ambiguous words count only in `language`."""
     ambiguous = adult_words.ONLY_IN.get(language.partition("-")[0].lower(), frozenset())
     words = LATIN_WORD.findall(text)
     plain = [strip_accents(word) for word in words]
@@ -63,9 +63,9 @@ def find_adult_words(text: str, language: str) -> list[str]:
 
 
 def for_texts(texts: Iterable[str], *, language: str, black: bool = False) -> tuple[ContentFlag, ...]:
-    """With `black`, adult words are where they belong."""
+    """Return the flags for these texts. With `black`, adult words are expected and not flagged."""
     text = INVISIBLE.sub("", unicodedata.normalize("NFKC", "\n".join(texts))).lower()
-    hints = [] if black else [ContentFlag(FlagKind.ADULT, word) for word in find_adult_words(text, language)]
+    flags = [] if black else [ContentFlag(FlagKind.ADULT, word) for word in find_adult_words(text, language)]
     if COULD_BE_CONTACT.search(text):
         for kind, pattern in (
             (FlagKind.CONTACT, EMAIL),
@@ -73,9 +73,9 @@ def for_texts(texts: Iterable[str], *, language: str, black: bool = False) -> tu
             (FlagKind.CONTACT, HANDLE),
             (FlagKind.CONTACT, PHONE),
         ):
-            hints += [ContentFlag(kind, found.rstrip(".,?!")) for found in pattern.findall(text)]
+            flags += [ContentFlag(kind, found.rstrip(".,?!")) for found in pattern.findall(text)]
             text = pattern.sub("\n", text)
-    return tuple(dict.fromkeys(hints))
+    return tuple(dict.fromkeys(flags))
 
 
 def for_card(card: Card, *, language: str) -> tuple[ContentFlag, ...]:

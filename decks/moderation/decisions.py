@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 from accounts import suspension
 from accounts.models import User
 from accounts.notices import notify
+from decks.core import quotas
 from decks.core.notifications import notify_authors
 from decks.errors import Refused
 from decks.library import listing
@@ -26,7 +27,10 @@ CARD_DOWN_MESSAGE = gettext_noop("A moderator has taken down a card in “%(titl
 
 
 def decide_case(case: Case, action: Action, *, by: User, reason: str, **about: Any) -> Decision:
-    """Decide the case as it stood when `case` was read. Only one of two moderators gets past this."""
+    """Record a decision on the case, and notify its reporters.
+
+    It is refused if the case has been decided since `case` was read, so only one of two moderators succeeds.
+    """
     reason = audit.require_reason(reason)
     audit.lock_decisions()
     if not Case.objects.filter(pk=case.pk, turn=case.turn).update(turn=F("turn") + 1, waiting_since=None):
@@ -63,41 +67,39 @@ def rule_on_card(case: Case, action: Action, *, by: User, reason: str, keys: Col
     # A second ruling on one wording would outlast a granted appeal against the first.
     if not (new := set(ruled) - rulings.keys_with_ruling(ruling, ruled)):
         raise Refused(_("This is already marked black.") if black else _("This is already taken down."))
-    rulings.create(decision=decision, action=ruling, keys=new)
-    # A card that was reported from a play-test is in no version.
-    rulings.propagate(
-        {*rulings.affected_decks(decision), *filter(None, [case.deck])},
-        MARKED_BLACK_MESSAGE if black else CARD_DOWN_MESSAGE,
-    )
+    message = MARKED_BLACK_MESSAGE if black else CARD_DOWN_MESSAGE
+    rulings.impose(decision=decision, action=ruling, keys=new, message=message, tell_own_deck=True)
     return decision
 
 
 @transaction.atomic
 def mark_black(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
-    """`keys` names the sides at fault: both, unless given."""
+    """Mark the reported card black in every deck. `keys` chooses the sides, and defaults to both."""
     return rule_on_card(case, Action.BLACKEN, by=by, reason=reason, keys=keys)
 
 
 @transaction.atomic
 def take_down_card(*, case: Case, by: User, reason: str, keys: Collection[str] | None = None) -> Decision:
-    """`keys` names the sides at fault: both, unless given."""
+    """Take the reported card down in every deck. `keys` chooses the sides, and defaults to both."""
     return rule_on_card(case, Action.CARD_DOWN, by=by, reason=reason, keys=keys)
 
 
 @transaction.atomic
 def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) -> Decision:
-    """With `copies`, the deck's own cards also go from its forks, and from any deck that they are copied to later."""
+    """Take the deck down. With `copies`, its original cards are also taken down in forks and in later copies."""
     if case.deck is None:
         raise Refused(_("This deck has been deleted."))
     decision = decide_case(case, Action.DECK_DOWN, by=by, reason=reason, card=None, copies=copies)
     if not Deck.objects.filter(pk=case.deck.pk, taken_down=False).update(taken_down=True):
         raise Refused(_("This deck is already taken down."))
     deck = Deck.objects.get(pk=case.deck.pk)
-    if copies:
-        rulings.create(decision=decision, action=CardRuling.Action.DOWN, keys=rulings.original_keys(deck))
     listing.refresh(deck)
     notify_authors(deck, gettext_noop("A moderator has taken down “%(title)s”. See why."))
-    rulings.propagate(rulings.affected_decks(decision).exclude(pk=deck.pk), CARD_DOWN_MESSAGE)
+    if copies:
+        keys = rulings.original_keys(deck)
+        rulings.impose(
+            decision=decision, action=CardRuling.Action.DOWN, keys=keys, message=CARD_DOWN_MESSAGE, tell_own_deck=False
+        )
     return decision
 
 
@@ -109,26 +111,30 @@ def close_room(*, case: Case, by: User, reason: str) -> Decision:
     if case.person:
         message = gettext_noop("A moderator has closed your room %(code)s: %(reason)s")
         notify(user=case.person, message=message, code=case.room_code, reason=decision.reason)
-    # The room's writer has a connection of its own, which would wait for this transaction.
+    # A room is written on another database connection, which would wait for this transaction.
     transaction.on_commit(partial(reporting.room_provider().close, case.room_code))
     return decision
 
 
 def lock_decks(person: User) -> list[Deck]:
-    """Lock their decks, and give the public ones. Call before locking the account, since a save goes in that order."""
-    decks = person.decks.select_for_update(no_key=True).order_by("pk")
+    """Lock the person's decks and then their account, and return the public decks.
+
+    Saving a deck takes the two locks in the same order, which prevents a deadlock.
+    """
+    decks = list(person.decks.select_for_update(no_key=True).order_by("pk"))
+    quotas.lock_owner(person)
     return [deck for deck in decks if deck.visibility == Visibility.PUBLIC]
 
 
 @transaction.atomic
 def suspend(*, case: Case, by: User, reason: str, person: User | None = None) -> Decision:
-    """Suspends whoever is answerable, or `person`, one of a reported room's members. All their decks go from sight."""
+    """Suspend the case's responsible user, or `person` from a reported room. All their decks are hidden."""
     person = person or case.answerable
     if person is None or not permissions.may_suspend(by, person):
         raise Refused(_("You cannot suspend this account."))
     decision = decide_case(case, Action.SUSPEND, by=by, reason=reason, person=person, card=None)
     public = lock_decks(person)
-    if not User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active:
+    if not User.objects.get(pk=person.pk).is_active:
         raise Refused(_("This account is already suspended."))
     notify(user=person, message=suspension.NOTICE, reason=decision.reason)
     suspension.suspend(user=person)
@@ -138,7 +144,7 @@ def suspend(*, case: Case, by: User, reason: str, person: User | None = None) ->
 
 @transaction.atomic
 def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -> None:
-    """Any appeal that waits on the decision is thereby granted. With `appealed`, one must still be waiting."""
+    """Undo a decision, and grant any appeal that waits on it. With `appealed`, refuse unless one is waiting."""
     reason = audit.require_reason(reason)
     if decision.action == Action.CLOSE_ROOM:
         raise Refused(_("A room that is closed cannot be opened again."))
@@ -169,7 +175,7 @@ def active_suspensions(person: User) -> QuerySet[Decision]:
 
 @transaction.atomic
 def lift_suspension(*, person: User, by: User, reason: str) -> None:
-    """Undoes the decision that suspended them. There is none if it was done in the Django admin."""
+    """Reinstate an account by undoing its suspension. One made in the Django admin has no decision to undo."""
     reason = audit.require_reason(reason)
     if not permissions.may_reinstate(by, person):
         raise Refused(_("You cannot lift this suspension. Ask an admin."))
@@ -210,7 +216,7 @@ def undo_content_decision(decision: Decision) -> None:
 
 @transaction.atomic
 def set_featured(*, deck: Deck, by: User, featured: bool) -> None:
-    """Put a deck at the front of the library and the home page, or take it from there."""
+    """Set whether a deck is featured, at the front of the library and the home page."""
     if not by.moderates:
         raise PermissionDenied
     if Deck.objects.filter(pk=deck.pk, featured=not featured).update(featured=featured):

@@ -1,4 +1,4 @@
-"""Where a deck stands with the moderators and why, as its authors are told."""
+"""A deck's moderation status and the reasons for it, as shown to its authors."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,46 +23,47 @@ class FlaggedCard:
 
 @dataclass(frozen=True)
 class ActiveDecision:
-    """A decision in force, with the first of the working copy's cards that it falls on."""
+    """A decision in force, with up to `MAX_SHOWN` of the working copy's cards that it applies to."""
 
     decision: Decision
     appeal: Appeal | None
     whole: bool = False  # the deck itself is taken down
     cards: tuple[Card, ...] = ()
-    keys: frozenset[str] = frozenset()  # those of their sides that are at fault
+    keys: frozenset[str] = frozenset()  # the keys of the sides at fault
     more: int = 0
 
 
 @dataclass(frozen=True)
 class PastDecision:
-    """A decision that the deck's authors were told of, and that does not hold it back."""
+    """A decision that the deck's authors were told of, and that does not currently restrict the deck."""
 
     decision: Decision
     appeal: Appeal | None
     why_undone: str
-    still_held: bool  # it is undone, and another decision falls on the same thing
+    still_held: bool  # it was undone, but another decision applies to the same thing
 
 
 def rulings_on(deck: Deck) -> QuerySet[CardRuling]:
+    """Return the rulings in force on the deck's working copy, newest version or approved version."""
     shown = FrozenCard.objects.filter(places__version__in=[pk for pk in (deck.latest_id, deck.approved_id) if pk])
-    held = Q()
+    in_deck = Q()
     for cards in (Card.objects.filter(deck=deck, deleted_at=None), shown):
-        held |= Q(key__in=cards.values("standard_key")) | Q(key__in=cards.values("extended_key"))
-    return CardRuling.objects.filter(held, lifted_at=None)
+        in_deck |= Q(key__in=cards.values("standard_key")) | Q(key__in=cards.values("extended_key"))
+    return CardRuling.objects.filter(in_deck, lifted_at=None)
 
 
 def decisions_against(deck: Deck) -> QuerySet[Decision]:
-    """The decisions that hold the deck back, each of which can be appealed."""
+    """Return the decisions that currently restrict the deck. Each can be appealed."""
     rejected = deck.reviews.filter(version=deck.latest_id, state=Review.State.REJECTED)
     whole = Q(deck=deck, action=Action.DECK_DOWN) | Q(pk__in=rejected.values("decision"))
     return Decision.objects.filter(whole | Q(pk__in=rulings_on(deck).values("decision")), undone_at=None)
 
 
 def decisions_about(deck: Deck) -> QuerySet[Decision]:
-    """Every decision with a reason for the deck's authors to read, in force or not."""
+    """Return every decision that the deck's authors may read about, whether or not it is in force."""
     published = FrozenCard.objects.filter(deck=deck)
-    worded = Q(key__in=published.values("standard_key")) | Q(key__in=published.values("extended_key"))
-    ruled = CardRuling.objects.filter(worded).exclude(lifted_at__lt=deck.created_at)
+    in_deck = Q(key__in=published.values("standard_key")) | Q(key__in=published.values("extended_key"))
+    ruled = CardRuling.objects.filter(in_deck).exclude(lifted_at__lt=deck.created_at)
     own = Q(deck=deck) & ~Q(action__in=[Action.DISMISS, Action.SUSPEND])
     found = Decision.objects.filter(
         own | Q(pk__in=ruled.values("decision")) | Q(pk__in=deck.appeals.values("decision"))
@@ -71,14 +72,14 @@ def decisions_about(deck: Deck) -> QuerySet[Decision]:
 
 
 def new_detail_flags(deck: Deck, details: pack.Pack, *more: str) -> tuple[content_flags.ContentFlag, ...]:
-    """Less those on details that a moderator has already approved."""
-    passed = content_flags.for_details(deck.approved.as_pack(), *deck.approved.authors) if deck.approved else ()
-    return tuple(hint for hint in content_flags.for_details(details, *more) if hint not in passed)
+    """Return the content flags on a deck's details, except those that its approved version already had."""
+    approved = content_flags.for_details(deck.approved.as_pack(), *deck.approved.authors) if deck.approved else ()
+    return tuple(flag for flag in content_flags.for_details(details, *more) if flag not in approved)
 
 
 @dataclass
 class DeckStatus:
-    """Each part is looked up when a page first asks for it."""
+    """A deck's status for a template. Each property is queried only when it is first used."""
 
     deck: Deck
     adult: bool
@@ -112,6 +113,7 @@ class DeckStatus:
 
     @cached_property
     def ahead(self) -> int:
+        """How many reviews are ahead of this deck's in the queue."""
         return (
             permissions.waiting_reviews().filter(waiting_since__lt=self.review.waiting_since).count()
             if self.review
@@ -155,7 +157,7 @@ class DeckStatus:
 
     @cached_property
     def hidden_count(self) -> int:
-        """The black cards that this page is about, for the switch that shows them."""
+        """How many of the cards with a ruling or a note are black, for the switch that shows them."""
         noted = Q(uid__in=self.review.notes if self.review else [])
         return (
             access.working_cards(self.deck, adult=True).filter(access.has_any_ruling() | noted, Q(black=True)).count()
@@ -163,7 +165,7 @@ class DeckStatus:
 
     @cached_property
     def past(self) -> list[PastDecision]:
-        """Whichever was last made, undone or answered comes first, since the latest notice is about that one."""
+        """The past decisions, by their latest audit entry, so that the one in the latest notice comes first."""
         entries = AuditEntry.objects.filter(decision_number=OuterRef("pk")).order_by("-pk")
         others = decisions_about(self.deck).exclude(pk__in=[decision.pk for decision in self.decisions])
         found = others.annotate(
@@ -187,7 +189,7 @@ class DeckStatus:
 
     @cached_property
     def hinted(self) -> list[FlaggedCard]:
-        """As the reviewer will have them: on what has changed since the last approval."""
+        """The flagged cards that the reviewer will see: those changed since the last approval."""
         deck = self.deck
         stamp = access.version_stamp(deck.approved) if deck.approved else access.rulings_stamp()
         key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{stamp}"
@@ -195,13 +197,13 @@ class DeckStatus:
         if found is None:
             cards = access.as_cards(access.working_cards(deck, adult=self.adult))
             found = [
-                FlaggedCard(card, noticed)
+                FlaggedCard(card, flags)
                 for card in cards
-                if (noticed := content_flags.for_card(card, language=deck.language))
+                if (flags := content_flags.for_card(card, language=deck.language))
             ]
             if found and deck.approved:
-                passed = set(access.as_cards(access.version_cards(deck.approved, adult=self.adult)))
-                found = [each for each in found if each.card not in passed]
+                approved = set(access.as_cards(access.version_cards(deck.approved, adult=self.adult)))
+                found = [each for each in found if each.card not in approved]
             cache.set(key, found, 600)
         return found
 

@@ -13,13 +13,13 @@ MARKED_BLACK_MESSAGE = gettext_noop("A moderator has marked a card in “%(title
 
 
 def notify_moderators() -> None:
-    """One notice stands for all that arrives until it is read, so that a busy day sends one mail."""
+    """Notify each moderator who has no unread queue notice, so that a busy day sends one email."""
     unread = Notice.objects.filter(message=QUEUE_MESSAGE, read_at=None).values("user")
     for user in permissions.moderators().exclude(pk__in=unread):
         notify(user=user, message=QUEUE_MESSAGE, url=reverse("decks:queue"))
 
 
 def clear_queue_notice(moderator: User) -> None:
-    """Their queue is empty. Left unread, the notice would be untrue, and would hold back the next one."""
+    """Mark the queue notice as read, for an empty queue. Left unread, it would be untrue and suppress the next one."""
     if (unread := moderator.notices.filter(message=QUEUE_MESSAGE, read_at=None)).exists():
         unread.update(read_at=timezone.now())

@@ -8,8 +8,6 @@ from decks.access import ACTIVE
 from decks.models import Deck
 from decks.models.moderation import Action, Appeal, Case, Decision, Review
 
-# Moderation
-
 
 def moderators() -> QuerySet[User]:
     return User.objects.filter(Q(is_moderator=True) | Q(is_superuser=True), is_active=True)
@@ -21,12 +19,12 @@ def may_suspend(by: User, person: User) -> bool:
 
 
 def may_reinstate(by: User, person: User) -> bool:
-    """Reinstating a moderator gives them their role back, which only an admin may do."""
+    """Only an admin can reinstate a moderator or an admin, since that gives them their role back."""
     return by.moderates and (by.is_superuser or not (person.is_moderator or person.is_superuser))
 
 
 def conflict_of_interest(user: User) -> Q:
-    """What a moderator must leave to the others: anything about themselves. One who works alone has to see it all."""
+    """Match the cases or decisions about this moderator or their decks. Match none if they are the only moderator."""
     if not moderators().exclude(pk=user.pk).exists():
         return Q(pk__in=[])
     return Q(person=user) | Q(deck__in=Deck.objects.filter(Q(owner=user) | access.authored_by(user)))

@@ -1,4 +1,4 @@
-"""What moderation holds about a person, and for how long."""
+"""Exporting, deleting and expiring what moderation stores about a user."""
 
 import json
 from datetime import timedelta
@@ -16,18 +16,18 @@ ORPHANED = Q(deck=None, person=None)  # a case or decision whose deck and author
 
 
 def download(user: User) -> dict[str, bytes]:
-    """Their own reports and appeals, and what was decided about them. Nothing of what others reported."""
+    """Return the user's own reports and appeals, and the decisions about them. Others' reports are left out."""
     decisions = Decision.objects.filter(person=user).exclude(action=Action.DISMISS)
-    held = {
+    data = {
         "reports": list(Report.objects.filter(reporter=user).values("case__kind", "ground", "text", "made_at")),
         "appeals": list(Appeal.objects.filter(by=user).values("text", "state", "answer", "waiting_since")),
         "decisions": list(decisions.values("action", "reason", "made_at", "undone_at")),
     }
-    return {"moderation.json": json.dumps(held, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2).encode()}
+    return {"moderation.json": json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2).encode()}
 
 
 def forget(user: User) -> None:
-    """A report that still waits keeps its words, since somebody may need it acted on."""
+    """Anonymize the user's reports, and erase their texts. An open report or appeal keeps its text, to be acted on."""
     reports = Report.objects.filter(reporter=user)
     reports.filter(answer__isnull=False).update(text="")
     reports.update(reporter=None, source="")

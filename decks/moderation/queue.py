@@ -1,4 +1,4 @@
-"""Everything that waits for a moderator, as one line, oldest first."""
+"""The moderators' queue: waiting reviews, reports and appeals in one list, oldest first."""
 
 from datetime import datetime
 from typing import Any

@@ -22,7 +22,7 @@ from decks.pack import tidy
 
 @dataclass(frozen=True)
 class ReportTarget:
-    """With `room_code`, the reporter met it in a game and may know nothing of `deck`."""
+    """The thing being reported. With `room_code`, the reporter saw it in a game and may have no access to `deck`."""
 
     kind: Case.Kind
     subject: str
@@ -70,12 +70,12 @@ def room_provider() -> RoomProvider:
 
 
 def room_is_open(case: Case) -> bool:
-    """By its id, since its code may have passed to another room."""
+    """Return whether a reported room is still open. It is found by id, since its code may have been reused."""
     return case.kind == Case.Kind.ROOM and room_provider().is_open(int(case.subject.removeprefix("room:")))
 
 
 def card_target(card: Card | FrozenCard, **rest: Any) -> ReportTarget:
-    """One wording in two decks is two targets, since each deck has its own author to answer for it."""
+    """Return the target for a card. The same wording in two decks is two targets, since their authors differ."""
     subject = f"card:{card.deck_id}:{card.standard_key}:{card.extended_key}"
     return ReportTarget(Case.Kind.CARD, subject, deck=card.deck, card=card, **rest)
 
@@ -99,11 +99,11 @@ def target_in_room(request: HttpRequest, code: str, *, side_key: str = "") -> Re
         raise Http404
     if not side_key:
         host = User.objects.filter(username=room["host"]).first()
-        seen = {"players": room["players"], "accounts": room["accounts"], "chat": room["chat"]}
-        return ReportTarget(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=seen)
+        snapshot = {"players": room["players"], "accounts": room["accounts"], "chat": room["chat"]}
+        return ReportTarget(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=snapshot)
     # Several of the room's decks may have the wording, and the report is about the one that it was dealt from.
-    dealer = room["dealt_from"].get(side_key)
-    wanted = access.has_side_key([side_key]) & Q(deck__in=[dealer] if dealer else room["decks"])
+    source_deck = room["dealt_from"].get(side_key)
+    wanted = access.has_side_key([side_key]) & Q(deck__in=[source_deck] if source_deck else room["decks"])
     published = FrozenCard.objects.filter(wanted).order_by("-pk").first()
     card = published or Card.objects.filter(wanted).first()
     if card is None:
@@ -116,10 +116,13 @@ def target_in_room(request: HttpRequest, code: str, *, side_key: str = "") -> Re
 def file_report(
     *, target: ReportTarget, ground: str, text: str = "", reporter: User | None = None, source: str
 ) -> Case:
-    """`source` tells reporters apart. One who reports a thing again before it is answered restates their report."""
+    """Add a report to the target's case, opening the case if needed.
+
+    `source` identifies the reporter. A repeat from the same source updates their unanswered report.
+    """
     case, _ = Case.objects.select_for_update().get_or_create(subject=target.subject, defaults={"kind": target.kind})
     if case.waiting_since is None:
-        # While it waits, the evidence stays as it was first reported, whatever its author has published since.
+        # While the case is open, the evidence stays as first reported, whatever its author publishes later.
         case.waiting_since = timezone.now()
         case.deck, case.version = target.deck, target.version
         case.person = target.deck.owner if target.deck else target.person
@@ -128,18 +131,18 @@ def file_report(
         case.save()
         if not (reporter and reporter.moderates):
             notify_moderators()
-    said = {"ground": ground, "text": tidy(text), "side_key": target.side_key, "room": target.room}
+    columns = {"ground": ground, "text": tidy(text), "side_key": target.side_key, "room": target.room}
     earlier = case.reports.filter(source=source, answer=None).last()
-    # A room's chat moves on, and then a second report of it is new evidence.
+    # If the room's chat or players have changed, a second report is new evidence.
     if earlier and earlier.room == target.room:
-        case.reports.filter(pk=earlier.pk).update(**said)
+        case.reports.filter(pk=earlier.pk).update(**columns)
     else:
-        case.reports.create(source=source, reporter=reporter, **said)
+        case.reports.create(source=source, reporter=reporter, **columns)
     return case
 
 
 def is_already_hidden(case: Case) -> bool:
-    """Whether what was reported is already out of sight, by a decision on this case or on another."""
+    """Return whether the reported thing is already hidden, by a decision on this case or on another."""
     if case.card and rulings.keys_with_ruling(CardRuling.Action.DOWN, rulings.side_keys(case.card)):
         return True
     if case.kind == Case.Kind.AUTHOR:
@@ -148,9 +151,9 @@ def is_already_hidden(case: Case) -> bool:
 
 
 def involved_users(case: Case) -> list[User]:
-    """Those whom a moderator could suspend over this."""
-    rooms_seen = [room for room in case.reports.filter(room__isnull=False).values_list("room", flat=True) if room]
-    names = {name for room in rooms_seen for name in room["accounts"]}
-    names |= {line.get("account", "") for room in rooms_seen for line in room["chat"]}
+    """Return the users whom a moderator could suspend over this case, the responsible one first."""
+    snapshots = [room for room in case.reports.filter(room__isnull=False).values_list("room", flat=True) if room]
+    names = {name for room in snapshots for name in room["accounts"]}
+    names |= {line.get("account", "") for room in snapshots for line in room["chat"]}
     first = [case.answerable] if case.answerable else []
     return first + [user for user in User.objects.filter(username__in=names).order_by("username") if user not in first]

@@ -1,4 +1,4 @@
-"""A version's way into the library."""
+"""Submitting a public deck's versions for review, and approving or rejecting them."""
 
 from collections.abc import Collection, Mapping
 
@@ -26,9 +26,11 @@ State = Review.State
 
 @transaction.atomic
 def sync_with_deck(*, deck: Deck, by: User | None) -> None:
-    """Call after a deck's newest version or its visibility changes. `by` is nobody for a starter deck.
+    """Open, withdraw or approve the deck's review, to match its newest version and its visibility.
 
-    It refuses a deck that is taken down, or one too many waiting, so call it in the transaction that makes the change.
+    A moderator's own version is approved at once, and so is a starter deck's, for which `by` is None. It raises
+    `Refused` if the deck is taken down or its owner has too many waiting. `publishing` calls it in the transaction that
+    changes the deck, so that a refusal rolls that change back.
     """
     # The caller's copy may be older than a moderator's decision.
     stored = Deck.objects.select_for_update(no_key=True).get(pk=deck.pk)
@@ -50,7 +52,7 @@ def sync_with_deck(*, deck: Deck, by: User | None) -> None:
     elif not Review.objects.filter(version=version, state__in=[State.WAITING, State.REJECTED]).exists():
         if not waiting:
             check_quota(stored)
-        # An author who mends a waiting deck keeps their place in the queue.
+        # An author who updates a waiting deck keeps their place in the queue.
         since = waiting.waiting_since if waiting else timezone.now()
         Review.objects.update_or_create(
             version=version, defaults={"deck": stored, "state": State.WAITING, "waiting_since": since}
@@ -80,7 +82,10 @@ def mark_approved(deck: Deck, version: Version) -> None:
 
 
 def claim(review: Review, state: Review.State) -> Deck:
-    """Only one of two moderators gets past this."""
+    """Move a waiting review to `state`, and return its deck, locked.
+
+    Of two moderators at once, the second is refused.
+    """
     audit.lock_decisions()
     deck = Deck.objects.select_for_update(no_key=True).get(pk=review.deck_id)
     if not Review.objects.filter(pk=review.pk, state=State.WAITING).update(state=state):
@@ -89,13 +94,13 @@ def claim(review: Review, state: Review.State) -> Deck:
 
 
 def changed_cards(version: Version, since: Version | None, *, adult: bool) -> QuerySet[FrozenCard]:
-    """What is new or reworded. Versions share a row for as long as a card stays the same."""
+    """Return the cards that are new or changed after `since`. Versions share the row of an unchanged card."""
     cards = access.with_taken_down(access.all_version_cards(version), adult=adult)
     return cards.exclude(pk__in=since.places.values("card")) if since else cards
 
 
 def hidden_black_count(review: Review, moderator: User) -> int:
-    """How many changed cards are black, for a moderator who has not said that they are 18 or over."""
+    """Count the changed cards that this moderator cannot see, not having said that they are 18 or over."""
     if adults.account_sees_black(moderator):
         return 0
     return changed_cards(review.version, review.deck.approved, adult=True).filter(Q(black=True)).count()
@@ -103,7 +108,7 @@ def hidden_black_count(review: Review, moderator: User) -> int:
 
 @transaction.atomic
 def approve(*, review: Review, by: User, reason: str = "", black: Collection[str] = ()) -> Decision:
-    """`black` holds the keys of sides that are to be marked black."""
+    """Approve the version, and list it in the library. `black` holds the keys of sides to mark black."""
     deck, version = claim(review, State.APPROVED), review.version
     if hidden_black_count(review, by):
         raise Refused(_("This version has black cards that you have not seen, so you cannot approve it."))
@@ -118,8 +123,13 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
         if not reason:
             raise Refused(_("Give a reason for marking cards black, then approve."), field="reason")
         marking = audit.create_decision(action=Action.BLACKEN, by=by, reason=reason, deck=deck, version=version)
-        rulings.create(decision=marking, action=CardRuling.Action.BLACK, keys=keys)
-        rulings.propagate(rulings.affected_decks(marking).exclude(pk=deck.pk), MARKED_BLACK_MESSAGE)
+        rulings.impose(
+            decision=marking,
+            action=CardRuling.Action.BLACK,
+            keys=keys,
+            message=MARKED_BLACK_MESSAGE,
+            tell_own_deck=False,
+        )
         message = gettext_noop("Version %(number)s of “%(title)s” is approved, with some cards marked black.")
     mark_approved(deck, version)
     notify_authors(deck, message, number=version.number or 0)
@@ -128,7 +138,7 @@ def approve(*, review: Review, by: User, reason: str = "", black: Collection[str
 
 @transaction.atomic
 def reject(*, review: Review, by: User, reason: str, notes: Mapping[str, str] | None = None) -> Decision:
-    """`notes` are on single cards, by their ids."""
+    """Reject the version. `notes` holds comments on single cards, by card id."""
     deck, version = claim(review, State.REJECTED), review.version
     decision = audit.create_decision(
         action=Action.REJECT, by=by, reason=audit.require_reason(reason), deck=deck, version=version
@@ -142,7 +152,7 @@ def reject(*, review: Review, by: User, reason: str, notes: Mapping[str, str] | 
 
 
 def reopen(decision: Decision) -> None:
-    """Take back an approval or a rejection. The version waits again, if it is still what its author offers."""
+    """Undo an approval or a rejection. The version waits again if it is still the public deck's newest."""
     if not (review := Review.objects.filter(decision=decision).first()):
         return
     deck = Deck.objects.select_for_update(no_key=True).get(pk=review.deck_id)

@@ -39,7 +39,7 @@ def side_as_text(side: Side) -> str:
 
 
 def diff_segments(before: str | None, after: str) -> list[diffs.Segment]:
-    """What is wholly new is left unmarked: a page of green is harder to read."""
+    """Return a word diff. Text that is wholly new is not highlighted, since a page of green is harder to read."""
     return [diffs.Segment("same", after)] if before is None else diffs.diff_words(before, after)
 
 
@@ -58,12 +58,12 @@ def changed_details(item: Review) -> list[tuple[str, list[diffs.Segment]]]:
 
 
 def changed_cards(item: Review, *, adult: bool) -> list[ChangedCard]:
-    """Those with hints come first."""
+    """Return the cards that are new or changed since the last approval, flagged ones first."""
     since, earlier = item.deck.approved, {}
     if since:
         replaced = access.version_cards(since, adult=adult).exclude(pk__in=item.version.places.values("card"))
         earlier = {card.id: card for card in access.as_cards(replaced)}
-    # A black mark made since publishing is left off: its author can lift it after the approval, with no review.
+    # Ignore marks made since publishing, because the author could remove one after the approval without a review.
     ruled_black = access.as_boolean(access.has_ruling(CardRuling.Action.BLACK))
     rows: list[Any] = list(review.changed_cards(item.version, since, adult=adult).annotate(ruled_black=ruled_black))
     cards = [row.as_card(black=row.ruled_black) for row in rows]

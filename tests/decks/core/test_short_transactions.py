@@ -1,4 +1,4 @@
-"""Games wait for each transaction and each connection, so neither may be held for as long as a job takes."""
+"""Long jobs hold neither a transaction nor a database connection throughout, since games wait for both."""
 
 from collections import Counter
 from contextlib import contextmanager
@@ -22,17 +22,17 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @contextmanager
-def written(table):
-    """How many of the table's rows each transaction changes."""
+def rows_per_transaction(table):
+    """Count how many of the table's rows each transaction changes."""
     rows = Counter()
 
-    def note(execute, sql, params, many, context):
+    def count_rows(execute, sql, params, many, context):
         result = execute(sql, params, many, context)
         if sql.startswith((f'UPDATE "{table}"', f'DELETE FROM "{table}"')):
             rows[connection.atomic_blocks[0] if connection.atomic_blocks else object()] += context["cursor"].rowcount
         return result
 
-    with connection.execute_wrapper(note):
+    with connection.execute_wrapper(count_rows):
         yield rows
 
 
@@ -40,7 +40,7 @@ def test_a_large_selection_is_changed_a_batch_at_a_time(make_deck, monkeypatch):
     deck = make_deck(5, published=False)
     every = {"deck": deck, "uids": [each.id for each in cards_in(deck)], "adult": True}
     monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
-    with written("decks_card") as rows:
+    with rows_per_transaction("decks_card") as rows:
         assert card_edits.set_black(black=True, **every) == card_edits.swap_sides(**every) == 5
         count, moment = card_edits.delete(**every)
         assert (count, len(card_edits.ids_deleted_at(deck, moment)), cards_in(deck)) == (5, 5, ())
@@ -80,7 +80,7 @@ def test_a_decision_that_reaches_many_decks_relists_them_in_turns(make_deck, mod
         return search.find(access.listed_decks(), query="villain").count()
 
     told = owner.notices.count()
-    with written("decks_change") as rows:
+    with rows_per_transaction("decks_change") as rows:
         decision = decisions.take_down_card(case=case, by=moderator, reason="Unkind.")
     assert (list(rows.values()), found(), owner.notices.count()) == ([1, 1, 1], 0, told + 3)
 
@@ -97,7 +97,7 @@ def test_deleting_an_account_removes_its_cards_a_batch_at_a_time(make_deck, owne
     make_deck(3)
     make_deck(3)
     monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
-    with written("decks_card") as rows:
+    with rows_per_transaction("decks_card") as rows:
         personal_data.delete_account(user=owner)
     assert (max(rows.values()), Card.objects.count(), Deck.objects.count()) == (2, 0, 0)
 
@@ -116,7 +116,7 @@ def test_a_deck_taken_out_of_the_bin_at_the_last_moment_is_not_destroyed(make_de
 
 
 def test_no_connection_is_held_while_a_subprocess_is_awaited(make_deck, client, monkeypatch):
-    """PostgreSQL's pool has 16, and as many people may be waiting to print."""
+    """PostgreSQL's pool has 16 connections, and as many people may be waiting to print."""
     deck, steps, close = make_deck(1), [], connection.close
 
     def noted(execute, *args):

@@ -209,13 +209,13 @@ def test_a_publish_that_fails_halfway_leaves_nothing(make_deck, owner, monkeypat
 def test_a_slow_publish_never_puts_older_cards_over_newer_ones(make_deck, owner, after_first_batch):
     deck = make_deck([card("a")], published=False)
 
-    def overtake():
+    def publish_meanwhile():
         same = Deck.objects.get()
         assert not access.readable_versions(owner, same).exists()
         authoring.merge_cards(deck=same, cards=[card("b")])
         publishing.publish(deck=same, by=owner)
 
-    after_first_batch(overtake)
+    after_first_batch(publish_meanwhile)
     version = publishing.publish(deck=deck, by=owner)
     assert (version.number, access.pack_of(version).cards) == (2, (card("a"), card("b")))
     assert Version.objects.count() == 2

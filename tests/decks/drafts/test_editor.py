@@ -24,7 +24,7 @@ def shown(client, deck, query=""):
     )
 
 
-def act(client, deck, action, uids, query="", **more):
+def bulk_action(client, deck, action, uids, query="", **more):
     return client.post(deck_url("selected", deck, query), {"action": action, "card": list(uids)} | more, follow=True)
 
 
@@ -58,7 +58,7 @@ def test_edits_to_different_cells_both_count_and_a_repeat_changes_nothing(author
 
 
 def test_editing_a_card_that_somebody_deleted_brings_it_back(author, deck):
-    act(author, deck, "delete", "b")
+    bulk_action(author, deck, "delete", "b")
     assert save(author, deck, "b", extended="Back?")["revived"]
     assert ids(deck) == "abc"
 
@@ -121,8 +121,8 @@ def test_with_no_script_a_conflict_shows_both_texts_and_a_second_save_decides(au
 
 
 def test_a_deletion_can_be_undone_at_once_or_later(author, deck):
-    act(author, deck, "delete", "b")
-    [undo] = select(act(author, deck, "delete", "ac"), "[name=undo]")
+    bulk_action(author, deck, "delete", "b")
+    [undo] = select(bulk_action(author, deck, "delete", "ac"), "[name=undo]")
     assert ids(deck) == ""
     author.post(deck_url("selected", deck), {"undo": undo.get("value")})
     assert (ids(deck), shown(author, deck, "show=deleted")) == ("ac", "b")
@@ -132,19 +132,19 @@ def test_a_deletion_can_be_undone_at_once_or_later(author, deck):
 
 def test_selected_cards_are_marked_swapped_and_copied(author, make_deck):
     deck, other = make_deck([card("a", "Front?", "Back?"), card("b"), card("c")]), make_deck([card("a")])
-    act(author, deck, "swap", "ab")
-    act(author, deck, "black", "bc")
-    act(author, deck, "white", "c")
+    bulk_action(author, deck, "swap", "ab")
+    bulk_action(author, deck, "black", "bc")
+    bulk_action(author, deck, "white", "c")
     assert cards_in(deck) == (card("a", "Back?", "Front?"), card("b", adult=True), card("c"))
-    act(author, deck, "", "ab", into=other.slug)
-    assert "already has" in page_text(act(author, deck, "", "ab", into=other.slug))
+    bulk_action(author, deck, "", "ab", into=other.slug)
+    assert "already has" in page_text(bulk_action(author, deck, "", "ab", into=other.slug))
     assert texts(other) == ["Question a?", "Back?", "Question b?"]
 
 
 def test_selecting_all_reaches_every_page_of_what_is_found(author, make_deck):
     deck = make_deck([card(f"n{n}", f"Café {n}?") for n in range(120)] + [card("z")], published=False)
     assert shown(author, deck, "q=CAFE+119") == "n119"
-    act(author, deck, "delete", ["n0"], "q=cafe", all="on")
+    bulk_action(author, deck, "delete", ["n0"], "q=cafe", all="on")
     assert ids(deck) == "z"
 
 
@@ -153,7 +153,7 @@ def test_cards_move_the_way_that_the_sheet_shows_them(author, make_deck, order):
     deck = make_deck([card(uid) for uid in ("abcde" if order else "edcba")], published=False)
     steps = [("up", "c", "acbde"), ("down", "ab", "cdabe"), ("top", "be", "becda"), ("bottom", "e", "bcdae")]
     for action, uids, expected in [*steps, ("up", "b", "bcdae"), ("above", "e", "becda"), ("below", "b", "ecbda")]:
-        act(author, deck, action, uids, order, anchor="c")
+        bulk_action(author, deck, action, uids, order, anchor="c")
         assert shown(author, deck, order) == expected
 
 
@@ -168,8 +168,8 @@ def test_an_author_under_18_neither_sees_nor_changes_black_cards(as_user, coauth
     CardRuling.objects.create(key=Side("Secret?").key, action="black")
     young = as_user(coauthor)
     assert save(young, deck, "x", standard="Guess?")["cells"] is None
-    act(young, deck, "white", "xy")
-    act(young, deck, "delete", "xy")
+    bulk_action(young, deck, "white", "xy")
+    bulk_action(young, deck, "delete", "xy")
     assert cards_in(deck)[3:] == (card("x", "Secret?", adult=True), card("y", "Secret?"))
     for query in ("", "q=secret", "show=black", "show=duplicates", "card=x"):
         assert "Secret?" not in young.get(deck_url("edit", deck, query)).text
@@ -221,7 +221,7 @@ def test_the_editor_asks_for_as_many_cards_as_a_game_with_default_settings(kind,
 def test_the_heading_counts_the_changes_since_the_last_version(author, deck):
     assert page_text(author.get(deck_url("edit", deck)), "#progress") == "Published as version 1"
     save(author, deck, "a", extended="Back?")
-    act(author, deck, "delete", "b")
+    bulk_action(author, deck, "delete", "b")
     assert page_text(author.get(deck_url("edit", deck)), "#progress") == "Draft · 2 changes since version 1"
 
 
@@ -234,7 +234,7 @@ def test_every_page_runs_as_many_queries_for_200_cards_as_for_2(author, make_dec
         routes = ("edit", "health", "publish", "history", "inbox", "sharing", "suggest", "gather", "fork")
         requests = {route: lambda route=route: author.get(deck_url(route, deck)) for route in routes}
         requests["save"] = lambda: save(author, deck, "n0", extended="Back?")
-        requests["swap"] = lambda: act(author, deck, "swap", [f"n{n}" for n in range(size)])
+        requests["swap"] = lambda: bulk_action(author, deck, "swap", [f"n{n}" for n in range(size)])
         counts = {}
         for name, request in requests.items():
             with CaptureQueriesContext(connection) as queries:

@@ -1,4 +1,4 @@
-"""Whatever overwrites unpublished text keeps it where its author can get it back."""
+"""Every write that overwrites unpublished text keeps it, so that its author can restore it."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -17,7 +17,7 @@ from tests.support.deck_editing import card, cards_in, deck_url, form_data, ids,
 pytestmark = pytest.mark.django_db
 
 
-def kept(deck):
+def deleted_texts(deck):
     cards_in(deck)
     return [row.standard for row in deck.cards.all().deleted()]
 
@@ -44,16 +44,16 @@ def put(deck, text):
 @pytest.mark.parametrize("write", [merge, merge_many, put, lambda deck, text: type_over(deck, "a", standard=text)])
 def test_each_write_keeps_an_unpublished_wording_and_not_a_published_one(deck, write):
     write(deck, "First?")
-    assert kept(deck) == []
+    assert deleted_texts(deck) == []
     write(deck, "Second?")
-    assert (texts(deck)[0], kept(deck)) == ("Second?", ["First?"])
+    assert (texts(deck)[0], deleted_texts(deck)) == ("Second?", ["First?"])
 
 
 def test_adding_to_a_card_or_turning_it_round_keeps_nothing(deck):
     merge(deck, "Front?")
     type_over(deck, "a", extended="Back?", standard_extra="Yes | No")
     authoring.merge_cards(deck=deck, cards=[Card(Side("Back?"), Side("Front?", ("Yes", "No")), id="a")])
-    assert kept(deck) == []
+    assert deleted_texts(deck) == []
 
 
 def test_unpublished_choices_are_kept_though_their_question_is_published(deck):
@@ -65,17 +65,17 @@ def test_unpublished_choices_are_kept_though_their_question_is_published(deck):
 def test_a_half_typed_text_is_not_kept_but_a_coauthor_s_text_in_its_place_is(deck):
     type_over(deck, "a", standard="Wha")
     type_over(deck, "a", {"standard": "Wha"}, standard="What now?")
-    assert kept(deck) == []
+    assert deleted_texts(deck) == []
     merge(deck, "Theirs?")
     type_over(deck, "a", {"standard": "What now?"}, standard="Mine?")
-    assert kept(deck) == ["Theirs?", "What now?"]
+    assert deleted_texts(deck) == ["Theirs?", "What now?"]
 
 
 def test_a_deleted_card_s_text_outlives_an_import_that_reuses_its_id(deck):
     merge(deck, "Deleted?")
     card_edits.delete(deck=deck, uids=["a"], adult=True)
     merge(deck, "Imported?")
-    assert kept(deck) == ["Deleted?"]
+    assert deleted_texts(deck) == ["Deleted?"]
 
 
 def test_putting_a_wording_back_swaps_it_with_its_card_s(author, deck):
@@ -84,7 +84,7 @@ def test_putting_a_wording_back_swaps_it_with_its_card_s(author, deck):
     page = author.get(deck_url("edit", deck, "show=deleted"))
     assert "First? An earlier wording of “Third?” Put back" in page_text(page)
     author.post(deck_url("selected", deck), {"undelete": select(page, "[name=undelete]")[1].get("value")})
-    assert (ids(deck), texts(deck)[0], kept(deck)) == ("abc", "First?", ["Third?", "Second?"])
+    assert (ids(deck), texts(deck)[0], deleted_texts(deck)) == ("abc", "First?", ["Third?", "Second?"])
 
 
 def test_bringing_all_back_gives_each_card_its_newest_earlier_wording(author, deck):
@@ -93,13 +93,13 @@ def test_bringing_all_back_gives_each_card_its_newest_earlier_wording(author, de
     card_edits.delete(deck=deck, uids=["b"], adult=True)
     page = author.post(deck_url("selected", deck, "show=deleted"), {"undelete_all": "on"}, follow=True)
     assert "2 cards brought back" in page_text(page)
-    assert (ids(deck), texts(deck)[0], kept(deck)) == ("abc", "Second?", ["Third?", "First?"])
+    assert (ids(deck), texts(deck)[0], deleted_texts(deck)) == ("abc", "Second?", ["Third?", "First?"])
 
 
 def test_only_deleted_cards_can_be_deleted_for_good(author, deck):
     card_edits.delete(deck=deck, uids=["b"], adult=True)
     author.post(deck_url("selected", deck), {"action": "purge", "card": ["a", "b"]})
-    assert (ids(deck), kept(deck)) == ("ac", [])
+    assert (ids(deck), deleted_texts(deck)) == ("ac", [])
 
 
 def test_the_earlier_wordings_of_a_black_card_are_hidden_with_it(author, as_user, coauthor, deck):
@@ -157,7 +157,7 @@ def test_details_that_are_typed_over_are_kept_for_30_days(author, deck, monkeypa
 def test_a_merge_deletes_the_cards_that_it_is_told_to_but_no_hidden_one(deck):
     authoring.merge_cards(deck=deck, cards=[card("x", adult=True)])
     assert authoring.merge_cards(deck=deck, cards=[card("d")], delete=["b", "x"], keep_black=True) == (1, 0)
-    assert (ids(deck), kept(deck)) == ("acxd", ["Question b?"])
+    assert (ids(deck), deleted_texts(deck)) == ("acxd", ["Question b?"])
 
 
 @pytest.mark.parametrize("write", [merge, put, lambda deck, text: type_over(deck, "a", standard=text)])
@@ -167,7 +167,7 @@ def test_a_full_account_can_correct_its_text_and_is_told_when_to_empty_deleted_c
     write(deck, "Wrod one?")
     settings.PARLOUR_QUOTA_MEGABYTES = 0
     write(deck, "Word one?")
-    assert kept(deck) == ["Wrod one?"]
+    assert deleted_texts(deck) == ["Wrod one?"]
     with pytest.raises(Refused):
         write(deck, "Word one, and longer?")
     monkeypatch.setattr(quotas, "SPARE_BYTES", deck.deleted_bytes)
@@ -175,7 +175,7 @@ def test_a_full_account_can_correct_its_text_and_is_told_when_to_empty_deleted_c
         write(deck, "Word two?")
     card_edits.delete_permanently(deck=deck, uids=[deck.cards.all().deleted().get().uid], adult=True)
     write(deck, "Word two?")
-    assert (texts(deck)[0], kept(deck)) == ("Word two?", ["Word one?"])
+    assert (texts(deck)[0], deleted_texts(deck)) == ("Word two?", ["Word one?"])
 
 
 def test_downloading_everything_hides_a_black_card_s_earlier_wordings_from_a_young_coauthor(coauthor, owner, deck):
@@ -201,5 +201,5 @@ def test_a_black_card_s_earlier_wording_stays_hidden_once_the_card_is_deleted_fo
     card_edits.set_black(deck=deck, uids=["a"], black=True, adult=True)
     card_edits.delete(deck=deck, uids=["a"], adult=True)
     card_edits.delete_permanently(deck=deck, uids=["a"], adult=True)
-    assert kept(deck) == ["Secret?"]
+    assert deleted_texts(deck) == ["Secret?"]
     assert "Secret" not in as_user(coauthor).get(deck_url("edit", deck, "show=deleted")).text

@@ -29,7 +29,7 @@ def texts_in(cards=(), details=()):
     return found | {text for each in details for text in (each.title, each.description, *each.tags) if text}
 
 
-def within_reach(deck):
+def recoverable_texts(deck):
     """Every text that the deck's pages show an adult author: in the working copy, a version or Deleted cards."""
     versions = list(deck.versions.all())
     rows = list(access.filter_visible(FrozenCard.objects.filter(places__version__in=versions), adult=True))
@@ -38,7 +38,7 @@ def within_reach(deck):
 
 
 class Author:
-    """Works from a page and from downloads that go out of date, as a person's do."""
+    """A simulated author, whose open page and downloads go out of date as a real one's do."""
 
     def __init__(self, user, client, deck, dice, numbers):
         self.user, self.client, self.deck, self.dice, self.numbers = user, client, deck, dice, numbers
@@ -147,6 +147,6 @@ def test_every_text_that_was_ever_saved_is_in_the_working_copy_a_version_or_dele
         saved |= texts_in(cards_in(deck), [deck])
         action(dice.choice(authors))
         deck.refresh_from_db()
-        assert saved - within_reach(deck) == set(), f"lost at step {step}, {action.__name__}"
+        assert saved - recoverable_texts(deck) == set(), f"lost at step {step}, {action.__name__}"
     assert len(saved) > STEPS // 2
     assert any(author.tables for author in authors)

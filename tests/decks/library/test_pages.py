@@ -29,7 +29,7 @@ def titles(client, address, **headers):
     return [link.text for link in page_at(client, address, **headers).cssselect(".tile:not(.blank) h2 a")]
 
 
-def queries(client, address):
+def count_queries(client, address):
     cache.clear()
     with CaptureQueriesContext(connection) as captured:
         assert client.get(address).status_code == 200
@@ -41,21 +41,25 @@ def downloaded(user):
 
 
 @pytest.fixture
-def public(make_deck):
+def make_public_deck(make_deck):
     return lambda title="Road trip", cards=1, **details: make_deck(cards, title=title, visibility="public", **details)
 
 
 @pytest.fixture
-def party(public):
-    return public("Party", [Card(Side("Tequila?"), Side("Absinthe?"), adult=True), Card(Side("Water?"), Side("Tea?"))])
+def party(make_public_deck):
+    return make_public_deck(
+        "Party", [Card(Side("Tequila?"), Side("Absinthe?"), adult=True), Card(Side("Water?"), Side("Tea?"))]
+    )
 
 
 # Lists
 
 
 @pytest.mark.parametrize("address", ["/", "/decks/", "/decks/?q=question", "/people/owner/"])
-def test_lists_hold_only_approved_public_decks_even_for_their_owner(client, make_deck, public, owner, address):
-    deck = public("Listed")
+def test_lists_hold_only_approved_public_decks_even_for_their_owner(
+    client, make_deck, make_public_deck, owner, address
+):
+    deck = make_public_deck("Listed")
     authoring.update_details(deck=deck, title="Draft title")
     publishing.publish(deck=deck, by=owner)
     make_deck(visibility="private")
@@ -66,26 +70,26 @@ def test_lists_hold_only_approved_public_decks_even_for_their_owner(client, make
 
 
 @pytest.mark.parametrize("address", ["/", "/decks/", "/decks/?kind=personal"])
-def test_the_visitors_language_comes_first(client, public, settings, address):
+def test_the_visitors_language_comes_first(client, make_public_deck, settings, address):
     settings.LANGUAGES = [("en", "English"), ("fr", "French"), ("ja", "Japanese")]
     for language in ("ja", "fr-CA", "en"):
-        public(language, language=language)
+        make_public_deck(language, language=language)
     assert titles(client, address, accept_language="fr-FR") == ["fr-CA", "en", "ja"]
     assert titles(client, address, accept_language="ja") == ["ja", "en", "fr-CA"]
     assert titles(client, address, accept_language="de") == ["en", "fr-CA", "ja"]
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4])
-def test_pages_run_on_from_one_language_to_the_others_with_no_gap_or_repeat(public, size):
-    made = [public(language=language) for language in ["en"] * 4 + ["fr"] * 3]
+def test_pages_run_on_from_one_language_to_the_others_with_no_gap_or_repeat(make_public_deck, size):
+    made = [make_public_deck(language=language) for language in ["en"] * 4 + ["fr"] * 3]
     pages = [browse.tile_page(browse.language_first("fr"), number=n + 1, size=size) for n in range(-(-7 // size))]
     assert [tile.deck for page in pages for tile in page.tiles] == made[::-1]
     assert [page.more for page in pages] == [True] * (len(pages) - 1) + [False]
 
 
-def test_the_address_holds_the_query_and_fills_in_the_form(client, public):
-    public("Sums", kind="number", language="fr", tags=("work",))
-    public("Sums too")
+def test_the_address_holds_the_query_and_fills_in_the_form(client, make_public_deck):
+    make_public_deck("Sums", kind="number", language="fr", tags=("work",))
+    make_public_deck("Sums too")
     address = "/decks/?q=sums&kind=number&language=fr&tag=work&sort=liked"
     [form] = page_at(client, address).cssselect("#finder")
     assert dict(form.form_values()) == {"q": "sums", "kind": "number", "language": "fr", "tag": "work", "sort": "liked"}
@@ -93,24 +97,24 @@ def test_the_address_holds_the_query_and_fills_in_the_form(client, public):
 
 
 @pytest.mark.parametrize("query", ["kind=x&sort=y", "page=-1", "page=" + "9" * 30, "language=%00", "q=%00&tag=%00"])
-def test_a_mangled_address_still_opens_the_library(client, public, query):
-    public()
+def test_a_mangled_address_still_opens_the_library(client, make_public_deck, query):
+    make_public_deck()
     assert titles(client, f"/decks/?{query}") == ["Road trip"]
 
 
-def test_an_author_page_has_what_they_own_or_share_and_goes_with_their_account(client, public, stranger):
-    CoAuthor.objects.create(deck=public("Invited"), user=stranger)
-    shared = public("Shared")
+def test_an_author_page_has_what_they_own_or_share_and_goes_with_their_account(client, make_public_deck, stranger):
+    CoAuthor.objects.create(deck=make_public_deck("Invited"), user=stranger)
+    shared = make_public_deck("Shared")
     CoAuthor.objects.create(deck=shared, user=stranger, accepted_at=shared.created_at)
-    public("Own", by=stranger)
+    make_public_deck("Own", by=stranger)
     assert titles(client, "/people/Stranger/") == ["Own", "Shared"]
     stranger.is_active = False
     stranger.save()
     assert client.get("/people/stranger/").status_code == 404
 
 
-def test_a_favourite_is_one_like_however_often_it_is_sent(client, public, stranger):
-    deck = public()
+def test_a_favourite_is_one_like_however_often_it_is_sent(client, make_public_deck, stranger):
+    deck = make_public_deck()
     client.force_login(stranger)
     for state, likes, kept in [("on", 1, ["Road trip"]), ("off", 0, [])]:
         for _ in range(2):
@@ -118,8 +122,8 @@ def test_a_favourite_is_one_like_however_often_it_is_sent(client, public, strang
         assert (Deck.objects.get().likes, titles(client, "/decks/favourites/")) == (likes, kept)
 
 
-def test_a_favourite_never_gives_away_a_new_link(client, public, owner, stranger):
-    deck = public()
+def test_a_favourite_never_gives_away_a_new_link(client, make_public_deck, owner, stranger):
+    deck = make_public_deck()
     favourites.add(user=stranger, deck=deck)
     assert downloaded(stranger) == [{"id": deck.slug, "title": "Road trip"}]
     publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
@@ -128,17 +132,17 @@ def test_a_favourite_never_gives_away_a_new_link(client, public, owner, stranger
     assert (titles(client, "/decks/favourites/"), downloaded(stranger)) == ([], [])
 
 
-def test_a_deleted_account_takes_its_likes_back(public, stranger, owner):
-    deck = public()
+def test_a_deleted_account_takes_its_likes_back(make_public_deck, stranger, owner):
+    deck = make_public_deck()
     for user in (stranger, owner):
         favourites.add(user=user, deck=deck)
     personal_data.delete_account(user=stranger)
     assert Deck.objects.get().likes == 1
 
 
-def test_a_moderator_features_a_deck(client, public, moderator):
-    deck = public("Chosen")
-    public("Other")
+def test_a_moderator_features_a_deck(client, make_public_deck, moderator):
+    deck = make_public_deck("Chosen")
+    make_public_deck("Other")
     client.force_login(moderator)
     client.post(f"/decks/{deck.slug}/feature/", {"featured": "on"})
     assert titles(client, "/") == ["Chosen", "Other"]
@@ -169,8 +173,8 @@ def test_a_site_without_black_cards_does_not_even_count_them(client, party, owne
         assert "black card" not in page.text_content()
 
 
-def test_visitors_see_the_approved_version_and_authors_the_newest(client, public, owner):
-    deck = public()
+def test_visitors_see_the_approved_version_and_authors_the_newest(client, make_public_deck, owner):
+    deck = make_public_deck()
     authoring.replace_draft(deck=deck, pack=Pack("Unreviewed", Kind.PERSONAL, (Card(Side("Unreviewed?")),)))
     publishing.publish(deck=deck, by=owner)
     for address in (deck.get_absolute_url(), f"/decks/{deck.slug}/draw/"):
@@ -179,26 +183,28 @@ def test_visitors_see_the_approved_version_and_authors_the_newest(client, public
     assert "Unreviewed?" in client.get(deck.get_absolute_url()).text
 
 
-def test_a_link_unfurls_with_the_decks_words_as_text_and_is_kept_from_search_engines(client, make_deck, public):
+def test_a_link_unfurls_with_the_decks_words_as_text_and_is_kept_from_search_engines(
+    client, make_deck, make_public_deck
+):
     deck = make_deck(title='"><b>Tom & Jo', description="Our <i>holiday</i>.")
     page = page_at(client, deck.get_absolute_url())
     tags = {tag.get("property") or tag.get("name"): tag.get("content") for tag in page.cssselect("meta")}
     assert (tags["og:title"], tags["og:description"]) == ('"><b>Tom & Jo', "Our <i>holiday</i>.")
     assert (tags["og:url"], tags["robots"]) == (f"http://testserver/decks/{deck.slug}/", "noindex")
     assert not page.cssselect("main b, main i")
-    assert "noindex" not in client.get(public().get_absolute_url()).text
+    assert "noindex" not in client.get(make_public_deck().get_absolute_url()).text
 
 
-def test_a_fork_links_back_only_to_a_listed_deck(client, public, make_deck, owner):
-    source, fork = public("Source"), make_deck()
+def test_a_fork_links_back_only_to_a_listed_deck(client, make_public_deck, make_deck, owner):
+    source, fork = make_public_deck("Source"), make_deck()
     Deck.objects.filter(pk=fork.pk).update(forked_from=source.latest)
     assert source.slug in client.get(fork.get_absolute_url()).text
     publishing.set_visibility(deck=source, by=owner, visibility=Visibility.LINK)
     assert source.slug not in client.get(fork.get_absolute_url()).text
 
 
-def test_playing_a_deck_is_one_click_and_a_visitor_keeps_it_through_signing_in(client, public, stranger):
-    deck = public(cards=30)
+def test_playing_a_deck_is_one_click_and_a_visitor_keeps_it_through_signing_in(client, make_public_deck, stranger):
+    deck = make_public_deck(cards=30)
 
     def play():
         [form] = page_at(client, deck.get_absolute_url()).xpath("//form[button='Play this deck']")
@@ -225,19 +231,21 @@ def test_french_marks_stay_with_their_words(client, make_deck):
 # Cost
 
 
-def test_lists_run_as_many_queries_for_200_decks_as_for_2(client, public, stranger):
+def test_lists_run_as_many_queries_for_200_decks_as_for_2(client, make_public_deck, stranger):
     addresses = ["/decks/?q=question", "/decks/?sort=newest&tag=work", "/people/owner/", "/decks/favourites/"]
     addresses += ["/", "/decks/"]
     client.force_login(stranger)
     counts = []
     for total in (2, 200):
         for n in range(access.listed_decks().count(), total):
-            favourites.add(user=stranger, deck=public(tags=("work",), language="en" if n < 2 else "fr"))
-        counts.append({address: queries(client, address) for address in addresses})
+            favourites.add(user=stranger, deck=make_public_deck(tags=("work",), language="en" if n < 2 else "fr"))
+        counts.append({address: count_queries(client, address) for address in addresses})
     assert counts[0] == counts[1]
 
 
 @pytest.mark.parametrize("page", ["", "draw/"])
-def test_a_deck_runs_as_many_queries_for_200_cards_as_for_2(client, public, page):
-    small, large = (queries(client, public(cards=cards).get_absolute_url() + page) for cards in (2, 200))
+def test_a_deck_runs_as_many_queries_for_200_cards_as_for_2(client, make_public_deck, page):
+    small, large = (
+        count_queries(client, make_public_deck(cards=cards).get_absolute_url() + page) for cards in (2, 200)
+    )
     assert small == large

@@ -12,14 +12,14 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture(params=["rare", "common"])
-def either_way(request, monkeypatch):
-    """Search takes another path for a word that many decks have, and both must find the same."""
+def rare_or_common_terms(request, monkeypatch):
+    """Runs each test on both code paths, for rare words and for common ones, which must give the same results."""
     if request.param == "common":
         monkeypatch.setattr(search, "COMMON_TERM_DECKS", 1)
 
 
 @pytest.fixture
-def public(make_deck):
+def make_public_deck(make_deck):
     def make(title, *cards, **details):
         cards = [card if isinstance(card, Card) else Card(Side(card)) for card in cards or ["Anything?"]]
         return make_deck(cards, title=title, visibility="public", **details)
@@ -27,21 +27,21 @@ def public(make_deck):
     return make
 
 
-def found(query="", order="relevance", **filters):
+def search_titles(query="", order="relevance", **filters):
     parts = search.match(access.listed_decks(), query=query, **filters).in_order(order)
     return [deck.approved.title for part in parts for deck in part]
 
 
-def test_a_word_counts_most_in_a_title_then_a_tag_a_description_and_a_card(public, either_way):
-    public("Tagged", tags=("otter",))
-    public("Otter facts")
-    public("Carded", "Would you wrestle an otter?")
-    public("Described", description="All about the otter.")
-    public("Unrelated")
-    assert found("otter") == ["Otter facts", "Tagged", "Described", "Carded"]
+def test_a_word_counts_most_in_a_title_then_a_tag_a_description_and_a_card(make_public_deck, rare_or_common_terms):
+    make_public_deck("Tagged", tags=("otter",))
+    make_public_deck("Otter facts")
+    make_public_deck("Carded", "Would you wrestle an otter?")
+    make_public_deck("Described", description="All about the otter.")
+    make_public_deck("Unrelated")
+    assert search_titles("otter") == ["Otter facts", "Tagged", "Described", "Carded"]
 
 
-def test_texts_are_found_however_they_are_typed(public, either_way):
+def test_texts_are_found_however_they_are_typed(make_public_deck, rare_or_common_terms):
     hits = {
         "Quel CAFÉ préfères-tu ?": ["cafe", "Café", "cafe\u0301", "PREFERES", "préf", "tu quel"],
         "Un cœur ou un oeuf ?": ["coeur", "œuf"],
@@ -53,138 +53,138 @@ def test_texts_are_found_however_they_are_typed(public, either_way):
         "Pizza 🍕?": ["🍕"],
     }
     for number, text in enumerate(hits):
-        public(f"Deck {number}", text)
+        make_public_deck(f"Deck {number}", text)
     for number, queries in enumerate(hits.values()):
-        assert {query: found(query) for query in queries} == {query: [f"Deck {number}"] for query in queries}
+        assert {query: search_titles(query) for query in queries} == {query: [f"Deck {number}"] for query in queries}
 
 
-def test_a_half_typed_word_finds_every_ending_once_with_the_best_first(public, either_way):
-    public("Carnival")
-    public("Both", "Carrot or carpet?")
-    public("One", "Carrot?")
-    first, *rest = found("car")
+def test_a_half_typed_word_finds_every_ending_once_with_the_best_first(make_public_deck, rare_or_common_terms):
+    make_public_deck("Carnival")
+    make_public_deck("Both", "Carrot or carpet?")
+    make_public_deck("One", "Carrot?")
+    first, *rest = search_titles("car")
     assert (first, sorted(rest)) == ("Carnival", ["Both", "One"])
 
 
-def test_the_extended_side_and_choices_are_searched(public):
-    public("Seats", Card(Side("Where?", ("Window", "Aisle")), Side("Cockpit?")))
-    assert found("aisle") == found("cockpit") == ["Seats"]
+def test_the_extended_side_and_choices_are_searched(make_public_deck):
+    make_public_deck("Seats", Card(Side("Where?", ("Window", "Aisle")), Side("Cockpit?")))
+    assert search_titles("aisle") == search_titles("cockpit") == ["Seats"]
 
 
-def test_a_deck_needs_every_word(public, either_way):
-    public("Both", "Otter?", "Badger?")
-    public("One", "Otter?")
-    assert found("badger otter") == ["Both"]
-    assert found("otter weasel") == []
+def test_a_deck_needs_every_word(make_public_deck, rare_or_common_terms):
+    make_public_deck("Both", "Otter?", "Badger?")
+    make_public_deck("One", "Otter?")
+    assert search_titles("badger otter") == ["Both"]
+    assert search_titles("otter weasel") == []
 
 
-def test_japanese_characters_must_stand_side_by_side(public, either_way):
-    public("Apart", "東京が好き？", "京都が好き？")
-    public("Together", "東京都が好き？")
-    assert found("東京都") == ["Together"]
+def test_japanese_characters_must_stand_side_by_side(make_public_deck, rare_or_common_terms):
+    make_public_deck("Apart", "東京が好き？", "京都が好き？")
+    make_public_deck("Together", "東京都が好き？")
+    assert search_titles("東京都") == ["Together"]
 
 
 @pytest.mark.parametrize("query", ["%", "_", "'", '"', "\\", "* OR (", ":kind:personal", "x" * 5000])
-def test_marks_in_a_query_are_only_text(public, query):
-    public("Otters")
-    assert found(query) == []
+def test_marks_in_a_query_are_only_text(make_public_deck, query):
+    make_public_deck("Otters")
+    assert search_titles(query) == []
 
 
-def test_filters_combine(public, either_way, moderator):
-    public("Québec", "Otter?", language="fr-CA", tags=("Été",))
-    public("Paris", "Otter?", language="fr", kind="number")
-    public("London", tags=("été", "work"), by=moderator)
-    assert found(language="fr") == ["Paris", "Québec"]
-    assert found(language="fr-ca") == ["Québec"]
-    assert found(tag="ete") == ["London", "Québec"]
-    assert found("otter", kind="personal", language="fr", tag="été") == ["Québec"]
-    assert found(author="MODERATOR") == ["London"]
+def test_filters_combine(make_public_deck, rare_or_common_terms, moderator):
+    make_public_deck("Québec", "Otter?", language="fr-CA", tags=("Été",))
+    make_public_deck("Paris", "Otter?", language="fr", kind="number")
+    make_public_deck("London", tags=("été", "work"), by=moderator)
+    assert search_titles(language="fr") == ["Paris", "Québec"]
+    assert search_titles(language="fr-ca") == ["Québec"]
+    assert search_titles(tag="ete") == ["London", "Québec"]
+    assert search_titles("otter", kind="personal", language="fr", tag="été") == ["Québec"]
+    assert search_titles(author="MODERATOR") == ["London"]
 
 
-def test_each_order(public, either_way):
+def test_each_order(make_public_deck, rare_or_common_terms):
     for title, likes, plays in [("Old", 5, 9), ("Middle", 7, 1), ("New", 1, 5)]:
-        Deck.objects.filter(pk=public(title).pk).update(likes=likes, plays=plays, featured=title == "New")
-    assert found("anything", "newest") == ["New", "Middle", "Old"]
-    assert found("anything", "liked") == ["Middle", "Old", "New"]
-    assert found("anything", "played") == ["Old", "New", "Middle"]
-    assert found("anything", "featured") == ["New", "Middle", "Old"]
+        Deck.objects.filter(pk=make_public_deck(title).pk).update(likes=likes, plays=plays, featured=title == "New")
+    assert search_titles("anything", "newest") == ["New", "Middle", "Old"]
+    assert search_titles("anything", "liked") == ["Middle", "Old", "New"]
+    assert search_titles("anything", "played") == ["Old", "New", "Middle"]
+    assert search_titles("anything", "featured") == ["New", "Middle", "Old"]
 
 
-def test_publishing_again_does_not_make_a_deck_new(public, moderator):
-    old = public("Old", by=moderator)
-    public("New")
+def test_publishing_again_does_not_make_a_deck_new(make_public_deck, moderator):
+    old = make_public_deck("Old", by=moderator)
+    make_public_deck("New")
     authoring.merge_cards(deck=old, cards=[Card(Side("More?"))])
     publishing.publish(deck=old, by=moderator)
-    assert found(order="newest") == ["New", "Old"]
+    assert search_titles(order="newest") == ["New", "Old"]
 
 
-def test_drafts_unapproved_versions_and_unlisted_decks_are_never_found(public, make_deck, owner):
-    deck = public("Approved", "Otter?")
+def test_drafts_unapproved_versions_and_unlisted_decks_are_never_found(make_public_deck, make_deck, owner):
+    deck = make_public_deck("Approved", "Otter?")
     authoring.replace_draft(deck=deck, pack=Pack("Badger", Kind.PERSONAL, (Card(Side("Badger?")),), tags=("badger",)))
-    assert found("badger") == []
+    assert search_titles("badger") == []
     publishing.publish(deck=deck, by=owner)
     for visibility in ("private", "link"):
         make_deck(title="Badger", visibility=visibility)
-    assert found("badger") == found(tag="badger") == []
-    assert found("otter") == ["Approved"]
+    assert search_titles("badger") == search_titles(tag="badger") == []
+    assert search_titles("otter") == ["Approved"]
 
 
-def test_a_deck_that_leaves_the_library_leaves_the_index(public, owner):
-    publishing.set_visibility(deck=public("Hidden"), by=owner, visibility=Visibility.LINK)
-    authoring.bin_deck(deck=public("Binned"))
-    assert found("anything") == []
+def test_a_deck_that_leaves_the_library_leaves_the_index(make_public_deck, owner):
+    publishing.set_visibility(deck=make_public_deck("Hidden"), by=owner, visibility=Visibility.LINK)
+    authoring.bin_deck(deck=make_public_deck("Binned"))
+    assert search_titles("anything") == []
     assert not Term.objects.exists()
 
 
-def test_black_cards_are_searched_only_for_adults(public, either_way, settings):
-    public("Party", "東京と京都？", Card(Side("Tequila in 東京都?"), adult=True))
+def test_black_cards_are_searched_only_for_adults(make_public_deck, rare_or_common_terms, settings):
+    make_public_deck("Party", "東京と京都？", Card(Side("Tequila in 東京都?"), adult=True))
     for query in ("tequila", "teq", "東京都"):
-        assert (found(query), found(query, adult=True)) == ([], ["Party"])
+        assert (search_titles(query), search_titles(query, adult=True)) == ([], ["Party"])
     settings.PARLOUR_ADULT = False
-    assert found("tequila", adult=True) == []
+    assert search_titles("tequila", adult=True) == []
 
 
-def test_black_cards_do_not_move_a_deck_up(public, either_way):
-    public("Padded", "Otter?", *(Card(Side(f"Otter {n}?"), adult=True) for n in range(5)))
-    public("Honest", "Otter?", "Another otter?")
-    assert found("otter") == ["Honest", "Padded"]
+def test_black_cards_do_not_move_a_deck_up(make_public_deck, rare_or_common_terms):
+    make_public_deck("Padded", "Otter?", *(Card(Side(f"Otter {n}?"), adult=True) for n in range(5)))
+    make_public_deck("Honest", "Otter?", "Another otter?")
+    assert search_titles("otter") == ["Honest", "Padded"]
 
 
 @pytest.mark.parametrize(("action", "for_adults"), [("black", ["Party"]), ("down", [])])
-def test_a_ruling_reaches_search_and_the_cover(public, action, for_adults):
-    deck = public("Party", "Tequila?", "Water?")
+def test_a_ruling_reaches_search_and_the_cover(make_public_deck, action, for_adults):
+    deck = make_public_deck("Party", "Tequila?", "Water?")
     CardRuling.objects.create(key=Side("Tequila?").key, action=action)
     listing.refresh(deck)
-    assert (found("tequila"), found("tequila", adult=True)) == ([], for_adults)
+    assert (search_titles("tequila"), search_titles("tequila", adult=True)) == ([], for_adults)
     assert [tile.text for tile in browse.tile_page([access.listed_decks()]).tiles] == ["Water?"]
 
 
-def test_a_result_shows_the_side_that_matched(public):
-    deck = public("Animals", "Badger?", Card(Side("Stoat?"), Side("An otter?")))
+def test_a_result_shows_the_side_that_matched(make_public_deck):
+    deck = make_public_deck("Animals", "Badger?", Card(Side("Stoat?"), Side("An otter?")))
     assert browse.tile_page([access.listed_decks()], query="otter").tiles == [browse.DeckTile(deck, "An otter?", True)]
 
 
-def test_a_large_deck_is_indexed_after_the_commit(public, monkeypatch, django_capture_on_commit_callbacks):
+def test_a_large_deck_is_indexed_after_the_commit(make_public_deck, monkeypatch, django_capture_on_commit_callbacks):
     monkeypatch.setattr(listing, "MAX_CARDS_INDEXED_INLINE", 1)
     monkeypatch.setattr(search_index, "TERM_BATCH_SIZE", 2)
     with django_capture_on_commit_callbacks(execute=True):
-        public("Large", "Otter?", "Badger?", "Stoat?")
-        assert (found("large"), found("stoat")) == (["Large"], [])
-    assert found("large otter badger stoat") == ["Large"]
+        make_public_deck("Large", "Otter?", "Badger?", "Stoat?")
+        assert (search_titles("large"), search_titles("stoat")) == (["Large"], [])
+    assert search_titles("large otter badger stoat") == ["Large"]
 
 
-def test_indexing_that_a_crash_interrupted_is_finished_at_the_next_start(public, monkeypatch):
+def test_indexing_that_a_crash_interrupted_is_finished_at_the_next_start(make_public_deck, monkeypatch):
     monkeypatch.setattr(listing, "MAX_CARDS_INDEXED_INLINE", 1)
-    public("Large", "Otter?", "Badger?")
+    make_public_deck("Large", "Otter?", "Badger?")
     assert not Listing.objects.get().indexed
     monkeypatch.undo()
     listing.refresh_stale()
-    assert found("badger") == ["Large"]
+    assert search_titles("badger") == ["Large"]
 
 
-def test_black_cards_are_indexed_when_a_site_turns_them_on(public, settings):
+def test_black_cards_are_indexed_when_a_site_turns_them_on(make_public_deck, settings):
     settings.PARLOUR_ADULT = False
-    public("Party", "Water?", Card(Side("Tequila?"), adult=True))
+    make_public_deck("Party", "Water?", Card(Side("Tequila?"), adult=True))
     settings.PARLOUR_ADULT = True
     listing.refresh_stale()
-    assert found("tequila", adult=True) == ["Party"]
+    assert search_titles("tequila", adult=True) == ["Party"]

@@ -22,16 +22,16 @@ RUDE = Card(Side("Ever been skinnydipping?"), Side("With whom?"), id="rude")
 BLACK = replace(RUDE, adult=True)
 
 
-def tick(deck, black=True):
+def set_black(deck, black=True):
     card_edits.set_black(deck=deck, uids=["rude"], black=black, adult=True)
 
 
-def plain(deck, number=1):
+def non_black_cards(deck, number=1):
     return [card.id for card in access.pack_of(deck.versions.get(number=number)).cards]
 
 
 WAYS = {
-    "selection": tick,
+    "selection": set_black,
     "cell": lambda deck: card_edits.save(deck=deck, edits=[card_edits.Edit("rude", {"adult": "on"})], adult=False),
     "merge": lambda deck: authoring.merge_cards(deck=deck, cards=[BLACK]),
     "replace": lambda deck: authoring.replace_draft(deck=deck, pack=deck.as_pack((TEA, BLACK))),
@@ -49,7 +49,7 @@ def deck(make_deck):
 @pytest.mark.parametrize("way", WAYS)
 def test_a_card_is_black_in_published_versions_as_soon_as_it_is_marked(deck, way):
     WAYS[way](deck)
-    assert plain(deck) == ["tea"]
+    assert non_black_cards(deck) == ["tea"]
     assert [card.adult for card in access.pack_of(deck.latest, adult=True).cards] == [True, False]
 
 
@@ -64,7 +64,7 @@ def test_no_page_or_export_shows_a_visitor_the_earlier_version_of_a_black_card(d
     ]
     assert all("skinnydipping" in client.get(address).text for address in addresses)
 
-    tick(deck)
+    set_black(deck)
     publishing.publish(deck=deck, by=owner, visibility=visibility)
 
     addresses.append(f"/decks/{deck.slug}/history/")
@@ -80,7 +80,7 @@ def test_a_mark_reaches_search_counts_etags_and_the_feed(deck, client):
     assert card_counts.for_version(deck.approved) == (2, 0)
     assert "Road trip" in client.get("/decks/?q=skinnydipping").text
 
-    tick(deck)
+    set_black(deck)
 
     assert client.get(address, headers={"If-None-Match": etag}).json()["omitted_adult"] == 1
     assert card_counts.for_version(deck.approved) == (1, 1)
@@ -90,52 +90,52 @@ def test_a_mark_reaches_search_counts_etags_and_the_feed(deck, client):
 
 def test_a_fork_of_an_earlier_version_has_the_card_as_black_and_other_decks_are_left_alone(deck, make_deck, stranger):
     other = make_deck([RUDE])
-    tick(deck)
+    set_black(deck)
     forks = [copying.fork(version=deck.latest, by=stranger, adult=adult) for adult in (False, True)]
     assert [authoring.draft_as_pack(fork).cards for fork in forks] == [(TEA,), (BLACK, TEA)]
-    assert plain(other) == ["rude"]
+    assert non_black_cards(other) == ["rude"]
     assert access.black_marked_keys([deck.pk, other.pk]) == {(deck.pk, key) for key in RUDE.keys}
 
 
 def test_a_mark_outlives_the_card(deck, owner):
-    tick(deck)
+    set_black(deck)
     card_edits.delete(deck=deck, uids=["rude"], adult=True)
     publishing.publish(deck=deck, by=owner)
-    assert plain(deck) == ["tea"]
+    assert non_black_cards(deck) == ["tea"]
 
 
 def test_restoring_an_earlier_version_keeps_the_card_black(deck):
-    tick(deck)
+    set_black(deck)
     publishing.restore(deck=deck, version=deck.latest, keep_black=False)
     assert authoring.draft_as_pack(deck).cards == (BLACK, TEA)
 
 
 def test_a_mark_is_lifted_by_publishing_the_card_without_it(deck, owner, client):
-    tick(deck)
+    set_black(deck)
     publishing.publish(deck=deck, by=owner)
-    tick(deck, black=False)
-    assert plain(deck) == ["tea"]
+    set_black(deck, black=False)
+    assert non_black_cards(deck) == ["tea"]
 
     publishing.publish(deck=deck, by=owner)
 
-    assert [plain(deck, number) for number in (1, 2, 3)] == [["rude", "tea"], ["tea"], ["rude", "tea"]]
+    assert [non_black_cards(deck, number) for number in (1, 2, 3)] == [["rude", "tea"], ["tea"], ["rude", "tea"]]
     assert "Road trip" in client.get("/decks/?q=skinnydipping").text
 
 
 def test_an_unmarked_copy_of_a_black_card_is_black_too(make_deck, owner):
     deck = make_deck([BLACK, replace(RUDE, id="copy"), TEA])
     publishing.publish(deck=deck, by=owner)
-    assert plain(deck, 1) == plain(deck, 2) == ["tea"]
+    assert non_black_cards(deck, 1) == non_black_cards(deck, 2) == ["tea"]
 
 
 def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, client):
     published, lifted = make_deck([RUDE, TEA]), make_deck([RUDE, TEA])
-    tick(deck)
+    set_black(deck)
     for each in (published, lifted):
-        tick(each)
+        set_black(each)
         publishing.publish(deck=each, by=owner)
     authoring.replace_draft(deck=published, pack=published.as_pack((TEA,)))
-    tick(lifted, black=False)
+    set_black(lifted, black=False)
     publishing.publish(deck=lifted, by=owner)
     BlackMark.objects.all().delete()
     listing.refresh(deck)
@@ -143,7 +143,7 @@ def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, clien
     import_module("decks.migrations.0015_fill_marks_links_and_cases").mark_black_cards(apps, None)
     listing.refresh_stale()
 
-    assert [plain(each) for each in (deck, published, lifted)] == [["tea"], ["tea"], ["rude", "tea"]]
+    assert [non_black_cards(each) for each in (deck, published, lifted)] == [["tea"], ["tea"], ["rude", "tea"]]
     assert Listing.objects.get(deck=deck).black == 1
     assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
 
@@ -154,9 +154,9 @@ def test_a_reported_card_that_its_author_marks_black_is_hidden_from_a_moderator_
 ):
     other, young = make_deck([RUDE]), client_of(make_user("young", is_moderator=True))
     if marked == "before the report":
-        tick(deck)
+        set_black(deck)
     case = report(deck=deck.slug, card="rude", by=client_of(owner))
-    tick(deck)
+    set_black(deck)
 
     pages = [case.get_absolute_url(), decide(case, "card_down").get_absolute_url()]
     assert ["skinnydipping" in desk.get(page).text for page in pages] == [True, True]
@@ -167,5 +167,5 @@ def test_a_reported_card_that_its_author_marks_black_is_hidden_from_a_moderator_
 
 def test_a_reviewer_is_not_shown_as_black_a_card_that_its_author_can_unmark_without_review(submit, desk):
     item = submit([RUDE, TEA])
-    tick(item.deck)
+    set_black(item.deck)
     assert f'name="black" value="{RUDE.standard.key}"' in desk.get(item.get_absolute_url()).text

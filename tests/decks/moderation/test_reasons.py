@@ -1,4 +1,4 @@
-"""A notice leads to its reason, whatever has happened to the deck since."""
+"""A notice links to a page that gives its reason, whatever has happened to the deck since."""
 
 from importlib import import_module
 
@@ -17,39 +17,39 @@ BAD = Card(Side("Who is a zounderkite?"), id="bad")
 
 
 @pytest.fixture
-def behind_notice(client_of, owner):
-    """The page that the owner's latest notice leads to."""
+def open_latest_notice(client_of, owner):
+    """Returns the page that the owner's latest notice links to."""
     return lambda: client_of(owner).get(owner.notices.first().url).text
 
 
 def test_a_rejection_and_a_declined_appeal_are_explained_after_republishing(
-    submit, revise, moderator, owner, behind_notice
+    submit, revise, moderator, owner, open_latest_notice
 ):
     item = submit()
     rejection = review.reject(review=item, by=moderator, reason="Too rude.")
     appeal = appeals.submit(decision_id=rejection.pk, deck=item.deck, by=owner, text="It is mild.")
     revise(item.deck, description="Mended")
-    assert "Too rude." in behind_notice()
-    assert "Your appeal is waiting" in behind_notice()
+    assert "Too rude." in open_latest_notice()
+    assert "Your appeal is waiting" in open_latest_notice()
 
     appeals.decline(appeal=appeal, by=moderator, reason="It was not mild.")
 
-    assert "Your appeal was declined: It was not mild." in behind_notice()
+    assert "Your appeal was declined: It was not mild." in open_latest_notice()
 
 
-def test_an_undone_approval_is_explained(submit, moderator, undo, owner, behind_notice):
+def test_an_undone_approval_is_explained(submit, moderator, undo, owner, open_latest_notice):
     undo(review.approve(review=submit(), by=moderator))
     assert "taken back an approval" in str(owner.notices.first())
-    assert "A moderator has undone this: A mistake." in behind_notice()
+    assert "A moderator has undone this: A mistake." in open_latest_notice()
 
 
 def test_a_takedown_in_another_deck_is_explained_after_the_card_is_reworded(
-    make_deck, stranger, report, decide, revise, behind_notice
+    make_deck, stranger, report, decide, revise, open_latest_notice
 ):
     deck = make_deck([BAD])
     decide(report(deck=make_deck([BAD], by=stranger).slug, card="bad"), "card_down", "Name-calling.")
     revise(deck, [Card(Side("Who is a delight?"), id="bad")])
-    assert "Name-calling." in behind_notice()
+    assert "Name-calling." in open_latest_notice()
 
 
 def test_authors_are_not_shown_a_dismissal_or_a_ruling_lifted_before_their_deck_was_made(
@@ -62,7 +62,7 @@ def test_authors_are_not_shown_a_dismissal_or_a_ruling_lifted_before_their_deck_
 
 
 def test_a_notice_leads_to_its_reason_after_the_link_is_replaced_but_only_for_authors(
-    make_deck, report, decide, stranger, client_of, behind_notice, owner
+    make_deck, report, decide, stranger, client_of, open_latest_notice, owner
 ):
     deck = make_deck([BAD])
     deck.coauthors.create(user=stranger, accepted_at=timezone.now())
@@ -72,13 +72,13 @@ def test_a_notice_leads_to_its_reason_after_the_link_is_replaced_but_only_for_au
     publishing.replace_link(deck=deck)
     publishing.replace_link(deck=deck)
 
-    assert "Name-calling." in behind_notice()
+    assert "Name-calling." in open_latest_notice()
     pages = [f"{old}{page}/" for page in ("standing", "inbox", "sharing", "edit")]
     assert {client_of(owner).get(page).status_code for page in pages} == {200}
     assert {client_of(stranger).get(page).status_code for page in (old, *pages)} == {404}
 
 
-def test_a_stored_notice_whose_link_was_replaced_finds_its_deck_again(make_deck, report, decide, behind_notice):
+def test_a_stored_notice_whose_link_was_replaced_finds_its_deck_again(make_deck, report, decide, open_latest_notice):
     deck = make_deck([BAD])
     decide(report(deck=deck.slug, card="bad"), "card_down", "Name-calling.")
     publishing.replace_link(deck=deck)
@@ -86,7 +86,7 @@ def test_a_stored_notice_whose_link_was_replaced_finds_its_deck_again(make_deck,
 
     import_module("decks.migrations.0015_fill_marks_links_and_cases").find_former_links(apps, None)
 
-    assert "Name-calling." in behind_notice()
+    assert "Name-calling." in open_latest_notice()
 
 
 def test_a_rejected_deck_saved_unchanged_is_not_said_to_be_waiting(submit, moderator, client_of, owner):

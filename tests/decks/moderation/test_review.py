@@ -23,7 +23,7 @@ def post(client, item, action, **fields):
     return client.post(item.get_absolute_url(), {"action": action, **fields})
 
 
-def standing(client, deck):
+def status_page(client, deck):
     return client.get(f"/decks/{deck.slug}/standing/").text
 
 
@@ -100,7 +100,7 @@ def test_a_rejection_needs_a_reason_and_brings_its_notes_to_the_author(submit, d
 
     post(desk, item, "reject", reason="One card needs work.", **notes)
 
-    page = standing(client_of(owner), item.deck)
+    page = status_page(client_of(owner), item.deck)
     assert all(text in page for text in ("One card needs work.", "Too sleepy.", NAP.standard.text))
     assert "On no card." not in page
     assert not access.listed_decks().exists()
@@ -131,7 +131,7 @@ def test_a_version_can_be_approved_with_some_cards_marked_black(submit, desk, cl
     assert RUDE.standard.text not in page
     assert "1 black card, for adults, is hidden" in page
     assert NAP.standard.text in client.get(other.get_absolute_url()).text
-    assert "One is for adults." in standing(client_of(owner), item.deck)
+    assert "One is for adults." in status_page(client_of(owner), item.deck)
 
 
 def test_two_moderators_cannot_both_decide_one_version(submit, desk, client_of, colleague):
@@ -188,7 +188,7 @@ def test_with_black_cards_off_the_reviewer_is_told_what_they_cannot_see(submit, 
 def test_author_and_reviewer_see_the_same_hints_and_a_hint_decides_nothing(submit, desk, client_of, owner):
     item = submit([TEA, BLACK, RUDE], description="More at www.cards.example")
     sheet = desk.get(item.get_absolute_url()).text
-    for page in (sheet, standing(client_of(owner), item.deck)):
+    for page in (sheet, status_page(client_of(owner), item.deck)):
         assert "Looks adult: one night stand" in page
         assert "A link: www.cards.example" in page
         assert "Looks adult: sex" not in page
@@ -197,7 +197,7 @@ def test_author_and_reviewer_see_the_same_hints_and_a_hint_decides_nothing(submi
     post(desk, item, "approve")
 
     assert RUDE in access.pack_of(item.version).cards
-    assert 'id="hints"' not in standing(client_of(owner), item.deck)
+    assert 'id="hints"' not in status_page(client_of(owner), item.deck)
 
 
 def test_marks_and_notes_survive_turning_the_page(submit, desk, monkeypatch):
@@ -217,7 +217,7 @@ def test_the_queue_is_oldest_first_and_each_decision_leads_to_the_next(submit, m
 
 
 def test_the_queue_runs_as_many_queries_for_many_items_as_for_few(submit, make_deck, report, desk):
-    def queries(more):
+    def count_queries(more):
         for _ in range(more):
             submit(1)
             report(deck=make_deck(1).slug)
@@ -225,7 +225,7 @@ def test_the_queue_runs_as_many_queries_for_many_items_as_for_few(submit, make_d
             desk.get("/moderate/")
         return len(seen)
 
-    assert queries(1) == queries(4)
+    assert count_queries(1) == count_queries(4)
 
 
 def test_an_author_is_told_how_many_decks_are_ahead(submit, client_of, owner):

@@ -21,7 +21,7 @@ def deck(make_deck):
 
 @pytest.fixture
 def people(deck, client_of, owner, stranger):
-    """The host, somebody with an account, and a guest."""
+    """Clients for the host, a signed-in player and a guest."""
     host = HttpPlayer(client_of(owner), "Ana")
     room = host.host(deck.slug, sides="mixed")
     return host, HttpPlayer(client_of(stranger), "Bo", room).join(), HttpPlayer(client_of(), "Cy", room).join()

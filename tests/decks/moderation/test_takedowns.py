@@ -16,7 +16,7 @@ TEA = Card(Side("Tea or coffee?"), id="tea")
 BAD = Card(Side("Who is a zounderkite?"), Side("Where do you nap?"), id="bad")
 
 
-def shown(deck, *, adult=True):
+def visible_cards(deck, *, adult=True):
     deck.refresh_from_db()
     return [card.id for card in access.pack_of(deck.latest, adult=adult).cards]
 
@@ -72,17 +72,17 @@ def test_the_author_keeps_their_working_copy_is_told_why_and_can_mend_it(
     assert BAD.standard.text in page
 
     revise(deck, [TEA, Card(Side("WHO IS  a Zounderkite?"), id="bad")])
-    assert shown(deck) == ["tea"]
+    assert visible_cards(deck) == ["tea"]
     revise(deck, [TEA, Card(Side("Who is a delight?"), BAD.extended, id="bad")])
-    assert shown(deck) == ["tea", "bad"]
+    assert visible_cards(deck) == ["tea", "bad"]
 
 
 def test_a_card_marked_black_is_for_adults_only_until_that_is_undone(deck, report, decide, undo):
     decision = decide(report(deck=deck.slug, card="bad"), "blacken")
-    assert (shown(deck, adult=False), shown(deck)) == (["tea"], ["tea", "bad"])
+    assert (visible_cards(deck, adult=False), visible_cards(deck)) == (["tea"], ["tea", "bad"])
     assert access.pack_of(deck.latest, adult=True).cards[1].adult
     undo(decision)
-    assert shown(deck, adult=False) == ["tea", "bad"]
+    assert visible_cards(deck, adult=False) == ["tea", "bad"]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_a_wording_cannot_be_ruled_on_twice(deck, fork, report, decide, undo, de
         with pytest.raises(Refused, match="already"):
             again(case=each, by=moderator, reason="Once more.")
     undo(decision)
-    assert shown(deck, adult=False) == ["tea", "bad"]
+    assert visible_cards(deck, adult=False) == ["tea", "bad"]
 
 
 def test_a_granted_appeal_says_so_if_another_decision_keeps_the_card_down(deck, report, decide, client_of, owner, desk):
@@ -108,7 +108,7 @@ def test_a_granted_appeal_says_so_if_another_decision_keeps_the_card_down(deck, 
         appeal(author, deck, decision)
         desk.post(decision.get_absolute_url(), {"undo": "appeal", "reason": "Fair enough."})
         assert ("still applies" in author.get(f"/decks/{deck.slug}/standing/").text) == held
-        assert ("bad" not in shown(deck)) == held
+        assert ("bad" not in visible_cards(deck)) == held
 
 
 @pytest.mark.parametrize("visibility", ["public", "link"])
@@ -138,29 +138,29 @@ def test_a_decks_takedown_reaches_forks_and_later_copies_and_spares_what_it_borr
 ):
     unrelated = make_deck([TEA])
     decide(report(deck=deck.slug), "deck_down")
-    assert shown(fork) == ["tea", "own"]
-    assert shown(unrelated) == ["tea"]
-    assert shown(make_deck([TEA, BAD])) == ["tea"]
+    assert visible_cards(fork) == ["tea", "own"]
+    assert visible_cards(unrelated) == ["tea"]
+    assert visible_cards(make_deck([TEA, BAD])) == ["tea"]
 
 
 def test_what_an_earlier_copy_spared_goes_when_the_copy_is_taken_down_too(deck, fork, make_deck, report, decide):
     copy = make_deck([BAD, Card(Side("My own?"))])
     decide(report(deck=deck.slug), "deck_down")
-    assert shown(fork) == ["bad", "own"]
+    assert visible_cards(fork) == ["bad", "own"]
     decide(report(deck=copy.slug), "deck_down")
-    assert shown(fork) == ["own"]
+    assert visible_cards(fork) == ["own"]
 
 
 def test_a_fork_that_a_moderator_spared_keeps_what_another_deck_borrowed(deck, fork, make_deck, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
     spam = make_deck([TEA, Card(Side("Buy pills?"))])
     decide(report(deck=spam.slug), "deck_down")
-    assert shown(fork) == ["tea", "bad", "own"]
+    assert visible_cards(fork) == ["tea", "bad", "own"]
 
 
 def test_a_deck_can_be_taken_down_without_its_cards(deck, fork, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
-    assert shown(fork) == ["tea", "bad", "own"]
+    assert visible_cards(fork) == ["tea", "bad", "own"]
 
 
 def test_suspension_hides_all_of_an_accounts_content_in_one_step(
@@ -202,7 +202,7 @@ def test_a_granted_appeal_undoes_the_decision(deck, report, decide, client_of, o
 
     desk.post(decision.get_absolute_url(), {"undo": "appeal", "reason": "Fair enough."})
 
-    assert shown(deck) == ["tea", "bad"]
+    assert visible_cards(deck) == ["tea", "bad"]
     assert "Your appeal was granted: Fair enough." in author.get(f"/decks/{deck.slug}/standing/").text
     assert AuditEntry.objects.latest("pk").action == "grant"
 

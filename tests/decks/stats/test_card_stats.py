@@ -26,12 +26,12 @@ def deck(make_deck):
 
 
 @pytest.fixture
-def look(client, owner, deck):
+def get_page(client, owner, deck):
     client.force_login(owner)
     return lambda path="edit/": Page(client.get(f"/decks/{deck.slug}/{path}").text)
 
 
-def played(deck, side, *, answers=(), fools=(), games=1, weeks_ago=0):
+def record_games(deck, side, *, answers=(), fools=(), games=1, weeks_ago=0):
     tally = play_counts.Tally()
     for number in answers:
         tally.answer(100 * number)
@@ -43,31 +43,31 @@ def played(deck, side, *, answers=(), fools=(), games=1, weeks_ago=0):
 
 
 @pytest.mark.parametrize(("each", "shown"), [((3, 3, 3), False), ((20, 20), False), ((3, 3, 4), True)])
-def test_nothing_shows_below_10_answers_from_3_games(deck, look, each, shown):
+def test_nothing_shows_below_10_answers_from_3_games(deck, get_page, each, shown):
     for count in each:
-        played(deck, PLANES, answers=[0] * count, fools=[True] * count)
+        record_games(deck, PLANES, answers=[0] * count, fools=[True] * count)
 
-    assert bool(look().all("#rows .line")) == shown
-    assert ("Nearly everyone answers 0" in look().text) == shown
-    assert len(look("edit/?show=advice").all("#rows tr")) == shown
-    played(deck, MUGS, answers=[1])
-    # Nor does the order give anything away.
+    assert bool(get_page().all("#rows .line")) == shown
+    assert ("Nearly everyone answers 0" in get_page().text) == shown
+    assert len(get_page("edit/?show=advice").all("#rows tr")) == shown
+    record_games(deck, MUGS, answers=[1])
+    # The order reveals nothing either.
     CardRow.objects.filter(uid="planes").update(position=-1)
-    assert look("edit/?order=fools").all("#rows tr")[0].get("data-uid") == ("planes" if shown else "mugs")
+    assert get_page("edit/?order=fools").all("#rows tr")[0].get("data-uid") == ("planes" if shown else "mugs")
 
 
-def test_each_figure_waits_for_its_own_plays(deck, look):
-    played(deck, PLANES, answers=[7], fools=[True, False, False, False], games=3)
+def test_each_figure_waits_for_its_own_plays(deck, get_page):
+    record_games(deck, PLANES, answers=[7], fools=[True, False, False, False], games=3)
 
-    assert look().says("#rows .fools") == "Fools 25% of 12"
-    assert look().says("#rows .answers") == "Answers too few"
+    assert get_page().says("#rows .fools") == "Fools 25% of 12"
+    assert get_page().says("#rows .answers") == "Answers too few"
 
 
-def test_each_side_has_its_own_figures_and_rewording_starts_them_afresh(deck, look, owner):
-    played(deck, MUGS, answers=[2, 10, 25, 35], games=5)
-    played(deck, ALARMS, answers=[1, 2, 2, 3], games=3)
+def test_each_side_has_its_own_figures_and_rewording_starts_them_afresh(deck, get_page, owner):
+    record_games(deck, MUGS, answers=[2, 10, 25, 35], games=5)
+    record_games(deck, ALARMS, answers=[1, 2, 2, 3], games=3)
 
-    page = look()
+    page = get_page()
     assert page.says(".standard .usual") == "2–40 20 answers"
     assert page.says(".extended .usual") == "1–3 12 answers"
     assert page.says(".extended svg title") == "1 to under 2: 3 2 to under 3: 6 3 to under 4: 3"
@@ -80,7 +80,7 @@ def test_each_side_has_its_own_figures_and_rewording_starts_them_afresh(deck, lo
             deck=deck, pack=replace(authoring.draft_as_pack(deck), cards=(Card(*sides, id="mugs"),))
         )
         publishing.publish(deck=deck, by=owner)
-        return look()
+        return get_page()
 
     page = revise(Side("MUGS?", range=(2, 40)), Side("Alarm clocks?"))
     assert page.says(".usual") == "2–40 20 answers"
@@ -88,22 +88,22 @@ def test_each_side_has_its_own_figures_and_rewording_starts_them_afresh(deck, lo
     assert not page.all(".advice")
 
 
-def test_a_card_that_has_become_black_shows_no_numbers(deck, look):
-    played(deck, PLANES, answers=[0] * 4, fools=[False] * 4, games=3)
+def test_a_card_that_has_become_black_shows_no_numbers(deck, get_page):
+    record_games(deck, PLANES, answers=[0] * 4, fools=[False] * 4, games=3)
     CardRow.objects.filter(uid="planes").update(adult=True)
 
-    assert look().says("#rows .answers") == "Answers not counted"
-    assert not look().all(".advice")
+    assert get_page().says("#rows .answers") == "Answers not counted"
+    assert not get_page().all(".advice")
 
 
 def test_cards_rank_by_a_lower_bound_and_those_without_figures_come_last(make_deck, client, owner):
     sides = {name: Side(f"{name}?") for name in ("lucky", "proven", "unplayed", "unlucky", "poor")}
     deck = make_deck([Card(side, id=name) for name, side in sides.items()], kind="number")
     for name, hit in (("lucky", True), ("unlucky", False)):
-        played(deck, sides[name], fools=[hit] * 3, games=3)
-        played(deck, sides[name], fools=[not hit])
-    played(deck, sides["proven"], fools=[True] * 4 + [False], games=20)
-    played(deck, sides["poor"], fools=[False] * 4 + [True], games=20)
+        record_games(deck, sides[name], fools=[hit] * 3, games=3)
+        record_games(deck, sides[name], fools=[not hit])
+    record_games(deck, sides["proven"], fools=[True] * 4 + [False], games=20)
+    record_games(deck, sides["poor"], fools=[False] * 4 + [True], games=20)
     client.force_login(owner)
 
     def order(by):
@@ -141,7 +141,7 @@ def test_a_chart_holds_every_answer_and_a_suggested_range_holds_most(numbers):
 
 
 def test_the_editor_runs_as_many_queries_for_40_cards_with_figures_as_for_2(make_deck, client, owner):
-    def queries(count):
+    def count_queries(count):
         sides = [Side(f"Question {n}?") for n in range(count)]
         deck = make_deck([Card(side) for side in sides], kind="number")
         tally = play_counts.Tally({Measure.FOOLS: Rate(1, 30, 6, 9)})
@@ -152,16 +152,16 @@ def test_the_editor_runs_as_many_queries_for_40_cards_with_figures_as_for_2(make
         return len(made)
 
     client.force_login(owner)
-    assert queries(2) == queries(40)
+    assert count_queries(2) == count_queries(40)
 
 
-def test_a_decks_page_shows_games_to_all_and_their_weeks_to_its_authors(deck, look, client, stranger):
+def test_a_decks_page_shows_games_to_all_and_their_weeks_to_its_authors(deck, get_page, client, stranger):
     for weeks_ago, games in ((0, 2), (2, 3), (40, 1)):
-        played(deck, MUGS, games=games, weeks_ago=weeks_ago)
+        record_games(deck, MUGS, games=games, weeks_ago=weeks_ago)
 
-    assert "6 games in all" in look("").says("#games-played")
-    assert [cell.text for cell in look("").all("#games-played td")] == ["2", "0", "3", *["0"] * 23]
+    assert "6 games in all" in get_page("").says("#games-played")
+    assert [cell.text for cell in get_page("").all("#games-played td")] == ["2", "0", "3", *["0"] * 23]
     client.force_login(stranger)
-    assert "6 games" in look("").says("main")
-    assert not look("").all("#games-played")
+    assert "6 games" in get_page("").says("main")
+    assert not get_page("").all("#games-played")
     assert client.get(f"/decks/{deck.slug}/edit/?order=fools").status_code == 403
