@@ -39,7 +39,7 @@ class DeckChoice(NamedTuple):
 
 
 def visible_details(user: Visitor, deck: Deck) -> Details:
-    """Where this person reads the deck's title and kind from."""
+    """The version whose title and kind this person sees, or the deck itself if it has no version."""
     return access.shown_version(user, deck) or deck
 
 
@@ -73,7 +73,7 @@ class IdListField(forms.Field):
 
 
 class SetupForm(forms.Form):
-    """With `setup`, it changes that; decks that it has already are kept by their place, so their ids never show."""
+    """A room's decks and settings. Decks already in `setup` are posted by index, so that their ids stay secret."""
 
     deck = IdListField(required=False)
     keep = IdListField(required=False)
@@ -111,7 +111,7 @@ class SetupForm(forms.Form):
         self.user, self.before = user, setup
         if not (black and adult.is_enabled()):
             del self.fields["black"]
-        self.sources, self.kind, self.trouble = self.read_decks() if self.is_bound else ((), "", "")
+        self.sources, self.kind, self.deck_error = self.read_decks() if self.is_bound else ((), "", "")
         self.kind = self.kind or (setup.kind if setup else "")
         self.options = GAMES[self.kind].OPTIONS if self.kind else ()
         for option in self.options:
@@ -121,6 +121,7 @@ class SetupForm(forms.Form):
         return IdListField().to_python(self[name].value())
 
     def read_decks(self) -> tuple[tuple[DeckSource, ...], str, str]:
+        """The chosen decks, their kind, and an error message that is empty if they can be played together."""
         before, keep = self.before, self.picked("keep")
         sources = [source for place, source in enumerate(before.sources) if str(place) in keep] if before else []
         kinds = {before.kind} if before and sources else set()
@@ -132,8 +133,8 @@ class SetupForm(forms.Form):
                 return (), "", gettext("One of those decks is private, has gone, or is not on this server.")
             testing = draft and access.is_author(self.user, deck)
             if not testing and access.shown_version(self.user, deck) is None:
-                trouble = gettext("“%(title)s” is not published yet. Publish it, or play-test it.")
-                return (), "", trouble % {"title": deck.title}
+                error = gettext("“%(title)s” is not published yet. Publish it, or play-test it.")
+                return (), "", error % {"title": deck.title}
             details = deck if testing else visible_details(self.user, deck)
             kinds.add(details.kind)
             sources = [source for source in sources if source.deck != deck.pk]
@@ -147,8 +148,8 @@ class SetupForm(forms.Form):
         return tuple(sources), kinds.pop(), ""
 
     def clean(self) -> None:
-        if self.trouble:
-            raise forms.ValidationError(self.trouble)
+        if self.deck_error:
+            raise forms.ValidationError(self.deck_error)
 
     def setup(self) -> Setup:
         rules, given = GAMES[self.kind], self.cleaned_data

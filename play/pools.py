@@ -1,7 +1,7 @@
-"""From a room's decks to the cards that its game is played with."""
+"""Builds, stores and loads pools: each game's own copy of the cards from its room's decks."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
@@ -20,10 +20,14 @@ from play.rules.base import CardFace, MoveRefused, PoolShape, gettext_noop
 from play.rules.room.state import CardSupply, DeckSource, Setup
 
 SIDE_NAMES = ("standard", "extended")
-COLUMNS = [f"{side}{part}" for side in SIDE_NAMES for part in ("", "_key", "_choices", "_range")]
+SIDE_COLUMNS = [f"{side}{part}" for side in SIDE_NAMES for part in ("", "_key", "_choices", "_range")]
+# A stored side is a list of these fields, in this order, which never changes. See `encode_side` for any others.
+POSITIONAL_FIELDS = ("text", "key", "choices", "range", "extended", "black", "deck", "asked")
 
 
 class PoolSide(NamedTuple):
+    """One side of a card in a pool. A new field needs an empty default, which is what older pools load with."""
+
     text: str
     key: str
     choices: list[str] | None
@@ -60,7 +64,7 @@ cached_pools: WeakValueDictionary[str, Pool] = WeakValueDictionary({"": EMPTY})
 
 
 def source_rows(source: DeckSource, *, adult: bool) -> QuerySet[Any] | None:
-    """None for a deck that has gone, or that its chooser may no longer play."""
+    """A deck's playable card rows, or None if it has gone or whoever chose it may not play it any more."""
     chooser = User.objects.filter(pk=source.chooser, is_active=True).first() or AnonymousUser()
     reachable = access.LISTED | access.authored_by(chooser) | Q(slug=source.link)
     if (deck := access.playable_decks(chooser).filter(reachable, pk=source.deck).first()) is None:
@@ -71,6 +75,18 @@ def source_rows(source: DeckSource, *, adult: bool) -> QuerySet[Any] | None:
     return access.version_cards(version, adult=adult) if version else None
 
 
+def side_from_row(row: dict[str, Any], name: str, deck: int) -> PoolSide:
+    return PoolSide(
+        text=row[name],
+        key=row[f"{name}_key"],
+        choices=row[f"{name}_choices"],
+        range=row[f"{name}_range"],
+        extended=name == "extended",
+        black=bool(row["black"]),
+        deck=deck,
+    )
+
+
 def selected_cards(setup: Setup, *, adult: bool) -> Iterator[PoolCard]:
     """The cards of the room's decks, with only the sides in play, and each text once."""
     off, texts, count = set(setup.off), set[str](), 0
@@ -78,14 +94,14 @@ def selected_cards(setup: Setup, *, adult: bool) -> Iterator[PoolCard]:
         if (rows := source_rows(source, adult=adult and not source.filler)) is None:
             continue
         wanted = source.filler or MAX_CARDS
-        for black, *columns in (rows.order_by("?") if source.filler else rows).values_list("black", *COLUMNS):
-            both = (PoolSide._make((*columns[at : at + 4], bool(at), bool(black), source.deck, False)) for at in (0, 4))
+        for row in (rows.order_by("?") if source.filler else rows).values("black", *SIDE_COLUMNS):
+            both = (side_from_row(row, name, source.deck) for name in SIDE_NAMES)
             sides = {
                 side.key: side
                 for side in both
                 if side.text and side.key not in texts and setup.sides in ("mixed", SIDE_NAMES[side.extended])
             }
-            if columns[1] in off or not sides:
+            if row["standard_key"] in off or not sides:
                 continue
             if (count := count + 1) > MAX_CARDS:
                 raise MoveRefused(gettext_noop("Together these decks hold more than 10,000 cards. Leave one out."))
@@ -96,9 +112,9 @@ def selected_cards(setup: Setup, *, adult: bool) -> Iterator[PoolCard]:
 
 
 def asked_sides(circle: str) -> dict[str, int]:
-    """The sides that these people have been asked, each with how lately."""
+    """The keys of the sides that this circle has been asked, each with a number that is higher if more recent."""
     rounds = models.RoundResult.objects.filter(game__circle=circle).order_by("pk").values_list("asked", flat=True)
-    return {key: lately for lately, keys in enumerate(rounds, 1) for key in keys.split()}
+    return {key: recency for recency, keys in enumerate(rounds, 1) for key in keys.split()}
 
 
 def count_supply(setup: Setup, circle: str) -> CardSupply:
@@ -111,20 +127,25 @@ def count_supply(setup: Setup, circle: str) -> CardSupply:
 
 
 def build(setup: Setup, circle: str, *, black: bool, needed: int) -> Pool:
-    """Sides that have been asked are left out. If too few cards remain, those asked longest ago come back."""
-    asked, cards, spent = asked_sides(circle), [], []
+    """Build and store a pool without the sides already asked. If too few remain, those asked longest ago come back."""
+    asked, cards, used = asked_sides(circle), [], []
     for card in selected_cards(setup, adult=black):
         if fresh := tuple(side for side in card if side.key not in asked):
             cards.append(fresh)
         else:
-            spent.append(card)
+            used.append(card)
     if len(cards) < needed:
-        spent.sort(key=lambda card: max(asked[side.key] for side in card))
+        used.sort(key=lambda card: max(asked[side.key] for side in card))
         # With nothing fresh to prefer, a pool of the bare minimum would only repeat itself sooner.
-        fillers = [tuple(side._replace(asked=True) for side in card) for card in spent[: needed - len(cards)]]
-        cards += fillers if cards else spent
+        fillers = [tuple(side._replace(asked=True) for side in card) for card in used[: needed - len(cards)]]
+        cards += fillers if cards else used
     cards.sort(key=len, reverse=True)
-    text = json.dumps(cards, ensure_ascii=False, separators=(",", ":"))
+    return save(cards)
+
+
+def save(cards: Sequence[PoolCard]) -> Pool:
+    """Store these cards under the digest of their JSON, unless they are stored already."""
+    text = json.dumps([list(map(encode_side, card)) for card in cards], ensure_ascii=False, separators=(",", ":"))
     digest = blake2b(text.encode(), digest_size=16).hexdigest()
     if not models.Pool.objects.filter(digest=digest).update(used_at=timezone.now()):
         models.Pool.objects.bulk_create([models.Pool(digest, text)], ignore_conflicts=True)
@@ -135,6 +156,20 @@ def load(digest: str) -> Pool:
     if pool := cached_pools.get(digest):
         return pool
     cards = json.loads(models.Pool.objects.get(digest=digest).cards)
-    return cached_pools.setdefault(
-        digest, Pool(digest, tuple(tuple(PoolSide(*side) for side in card) for card in cards))
-    )
+    return cached_pools.setdefault(digest, Pool(digest, tuple(tuple(map(decode_side, card)) for card in cards)))
+
+
+def encode_side(side: PoolSide) -> list[Any]:
+    """The positional fields, and then an object with any other fields that are not empty.
+
+    So adding a field changes neither the JSON nor the digest of a pool that does not use it.
+    """
+    fields = side._asdict()
+    values = [fields.pop(name) for name in POSITIONAL_FIELDS]
+    named = {name: value for name, value in fields.items() if value}
+    return [*values, named] if named else values
+
+
+def decode_side(stored: list[Any]) -> PoolSide:
+    named = stored[-1] if len(stored) > len(POSITIONAL_FIELDS) else {}
+    return PoolSide(**dict(zip(POSITIONAL_FIELDS, stored, strict=False)), **named)

@@ -1,4 +1,4 @@
-"""People who meet again and again, under one link."""
+"""Saved groups: people who play together regularly, under one link."""
 
 from dataclasses import asdict
 from typing import Any
@@ -20,7 +20,7 @@ def serialize_setup(setup: Setup) -> dict[str, Any]:
 class Group(models.Model):
     slug = models.CharField(max_length=20, unique=True, default=new_key)
     name = models.CharField(max_length=MAX_NAME)
-    circle = models.CharField(max_length=20, unique=True)  # that of its rooms and games
+    circle = models.CharField(max_length=20, unique=True)  # shared with its rooms and games
     owner = models.ForeignKey(User, models.CASCADE, related_name="+")
     cohosts = models.ManyToManyField(User, blank=True, related_name="+")
     setup = models.JSONField()  # of its latest game

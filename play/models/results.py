@@ -14,9 +14,9 @@ class Game(models.Model):
     room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="games")
     circle = models.CharField(max_length=20, db_index=True)
     kind = models.CharField(max_length=10, choices=KINDS)
-    decks = models.JSONField(default=list)  # the primary keys of those that gave it cards
+    decks = models.JSONField(default=list)  # the primary keys of the decks in its pool
     black = models.BooleanField(default=False)
-    counts = models.BooleanField(default=True)  # not practice, a play-test, or a room that its host kept out
+    counts = models.BooleanField(default=True)  # in deck statistics: false for practice, play-tests and opt-outs
     practice = models.BooleanField(default=False)
     # Whoever was hosting when it ended, who need not have played.
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -41,7 +41,7 @@ class Seat(models.Model):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveIntegerField()
-    name = models.CharField(max_length=24, blank=True)  # none once they have been made anonymous
+    name = models.CharField(max_length=24, blank=True)  # empty once they have been made anonymous
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
     device = models.CharField(max_length=24, blank=True, db_index=True)
     bot = models.BooleanField(default=False)

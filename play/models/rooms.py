@@ -1,4 +1,4 @@
-"""What a room is stored as while it is open. Times in milliseconds are those that the rules work with."""
+"""The models of an open room. Integer times are milliseconds since the epoch, as the rules use."""
 
 import secrets
 
@@ -46,7 +46,7 @@ class Room(models.Model):
 
 
 class Member(models.Model):
-    """Finds the rooms that an account is in. Who holds which seat is in the log."""
+    """An index of the rooms that each account is in. Who holds which seat is in the move log."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
@@ -59,7 +59,7 @@ class Member(models.Model):
 
 
 class Move(models.Model):
-    """One entry of a room's log. Of two processes that write the same number, one wins."""
+    """One entry of a room's move log. The unique number settles a race between two processes."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField()
@@ -76,7 +76,7 @@ class Move(models.Model):
 
 
 class Heartbeat(models.Model):
-    """A process that holds rooms, and the last time that it found no process had been serving."""
+    """When a server process was last alive, and the latest outage of all processes that it noticed."""
 
     process = models.CharField(primary_key=True, max_length=12)
     at = models.BigIntegerField()

@@ -1,1 +1,1 @@
-"""What finished games leave behind: recaps, histories, standings and deck statistics."""
+"""The results of finished games: recaps, histories, standings and deck statistics."""

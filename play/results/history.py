@@ -17,7 +17,7 @@ MAX_OPPONENTS = 8
 
 class HistoryEntry(NamedTuple):
     game: Game
-    rank: int  # none for someone who left, or only hosted
+    rank: int  # 0 for someone who left, or only hosted
     seat: Seat | None
     players: list[recaps.Player]
     decks: list[str]
@@ -48,21 +48,21 @@ def entries(who: Identity, shown: Iterable[Game]) -> list[HistoryEntry]:
     titles = dict(listed.values_list("pk", "approved__title"))
     found = []
     for game in shown:
-        order, cast, mine = recaps.rank_seats(tables[game.pk]), recaps.PlayersBySeat(tables[game.pk]), own.get(game.pk)
+        order, by_seat, mine = recaps.rank_seats(tables[game.pk]), recaps.PlayersBySeat(tables[game.pk]), own.get(game.pk)
         rank = next((rank for seat, rank in order if seat == mine), 0)
         decks = [titles[deck] for deck in game.decks if deck in titles]
-        players = [cast[seat.number] for seat, _ in order]
+        players = [by_seat[seat.number] for seat, _ in order]
         found.append(HistoryEntry(game, rank, mine, players, decks, any(seat.won for seat, _ in order)))
     return found
 
 
 def totals(who: Identity) -> dict[str, int]:
-    """Practice is listed, and adds to nothing."""
+    """The person's number of games and wins, without practice games."""
     return seats.own_seats(who).filter(game__practice=False).aggregate(games=Count("pk"), wins=Count("pk", Q(won=True)))
 
 
 def frequent_opponents(who: Identity) -> list[Opponent]:
-    """An account is one person under any name, and is shown by its latest. A guest is a name, on any phone."""
+    """The people most often played with. Accounts are shown by their latest name, and guests are matched by name."""
     own = seats.own_seats(who).filter(game__practice=False)
     others = Seat.objects.filter(game__in=own.values("game"), bot=False).exclude(pk__in=own).exclude(name="")
     rows = others.values("user", "name").annotate(
@@ -75,8 +75,8 @@ def frequent_opponents(who: Identity) -> list[Opponent]:
     found: dict[object, Opponent] = {}
     for row in rows.order_by("-last", "name"):
         first = Opponent(recaps.Player(row["seat"], row["name"]))
-        companion = found.setdefault(row["user"] or names.key(row["name"]), first)
-        companion.games += row["games"]
-        companion.their_wins += row["theirs"]
-        companion.your_wins += row["yours"]
-    return sorted(found.values(), key=lambda companion: -companion.games)[:MAX_OPPONENTS]
+        opponent = found.setdefault(row["user"] or names.key(row["name"]), first)
+        opponent.games += row["games"]
+        opponent.their_wins += row["theirs"]
+        opponent.your_wins += row["yours"]
+    return sorted(found.values(), key=lambda opponent: -opponent.games)[:MAX_OPPONENTS]

@@ -1,8 +1,8 @@
-"""A finished game, as one reader may see it."""
+"""Builds the recap of a finished game, with only the cards that its reader may see."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -10,11 +10,10 @@ from accounts import adult as adults
 from decks import access
 from decks.models import Deck
 from decks.models.moderation import CardRuling
-from decks.pack import Kind
 from play.models import Game, RoundResult, Seat
 from play.results import pair_scores
-
-RoundData = dict[str, Any]
+from play.rules import ranking
+from play.rules.results import RoundData, SideData
 
 
 class Player(NamedTuple):
@@ -25,7 +24,7 @@ class Player(NamedTuple):
 
 
 class PlayersBySeat(dict[int, Player]):
-    """The players by seat. One who has no name, or no seat that was kept, is known by a number."""
+    """The players by seat. One whose name was erased, or who has no `Seat` row, is shown as "Player 3"."""
 
     def __init__(self, seats: Sequence[Seat]) -> None:
         super().__init__({seat.number: Player(seat.number, seat.name, seat.bot) for seat in seats if seat.name})
@@ -34,7 +33,7 @@ class PlayersBySeat(dict[int, Player]):
         return Player(seat, _("Player %(number)d") % {"number": seat}, anonymous=True)
 
     def target(self, named: int | str | None) -> Player | None:
-        """An absent Target has a name and no seat."""
+        """The player for a seat number or for an absent Target's name, who gets seat 0."""
         return self[named] if isinstance(named, int) else Player(0, named) if named else None
 
 
@@ -45,13 +44,13 @@ class VisibleSide(NamedTuple):
     hidden: str = ""  # "down" or "black", and then it has no text
 
 
-def sides_in(data: RoundData) -> Iterator[RoundData]:
+def sides_in(data: RoundData) -> Iterator[SideData]:
     yield from (part["side"] for part in (*data["asked"], *data["dummies"]))
     yield from data["refused"]
 
 
 class CardFilter:
-    """Every question of a finished game is read through this, with today's rulings laid over it."""
+    """Hides a finished game's cards that this reader may not see. Every stored question is read through it."""
 
     def __init__(self, game: Game, rounds: Sequence[RoundResult], *, played: bool, adult: bool) -> None:
         # Nobody has a seat in a game with black cards without having agreed to them.
@@ -62,9 +61,9 @@ class CardFilter:
             Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk__in=game.decks).values_list("pk", flat=True)
         )
         self.marked = access.black_marked_keys(game.decks)
-        self.black: set[str] = set()  # the keys of the black sides that it has met
+        self.black: set[str] = set()  # the keys of the black sides that have been read
 
-    def over(self, side: RoundData) -> VisibleSide:
+    def over(self, side: SideData) -> VisibleSide:
         if (side["key"], CardRuling.Action.DOWN) in self.rulings or side["deck"] in self.fallen:
             return VisibleSide(hidden="down")
         ruled_black = (side["key"], CardRuling.Action.BLACK) in self.rulings
@@ -111,7 +110,7 @@ class Round:
 
 class Place(NamedTuple):
     player: Player
-    rank: int  # none for someone who left
+    rank: int  # 0 for someone who left
     score: int
     won: bool
 
@@ -122,7 +121,7 @@ class Recap:
     scores: list[tuple[Player, dict[int, int]]]  # after each round, by its number
     rounds: list[Round]
     bonds: list[tuple[Player, Player | None, pair_scores.PairScore]]
-    black: int  # how many of its sides are
+    black: int  # how many black sides it has
 
     @property
     def winners(self) -> list[Player]:
@@ -156,13 +155,9 @@ def build_round(result: RoundResult, cast: PlayersBySeat, veil: CardFilter) -> R
 
 
 def rank_seats(seats: Sequence[Seat]) -> list[tuple[Seat, int]]:
-    """Winners first, since a duel can part equal scores. Equals share a rank, and those who left have none."""
-
-    def merit(seat: Seat) -> tuple[bool, bool, int]:
-        return seat.won, not seat.left, seat.score
-
-    order = sorted(seats, key=merit, reverse=True)
-    return [(seat, 0 if seat.left else 1 + sum(merit(other) > merit(seat) for other in order)) for seat in order]
+    """The seats in finishing order, each with its rank. Those who left have rank 0."""
+    ranked = ranking.rank({seat: ranking.Result(seat.won, not seat.left, seat.score) for seat in seats})
+    return [(seat, 0 if seat.left else rank) for seat, rank in ranked]
 
 
 def build_recap(game: Game, *, played: bool, adult: bool) -> Recap:
@@ -176,11 +171,11 @@ def build_recap(game: Game, *, played: bool, adult: bool) -> Recap:
         after.setdefault(min(after) - 1, 0)
     places = [Place(cast[seat.number], rank, seat.score, seat.won) for seat, rank in rank_seats(seats)]
     rounds = [build_round(result, cast, veil) for result in results]
-    found = pair_scores.best_pairs(Kind(game.kind), [result.data for result in results])
+    pairs = pair_scores.best_pairs(game.kind, [result.data for result in results])
     return Recap(
         places,
         [(place.player, after) for place in places if (after := scores[place.player.seat])],
         rounds,
-        [(cast[bond.who], cast.target(bond.whom), bond) for bond in found],
+        [(cast[pair.who], cast.target(pair.whom), pair) for pair in pairs],
         len(veil.black),
     )

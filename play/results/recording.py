@@ -1,4 +1,4 @@
-"""The rows that are written together with a move, and outlast the log."""
+"""Writes games, rounds and seats in the transaction of the move that causes them. They outlast the move log."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,7 +18,7 @@ from play.rules.room.state import Party, Room, Table
 from play.rules.room.table import finished_round
 
 Write = Callable[[], object]
-# The ORM took longer to build this than the database does to save the whole round's moves.
+# Raw SQL, since the ORM takes longer to build this than the database takes to save the whole round's moves.
 INSERT_ROUND_SQL = (
     "INSERT INTO play_roundresult (game_id, number, asked, data) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
 )
@@ -45,7 +45,7 @@ def member_user_ids(party: Party) -> set[int]:
 
 
 def existing_user_ids(users: set[int]) -> set[int]:
-    """An account may be deleted while its seat is in a game."""
+    """Those of these accounts that still exist, since one may be deleted in the middle of a game."""
     return set(User.objects.filter(pk__in=users).values_list("pk", flat=True)) if users else set()
 
 
@@ -63,9 +63,9 @@ def create_games(room_id: int, room: Room, pool: Pool) -> None:
     circle = row.get().circle
     if party.group:
         models.Group.objects.filter(circle=circle).update(setup=serialize_setup(setup))
-    alike = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
+    common = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
     models.Game.objects.bulk_create(
-        models.Game(table.key, black=party.black, counts=counts, practice=party.practice, **alike)
+        models.Game(table.key, black=party.black, counts=counts, practice=party.practice, **common)
         for table in room.tables
     )
 
@@ -78,7 +78,7 @@ def save_round(party: Party, table: Table, record: RoundRecord, pool: Pool) -> N
 
 
 def round_data(party: Party, table: Table, record: RoundRecord, pool: Pool) -> dict[str, Any]:
-    """People are seat numbers, and an absent Target is a name. A number is in hundredths; no answer is null."""
+    """A round as stored JSON. Players are seat numbers, an absent Target is a name, and numbers are in hundredths."""
 
     def side(face: CardFace) -> dict[str, Any]:
         it = pool[face]
@@ -108,7 +108,7 @@ def last_scores(game: str) -> dict[int, int]:
 
 def end_game(party: Party, table: Table, number: int) -> None:
     if models.Game.objects.filter(pk=table.key, room__closed_at__isnull=False).exists():
-        return  # closing the room has just emptied its rounds
+        return  # closing the room has just erased its rounds' data
     match = table.match
     members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
     users, rows = existing_user_ids({member.user for member in party.members} - {0}), []

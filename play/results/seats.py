@@ -1,4 +1,4 @@
-"""Whose the seats of finished games are, taking a person out of one, and forgetting old guests."""
+"""The seats of finished games: finding a person's, anonymizing one, and forgetting old guests."""
 
 from collections.abc import Collection, Iterator
 from datetime import timedelta
@@ -29,7 +29,7 @@ def hosted_by(who: Identity) -> QuerySet[Game]:
 
 
 def own_seats(who: Identity) -> QuerySet[Seat]:
-    """One seat a game. Of several on a phone that was passed round, the first is its owner's."""
+    """The person's own seat in each game. Of several seats on a shared phone, the first is its owner's."""
     beside = Seat.objects.filter(game=OuterRef("game"))
     outranked = Exists(beside.filter(Q(user=who.user) | Q(device=who.device, number__lt=OuterRef("number"))))
     return held_by(who).filter(Q(user=who.user) | ~outranked)
@@ -37,7 +37,7 @@ def own_seats(who: Identity) -> QuerySet[Seat]:
 
 @transaction.atomic
 def adopt_guest_games(*, user: User, device: str) -> None:
-    """The games that a browser played as a guest become the account's, and so follow it to other devices."""
+    """Give the account the games that this browser played as a guest, so that they show on its other devices."""
     own_seats(Identity(device, user.pk)).filter(user=None).update(user=user, device="")
     Game.objects.filter(host_device=device).update(host=user, host_device="")
 
@@ -54,8 +54,9 @@ def anonymize(*, seat: Seat) -> None:
     erase_answers(seat.game_id, {seat.number})
 
 
+@transaction.atomic(savepoint=False)
 def erase_answers(game: str, numbers: Collection[int]) -> None:
-    """Call it in a transaction."""
+    """Erase these seats' answers from every round of a game."""
     rounds = list(RoundResult.objects.filter(game=game).order_by("pk").select_for_update())
     for result in rounds:
         for asked in result.data["asked"]:
@@ -64,7 +65,7 @@ def erase_answers(game: str, numbers: Collection[int]) -> None:
 
 
 def queryset_batches(rows: QuerySet[Row]) -> Iterator[QuerySet[Row]]:
-    """Found by reading, so that games wait only for short writes, and for none when there is nothing to do."""
+    """Split the rows into batches, so that each write is short and nothing is written if there are no rows."""
     for keys in batch_writes.batches(list(rows.values_list("pk", flat=True))):
         yield rows.filter(pk__in=keys)
 

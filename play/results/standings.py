@@ -22,9 +22,9 @@ def group_games(group: models.Group) -> QuerySet[models.Game]:
 
 
 def for_group(group: models.Group) -> list[StandingsRow]:
-    """An account has one row, under its latest name. A guest is known by their name, on any phone.
+    """The group's standings, best first, without practice games.
 
-    Practice adds to nothing.
+    An account has one row, under its latest name. A guest is known by their name, on any phone.
     """
     seats = models.Seat.objects.filter(game__in=group_games(group).filter(practice=False), bot=False).exclude(name="")
     rows = seats.order_by("game__ended_at", "number").values_list("game", "user", "name", "won", "score")

@@ -1,4 +1,4 @@
-"""The words that the room and every game share."""
+"""The types and input checks that the room and every game share."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ def gettext_noop(message: str) -> str:
 
 
 class MoveRefused(Exception):
-    """A move that changes nothing. `message` is untranslated, with `%(name)s` for each of `params`."""
+    """Raised for a move that is not allowed. `message` is untranslated, with `%(name)s` for each of `params`."""
 
     def __init__(self, message: str, **params: object) -> None:
         super().__init__(message % params)
@@ -34,11 +34,12 @@ class Move(NamedTuple):
     text: str = ""
 
     def expect(self, prompt: str) -> None:
+        """Refuse the move unless it answers this prompt, so that a late or repeated move does nothing."""
         if self.prompt != prompt:
             raise stale_move_error()
 
     def choice_index(self, count: int) -> int:
-        """The choice, as a place among `count` options."""
+        """The choice as an index among `count` options. Any other choice is refused as stale."""
         if self.choice not in map(str, range(count)):
             raise stale_move_error()
         return int(self.choice)
@@ -64,6 +65,8 @@ class PoolShape:
 
 
 class Pace(Enum):
+    """How long a wait lasts. The room's timer setting turns it into seconds."""
+
     ACT = auto()
     BRIEF = auto()
     REVEAL = auto()  # the room asks everyone whether they are ready
@@ -77,10 +80,10 @@ class Wait(NamedTuple):
     seats: tuple[int, ...] = ()
     pace: Pace = Pace.ACT
     millis: int = 0  # for a fixed pace
-    optional: bool = False  # letting it pass is no default, and brings nobody nearer to being away
-    interrupts: bool = False  # the clock before it stops, and goes on afterwards
-    secret: bool = False  # the awaited see something that a neighbour must not
-    privy: tuple[int, ...] | None = None  # who may see its clock and who is awaited; none means all
+    optional: bool = False  # letting it run out is not a missed turn
+    interrupts: bool = False  # pauses the previous wait's clock, which resumes afterwards
+    secret: bool = False  # the awaited seats see a secret, so a shared device covers it
+    privy: tuple[int, ...] | None = None  # the seats that may see its clock and who is awaited; None means all
     final: bool = False  # no round follows, so the game needs no quorum
 
 
@@ -94,14 +97,19 @@ class Option(NamedTuple):
     pattern: str = ""
 
 
-def tidy(text: str) -> str:
+def clean_typed_text(text: str) -> str:
+    """A player's text on one line, in NFC, without control characters or direction overrides.
+
+    Stored moves are replayed through this, so it is kept apart from the cleaning of cards and of usernames.
+    """
     spaced = " ".join(names.without_overrides(text).split())
     kept = "".join(c for c in spaced if unicodedata.category(c) not in ("Cc", "Cs"))
     return unicodedata.normalize("NFC", kept).strip()
 
 
 def require_text(text: str, limit: int) -> str:
-    text = tidy(text)
+    """The cleaned text. Refuses it if it is blank or too long."""
+    text = clean_typed_text(text)
     if names.is_blank(text):
         raise MoveRefused(gettext_noop("Type something first."))
     if len(text) > limit:

@@ -1,4 +1,4 @@
-"""Chance as a function of a seed and a counter, so that no Python upgrade changes a replay."""
+"""Random numbers from a hash of a seed and a counter, so that no Python upgrade changes a replay."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Dice:
-    """Lives for one move. Its `count` goes back into the state."""
+    """A random number generator for one move. Save its `count` in the state, so that the next move goes on from it."""
 
     def __init__(self, seed: str, count: int = 0) -> None:
         self.seed, self.count = seed, count
@@ -18,7 +18,7 @@ class Dice:
         return int.from_bytes(blake2b(f"{self.seed}/{self.count}".encode(), digest_size=8).digest()) % sides
 
     def fraction(self) -> float:
-        """Between 0 and 1, and never either."""
+        """A random number strictly between 0 and 1."""
         return (self.roll(2**32) + 0.5) / 2**32
 
     def pick(self, items: Sequence[T]) -> T:
@@ -29,7 +29,7 @@ class Dice:
         return tuple(left.pop(self.roll(len(left))) for _ in range(len(left)))
 
     def draw(self, size: int, taken: Iterable[int]) -> int:
-        """One of `size` cards, but none of `taken`. The pile is never built, so its size costs nothing."""
+        """A random card number below `size` that is not in `taken`. The cost does not depend on `size`."""
         out = sorted(taken)
         card = self.roll(size - len(out))
         for other in out:

@@ -1,6 +1,9 @@
-"""What the room asks of a game. To add one, write a package like these, and its templates."""
+"""The `Rules` protocol, which each game's package implements, and the table of games.
 
-from collections.abc import Callable, Mapping
+Code outside a game's package never asks which game it is: it calls the rules, or includes one of the game's templates.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
 
 from play.rules import head, numbers
@@ -8,25 +11,30 @@ from play.rules.base import CardFace, Move, Option, PoolShape, Wait
 from play.rules.chance import Dice
 from play.rules.match import Match, RoundRecord
 from play.rules.parts import GameView, PadMarks, People
+from play.rules.results import PairAttempt, RoundData, SideCounter
 
 Ranges = Callable[[CardFace], tuple[float, float]]
 
 
 class Rules(Protocol):
-    """A game's state is a frozen dataclass of its own, with a `match` that the room may replace."""
+    """What a game's package exports. Its state is a frozen dataclass, with a `match` that the room may replace."""
+
+    __name__: str  # the package's, which is also the folder of its templates
 
     @property
     def TITLE(self) -> str: ...
 
     @property
-    def SEATS(self) -> tuple[int, int]: ...
+    def SEATS(self) -> tuple[int, int]:
+        """The fewest and the most players at a table."""
 
     @property
     def SIDES(self) -> str:
-        """Those in play, unless the host says otherwise."""
+        """Which sides of the cards are played by default: "standard", "extended" or "mixed"."""
 
     @property
-    def ABSENT_TARGETS(self) -> bool: ...
+    def ABSENT_TARGETS(self) -> bool:
+        """Whether the lobby may add the names of people who are not there."""
 
     @property
     def OPTIONS(self) -> tuple[Option, ...]: ...
@@ -41,13 +49,25 @@ class Rules(Protocol):
 
     @property
     def decide(self) -> Callable[[GameView, Ranges, Dice], Move | None] | None:
-        """A computer player, where the game can have one."""
+        """The function that chooses a computer player's move, or None if the game has no computer players."""
 
-    def cards_needed(self, options: Any, players: int) -> int: ...
-    def cards_a_round(self, options: Any, players: int) -> int: ...
+    # Estimates for the lobby
+
+    def cards_needed(self, options: Any, players: int) -> int:
+        """The fewest cards that a game can start with."""
+
+    def cards_a_round(self, options: Any, players: int) -> int:
+        """About how many cards a round uses up, beyond `cards_needed`."""
+
     def round_seconds(self, options: Any, players: int) -> int: ...
+
+    # Playing
+
     def start(self, options: Any, match: Match, pool: PoolShape, seed: str, absent: tuple[str, ...]) -> Any: ...
-    def apply(self, game: Any, seat: int, move: Move) -> Any: ...
+
+    def apply(self, game: Any, seat: int, move: Move) -> Any:
+        """Return the state after this move, or raise `MoveRefused`."""
+
     def waiting(self, game: Any) -> Wait: ...
 
     def default(self, game: Any, seat: int, present: bool) -> Any:
@@ -59,18 +79,32 @@ class Rules(Protocol):
     def take_down(self, game: Any, cards: tuple[int, ...], /) -> Any:
         """Never deal these cards again. Returns `game` itself if none of them is new."""
 
-    def record(self, game: Any) -> RoundRecord | None:
-        """The round, while it is being revealed."""
+    # Views
 
-    def silent(self, game: Any) -> bool: ...
+    def silent(self, game: Any) -> bool:
+        """Whether the players must keep silent, which closes the chat."""
+
     def marks(self, game: Any) -> PadMarks: ...
 
     def common_view(self, game: Any, people: People) -> GameView:
-        """What the least informed player knows."""
+        """The view with no secrets in it, which watchers and the shared screen get."""
 
     def seat_views(self, game: Any, people: People, common: GameView) -> Mapping[int, GameView]:
         """The common view, with what each seat knows and may do. A seat that is left out gets the common one."""
 
+    # Results
+
+    def record(self, game: Any) -> RoundRecord | None:
+        """The round to store, while it is being revealed. None at any other time."""
+
+    def pair_attempts(self, data: RoundData) -> Iterable[PairAttempt]:
+        """What a stored round adds to the recap's "Who knows whom best"."""
+
+    def count_sides(self, data: RoundData, counter: SideCounter) -> None:
+        """Add a stored round to the statistics of the sides that were in it."""
+
 
 # By the kind of deck that each is played with.
 GAMES: Mapping[str, Rules] = {"personal": head, "number": numbers}
+DEFAULT_KIND = "personal"  # its starter deck is ticked in the form for a new room
+PRACTICE_KIND = "number"  # its game must have computer players

@@ -1,4 +1,4 @@
-"""What every game keeps: who plays, the scores, and whose turn it is in the chair."""
+"""The state that all games share (players, scores and turn order), and the record of a finished round."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ class Player:
     won: int = 0
     lost: int = 0
     turns: int = 0
-    misses: int = 0  # defaults in a row
+    misses: int = 0  # turns missed in a row
     gone: bool = False
 
     @property
@@ -34,7 +34,10 @@ class Player:
 
 @dataclass(frozen=True)
 class Match:
-    """The chair is the questioned player's, or the Answerer's. Whoever leaves stays in `players` for the round."""
+    """A game's players and progress. Whoever leaves stays in `players` until the round ends.
+
+    `chair` is the seat whose round it is, such as the questioned player or the Answerer.
+    """
 
     number: int  # among the room's games
     players: tuple[Player, ...]  # clockwise
@@ -44,10 +47,11 @@ class Match:
     latecomers: tuple[int, ...] = ()
     round: int = 0
     chair: int = 0
-    winners: tuple[int, ...] | None = None  # none while the game goes on
-    left: tuple[Player, ...] = ()  # in earlier rounds, kept in case they come back
+    winners: tuple[int, ...] | None = None  # None while the game goes on
+    left: tuple[Player, ...] = ()  # players who left in earlier rounds, kept in case they come back
 
     def prompt(self, *steps: object) -> str:
+        """An id for one step of this round. A move must name the prompt that it answers."""
         prompt = f"{self.number}.{self.round}"
         for step in steps:
             prompt += f".{step}"
@@ -69,7 +73,7 @@ class Match:
 
     @cached_property
     def seated(self) -> frozenset[int]:
-        """Those who play here and have not left."""
+        """The seats of the players who have not left."""
         return frozenset([player.seat for player in self.players if not player.gone])
 
     def is_active(self, seat: int) -> bool:
@@ -110,6 +114,7 @@ class Match:
         return self.round < self.rounds and latecomer in self.latecomers[: self.capacity - len(self.seated)]
 
     def last_round(self) -> "Match":
+        """Make the current round the last."""
         return replace(self, limit=self.round)
 
     def first_round(self, chair: int) -> "Match":
@@ -136,7 +141,7 @@ class Match:
         return replace(match, chair=seat)
 
     def newly_seated(self, seat: int, lap: int) -> Player:
-        """Someone who is back, with their score and turns, or a latecomer, who is owed no turn of an earlier lap."""
+        """The player for a seat that joins. One who is back keeps their score; a latecomer gets no earlier turns."""
         earlier = self.record_of(seat)
         return replace(earlier, misses=0, gone=False) if earlier else Player(seat, turns=lap)
 
@@ -164,7 +169,7 @@ class Match:
 
 @dataclass(frozen=True)
 class AskedQuestion:
-    """A question, and its answers by seat: text in one game, hundredths in the other, none if said aloud or missed."""
+    """A question and its answers by seat. An answer is text, a number in hundredths, or None if spoken or missed."""
 
     face: CardFace
     by: int | None
@@ -174,15 +179,15 @@ class AskedQuestion:
 @dataclass(frozen=True)
 class Guess:
     seat: int
-    name: int | str | None  # a seat, an absent Target, or nobody in time
+    name: int | str | None  # a seat, an absent Target, or None if time ran out
     right: bool
-    after: int  # questions answered
+    after: int  # how many questions had been answered
 
 
 @dataclass(frozen=True)
 class Dummy:
     face: CardFace
-    owner: int | None  # none: the deck's
+    owner: int | None  # None if it was dealt from the deck
     picked: bool = False
 
 

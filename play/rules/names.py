@@ -45,7 +45,7 @@ def clean(text: str) -> str:
 
 
 def key(name: str) -> str:
-    """What the spellings of one name share, whatever their case, width or invisible characters."""
+    """A key for comparing names that ignores case, width and invisible characters."""
     return comparable(name).casefold()
 
 
@@ -64,11 +64,11 @@ def comparable(name: str) -> str:
 
 
 def characters_alike(one: str, other: str) -> bool:
-    """Leaves out the table’s pairs of letters that readers of their script tell apart, such as Thai ด and ต."""
+    """Whether two characters are confusable. Letters that a script's readers tell apart, like Thai ด and ต, are not."""
     if one.casefold() == other.casefold():
         return True
     if script(one) and script(one) == script(other):
-        # But for a capital I and a small l.
+        # Within one script, only a capital and a small letter are confusable, such as I and l.
         return one.isupper() != other.isupper() and prototype(one) == prototype(other)
     pairs = [(one, other)]
     if one.isalpha() and other.isalpha():

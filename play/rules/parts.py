@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Part = tuple[Any, ...]
-# Text, a number or other parts. A template may show it, or ask whether it is empty, but is never given the value.
+# Marks a field that is filled in after rendering, so a template may only print it or test whether it is empty.
 Slot = Annotated[T, "blank"]
 
 
@@ -27,7 +27,7 @@ class Status(NamedTuple):
     name: Slot[str] = ""
     other: Slot[str] = ""
     yours: bool = False
-    params: tuple[tuple[str, object], ...] = ()  # any others that they use
+    params: tuple[tuple[str, object], ...] = ()  # any other placeholders in the messages
 
 
 class Tip(NamedTuple):
@@ -53,7 +53,7 @@ class Note(NamedTuple):
 
 
 class GameView(NamedTuple):
-    """One viewer's sight of a game. Everything that moves the game on is in `prompt`, `entry`, `extra` or `pawn`.
+    """What one viewer sees of a game. Everything that moves the game on is in `prompt`, `entry`, `extra` or `pawn`.
 
     `entry` holds the one input, and changes only with the prompt that it answers, so that typing is never lost.
     """
@@ -76,4 +76,4 @@ class PadMarks(NamedTuple):
     out: tuple[int, ...] = ()
     boxes: bool = False
     absent: tuple[str, ...] = ()
-    points: tuple[tuple[int, int], ...] = ()  # those that have landed this round
+    points: tuple[tuple[int, int], ...] = ()  # scored in this round, by seat

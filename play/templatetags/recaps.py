@@ -1,4 +1,4 @@
-"""The chart of a game's scores, and names inside sentences."""
+"""Template tags for recaps: the score chart, and players' names inside sentences."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from play.results.recaps import Player
 
 register = template.Library()
 
-# Across is in percent and down is in pixels, so the chart fills any width and its text keeps its size.
+# x is in percent and y is in pixels, so the chart fills any width and its text keeps its size.
 TOP_PX, PLOT_HEIGHT_PX, FOOT_PX = 14, 220, 34
 LABEL_HEIGHT_PX = 18  # the height of a name
 LINE_GAP_PX = 3  # between lines that would otherwise hide each other
@@ -32,12 +32,12 @@ def player_names(players: Sequence[Player]) -> SafeString:
 
 
 def axis_step(span: int, most: int) -> int:
-    """The smallest round step that crosses the span in no more than so many."""
+    """The smallest round step that covers `span` in at most `most` steps."""
     return next((step for step in (1, 2, 5, 10, 20, 50, 100, 200) if span <= most * step), 500)
 
 
 def space_labels(wanted: Sequence[float], floor: float) -> list[float]:
-    """Heights in falling order, moved until no two names touch."""
+    """Move the labels' y positions, given top first, so that none overlap or go below `floor`."""
     placed: list[float] = []
     for y in wanted:
         placed.append(max(y, placed[-1] + LABEL_HEIGHT_PX) if placed else y)
@@ -54,20 +54,20 @@ def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, An
     low = step * math.floor(min(values) / step)
     high = max(low + step, step * math.ceil(max(values) / step))
 
-    def across(number: int) -> str:
+    def x_of(number: int) -> str:
         return f"{100 * number / last:.2f}%"
 
-    def down(score: int) -> float:
+    def y_of(score: int) -> float:
         return TOP_PX + plot * (high - score) / (high - low)
 
     def point(player: Player, number: int, score: int) -> tuple[str, int]:
         level = [other for other, after in scores if after.get(number) == score]
         nudge = (level.index(player) - (len(level) - 1) / 2) * min(LINE_GAP_PX, 12 / len(level))
-        return across(number), round(down(score) + nudge)
+        return x_of(number), round(y_of(score) + nudge)
 
     lines = []
     by_end = sorted(scores, key=lambda line: -line[1][max(line[1])])
-    heights = space_labels([down(after[max(after)]) for _, after in by_end], TOP_PX + plot)
+    heights = space_labels([y_of(after[max(after)]) for _, after in by_end], TOP_PX + plot)
     for (player, after), height in zip(by_end, heights, strict=True):
         points = [point(player, number, after[number]) for number in sorted(after)]
         look = f"tint-{player.seat % TINTS} dash-{(player.seat - 1) // TINTS % 3}"
@@ -78,8 +78,8 @@ def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, An
     return {
         "height": TOP_PX + plot + FOOT_PX,
         "foot": TOP_PX + plot + FOOT_PX - 8,
-        "levels": [(score, round(down(score))) for score in range(low, high + 1, step)],
-        "ticks": [(number, across(number)) for number in numbers if number % axis_step(last, 10) == 0],
+        "levels": [(score, round(y_of(score))) for score in range(low, high + 1, step)],
+        "ticks": [(number, x_of(number)) for number in numbers if number % axis_step(last, 10) == 0],
         "lines": lines[::-1],  # the leader is drawn over the rest
         "numbers": numbers,
         "rows": [(player, [after.get(number) for number in numbers]) for player, after in scores],

@@ -2,6 +2,7 @@
 
 from play.rules.base import gettext_noop
 from play.rules.head.moves import apply, default, expire, record, start, take_down, waiting
+from play.rules.head.results import count_sides, pair_attempts
 from play.rules.head.state import MAX_NAMES, OPTIONS, TAGS, Game, Options, cards_a_round, cards_needed, round_seconds
 from play.rules.head.view import common_view, marks, seat_views
 
@@ -17,10 +18,12 @@ __all__ = [
     "cards_a_round",
     "cards_needed",
     "common_view",
+    "count_sides",
     "decide",
     "default",
     "expire",
     "marks",
+    "pair_attempts",
     "record",
     "round_seconds",
     "seat_views",
@@ -35,7 +38,7 @@ SEATS = (3, MAX_NAMES)
 SIDES = "mixed"
 ABSENT_TARGETS = True
 
-# A computer knows nobody at the table.
+# There are no computer players, since the game is about knowing the people at the table.
 decide = None
 
 

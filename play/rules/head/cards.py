@@ -1,4 +1,4 @@
-"""Hands, the pile and the discards."""
+"""Dealing, discarding and refilling hands."""
 
 from dataclasses import replace
 

@@ -7,10 +7,11 @@ from play.rules.chance import Dice
 from play.rules.head.state import Duel, Game
 
 BEAT_MS = 1_000
-TIMEOUT_MS = 10_000  # with the counter, and after "three"
+TIMEOUT_MS = 10_000  # to start the count, and to take the pawn after "three"
 
 
 def begin(game: Game, run: int = 1) -> Game:
+    """Start a duel between the tied leaders, or end the game if there is to be none. A duel is run at most twice."""
     match = game.match
     tied = tuple(filter(match.is_active, match.leaders))
     if len(match.leaders) == 1 or len(tied) < 2 or game.options.share_ties or run > 2:

@@ -1,4 +1,4 @@
-"""A round of In Your Head, from the draw of the Target to its reveal."""
+"""The moves of In Your Head, from the draw of the Target to its reveal."""
 
 from dataclasses import replace
 from typing import Any
@@ -65,7 +65,7 @@ def next_asker(game: Game, step: int) -> Game:
 
 
 def end_if_no_guessers(game: Game) -> Game:
-    """End the round if nobody is left to guess."""
+    """End the round if nobody is left to guess. It is void if nobody had a chance to."""
     if game.round.holder is not None:
         return game
     if game.still_in and (game.round.asked or not isinstance(game.round.phase, LastChance)):

@@ -1,3 +1,5 @@
+"""The options, phases and state of In Your Head."""
+
 from dataclasses import dataclass
 
 from play.rules.base import CardFace, Option, PoolShape, gettext_noop
@@ -31,7 +33,7 @@ def cards_needed(options: Options, players: int) -> int:
 
 
 def cards_a_round(options: Options, players: int) -> int:
-    """A guess for the lobby: a Target is mostly found within seven questions."""
+    """An estimate for the lobby: a Target is usually found within seven questions."""
     return min(7, (players - 1) * options.questions)
 
 
@@ -76,14 +78,14 @@ class Duel:
 class Round:
     target: Target
     phase: Asking | Answering | LastChance | Reveal | Duel
-    step: int = 0  # places gone round the table
-    holder: int | None = None  # of the pawn, which questions and answers do not wait for
+    step: int = 0  # how many turns to ask have passed
+    holder: int | None = None  # who has the pawn; questions and answers go on meanwhile
     grabs: int = 0
     asked: tuple[AskedQuestion, ...] = ()
     guesses: tuple[Guess, ...] = ()
     refused: tuple[CardFace, ...] = ()
     offered: tuple[tuple[CardFace, bool], ...] = ()
-    redeals: int = 0  # of cards that were taken down
+    redeals: int = 0  # how often a takedown has forced a new deal
 
     def asks(self, seat: int) -> bool:
         return isinstance(self.phase, Asking) and self.phase.asker == seat
@@ -117,6 +119,7 @@ class Game:
 
     @property
     def pad(self) -> tuple[Target, ...]:
+        """Everyone on the score pad, any of whom may be the Target."""
         return (*(player.seat for player in self.match.players), *self.absent)
 
     def hand(self, seat: int) -> tuple[int, ...]:

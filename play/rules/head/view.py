@@ -19,7 +19,7 @@ class WrongGuessLine(NamedTuple):
 
 
 class RoundLog(NamedTuple):
-    """The round so far, newest first."""
+    """The round's answers and wrong guesses, newest first."""
 
     question: CardFace | None
     asker: Slot[str]

@@ -1,4 +1,4 @@
-"""A round of By the Numbers, from the draw of the correct card to its reveal."""
+"""The moves of By the Numbers, from the draw of the correct card to its reveal."""
 
 from dataclasses import replace
 from typing import Any
@@ -61,7 +61,7 @@ def refill_pool(game: Game) -> Game:
 
 def draw_correct(game: Game) -> Game:
     game, dice = refill_pool(game), Dice(game.seed, game.rolls)
-    # Even a drained pool does not offer again what was replaced this round.
+    # A card replaced this round is never drawn again, even if `refill_pool` has returned it.
     taken = {*game.out_of_play, *(face.card for _, face in game.round.replaced)}
     card, not_fresh = dice.draw(game.pool.size, taken), taken.union(game.pool.asked)
     if card in not_fresh and len(not_fresh) < game.pool.size:
@@ -231,7 +231,7 @@ def record(game: Game) -> RoundRecord | None:
         game.match.chair,
         round.phase.outcome,
         round.points,
-        # A void round's numbers were never shown, and stay unshown.
+        # A void round's numbers were never shown, so they are not recorded.
         (AskedQuestion(round.correct, None, round.numbers if round.lineup else ()),),
         tuple(face for _, face in round.replaced),
         dummies=tuple(

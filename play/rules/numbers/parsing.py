@@ -1,4 +1,4 @@
-"""Reading a number as its writer meant it."""
+"""Parses a typed number, in any common digits and separators."""
 
 import re
 import unicodedata
@@ -16,6 +16,7 @@ PLAIN = re.compile(r"(?P<whole>\d*)(?:[.,](?P<part>\d*))?")
 
 
 def parse_hundredths(text: str) -> int:
+    """The number times 100. Refuses one that is negative, ambiguous or too long."""
     if len(text := text.strip()) > MAX_LENGTH:
         raise MoveRefused(gettext_noop("Use at most twelve digits."))
     if len(text) <= 12 and text.isascii() and text.isdecimal():

@@ -1,3 +1,5 @@
+"""The options, phases and state of By the Numbers."""
+
 import re
 from dataclasses import dataclass
 
@@ -9,7 +11,7 @@ DUMMY_POINTS = 2
 MAX_NOTE = 120
 MAX_NOTES = 12
 
-Numbers = tuple[tuple[int, int | None], ...]  # by seat, in hundredths; none is "No answer"
+Numbers = tuple[tuple[int, int | None], ...]  # by seat, in hundredths; None is "No answer"
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Options:
     scores: str = "4, 3, 2, 1, 0, 0"
 
     def worth(self, attempt: int) -> int:
+        """The Answerer's points for finding the question on this try, counted from 1."""
         table = re.findall("[0-9]+", self.scores)
         return int(table[attempt - 1]) if attempt <= len(table) else 0
 
@@ -51,12 +54,12 @@ def cards_needed(options: Options, players: int) -> int:
 
 
 def cards_a_round(options: Options, players: int) -> int:
-    """Beyond `cards_needed`, which allows for every round."""
+    """Zero, since `cards_needed` already allows for every round."""
     return 0
 
 
 def round_seconds(options: Options, players: int) -> int:
-    """A guess for the lobby."""
+    """An estimate for the lobby."""
     return 90 + 5 * players
 
 
@@ -99,10 +102,10 @@ class Round:
     numbers: Numbers = ()
     notes: tuple[tuple[int, str], ...] = ()
     replaced: tuple[tuple[int, CardFace], ...] = ()
-    lineup: tuple[Dummy, ...] = ()  # the correct card stands in it like one of the deck's
+    lineup: tuple[Dummy, ...] = ()  # includes the correct card, with no owner
     picks: tuple[int, ...] = ()
     points: tuple[tuple[int, int], ...] = ()
-    redeals: int = 0  # of cards that were taken down
+    redeals: int = 0  # how often a takedown has forced a new deal
 
     @property
     def unwritten(self) -> tuple[int, ...]:
@@ -133,12 +136,12 @@ class Game:
 
     @property
     def card_prompt(self) -> str:
-        """Counts replacements, so only writers may be shown it."""
+        """The prompt for the current card. It reveals how many were replaced, so only writers may be shown it."""
         prompt = self.match.prompt(len(self.round.replaced))
         return f"{prompt}-{self.round.redeals}" if self.round.redeals else prompt
 
     def prompt_for(self, writer: int) -> str:
-        """Names the seat, so that a move sent twice from a shared device never counts for the next writer."""
+        """One writer's prompt. It names the seat, so a shared device's repeated move cannot count for the next one."""
         return f"{self.card_prompt}.{writer}"
 
     @property

@@ -30,7 +30,7 @@ class TurnedCard(NamedTuple):
 
 
 class Board(NamedTuple):
-    slates: Slot[tuple[WriterNumber, ...]]
+    numbers: Slot[tuple[WriterNumber, ...]]
     cards: Slot[tuple[LineupCard | TurnedCard, ...]] = ()
     attempt: int = 0
     worth: int = 0
@@ -38,7 +38,7 @@ class Board(NamedTuple):
 
 class Solution(NamedTuple):
     correct: CardFace
-    slates: Slot[tuple[WriterNumber, ...]]
+    numbers: Slot[tuple[WriterNumber, ...]]
     dummies: Slot[tuple[TurnedCard, ...]]
 
 
@@ -57,7 +57,7 @@ class OwnNumber(NamedTuple):
 
 
 class CardChoices(NamedTuple):
-    """Cards to choose a side of: each side, with its move."""
+    """Cards to choose from. Each side comes with the move that picks it."""
 
     cards: tuple[tuple[tuple[CardFace, Slot[str]], ...], ...]
 

@@ -21,6 +21,6 @@ def my_games(request: HttpRequest) -> HttpResponse:
         "page": page,
         "entries": history.entries(who, list(page)),
         "totals": history.totals(who),
-        "companions": history.frequent_opponents(who),
+        "opponents": history.frequent_opponents(who),
     }
     return render(request, "play/results/history.html", context)

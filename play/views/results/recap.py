@@ -23,7 +23,7 @@ from play.rules.room.events import Withdraw
 
 
 def room_link_context(request: HttpRequest, game: Game) -> dict[str, object]:
-    """The room, for someone who is still in it. Nobody else learns its code."""
+    """The context for a link back to the room. It is empty for anyone not in the room, who must not learn its code."""
     room, who = game.room, devices.identify(request)
     if room and not room.closed_at:
         with suppress(RoomClosed, DatabaseUnavailable):
@@ -43,7 +43,7 @@ def recap(request: HttpRequest, key: str) -> HttpResponse:
     if game.ended_at is None:
         return render(request, "play/results/no_recap.html", context, status=404)
     held, hosts = list(seats.held_by(who).filter(game=game)), seats.hosted_by(who).filter(pk=key).exists()
-    # What a suspended host shared is shared no longer.
+    # A recap is not shared while its host is suspended.
     shared = game.shared and (game.host is None or game.host.is_active)
     if not (held or hosts or shared):
         context["own"] = history.games(who).filter(circle=game.circle).first()
