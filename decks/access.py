@@ -165,10 +165,15 @@ def as_boolean(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 
 
+def shows_black(*, adult: bool) -> bool:
+    """Whether this reader is shown black cards. Nobody is while the site has them off."""
+    return adult and adults.is_enabled()
+
+
 def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Exclude black cards unless `adult`. Annotate each row with `black`, which takes rulings into account."""
     black = is_marked_black(cards) | has_ruling(CardRuling.Action.BLACK)
-    if not (adult and adults.is_enabled()):
+    if not shows_black(adult=adult):
         cards = cards.exclude(black)
     marked: QuerySet[Row] = cards.annotate(black=as_boolean(black))
     return marked
@@ -242,6 +247,32 @@ def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
     """
     marks = BlackMark.objects.filter(deck__in=deck_ids).values_list("deck", "card__standard_key", "card__extended_key")
     return {(deck, key) for deck, *keys in marks for key in keys if key}
+
+
+def taken_down_deck_ids(deck_ids: Collection[int]) -> set[int]:
+    """Those of these decks that a moderator has taken down, or whose owner is suspended."""
+    return set(Deck.objects.filter(TAKEN_DOWN_OR_SUSPENDED, pk__in=deck_ids).values_list("pk", flat=True))
+
+
+class SideRulings:
+    """What `filter_visible` knows, for sides that were copied out of their decks, such as a game's."""
+
+    KEYS_PER_QUERY = 500
+
+    def __init__(self, deck_ids: Collection[int], keys: Collection[str]) -> None:
+        self.down_decks, self.marked = taken_down_deck_ids(deck_ids), black_marked_keys(deck_ids)
+        self.rulings: set[tuple[str, str]] = set()
+        in_force, listed = CardRuling.objects.filter(lifted_at=None), list(keys)
+        for start in range(0, len(listed), self.KEYS_PER_QUERY):
+            batch = listed[start : start + self.KEYS_PER_QUERY]
+            self.rulings.update(in_force.filter(key__in=batch).values_list("key", "action"))
+
+    def is_down(self, deck_id: int, key: str) -> bool:
+        return deck_id in self.down_decks or (key, CardRuling.Action.DOWN) in self.rulings
+
+    def is_black(self, deck_id: int, key: str) -> bool:
+        """Whether a moderator has ruled the side black, or an author has marked it black since publishing it."""
+        return (deck_id, key) in self.marked or (key, CardRuling.Action.BLACK) in self.rulings
 
 
 def version_stamp(version: Version) -> str:

@@ -37,12 +37,16 @@ class PlayConfig(AppConfig):
     name = "play"
 
     def ready(self) -> None:
+        from decks import kinds
         from decks.moderation import reporting
         from decks.stats import play_counts
         from play.results import deck_stats, seats
+        from play.rules import games
 
         reporting.register_room_provider(load_room_provider)
         play_counts.register_game_counter(deck_stats.count_for_deck)
+        for kind, rules in games.GAMES.items():
+            kinds.register_cards_needed(kind, games.cards_needed_by_players(rules))
 
         # Every way of signing in or up ends in this signal, and accounts may not import this app.
         user_logged_in.connect(seats.on_sign_in)

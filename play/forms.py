@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from accounts import adult
 from accounts.request_types import Visitor
 from decks import access, starter
+from decks.kinds import DECK_KINDS
 from decks.library import favourites
 from decks.models import Deck
-from decks.models.columns import KINDS, Details
-from decks.pack import Kind
+from decks.models.columns import Details, kind_choices
 from play.rules.base import Option
 from play.rules.games import GAMES
 from play.rules.room.state import DeckSource, Setup
@@ -45,7 +45,7 @@ def visible_details(user: Visitor, deck: Deck) -> Details:
 
 def offered_decks(user: Visitor) -> list[Deck]:
     """The starter decks, one's own, one's favourites and a few that others like."""
-    slugs = [starter.slug_for(kind, get_language()) for kind in Kind]
+    slugs = [starter.slug_for(kind, get_language()) for kind in DECK_KINDS]
     shelves: list[QuerySet[Deck]] = [access.listed_decks().filter(slug__in=slugs)]
     if user.is_authenticated:
         own = access.playable_decks(user).filter(access.authored_by(user), latest__isnull=False)
@@ -175,14 +175,14 @@ class SetupForm(forms.Form):
     def option_fields_by_game(self) -> list[tuple[str, object, list[forms.BoundField]]]:
         """Every game's own settings, so that a host can change the game and set it up in one go."""
         found: list[tuple[str, object, list[forms.BoundField]]] = []
-        for kind, label in KINDS.items():
+        for kind, label in kind_choices().items():
             own = [option for option in GAMES[kind].OPTIONS if option.name not in SHARED_OPTIONS]
             form: forms.Form = self
             if kind != self.kind:
                 defaults = asdict(GAMES[kind].Options())
                 form = forms.Form(initial={**defaults, **self.initial}, label_suffix="")
                 form.fields.update({option.name: option_field(option, defaults[option.name]) for option in own})
-            found.append((str(kind), label, [form[option.name] for option in own]))
+            found.append((kind, label, [form[option.name] for option in own]))
         return found
 
     def game_defaults(self) -> dict[str, dict[str, Any]]:
@@ -206,7 +206,9 @@ class SetupForm(forms.Form):
             DeckChoice(deck, visible_details(self.user, deck), deck.slug in ticked)
             for deck in {deck.pk: deck for deck in decks if deck.pk not in had}.values()
         ]
-        return [(kind, label, [row for row in rows if row.details.kind == kind]) for kind, label in KINDS.items()]
+        return [
+            (kind, label, [row for row in rows if row.details.kind == kind]) for kind, label in kind_choices().items()
+        ]
 
 
 def initial_from_setup(setup: Setup) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from play.rules.room.state import CardSupply, DeckSource, Setup
 SIDE_NAMES = ("standard", "extended")
 SIDE_COLUMNS = [f"{side}{part}" for side in SIDE_NAMES for part in ("", "_key", "_choices", "_range")]
 # A stored side is a list of these fields, in this order, which never changes. See `encode_side` for any others.
-POSITIONAL_FIELDS = ("text", "key", "choices", "range", "extended", "black", "deck", "asked")
+POSITIONAL_FIELDS = ("text", "key", "choices", "range", "extended", "black", "deck")
 
 
 class PoolSide(NamedTuple):
@@ -171,5 +171,6 @@ def encode_side(side: PoolSide) -> list[Any]:
 
 
 def decode_side(stored: list[Any]) -> PoolSide:
-    named = stored[-1] if len(stored) > len(POSITIONAL_FIELDS) else {}
-    return PoolSide(**dict(zip(POSITIONAL_FIELDS, stored, strict=False)), **named)
+    values, named = (stored[:-1], stored[-1]) if isinstance(stored[-1], dict) else (stored, {})
+    # Some stored pools have `asked` as one more positional value.
+    return PoolSide(**dict(zip((*POSITIONAL_FIELDS, "asked"), values, strict=False)), **named)

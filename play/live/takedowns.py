@@ -9,9 +9,6 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from decks import access
-from decks.core import batch_writes
-from decks.models import Deck
-from decks.models.moderation import CardRuling
 from play.live.db_threads import DatabaseUnavailable, database
 from play.live.live_room import LiveRoom, RoomClosed
 from play.pools import Pool
@@ -46,22 +43,21 @@ async def enforce(rooms: Sequence[LiveRoom]) -> None:
 def rulings_by_pool(pools: set[Pool]) -> dict[Pool, RuledCards]:
     """Three queries in all, unless something has changed since the last call."""
     stamp, decks = access.rulings_stamp(), {deck for pool in pools for deck in pool.decks}
-    fallen = set(Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk__in=decks).values_list("pk", flat=True))
+    fallen = access.taken_down_deck_ids(decks)
     marked: dict[int, set[str]] = {deck: set() for deck in decks}
     for deck, key in access.black_marked_keys(decks):
         marked[deck].add(key)
     for pool in pools:
         version = stamp, fallen.intersection(pool.decks), [marked[deck] for deck in pool.decks]
         if pool not in rulings_cache or rulings_cache[pool][0] != version:
-            rulings_cache[pool] = version, read_rulings(pool, fallen, marked)
+            rulings_cache[pool] = version, read_rulings(pool)
     return {pool: rulings_cache[pool][1] for pool in pools}
 
 
-def read_rulings(pool: Pool, fallen: set[int], marked: dict[int, set[str]]) -> RuledCards:
-    numbers = {side.key: number for number, card in enumerate(pool.cards) for side in card}
-    down = {number for number, card in enumerate(pool.cards) if card[0].deck in fallen}
-    black = {numbers[side.key] for card in pool.cards for side in card if side.key in marked[side.deck]}
-    for keys in batch_writes.batches(list(numbers)):
-        for key, action in CardRuling.objects.filter(key__in=keys, lifted_at=None).values_list("key", "action"):
-            (down if action == CardRuling.Action.DOWN else black).add(numbers[key])
-    return RuledCards(frozenset(down), frozenset(black))
+def read_rulings(pool: Pool) -> RuledCards:
+    sides = [(number, side) for number, card in enumerate(pool.cards) for side in card]
+    rulings = access.SideRulings(pool.decks, [side.key for _, side in sides])
+    return RuledCards(
+        down=frozenset(number for number, side in sides if rulings.is_down(side.deck, side.key)),
+        black=frozenset(number for number, side in sides if rulings.is_black(side.deck, side.key)),
+    )

@@ -3,7 +3,7 @@
 from django.db import models
 
 from accounts.models import User
-from decks.models.columns import KINDS
+from decks.models.columns import kind_choices
 from play.models.rooms import Room
 
 UNCOUNTED = models.Q(counts=True, counted_at=None, ended_at__isnull=False)
@@ -13,7 +13,7 @@ class Game(models.Model):
     key = models.CharField(primary_key=True, max_length=20)
     room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="games")
     circle = models.CharField(max_length=20, db_index=True)
-    kind = models.CharField(max_length=10, choices=KINDS)
+    kind = models.CharField(max_length=10, choices=kind_choices)
     decks = models.JSONField(default=list)  # the primary keys of the decks in its pool
     black = models.BooleanField(default=False)
     counts = models.BooleanField(default=True)  # in deck statistics: false for practice, play-tests and opt-outs

@@ -9,6 +9,7 @@ from functools import partial
 
 from django.utils import timezone
 
+from decks.kinds import DECK_KINDS
 from decks.stats import play_counts
 from decks.stats.measures import Measure
 from decks.stats.play_counts import Tally
@@ -24,23 +25,33 @@ PAUSE_SECONDS = 0.025
 log = logging.getLogger(__name__)
 
 
-class Tallies(defaultdict[tuple[int, str], Tally]):
-    """One game's counts, by each side's deck and key. It is the `SideCounter` that a game's rules add to."""
+class GameCounter:
+    """The `SideCounter` that a game's rules add to. It keeps a tally for each side, by its deck and key."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.tallies: defaultdict[tuple[int, str], Tally] = defaultdict(Tally)
 
     def add(self, side: SideData, measure: str, hit: bool, expected: float = 0) -> None:
-        self[side["deck"], side["key"]].add(Measure(measure), hit, expected)
+        self.tally_for(side, measure).add(Measure(measure), hit, expected)
 
     def add_answer(self, side: SideData, hundredths: int) -> None:
-        self[side["deck"], side["key"]].answer(hundredths)
+        self.tally_for(side, Measure.ANSWERS).answer(hundredths)
+
+    def tally_for(self, side: SideData, measure: str) -> Tally:
+        if measure not in DECK_KINDS[self.kind].measures:
+            raise ValueError(f"The deck kind '{self.kind}' has no measure '{measure}', so it would never be shown.")
+        return self.tallies[side["deck"], side["key"]]
 
 
-def tally_rounds(kind: str, rounds: Iterable[RoundData]) -> Tallies:
-    tallies = Tallies(Tally)
+def tally_rounds(kind: str, rounds: Iterable[RoundData]) -> dict[tuple[int, str], Tally]:
+    """What these rounds add to each side: whatever the game's rules count, and the thumbs that every game has."""
+    counter = GameCounter(kind)
     for data in rounds:
-        GAMES[kind].count_sides(data, tallies)
+        GAMES[kind].count_sides(data, counter)
         for thumb in data["thumbs"]:
-            tallies.add(thumb, Measure.LIKED, thumb["up"])
-    return tallies
+            counter.add(thumb, Measure.LIKED, thumb["up"])
+    return counter.tallies
 
 
 def count_game(game: Game) -> None:

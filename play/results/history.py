@@ -48,7 +48,11 @@ def entries(who: Identity, shown: Iterable[Game]) -> list[HistoryEntry]:
     titles = dict(listed.values_list("pk", "approved__title"))
     found = []
     for game in shown:
-        order, by_seat, mine = recaps.rank_seats(tables[game.pk]), recaps.PlayersBySeat(tables[game.pk]), own.get(game.pk)
+        order, by_seat, mine = (
+            recaps.rank_seats(tables[game.pk]),
+            recaps.PlayersBySeat(tables[game.pk]),
+            own.get(game.pk),
+        )
         rank = next((rank for seat, rank in order if seat == mine), 0)
         decks = [titles[deck] for deck in game.decks if deck in titles]
         players = [by_seat[seat.number] for seat, _ in order]

@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from accounts import adult as adults
 from decks import access
-from decks.models import Deck
-from decks.models.moderation import CardRuling
 from play.models import Game, RoundResult, Seat
 from play.results import pair_scores
 from play.rules import ranking
@@ -54,20 +51,16 @@ class CardFilter:
 
     def __init__(self, game: Game, rounds: Sequence[RoundResult], *, played: bool, adult: bool) -> None:
         # Nobody has a seat in a game with black cards without having agreed to them.
-        self.adult = adults.is_enabled() and (adult or (played and game.black))
+        self.adult = access.shows_black(adult=adult or (played and game.black))
         keys = {side["key"] for result in rounds for side in sides_in(result.data)}
-        self.rulings = set(CardRuling.objects.filter(key__in=keys, lifted_at=None).values_list("key", "action"))
-        self.fallen = set(
-            Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk__in=game.decks).values_list("pk", flat=True)
-        )
-        self.marked = access.black_marked_keys(game.decks)
+        self.rulings = access.SideRulings(game.decks, keys)
         self.black: set[str] = set()  # the keys of the black sides that have been read
 
     def over(self, side: SideData) -> VisibleSide:
-        if (side["key"], CardRuling.Action.DOWN) in self.rulings or side["deck"] in self.fallen:
+        """The stored side as this reader sees it."""
+        if self.rulings.is_down(side["deck"], side["key"]):
             return VisibleSide(hidden="down")
-        ruled_black = (side["key"], CardRuling.Action.BLACK) in self.rulings
-        if black := side["black"] or ruled_black or (side["deck"], side["key"]) in self.marked:
+        if black := side["black"] or self.rulings.is_black(side["deck"], side["key"]):
             self.black.add(side["key"])
         if black and not self.adult:
             return VisibleSide(black=True, hidden="black")

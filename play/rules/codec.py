@@ -1,4 +1,4 @@
-"""Serializes states and events as JSON. Fields are stored by name, so a later release may add one that has a default."""
+"""States and events as JSON. Fields are stored by name, so a later release may add one that has a default."""
 
 import json
 from dataclasses import MISSING, fields, is_dataclass

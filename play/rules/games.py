@@ -22,9 +22,6 @@ class Rules(Protocol):
     __name__: str  # the package's, which is also the folder of its templates
 
     @property
-    def TITLE(self) -> str: ...
-
-    @property
     def SEATS(self) -> tuple[int, int]:
         """The fewest and the most players at a table."""
 
@@ -104,7 +101,12 @@ class Rules(Protocol):
         """Add a stored round to the statistics of the sides that were in it."""
 
 
-# By the kind of deck that each is played with.
+# By the kind of deck that each is played with. `decks.kinds` has the rest, such as each game's title.
 GAMES: Mapping[str, Rules] = {"personal": head, "number": numbers}
-DEFAULT_KIND = "personal"  # its starter deck is ticked in the form for a new room
 PRACTICE_KIND = "number"  # its game must have computer players
+
+
+def cards_needed_by_players(rules: Rules) -> dict[int, int]:
+    """How many cards a game needs at its default options, for each size of table."""
+    fewest, most = rules.SEATS
+    return {players: rules.cards_needed(rules.Options(), players) for players in range(fewest, most + 1)}

@@ -1,10 +1,17 @@
-"""Finds the templates that each game has beside its `view.html`."""
+"""Template filters that look up a game's title and templates by its kind of deck."""
 
 from django import template
+from django.utils.translation import gettext
 
+from decks.kinds import DECK_KINDS
 from play.rules.games import GAMES
 
 register = template.Library()
+
+
+@register.filter
+def game_title(kind: str) -> str:
+    return gettext(DECK_KINDS[kind].title)
 
 
 @register.filter

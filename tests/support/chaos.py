@@ -279,4 +279,4 @@ def read_move_log(db, room):
 
 def read_pool(db, digest):
     (cards,) = db.execute(f"SELECT cards FROM play_pool WHERE digest = '{digest}'").fetchone()
-    return pools.Pool(digest, tuple(tuple(map(pools.PoolSide._make, card)) for card in json.loads(cards)))
+    return pools.Pool(digest, tuple(tuple(map(pools.decode_side, card)) for card in json.loads(cards)))

@@ -1,6 +1,5 @@
 """In Your Head: one player answers as somebody else would, and the rest race to say who."""
 
-from play.rules.base import gettext_noop
 from play.rules.head.moves import apply, default, expire, record, start, take_down, waiting
 from play.rules.head.results import count_sides, pair_attempts
 from play.rules.head.state import MAX_NAMES, OPTIONS, TAGS, Game, Options, cards_a_round, cards_needed, round_seconds
@@ -12,7 +11,6 @@ __all__ = [
     "SEATS",
     "SIDES",
     "TAGS",
-    "TITLE",
     "Options",
     "apply",
     "cards_a_round",
@@ -33,7 +31,6 @@ __all__ = [
     "waiting",
 ]
 
-TITLE = gettext_noop("In Your Head")
 SEATS = (3, MAX_NAMES)
 SIDES = "mixed"
 ABSENT_TARGETS = True

@@ -1,6 +1,5 @@
 """By the Numbers: everyone answers with a number, and the Answerer must find the question among dummies."""
 
-from play.rules.base import gettext_noop
 from play.rules.numbers.computer import decide
 from play.rules.numbers.moves import apply, default, expire, record, silent, start, take_down, waiting
 from play.rules.numbers.results import count_sides, pair_attempts
@@ -13,7 +12,6 @@ __all__ = [
     "SEATS",
     "SIDES",
     "TAGS",
-    "TITLE",
     "Options",
     "apply",
     "cards_a_round",
@@ -34,7 +32,6 @@ __all__ = [
     "waiting",
 ]
 
-TITLE = gettext_noop("By the Numbers")
 SEATS = (3, MAX_PLAYERS)
 SIDES = "standard"
 ABSENT_TARGETS = False

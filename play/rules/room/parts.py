@@ -7,7 +7,7 @@ from play.rules.parts import Part, Person, Slot, Status
 
 
 class TopBar(NamedTuple):
-    game: str
+    kind: str
     code: Slot[str]  # empty while it is hidden
     round: int = 0
     rounds: int = 0

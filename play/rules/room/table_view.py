@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from play.rules import ranking
 from play.rules.base import Pace, gettext_noop
 from play.rules.match import Match
 from play.rules.parts import Button, GameView, PadMarks, Pawn, People, Person, Status
@@ -39,7 +40,7 @@ NO_QUORUM_STATUS = Status(
 
 
 def top_bar(party: Party) -> TopBar:
-    return TopBar(party.setup.rules.TITLE, "" if party.code_hidden or party.practice else party.code)
+    return TopBar(party.setup.kind, "" if party.code_hidden or party.practice else party.code)
 
 
 def chat_box(party: Party) -> ChatBox | None:
@@ -48,14 +49,11 @@ def chat_box(party: Party) -> ChatBox | None:
 
 def podium_places(match: Match, people: People) -> tuple[Place, ...]:
     winners = match.winners or ()
-    keys = {player.seat: (player.seat in winners, not player.gone, player.score) for player in match.players}
-
-    def place(seat: int) -> Place:
-        won, stayed, score = keys[seat]
-        rank = 1 + sum(other > keys[seat] for other in keys.values())
-        return Place(rank, people[seat], score, won, gone=not stayed, withdrawn=not people[seat].name)
-
-    return tuple(map(place, sorted(keys, key=keys.__getitem__, reverse=True)))
+    results = {p: ranking.Result(p.seat in winners, not p.gone, p.score) for p in match.players}
+    return tuple(
+        Place(rank, people[p.seat], p.score, p.seat in winners, gone=p.gone, withdrawn=not people[p.seat].name)
+        for p, rank in ranking.rank(results)
+    )
 
 
 def with_away_prompt(regions: GameRegions, seats: tuple[int, ...]) -> GameRegions:

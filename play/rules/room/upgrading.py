@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from play.rules import names
-from play.rules.base import MoveRefused, Pace, tidy
+from play.rules.base import MoveRefused, Pace, clean_typed_text
 from play.rules.room import clock, host_handover, moves, table
 from play.rules.room.events import Act, ClaimSeat, Event, Join, Tick
 from play.rules.room.state import OFFLINE_GRACE_MS, Room
@@ -58,7 +58,7 @@ def with_name_kept(room: Room, event: Join | Act, name: str, now: int) -> Room:
     placeholder = f"#{room.party.seats_given + 1}#{now}"
     renamed = event._replace(name=placeholder) if isinstance(event, Join) else event._replace(text=placeholder)
     room = moves.apply(room, renamed, now)
-    members = tuple(replace(m, name=tidy(name)) if m.name == placeholder else m for m in room.party.members)
+    members = tuple(replace(m, name=clean_typed_text(name)) if m.name == placeholder else m for m in room.party.members)
     return room.with_party(replace(room.party, members=members, news=None))
 
 

@@ -9,13 +9,13 @@ from django.views.decorators.http import require_http_methods
 from accounts import ratelimit, site_urls
 from accounts.request_types import SignedInRequest
 from decks import access, starter
-from decks.pack import Kind
+from decks.kinds import DECK_KINDS, DEFAULT_KIND
 from play import devices
 from play.forms import NewRoomForm, visible_details
 from play.rendering import refusals
 from play.rooms import gateway, groups, lifecycle, lookup
 from play.rules.base import MoveRefused
-from play.rules.games import GAMES
+from play.rules.games import GAMES, PRACTICE_KIND
 from play.rules.room.events import Act, Join
 from play.rules.room.state import MAX_NAME, DeckSource, Setup
 from play.rules.room.view import Viewer
@@ -43,7 +43,7 @@ def new_room(request: SignedInRequest) -> HttpResponse:
             return redirect(f"/r/{code}/")
     form.initial.update(name=own_name, draft=request.GET.get("draft") == "on")
     preselected = [slug.replace("\0", "") for slug in request.GET.getlist("deck")[:20]]
-    shelves = form.shelves(preselected or [starter.slug_for(Kind.PERSONAL, get_language())])
+    shelves = form.shelves(preselected or [starter.slug_for(DEFAULT_KIND.key, get_language())])
     own_rooms = {"open": lookup.open_rooms_of(request.user)[:5], "groups": groups.hosted_by(request.user)}
     return render(request, "play/rooms/new.html", {"form": form, "shelves": shelves, **own_rooms})
 
@@ -56,12 +56,12 @@ def practise(request: HttpRequest) -> HttpResponse:
         return redirect("play:how")
     if wait := ratelimit.hit("rooms", ratelimit.client_address(request)):
         return ratelimit.too_many_requests(request, wait)
-    deck = get_object_or_404(access.listed_decks(), slug=starter.slug_for(Kind.NUMBER, get_language()))
-    rules, who = GAMES[Kind.NUMBER], devices.identify(request)
+    deck = get_object_or_404(access.listed_decks(), slug=starter.slug_for(PRACTICE_KIND, get_language()))
+    rules, who = GAMES[PRACTICE_KIND], devices.identify(request)
     source = DeckSource(deck.pk, visible_details(request.user, deck).title)
     code = lifecycle.open_room(
         site=site_urls.public_url(request, "/").rstrip("/"),
-        setup=Setup(Kind.NUMBER.value, rules.Options(), (source,), rules.SIDES, timers="off"),
+        setup=Setup(PRACTICE_KIND, rules.Options(), (source,), rules.SIDES, timers="off"),
         host=Join(who, gettext("Newcomer"), cohost=True),
         then=(Act(who, "robot"),) * PRACTICE_ROBOTS,
         practice=True,
@@ -72,4 +72,4 @@ def practise(request: HttpRequest) -> HttpResponse:
 
 
 def how_to_play(request: HttpRequest) -> HttpResponse:
-    return render(request, "play/rooms/how_to_play.html")
+    return render(request, "play/rooms/how_to_play.html", {"kinds": list(DECK_KINDS)})

@@ -153,7 +153,7 @@ def test_g4_five_numbers_written_at_once_all_count():
     forms = {name: driver.offers(name, "write")[0] for name in driver.others}
     for number, (name, form) in enumerate(forms.items()):
         driver.act(name, form, str(number))
-    assert [slate.hundredths for slate in driver.see(driver.others[0]).story.slates] == [0, 100, 200, 300, 400]
+    assert [slate.hundredths for slate in driver.see(driver.others[0]).story.numbers] == [0, 100, 200, 300, 400]
 
 
 def test_g4_a_grab_holds_good_through_other_moves_until_the_pawn_is_next_taken():
@@ -286,7 +286,7 @@ def test_g6_a_missing_number_is_no_answer_and_the_deck_supplies_that_dummy():
     driver.run_out()
     assert driver.awaited == prompt
     driver.run_out()
-    assert driver.see(TV).story.slates[-1] == (silent, None)
+    assert driver.see(TV).story.numbers[-1] == (silent, None)
     assert [card.owner for card in driver.game.round.lineup].count(None) == 3
 
 

@@ -97,7 +97,7 @@ def test_b7_the_correct_card_may_stand_anywhere_in_the_line_up():
 def test_b8_the_answerer_sees_each_number_and_picks_until_the_card_is_found():
     driver = NumbersDriver()
     driver.line_up()
-    slates = driver.see(driver.chair).prompt.slates
+    slates = driver.see(driver.chair).prompt.numbers
     assert slates == tuple((name, (700 + driver.seat(name)) * 100) for name in driver.others)
     driver.refused(driver.others[0], driver.offers(driver.chair, "pick")[0])
     driver.pick("deck")
