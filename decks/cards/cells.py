@@ -1,10 +1,12 @@
-"""A card as the five cells that an author types, and back."""
+"""Converting between a card and the five text cells in which an author edits it."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 
+from decks.formats.cell_values import split_choices
+from decks.formats.numbers import AMBIGUOUS_NUMBER, NumberParser
 from decks.kinds import DECK_KINDS
 from decks.pack import MAX_TEXT, Card, Kind, PackError, Side, gettext_noop, tidy, tidy_within_limit
 
@@ -14,16 +16,16 @@ CELL_NAMES = ("standard", "standard_extra", "extended", "extended_extra", "adult
 BLANK_CELLS = dict.fromkeys(CELL_NAMES, "")
 MAX_EXTRA_LENGTH = 1_000  # room for the longest choices, with every character an escaped bar
 
-CHOICE_SEPARATOR = re.compile(r"(?<!\\)\|")
+# These only find a range's two ends. Unlike in a file, any word or a space may stand between them.
 NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:[.,]\d+)?"
 RANGE = re.compile(rf"({NUMBER}) ?(?:[-–—~〜]|\.\.+|[^\W\d]+| ) ?({NUMBER})")
-GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d+)?")
 BULLET = re.compile(r"^ *(?:[-*•]|\d{1,5}[.)]) +")
 
 
 def format_number(number: float) -> str:
-    """With every digit, and spaces in a long number, which no language takes for a decimal mark."""
-    return format(Decimal(repr(number)), ",f" if number >= 10_000 else "f").replace(",", " ")
+    """The number in a form that parses back unambiguously: spaces between thousands, and 1.234 as 1.2340."""
+    text = format(Decimal(repr(number)), ",f" if number >= 10_000 else "f").replace(",", " ")
+    return f"{text}0" if AMBIGUOUS_NUMBER.fullmatch(text) else text
 
 
 def format_extra(side: Side) -> str:
@@ -43,11 +45,9 @@ def parse_range(text: str) -> tuple[float, float]:
     found = RANGE.fullmatch(unicodedata.normalize("NFKC", text)) if len(text) < 700 else None
     if not found:
         raise PackError(gettext_noop("Write a range as two numbers, such as 2 – 10."), field="range")
-    low, high = (
-        float(re.sub("[, ]", "", end) if GROUPED_NUMBER.fullmatch(end) else end.replace(",", ".").replace(" ", ""))
-        for end in found.groups()
-    )
-    return low, high
+    numbers = NumberParser()
+    numbers.learn(found.groups())
+    return numbers.read(found[1]), numbers.read(found[2])
 
 
 def parse_side(text: str, extra: str, kind: Kind) -> Side:
@@ -56,11 +56,11 @@ def parse_side(text: str, extra: str, kind: Kind) -> Side:
         return Side(text, range=parse_range(extra) if extra else None)
     if "|" not in extra:
         extra = extra.replace("\N{FULLWIDTH VERTICAL LINE}", "|")  # what a Japanese keyboard types
-    return Side(text, tuple(choice.replace(r"\|", "|") for choice in CHOICE_SEPARATOR.split(extra)))
+    return Side(text, tuple(split_choices(extra)))
 
 
 def to_card(cells: Mapping[str, str], kind: Kind, uid: str) -> Card:
-    """A PackError from here has the name of the cell at fault as its `field`."""
+    """The card that the cells spell, without optional fields. A PackError has the faulty cell's name as `field`."""
     sides = []
     for name in SIDES:
         text, extra = cells.get(name, ""), cells.get(f"{name}_extra", "")
@@ -85,7 +85,7 @@ def normalize(name: str, text: str, kind: Kind) -> str:
 
 
 def parse_line(line: str) -> dict[str, str]:
-    """A line of a list, without its bullet or number. A tab, as from a spreadsheet, starts the Extended side."""
+    """The cells for one line of a pasted list, less its bullet. A tab starts the Extended side."""
     standard, _tab, extended = BULLET.sub("", line.strip()).partition("\t")
     if "\t" in extended.strip():
         raise PackError(gettext_noop("It has more than two columns. Use Import for a whole table."))

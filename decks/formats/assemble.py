@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from decks.formats import adult_marks, cell_values, non_cards
 from decks.formats.import_result import GROUP_KEY, Adjustments, BadRow, CardFields, ColumnUse, Facet, ImportResult
+from decks.formats.numbers import NumberParser, split_range
 from decks.formats.readers import column_names
 from decks.formats.readers.sentences import is_question, is_sentence
 from decks.formats.rows import (
@@ -55,7 +56,7 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
         if roles[key] in RANGE_ROLES
         for text in as_list(cell)
     ]
-    numbers = cell_values.NumberParser(source.decimal_mark)
+    numbers = NumberParser(source.decimal_mark)
     numbers.learn(ends)
     kind_with_ranges = Kind(first_kind_with(RANGE).key)
     stated = kind or source.details.get("kind")
@@ -260,7 +261,7 @@ def is_black(parts: TextsByRole) -> bool:
     return any(verdicts)
 
 
-def build_card(parts: TextsByRole, numbers: cell_values.NumberParser, *, black: bool, backs_only: bool) -> Card:
+def build_card(parts: TextsByRole, numbers: NumberParser, *, black: bool, backs_only: bool) -> Card:
     standard, extended = (build_side(name, parts, numbers) for name in SIDES)
     if backs_only:
         standard, extended = extended or standard, None
@@ -274,7 +275,7 @@ def build_card(parts: TextsByRole, numbers: cell_values.NumberParser, *, black: 
     )
 
 
-def build_side(name: str, parts: TextsByRole, numbers: cell_values.NumberParser) -> Side | None:
+def build_side(name: str, parts: TextsByRole, numbers: NumberParser) -> Side | None:
     texts, choices = parts.get(name, []), parts.get(f"{name}_choices", [])
     ends = parts.get(f"{name}_range") or parts.get(f"{name}_min", []) + parts.get(f"{name}_max", [])
     if not (texts or choices or ends):
@@ -283,7 +284,7 @@ def build_side(name: str, parts: TextsByRole, numbers: cell_values.NumberParser)
         if len(texts) > 1:
             raise PackError(gettext_noop("Several columns hold a text for the same side."), field="text")
         if len(ends) == 1 and f"{name}_range" in parts:
-            ends = list(cell_values.split_range(ends[0]))
+            ends = list(split_range(ends[0]))
         span = [numbers.read(end) for end in ends]
         if len(span) not in (0, 2):
             raise PackError(gettext_noop("A range needs one lowest number and one highest."), field="range")
@@ -359,7 +360,7 @@ def format_place_ranges(places: list[Location]) -> list[str]:
 
 
 def add_summary_notices(
-    source: ParsedFile, roles: dict[str, ColumnRole], kept: UniqueCards, numbers: cell_values.NumberParser
+    source: ParsedFile, roles: dict[str, ColumnRole], kept: UniqueCards, numbers: NumberParser
 ) -> None:
     if ignored := [source.columns[key].name for key, role in roles.items() if role == ColumnRole.IGNORED]:
         source.add_notice(

@@ -72,8 +72,8 @@ BY_THE_NUMBERS = DeckKind(
         ),
         rules=RULES,
         credits=gettext_noop(
-            "After a game by Toryo Hojo. The name By the Numbers is ours, and these rules are in our own words. Parlour "
-            "is not affiliated with or endorsed by the game’s designer or its publisher."
+            "After a game by Toryo Hojo. The name By the Numbers is ours, and these rules are in our own words. "
+            "Parlour is not affiliated with or endorsed by the game’s designer or its publisher."
         ),
         pieces="answer_cards",
         score_pad="row_per_round",

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from decks import pack
 from decks.cards import cells, diffs
+from decks.formats import reading
 from decks.pack import Card, Kind, Pack, PackError, Side
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
@@ -115,6 +116,32 @@ def test_a_range_comes_back_from_its_cell(ends):
 )
 def test_a_range_is_read_as_people_type_it(typed, ends):
     assert cells.parse_range(typed) == ends
+
+
+@pytest.mark.parametrize(
+    ("typed", "ends"),
+    [
+        ("1,500 – 2.000", (1500, 2000)),
+        ("0,125 – 0,500", (0.125, 0.5)),
+        ("0.5 – 1.500", (0.5, 1.5)),
+        ("0,5 – 1.500", (0.5, 1500)),
+        ("1 – 1.2340", (1, 1.234)),
+    ],
+)
+def test_the_editor_and_the_importer_read_a_number_alike(typed, ends):
+    low, high = typed.split(" – ")
+    [card] = reading.read(f"question\tmin\tmax\nHow many keys?\t{low}\t{high}\n".encode(), name="a.tsv").pack.cards
+    assert cells.parse_range(typed) == card.standard.range == ends
+
+
+@pytest.mark.parametrize("number", ["1.500", "1.234"])
+def test_a_typed_number_that_could_be_two_gets_a_message(number):
+    with pytest.raises(PackError, match=f"“{number}” could be {number.replace('.', '')} or a number with decimals"):
+        cells.parse_range(f"1 – {number}")
+
+
+def test_a_stored_number_with_three_decimals_can_be_edited_again():
+    assert cells.parse_range(cells.format_extra(Side("How far?", range=(1.234, 2.345)))) == (1.234, 2.345)
 
 
 @seeded
