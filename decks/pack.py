@@ -1,13 +1,13 @@
-"""Packs, cards and sides: frozen values that are tidy and within their limits once made."""
+"""Packs, cards and sides: frozen dataclasses that normalize and validate their values on construction."""
 
 import hashlib
 import math
 import re
 import secrets
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
 from decks.kinds import DECK_KINDS
 from decks.translation import gettext_noop as gettext_noop
@@ -60,17 +60,17 @@ class License(StrEnum):
 
 
 def tidy(text: str) -> str:
-    """Trimmed, in NFC, with single spaces and no control characters. Joiners and direction marks stay."""
+    """The text trimmed, in NFC, with single spaces and no control characters. Joiners and direction marks stay."""
     return unicodedata.normalize("NFC", " ".join(UNPRINTABLE.sub("", text).split()))
 
 
 def fold(text: str) -> str:
-    """What two spellings of one text have in common."""
+    """The text for comparing: tidied, case-folded, in NFKC and with straight apostrophes."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold().replace("’", "'")
 
 
 def new_id(length: int = 8) -> str:
-    """Starts with a letter that no spreadsheet reads as a number or a date."""
+    """A random id. Its first letter keeps spreadsheets from reading it as a number or a date."""
     return secrets.choice("kqxz") + "".join(secrets.choice(ID_LETTERS + "23456789") for _ in range(length - 1))
 
 
@@ -109,12 +109,20 @@ class Side:
 
     @property
     def key(self) -> str:
-        """Names this wording wherever it stands, whatever the deck, version or letter case."""
+        """A hash of the question, which is the same in any deck, version or letter case."""
         return hashlib.blake2b(fold(self.text).encode(), digest_size=12).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    """A card's sides, whether it is black, its id, and any optional fields.
+
+    Every field after `id` is optional: a text that defaults to "", or a tuple of texts that defaults to (), as in
+    `source: str = field(default="", metadata={"max_length": 200})`. It needs a column of the same name in
+    `models.columns.Sides`. Tidying, sizes, storage, copying, merging and the pack's JSON follow from that.
+    Change a card with `dataclasses.replace`, which keeps them.
+    """
+
     standard: Side
     extended: Side | None = None
     adult: bool = False
@@ -123,6 +131,21 @@ class Card:
     def __post_init__(self) -> None:
         if not CARD_ID.fullmatch(self.id):
             raise PackError(gettext_noop("A card’s id is 1 to 40 letters, digits, dashes or underscores."), field="id")
+        for name, declared in OPTIONAL_FIELDS.items():
+            value, limit = getattr(self, name), declared.metadata["max_length"]
+            if declared.default == "":
+                value = tidy_within_limit(value, limit, name)
+            else:
+                value = tuple(filter(None, (tidy_within_limit(text, limit, name) for text in value)))
+            object.__setattr__(self, name, value)
+
+    @property
+    def optional(self) -> dict[str, Any]:
+        """The optional fields that are not empty, by name."""
+        return {name: value for name in OPTIONAL_FIELDS if (value := getattr(self, name))}
+
+    def with_optional(self, values: dict[str, Any]) -> Self:
+        return replace(self, **values) if values else self
 
     @property
     def sides(self) -> tuple[Side, ...]:
@@ -130,19 +153,31 @@ class Card:
 
     @property
     def keys(self) -> tuple[str, str]:
-        """Equal for two cards that ask the same questions."""
+        """Both sides' keys, which are equal for two cards that ask the same questions."""
         return self.standard.key, self.extended.key if self.extended else ""
+
+    @property
+    def texts(self) -> list[str]:
+        """Every text that its author wrote."""
+        texts = [text for side in self.sides for text in (side.text, *side.choices)]
+        for value in self.optional.values():
+            texts += [value] if isinstance(value, str) else value
+        return texts
 
     @property
     def size(self) -> int:
         """The bytes of text that count towards a deck's limit."""
-        return sum(len(text.encode()) for side in self.sides for text in (side.text, *side.choices))
+        return sum(len(text.encode()) for text in self.texts)
 
     def check_kind(self, kind: Kind) -> None:
         """Raise PackError if a side carries something that this kind of deck has no use for."""
         for extra in DECK_KINDS[kind].forbidden_extras:
             if any(getattr(side, extra.field) for side in self.sides):
                 raise PackError(DECK_KINDS[kind].wrong_extra_message, field=extra.field)
+
+
+CORE_FIELDS = ("standard", "extended", "adult", "id")
+OPTIONAL_FIELDS = {declared.name: declared for declared in fields(Card) if declared.name not in CORE_FIELDS}
 
 
 def check_deck_size(cards: int, size: int) -> None:

@@ -24,6 +24,9 @@ from decks.moderation import review
 
 MAX_VERSION_NOTE_LENGTH = 300
 VERSION_CARD_BYTES = 16  # what a version's hold on one card counts for in the storage quota
+ALWAYS_HASHED = frozenset(
+    {"uid", "adult"} | {side + part for side in ("standard", "extended") for part in ("", "_choices", "_range", "_key")}
+)
 
 
 def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibility | None = None) -> Version:
@@ -54,7 +57,12 @@ def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibili
 
 
 def card_digest(columns: dict[str, Any]) -> str:
-    return hashlib.blake2b(json.dumps(columns, sort_keys=True).encode(), digest_size=16).hexdigest()
+    """A hash of a card's columns, by which versions share one FrozenCard.
+
+    Digests are stored. Any column beyond `ALWAYS_HASHED` counts only when filled, so that adding one changes none.
+    """
+    hashed = {name: value for name, value in columns.items() if value or name in ALWAYS_HASHED}
+    return hashlib.blake2b(json.dumps(hashed, sort_keys=True).encode(), digest_size=16).hexdigest()
 
 
 def freeze_cards(version: Version) -> int | None:

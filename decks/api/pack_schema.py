@@ -1,5 +1,6 @@
 """The JSON Schema of a pack. The OpenAPI document has the same definitions."""
 
+from dataclasses import Field
 from typing import Any
 
 from decks import pack
@@ -11,6 +12,11 @@ Schema = dict[str, Any]
 
 def string_schema(max_length: int, min_length: int = 0, **more: Any) -> Schema:
     return {"type": "string", "maxLength": max_length, **({"minLength": min_length} if min_length else {}), **more}
+
+
+def optional_field_schema(declared: Field[Any]) -> Schema:
+    text = string_schema(declared.metadata["max_length"])
+    return text if declared.default == "" else {"type": "array", "items": text}
 
 
 def definitions(base: str) -> dict[str, Schema]:
@@ -47,6 +53,7 @@ def definitions(base: str) -> dict[str, Schema]:
             "adult": {"description": "Marks a black card. It covers both sides.", "type": "boolean"},
             "standard": {"$ref": f"{base}Side"},
             "extended": {"$ref": f"{base}Side"},
+            **{name: optional_field_schema(declared) for name, declared in pack.OPTIONAL_FIELDS.items()},
         },
     }
     whole = {

@@ -112,6 +112,8 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
                     raise Refused(_("This is now a black card, which is hidden from you, so you cannot change it."))
                 if card is None:
                     continue
+                if row:
+                    card = card.with_optional(row.as_card().optional)  # which have no cells
                 count, size = (0, card.size - row.size) if row and not row.deleted_at else (1, card.size)
                 pack.check_deck_size(deck.draft_cards + more + count, deck.draft_bytes + growth + size)
             except (PackError, Refused) as error:

@@ -79,6 +79,7 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
                 raise PackError(gettext_noop("Say whether this is a black card."), field="adult")
             check_values(parts)
             card = build_card(parts, numbers, black=black, backs_only=CardPart.STANDARD not in carried)
+            card = card.with_optional(row.optional)
             card.check_kind(kind)
             kept.add(card, row.place, identified=ColumnRole.ID in parts)
         except PackError as error:
@@ -337,11 +338,11 @@ class UniqueCards:
 
 def has_only_question(card: Card) -> bool:
     """Such a card has nothing but its question, so nothing goes with it when it is left out as a repeat."""
-    return not (card.extended or card.standard.choices or card.standard.range)
+    return not (card.extended or card.standard.choices or card.standard.range or card.optional)
 
 
 def comparable_content(card: Card) -> object:
-    return tuple((fold(side.text), tuple(map(fold, side.choices)), side.range) for side in card.sides)
+    return [(fold(side.text), [*map(fold, side.choices)], side.range) for side in card.sides], card.optional
 
 
 def format_place(place: Location) -> str:

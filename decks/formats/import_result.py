@@ -1,7 +1,7 @@
 """What a person may say about how to read a file, and what reading it gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from decks.formats.rows import CardPart, ColumnRole, ImportNotice, Location
 from decks.pack import Card, Kind, Pack, PackError, Side
@@ -77,11 +77,12 @@ class ImportResult:
         """Returns `stored` with the parts that the file carries taken from `card`, one of the file's cards."""
         front, back = (card.standard, card.extended) if CardPart.STANDARD in self.parts else (None, card.standard)
         says_adult = CardPart.ADULT in self.parts and card.id not in self.without_adult
-        return Card(
-            self.updated_side("standard", stored.standard, front) or stored.standard,
-            self.updated_side("extended", stored.extended, back),
-            card.adult or (stored.adult and not says_adult),
-            stored.id,
+        return replace(
+            stored,
+            standard=self.updated_side("standard", stored.standard, front) or stored.standard,
+            extended=self.updated_side("extended", stored.extended, back),
+            adult=card.adult or (stored.adult and not says_adult),
+            **card.optional,  # one that the file leaves empty keeps its stored value
         )
 
     def updated_side(self, name: str, stored: Side | None, given: Side | None) -> Side | None:

@@ -133,6 +133,7 @@ class Row:
     cells: dict[str, Cell]  # by column key, without the empty ones
     groups: tuple[str, ...] = ()  # the headings, sheet or lists that it is in, outermost first
     problem: PackError | None = None
+    optional: dict[str, Cell] = field(default_factory=dict)  # the card's optional fields, which only a pack has
     # How it stood in a list, for `outline` to work out headings and options.
     marker: str = ""  # its bullet, number or letter
     indent: int = 0

@@ -1,4 +1,4 @@
-"""The columns that a working copy and its versions have in common."""
+"""Abstract models with the columns that a working copy and its versions share."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -68,7 +68,7 @@ def detail_columns(source: pack.Pack) -> dict[str, Any]:
 
 
 class Sides(models.Model):
-    """A card's two sides. `extended` is empty where there is no such side."""
+    """A `pack.Card` as columns. `extended` is empty where there is no such side."""
 
     uid = models.CharField(max_length=40)
     adult = models.BooleanField(default=False)
@@ -88,10 +88,11 @@ class Sides(models.Model):
         return self.uid
 
     def as_card(self, *, black: bool = False) -> pack.Card:
-        """With `black`, a black card whatever its author marked it."""
+        """The row as a `pack.Card`. With `black`, it is a black card however its author marked it."""
         standard = pack.Side(self.standard, self.standard_choices or (), self.standard_range)
         extended = pack.Side(self.extended, self.extended_choices or (), self.extended_range) if self.extended else None
-        return pack.Card(standard, extended, self.adult or black, self.uid)
+        optional = {name: getattr(self, name) for name in pack.OPTIONAL_FIELDS}
+        return pack.Card(standard, extended, self.adult or black, self.uid, **optional)
 
 
 def card_columns(card: pack.Card) -> dict[str, Any]:
@@ -101,6 +102,9 @@ def card_columns(card: pack.Card) -> dict[str, Any]:
         columns[f"{name}_key"] = side.key if side else ""
         columns[f"{name}_choices"] = list(side.choices) if side and side.choices else None
         columns[f"{name}_range"] = list(side.range) if side and side.range else None
+    for name in pack.OPTIONAL_FIELDS:
+        value = getattr(card, name)
+        columns[name] = list(value) if isinstance(value, tuple) else value
     return columns
 
 

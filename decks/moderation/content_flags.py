@@ -79,8 +79,7 @@ def for_texts(texts: Iterable[str], *, language: str, black: bool = False) -> tu
 
 
 def for_card(card: Card, *, language: str) -> tuple[ContentFlag, ...]:
-    texts = (text for side in card.sides for text in (side.text, *side.choices))
-    return for_texts(texts, language=language, black=card.adult)
+    return for_texts(card.texts, language=language, black=card.adult)
 
 
 def for_details(details: Pack, *more: str) -> tuple[ContentFlag, ...]:

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 
 from decks import publishing
 from decks.cards import tokenizer
+from decks.cards.cells import SIDES
 from decks.drafts import authoring
 from decks.errors import Refused
 from decks.kinds import DECK_KINDS
@@ -31,7 +32,7 @@ def slugs() -> list[str]:
 
 def read_pack(slug: str) -> Pack:
     data = json.loads(resources.files(__name__).joinpath(f"{slug}.json").read_bytes())
-    cards = tuple(Card(Side(**c["standard"]), Side(**c["extended"]), c["adult"], c["id"]) for c in data["cards"])
+    cards = tuple(Card(**card | {name: Side(**card[name]) for name in SIDES}) for card in data["cards"])
     details = {name: data[name] for name in ("title", "language", "description", "tags", "authors")}
     return Pack(kind=Kind(data["kind"]), license=License(data["license"]), cards=cards, **details)
 

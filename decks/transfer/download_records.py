@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from accounts.models import User
@@ -12,18 +13,20 @@ from decks.pack import Card, Side
 
 
 class Checksum(NamedTuple):
-    """Checksums of the three parts of a card that are merged separately."""
+    """Checksums of the parts of a card that are merged separately."""
 
     standard: int
     extended: int  # 0 for a card without that side
     adult: bool
+    optional: int = 0  # all the optional fields together; 0 if they are empty
 
 
 def checksum(card: Card) -> Checksum:
     def of(side: Side | None) -> int:
         return zlib.crc32(repr((side.text, side.choices, side.range)).encode()) if side else 0
 
-    return Checksum(of(card.standard), of(card.extended), card.adult)
+    optional = zlib.crc32(repr(sorted(card.optional.items())).encode()) if card.optional else 0
+    return Checksum(of(card.standard), of(card.extended), card.adult, optional)
 
 
 def last_download(deck: Deck, user: User) -> Download:
@@ -48,11 +51,12 @@ def record_import(*, deck: Deck, user: User, cards: Iterable[Card]) -> None:
 def merge_card(*, downloaded: Checksum, stored: Card, sent: Card) -> Card:
     """A three-way merge that takes the parts edited in the file, and keeps the deck's other parts."""
     now = checksum(sent)
-    return Card(
-        (stored if now.standard == downloaded.standard else sent).standard,
-        (stored if now.extended == downloaded.extended else sent).extended,
-        (stored if now.adult == downloaded.adult else sent).adult,
-        stored.id,
+    return replace(
+        stored if now.optional == downloaded.optional else sent,
+        standard=(stored if now.standard == downloaded.standard else sent).standard,
+        extended=(stored if now.extended == downloaded.extended else sent).extended,
+        adult=(stored if now.adult == downloaded.adult else sent).adult,
+        id=stored.id,
     )
 
 

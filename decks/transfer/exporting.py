@@ -21,7 +21,7 @@ from decks.formats import writers
 from decks.formats.writers import pack_json, pdf
 from decks.formats.writers.pdf.layout import Layout
 from decks.models import Deck, Version
-from decks.pack import Card, Pack
+from decks.pack import OPTIONAL_FIELDS, Card, Pack
 from decks.transfer.file_cache import ExportFile
 
 RELEASE = metadata.version("parlour")
@@ -65,7 +65,7 @@ class ExportSelection:
         """
         if self.side == "both":
             return card
-        return Card(card.sides[-1 if self.side == "extended" else 0], None, card.adult, card.id)
+        return replace(card, standard=card.sides[-1 if self.side == "extended" else 0], extended=None)
 
     def values(self, rows: QuerySet[Any]) -> Iterator[pack_json.JSONObject]:
         """Yields the JSON value of each row, with only the selected side.
@@ -74,9 +74,11 @@ class ExportSelection:
         """
         names = ("standard", "extended") if self.side == "both" else (self.side,)
         columns = [f"{name}{part}" for name in names for part in ("", "_choices", "_range")]
-        for uid, black, *cells in rows.values_list(*["uid", "black", *columns]):
-            back = pack_json.side_value(*cells[3:]) if any(cells[3:]) else None
-            yield pack_json.card_value(uid, black, pack_json.side_value(*cells[:3]), back)
+        for uid, black, *cells in rows.values_list(*["uid", "black", *columns, *OPTIONAL_FIELDS]):
+            front, back, optional = cells[:3], cells[3 : len(columns)], cells[len(columns) :]
+            sides = [pack_json.side_value(*side) for side in (front, back) if any(side)]
+            filled = {name: value for name, value in zip(OPTIONAL_FIELDS, optional, strict=True) if value}
+            yield pack_json.card_value(uid, black, *sides) | filled
 
 
 @dataclass(frozen=True, slots=True)

@@ -175,7 +175,7 @@ def merge(*, deck: Deck, steps: Sequence[ImportStep], by: User, delete: Collecti
 
 def fill_missing_parts(*, reading: ImportResult, deck: Deck) -> Pack:
     """A pack to replace the working copy, with the parts that it does not carry taken from the deck's cards."""
-    if reading.parts == frozenset(CardPart) and not reading.without_adult:
+    if reading.is_pack and reading.parts == frozenset(CardPart) and not reading.without_adult:
         return reading.pack
     stored = {card.id: card for card in authoring.draft_as_pack(deck).cards}
     cards = {

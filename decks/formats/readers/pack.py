@@ -1,4 +1,4 @@
-"""Our own pack, read as it stands."""
+"""Reading Parlour's own JSON pack, with no guessing."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -17,7 +17,7 @@ from decks.formats.rows import (
     truncate,
 )
 from decks.kinds import DECK_KINDS
-from decks.pack import Kind, License, PackError, check_deck_size, gettext_noop
+from decks.pack import CORE_FIELDS, OPTIONAL_FIELDS, Kind, License, PackError, check_deck_size, gettext_noop
 
 FORMAT = "parlour-pack"
 FORMAT_VERSION = 1
@@ -49,16 +49,15 @@ def read(value: object) -> ParsedFile:
     unknown = dict.fromkeys(key for key in value if key not in KNOWN_KEYS)
     for number, card in enumerate(cards, 1):
         cells: dict[ColumnRole, Cell] = {}
+        optional: dict[str, Cell] = {}
         problem = None
         try:
             read_card(card, cells, unknown)
+            optional = read_optional_fields(card)
         except PackError as error:
             problem = error
-        source.add(
-            Row(
-                Location(LocationUnit.CARD, number), {keys[role]: cell for role, cell in cells.items()}, problem=problem
-            )
-        )
+        by_key = {keys[role]: cell for role, cell in cells.items()}
+        source.add(Row(Location(LocationUnit.CARD, number), by_key, problem=problem, optional=optional))
     if unknown:
         source.add_notice(gettext_noop("Unknown keys were ignored: %(names)s."), names=join_quoted(unknown))
     if isinstance(omitted := value.get("omitted_adult"), int) and omitted > 0:
@@ -122,11 +121,11 @@ def read_details(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_card(card: object, cells: dict[ColumnRole, Cell], unknown: dict[str, None]) -> None:
-    """Fills `cells` as far as it gets, so that a bad card can be mended."""
+    """Fill `cells` up to the first error, so that a bad card can be corrected in the preview."""
     if not isinstance(card, dict):
         cells[ColumnRole.STANDARD] = card if isinstance(card, str) else ""
         raise PackError(gettext_noop("A card is an object with a “standard” side."))
-    unknown |= dict.fromkeys(key for key in card if key not in ("id", "adult", "standard", "extended"))
+    unknown |= dict.fromkeys(key for key in card if key not in (*CORE_FIELDS, *OPTIONAL_FIELDS))
     if (adult := card.get("adult")) is not None:
         cells[ColumnRole.ADULT] = str(adult) if isinstance(adult, str | int) else truncate(repr(adult))
     for name in ("standard", "extended"):
@@ -134,6 +133,14 @@ def read_card(card: object, cells: dict[ColumnRole, Cell], unknown: dict[str, No
             read_side(name, side, cells, unknown)
     if card.get("id") not in (None, ""):
         cells[ColumnRole.ID] = str(card["id"]) if type(card["id"]) is int else require_text(card["id"], "id")
+
+
+def read_optional_fields(card: dict[str, Any]) -> dict[str, Cell]:
+    return {
+        name: require_text(card[name], name) if declared.default == "" else require_texts(card[name], name)
+        for name, declared in OPTIONAL_FIELDS.items()
+        if card.get(name) is not None
+    }
 
 
 def read_side(name: str, side: object, cells: dict[ColumnRole, Cell], unknown: dict[str, None]) -> None:

@@ -31,6 +31,7 @@ def card_value(id: str, adult: bool, standard: JSONObject, extended: JSONObject 
 def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
     cards = (
         card_value(card.id, card.adult, *(side_value(side.text, side.choices, side.range) for side in card.sides))
+        | card.optional
         for card in pack.cards
     )
     return write_values(pack, cards, omitted_adult=omitted_adult)
