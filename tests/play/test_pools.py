@@ -80,6 +80,7 @@ def test_a_deck_that_goes_while_the_lobby_waits_leaves_a_count_of_what_is_missin
     assert "4 more cards are needed" in host.look().says("#plan")
 
 
+@pytest.mark.slow
 def test_a_pool_holds_ten_thousand_cards_and_no_more(host, make_deck):
     full, black = make_deck(cards("Many", 10_000)).slug, make_deck(cards("Black", 1, adult=True)).slug
     more = make_deck(cards("One more", 1)).slug

@@ -1,9 +1,9 @@
 import pytest
 
-from bench.answerer import TOO_EASY, simulate
 from decks import starter
 from play.rules.chance import Dice
 from play.rules.numbers import computer
+from tests.support.computer_games import TOO_EASY, simulate
 
 
 @pytest.mark.parametrize("sides", ["standard", "extended"])
