@@ -132,7 +132,6 @@ MODULES = {
     "play.live.hints": "play.live.broadcast",
     "play.live.keeper": "play.live.scheduler",
     "play.live.log": "play.live.move_log",
-    "play.live.memory": "play.live.gc_tuning",
     "play.live.pulse": "play.live.heartbeat",
     "play.live.room": "play.live.live_room",
     "play.live.storage": "play.live.db_threads",

@@ -11,7 +11,7 @@ from tests.releases.python_names import parameters
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
 LINES = [line for file in Path(__file__).parent.glob("*/python_names.txt") for line in file.read_text().splitlines()]
-DELETED_PLUMBING = set()
+DELETED_PLUMBING = {"play.live.memory", "play.rules.values"}
 
 
 def split(written):
