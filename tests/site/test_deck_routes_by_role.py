@@ -318,6 +318,7 @@ def test_the_table_has_every_method_that_a_route_takes(people, make_deck):
 
 
 @pytest.mark.parametrize("visibility", VISIBILITIES)
+@pytest.mark.slow
 def test_each_role_gets_what_the_table_says_and_no_more(visibility, people, make_deck):
     scene = seed_deck(visibility, people, make_deck)
     faults = [

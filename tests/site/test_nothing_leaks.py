@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 
+import pytest
+
 from accounts.models import User
 from tests.support import route_walker
 from tests.support.seeded_site import BLACK, DOWN, DRAFT, DRAFT_TITLE, GONE, HIDDEN, OPEN, PENDING, ROLES, seed_site
+
+pytestmark = pytest.mark.slow
 
 AUTHORS = {"owner", "coauthor"}
 MODERATORS = {"moderator", "admin"}

@@ -25,6 +25,8 @@ from tests.support import route_walker
 from tests.support.http_players import HttpPlayer
 from tests.support.seeded_site import seed_site
 
+pytestmark = pytest.mark.slow
+
 # Short enough for a player's name. What follows it is for Django's tags, Python's formatting and Typst.
 SHORT = """=1"'><x-y>{{ 7|add:42 }}"""
 TYPED = SHORT + "{% now 'Y' %}%(a)s{a}#(6*7)"
