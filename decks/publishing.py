@@ -1,4 +1,4 @@
-"""Freezing a working copy as a version, going back to one, and choosing who sees the deck."""
+"""Publishing a working copy as a version, restoring a version, and setting a deck's visibility."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ from decks.models.library import FormerLink
 from decks.moderation import review
 
 MAX_VERSION_NOTE_LENGTH = 300
-VERSION_CARD_BYTES = 16  # what a version's hold on one card counts for in the storage quota
+VERSION_CARD_BYTES = 16  # what one VersionCard row counts for in the storage quota
 ALWAYS_HASHED = frozenset(
     {"uid", "adult"} | {side + part for side in ("standard", "extended") for part in ("", "_choices", "_range", "_key")}
 )
@@ -66,7 +66,10 @@ def card_digest(columns: dict[str, Any]) -> str:
 
 
 def freeze_cards(version: Version) -> int | None:
-    """Give the version the working copy's cards. Gives the bytes this adds, or nothing if they no longer fit it."""
+    """Copy the working copy's cards into the version, and return the bytes that this adds.
+
+    Returns None if the working copy has since been emptied or has changed its kind.
+    """
     deck = version.deck
     # One query, so the cards are those of one moment even while somebody types.
     rows = list(Card.objects.filter(deck=deck, deck__kind=version.kind).kept().values("size", *CARD_COLUMNS))
@@ -78,7 +81,7 @@ def freeze_cards(version: Version) -> int | None:
     ids: dict[str, int] = {}
     for batch in batch_writes.batches(list(wordings)):
         ids.update(frozen.filter(digest__in=batch))
-    # In one order for every publisher, or two could each wait for a row of the other's.
+    # Sorted, so that two publishers insert in the same order and cannot deadlock.
     new = sorted(wordings.keys() - ids.keys())
     details = "".join([version.title, version.description, version.note, *version.tags, *version.authors])
     size = len(details.encode()) + VERSION_CARD_BYTES * len(rows) + sum(wordings[key][1] for key in new)
@@ -97,7 +100,10 @@ def freeze_cards(version: Version) -> int | None:
 
 
 def make_latest(version: Version, size: int, by: User | None, visibility: Visibility | None) -> bool:
-    """The one short commit. It declines if a later working copy was published while this one was being staged."""
+    """Number the version and make it the latest, in one short transaction.
+
+    Returns False if a later working copy was published while this one's cards were being written.
+    """
     deck = version.deck
     with working_copy.locked(deck):
         if deck.latest and deck.latest.revision > version.revision:
@@ -118,7 +124,7 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
 
 
 def pack_to_restore(deck: Deck, version: Version, keep_black: bool) -> pack.Pack:
-    """What restoring writes: the version less what has been taken down, under the licence that the deck has now."""
+    """The pack that restoring writes: the version less taken-down cards, under the deck's current licence."""
     hidden = authoring.black_card_ids(deck) if keep_black else set()
     cards = [card for card in access.restorable_cards(version) if card.id not in hidden]
     return replace(version.as_pack(tuple(cards)), license=pack.License(deck.license))

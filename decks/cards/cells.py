@@ -74,7 +74,7 @@ def to_card(cells: Mapping[str, str], kind: Kind, uid: str) -> Card:
 
 
 def normalize(name: str, text: str, kind: Kind) -> str:
-    """What a cell would hold once saved, so that two ways of typing one thing compare equal."""
+    """The cell's text as it would be saved, so that two ways of typing one thing compare equal."""
     if not name.endswith("_extra"):
         return tidy_within_limit(text, MAX_TEXT, name)
     try:

@@ -33,14 +33,15 @@ def diff_words(old: str, new: str) -> list[Segment]:
         pieces.extend(piece for piece in (Segment("removed", removed), Segment("added", added)) if piece.text)
 
     for step in Indel.opcodes(before, after):
-        gone, come = "".join(before[step.src_start : step.src_end]), "".join(after[step.dest_start : step.dest_end])
-        # A lone space between two changed words belongs to the change, or a rewritten phrase reads as confetti.
-        if step.tag == "equal" and not (gone == " " and (removed or added)):
+        old_text = "".join(before[step.src_start : step.src_end])
+        new_text = "".join(after[step.dest_start : step.dest_end])
+        # A lone space between two changed words belongs to the change, so that a rewritten phrase stays in one piece.
+        if step.tag == "equal" and not (old_text == " " and (removed or added)):
             close_run()
             removed = added = ""
-            pieces.append(Segment("same", gone))
+            pieces.append(Segment("same", old_text))
         else:
-            removed, added = removed + gone, added + come
+            removed, added = removed + old_text, added + new_text
     close_run()
     return pieces
 
@@ -57,7 +58,7 @@ class CardChange:
 
     @property
     def cells(self) -> dict[str, list[Segment]]:
-        """Worked out when shown, so that a long diff costs only its page."""
+        """The word diff of each cell. It is computed on access, so a long diff costs only the page shown."""
         old, new = (from_card(card) if card else {} for card in (self.old, self.new))
         return {name: diff_words(old.get(name, ""), new.get(name, "")) for name in old | new}
 
@@ -87,7 +88,7 @@ class Diff:
 
 
 def diff_cards(old_cards: Iterable[Card], new_cards: Iterable[Card]) -> Diff:
-    """Cards are matched by id. Pass only what the reader may see."""
+    """Compare two lists of cards, matching them by id. Pass only cards that the reader may see."""
     old, new = {card.id: card for card in old_cards}, {card.id: card for card in new_cards}
     changes = [CardChange(old.get(uid), card, card) for uid, card in new.items() if old.get(uid) != card]
     changes += [CardChange(card, None, card) for uid, card in old.items() if uid not in new]

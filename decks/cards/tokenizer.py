@@ -1,4 +1,4 @@
-"""Cutting text into the words that search compares. Decks and queries go through the same functions."""
+"""Splitting text into search terms. Decks and queries go through the same functions."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ LETTER_REPLACEMENTS = str.maketrans(
 
 
 def normalize(text: str) -> str:
-    """Without case, accents or width, and with katakana as hiragana."""
+    """The text without case, accents or width, and with katakana as hiragana."""
     if text.isascii():
         return text.lower()
     bare = IGNORED.sub("", unicodedata.normalize("NFD", pack.fold(text)))
@@ -35,7 +35,7 @@ def normalize(text: str) -> str:
 
 
 def spaced_words(folded: str) -> Iterator[str]:
-    """Whole words, less a plural's s."""
+    """The words in scripts that use spaces, each without a plural s."""
     for word in WORD.findall(folded):
         plural = len(word) > 3 and word[-1] == "s" and word[-2] != "s"
         yield (word[:-1] if plural else word)[:MAX_WORD_LENGTH]
@@ -50,7 +50,7 @@ def bigrams(run: str) -> list[str]:
 
 
 def index_terms(folded: str) -> set[str]:
-    """All that a text can be found by. Where nothing marks a word's end, that is each character and each pair."""
+    """The terms under which a text is indexed. In scripts without spaces, those are each character and each pair."""
     found = set(spaced_words(folded))
     for run in unspaced_runs(folded):
         found.update(run, bigrams(run))
@@ -62,7 +62,7 @@ def base_language(code: str) -> str:
 
 
 def facet_term(name: str, value: str) -> str:
-    """A filter as a term. No word has a colon."""
+    """The index term for a filter, such as a kind or a tag. Its colons keep it apart from every word."""
     return f":{name}:{normalize(pack.tidy(value))}"
 
 

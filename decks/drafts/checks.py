@@ -1,4 +1,4 @@
-"""What an author should know about a working copy before playing it."""
+"""The editor's checks of a working copy: duplicates, missing sides, table size and unpublished changes."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ from rapidfuzz import fuzz, process
 
 from decks import access
 from decks.cards.tokenizer import normalize
+from decks.kinds import CARDS_NEEDED
 from decks.models import Deck
 from decks.models.columns import CARD_COLUMNS, detail_columns
 from decks.pack import Kind
@@ -24,11 +25,11 @@ PUNCTUATION = re.compile(r"[?!.,;:'\"“”‘«»()¿¡。、「」…]")
 
 @dataclass(frozen=True, slots=True)
 class DeckHealth:
-    """Each finding is the ids of the cards concerned, with those that are alike side by side."""
+    """The results of the checks. Each tuple holds card ids, with similar cards next to each other."""
 
     cards: int
     players: int
-    lacking: int  # for the smallest table
+    lacking: int  # cards still needed for the smallest table
     black: int
     duplicates: tuple[str, ...]
     near: tuple[str, ...]
@@ -38,20 +39,17 @@ class DeckHealth:
 
 
 def cards_needed(kind: Kind, players: int) -> int:
-    """At the games' default settings: three cards in hand, or one turn each."""
-    if kind == Kind.PERSONAL:
-        return 3 * players
-    return players + 2 * (players - 1) + max(0, 5 - players)
+    """How many different cards a game needs at its default options."""
+    return CARDS_NEEDED[kind][players]
 
 
 def max_players(kind: Kind, cards: int) -> int:
-    """The most players that so many different cards can seat, or 0 if not even three."""
-    tables = range(3, 19 if kind == Kind.PERSONAL else 7)
-    return max((players for players in tables if cards_needed(kind, players) <= cards), default=0)
+    """The most players that so many different cards can seat, or 0 if they are too few for any table."""
+    return max((players for players, needed in CARDS_NEEDED[kind].items() if needed <= cards), default=0)
 
 
 def comparison_key(text: str) -> str:
-    """Equal for two questions that differ only in case, accents and punctuation."""
+    """A key that is equal for two questions that differ only in case, accents and punctuation."""
     return " ".join(PUNCTUATION.sub(" ", normalize(text)).split()) or text
 
 
@@ -76,7 +74,7 @@ def unique_ids(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
 
 
 def changes_since_latest(deck: Deck, rows: Sequence[tuple[object, ...]], adult: bool) -> int:
-    """Cards added, changed or removed; a new order and new details count as one each."""
+    """The number of cards added, changed or removed. A new order and new details count as one each."""
     if not deck.latest or deck.latest.revision == deck.revision:
         return 0
     published = access.version_cards(deck.latest, adult=adult).values_list(*CARD_COLUMNS)
@@ -89,19 +87,19 @@ def changes_since_latest(deck: Deck, rows: Sequence[tuple[object, ...]], adult: 
 def compute_health(deck: Deck, adult: bool) -> DeckHealth:
     columns = (*CARD_COLUMNS, "black", "down")
     rows: list[Any] = list(access.working_cards(deck, adult=adult).values_list(*columns, named=True))
-    holders: defaultdict[str, list[str]] = defaultdict(list)
+    uids_by_text: defaultdict[str, list[str]] = defaultdict(list)
     for row in rows:
         for text in filter(None, (row.standard, row.extended)):
-            holders[comparison_key(text)].append(row.uid)
-    alike = ({holders[one][0], holders[other][0]} for one, other in near_pairs(list(holders)))
+            uids_by_text[comparison_key(text)].append(row.uid)
+    alike = ({uids_by_text[one][0], uids_by_text[other][0]} for one, other in near_pairs(list(uids_by_text)))
     # A room starts with black cards off, and drops repeated texts.
     playable = {row.standard_key for row in rows if not (row.black or row.down)}
     return DeckHealth(
         cards=len(rows),
         players=max_players(Kind(deck.kind), len(playable)),
-        lacking=max(0, cards_needed(Kind(deck.kind), 3) - len(playable)),
+        lacking=max(0, cards_needed(Kind(deck.kind), min(CARDS_NEEDED[deck.kind])) - len(playable)),
         black=access.working_cards(deck, adult=True).filter(Q(black=True)).count(),
-        duplicates=unique_ids(uids for uids in holders.values() if len(uids) > 1),
+        duplicates=unique_ids(uids for uids in uids_by_text.values() if len(uids) > 1),
         near=unique_ids(sorted(uids) for uids in alike if len(uids) > 1),
         one_sided=tuple(row.uid for row in rows if not row.extended),
         down=tuple(row.uid for row in rows if row.down),
@@ -110,7 +108,7 @@ def compute_health(deck: Deck, adult: bool) -> DeckHealth:
 
 
 def deck_health(deck: Deck, *, adult: bool) -> DeckHealth:
-    """Made only of the cards that this author sees. One entry per deck is cached, so typing does not fill the cache."""
+    """Check the cards that this author sees. Each edit overwrites the cache entry, so typing cannot fill the cache."""
     key, stamp = f"health:{deck.slug}:{adult}", (deck.revision, deck.latest_id, access.rulings_stamp())
     cached: tuple[object, DeckHealth] | None = cache.get(key)
     if cached and cached[0] == stamp:

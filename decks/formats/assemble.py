@@ -1,4 +1,4 @@
-"""From rows to cards: roles applied, bad rows set aside, repeats merged, and all that is left out reported."""
+"""Building cards from parsed rows: applies column roles, collects bad rows, merges repeats and reports omissions."""
 
 import re
 from collections import Counter, defaultdict
@@ -45,7 +45,7 @@ TextsByRole = dict[str, list[str]]  # a row's texts by role
 
 
 def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: Adjustments) -> ImportResult:
-    """`title` is for a file that has none of its own, whereas `kind` overrides the file's."""
+    """Build the file's pack. `title` is for a file that has none, whereas `kind` overrides the file's."""
     roles = resolve_roles(source, adjustments)
     file_group = title if has_adult_file_name(source, title) else ""
     rows, black_rows = card_rows(source, roles, adjustments, file_group)
@@ -66,16 +66,16 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
     kept, bad_rows, plain_rows = UniqueCards(), [], []
     without_adult = set()
     for index, row in rows.items():
-        mend = adjustments.mends.get(index)
-        parts = texts_from_row(row, source, roles) if mend is None else texts_from_fields(mend)
+        correction = adjustments.mends.get(index)
+        parts = texts_from_row(row, source, roles) if correction is None else texts_from_fields(correction)
         black = index in black_rows
-        if mend is None and not source.is_pack and is_unused_row(row, parts, carried):
+        if correction is None and not source.is_pack and is_unused_row(row, parts, carried):
             source.left_out.append(row.place)
             continue
         try:
-            if row.problem and mend is None:
+            if row.problem and correction is None:
                 raise row.problem
-            if mend is not None and ColumnRole.ADULT not in parts:
+            if correction is not None and ColumnRole.ADULT not in parts:
                 raise PackError(gettext_noop("Say whether this is a black card."), field="adult")
             check_values(parts)
             card = build_card(parts, numbers, black=black, backs_only=CardPart.STANDARD not in carried)
@@ -85,10 +85,10 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
         except PackError as error:
             with suppress(PackError):
                 black = black or is_black(parts)
-            fields = fields_from_texts(parts, black) if mend is None else dict(mend)
+            fields = fields_from_texts(parts, black) if correction is None else dict(correction)
             if (
                 row.problem
-                and mend is None
+                and correction is None
                 and not black
                 and FLAG_ROLES & set(roles.values())
                 and not parts.keys() & FLAG_ROLES
@@ -204,7 +204,7 @@ def resolve_roles(source: ParsedFile, adjustments: Adjustments) -> dict[str, Col
 
 
 def is_unused_row(row: Row, parts: TextsByRole, carried: frozenset[CardPart]) -> bool:
-    """A template's unused row, which has its number or an unticked box and nothing to ask."""
+    """Whether this is a template's unused row, with only a number or an unticked box."""
     texts = (text for cell in row.cells.values() for text in as_list(cell))
     # Among Extended sides alone, a card without one has only its id.
     spare = FLAG_ROLES if CardPart.STANDARD in carried else FLAG_ROLES | {ColumnRole.ID}
@@ -301,7 +301,7 @@ def build_side(name: str, parts: TextsByRole, numbers: NumberParser) -> Side | N
 
 @dataclass
 class UniqueCards:
-    """The cards so far, each once."""
+    """Collects cards, merging those that repeat an id or a question."""
 
     cards: list[Card] = field(default_factory=list)
     places: list[Location] = field(default_factory=list)
@@ -330,14 +330,16 @@ class UniqueCards:
             original = self.cards[first]
             adult = original.adult or card.adult
             self.cards[first] = replace(original, adult=adult, id=card.id if identified else original.id)
-            told = self.repeats if has_only_question(card) or content == comparable_content(original) else self.variants
-            told.append(f"{format_place(place)} (= {format_place(self.places[first])})")
+            reported = (
+                self.repeats if has_only_question(card) or content == comparable_content(original) else self.variants
+            )
+            reported.append(f"{format_place(place)} (= {format_place(self.places[first])})")
         if identified:
             self.by_id[card.id] = first
 
 
 def has_only_question(card: Card) -> bool:
-    """Such a card has nothing but its question, so nothing goes with it when it is left out as a repeat."""
+    """Whether the card is a bare question, so that dropping it as a repeat loses nothing."""
     return not (card.extended or card.standard.choices or card.standard.range or card.optional)
 
 
@@ -350,7 +352,7 @@ def format_place(place: Location) -> str:
 
 
 def format_place_ranges(places: list[Location]) -> list[str]:
-    """Neighbours joined, as in `1–3, 7`."""
+    """The places as text, with consecutive ones joined, as in `1–3, 7`."""
     runs: list[tuple[Location, int]] = []
     for place in sorted(set(places), key=lambda place: (place.part, place.number)):
         if runs and (runs[-1][0].part, runs[-1][1] + 1) == (place.part, place.number):
@@ -410,7 +412,7 @@ def build_facets(
 
 
 def group_counts(rows: Collection[Row], file_group: str) -> Counter[str]:
-    """The groups at any depth, but for outer ones that hold every card or are black already."""
+    """Count the cards in each group at any depth, skipping outer groups that hold every card or are black already."""
     counts = Counter(name for row in rows for name in dict.fromkeys(row.groups))
     inner = {row.groups[-1] for row in rows if row.groups}
     outer = {name for name, count in counts.items() if count < len(rows) and not column_names.is_adult_group(name)}

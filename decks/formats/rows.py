@@ -1,4 +1,4 @@
-"""What every format is first read into: rows of cells under named columns, each column with its likely role."""
+"""The form that every reader produces: rows of cells under named columns, each column with its likely role."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ MAX_DEPTH = 20
 
 
 class ColumnRole(StrEnum):
-    """What a column becomes."""
+    """Which part of a card a column holds."""
 
     IGNORED = "ignored"
     STANDARD = "standard"
@@ -50,13 +50,13 @@ class CardPart(StrEnum):
 
 
 class NumericCell(str):
-    """A number that the file held as one, so that its full stop is surely a decimal point."""
+    """A cell that the file typed as a number, so its full stop is certainly a decimal point."""
 
     __slots__ = ()
 
 
 class ErrorCell(str):
-    """Stands for a spreadsheet's cell that holds an error, or a formula that was never worked out."""
+    """A spreadsheet cell that holds an error, or a formula with no saved result."""
 
     __slots__ = ()
 
@@ -70,7 +70,7 @@ def as_list(cell: Cell) -> list[str]:
 
 @dataclass(frozen=True, slots=True)
 class ImportNotice:
-    """Something to tell the person. Like a `PackError`'s, `message` is untranslated, with `%(name)s` for `params`."""
+    """A notice for whoever is importing. As in `PackError`, `message` is untranslated and takes `params`."""
 
     message: str
     params: dict[str, object] = field(default_factory=dict)
@@ -100,7 +100,7 @@ LOCATION_MESSAGES = {
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """Where its owner would look for a row. `part` is a sheet or a list, where the file has several."""
+    """A row's place in the file. `part` is a sheet or a list, where the file has several."""
 
     unit: LocationUnit
     number: int
@@ -134,7 +134,7 @@ class Row:
     groups: tuple[str, ...] = ()  # the headings, sheet or lists that it is in, outermost first
     problem: PackError | None = None
     optional: dict[str, Cell] = field(default_factory=dict)  # the card's optional fields, which only a pack has
-    # How it stood in a list, for `outline` to work out headings and options.
+    # Its formatting in a list, for `outline` to work out headings and options.
     marker: str = ""  # its bullet, number or letter
     indent: int = 0
     label: str = ""  # in place of cells, the text of a heading or of prose
@@ -156,7 +156,7 @@ class ParsedFile:
 
     @property
     def is_ours(self) -> bool:
-        """Whether this is a pack or one of our own tables, which are read as they stand."""
+        """Whether this is a pack or one of our own tables, which are read with no guessing."""
         return self.is_pack or any(column.role == ColumnRole.ID for column in self.columns.values())
 
     def keys_named(self, name: str) -> list[str]:
@@ -176,8 +176,8 @@ class ParsedFile:
         self.rows.append(row)
 
     def add_notice(self, message: str, **params: object) -> None:
-        if (told := ImportNotice(message, params)) not in self.notes:
-            self.notes.append(told)
+        if (notice := ImportNotice(message, params)) not in self.notes:
+            self.notes.append(notice)
 
 
 def too_many_rows_error() -> PackError:
@@ -198,13 +198,13 @@ def too_many_values_error() -> PackError:
 
 
 def truncate(text: str, limit: int = 60) -> str:
-    """For quoting in a message."""
+    """The text tidied and shortened, for quoting in a message."""
     text = tidy(text[: limit * 4])
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def join_truncated(items: Collection[object], limit: int = 12) -> str:
-    """A list that fits in a message, however many there are."""
+    """The first few items joined by commas, and a count of the rest."""
     return ", ".join(map(str, islice(items, limit))) + (f", … (+{len(items) - limit})" if len(items) > limit else "")
 
 

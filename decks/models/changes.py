@@ -1,4 +1,4 @@
-"""The feed that mirrors follow."""
+"""The library's change feed, which mirrors poll."""
 
 from django.db import models
 from django.utils import timezone
@@ -7,7 +7,7 @@ from decks.models.deck import Deck
 
 
 class Change(models.Model):
-    """The last thing that happened to an id that has been in the library."""
+    """The latest change to a deck id that is, or once was, in the library."""
 
     slug = models.CharField(max_length=40, unique=True)
     deck = models.OneToOneField(Deck, models.SET_NULL, null=True, related_name="change")  # while it is listed
@@ -23,7 +23,7 @@ class Change(models.Model):
 
 
 class Feed(models.Model):
-    """One row, which whoever numbers changes holds."""
+    """A single row with the last change number. It is locked while changes are numbered."""
 
     last = models.BigIntegerField(default=0)
 

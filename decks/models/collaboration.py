@@ -1,4 +1,4 @@
-"""People who work on a deck besides its owner."""
+"""Co-authors, invitation and collection links, and suggested cards."""
 
 from django.db import models
 
@@ -25,7 +25,7 @@ class CoAuthor(models.Model):
 
 
 class InviteLink(models.Model):
-    """Whoever brings the token may become a co-author."""
+    """A secret link with which anyone may become a co-author."""
 
     deck = models.OneToOneField(Deck, models.CASCADE, related_name="invite_link")
     token = models.CharField(max_length=24, unique=True, default=new_token)
@@ -35,7 +35,7 @@ class InviteLink(models.Model):
 
 
 class CollectLink(models.Model):
-    """Whoever brings the token may send cards to the deck's inbox, and sees nothing of the deck but this."""
+    """A secret link for sending cards to the deck's inbox. It shows the brief and example, but none of the cards."""
 
     deck = models.OneToOneField(Deck, models.CASCADE, related_name="collect_link")
     token = models.CharField(max_length=24, unique=True, default=new_token)

@@ -25,9 +25,6 @@ def kind_choices() -> "dict[str, StrOrPromise]":
     return {key: _(kind.title) for key, kind in DECK_KINDS.items()}
 
 
-KINDS = kind_choices()
-
-
 class Details(models.Model):
     kind = models.CharField(_("game"), max_length=10, choices=kind_choices)
     title = models.CharField(_("title"), max_length=pack.MAX_TITLE)

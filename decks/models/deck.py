@@ -22,16 +22,14 @@ class Visibility(models.TextChoices):
 
 
 class Deck(Details):
-    """Its details are the working copy's. Visitors are shown a version's."""
+    """A deck. Its details are those of the working copy, whereas visitors are shown a version's."""
 
-    slug = models.CharField(max_length=40, unique=True, default=new_slug)  # the id in every address
+    slug = models.CharField(max_length=40, unique=True, default=new_slug)  # the id in every URL
     owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="decks")  # none: a starter
     visibility = models.CharField(max_length=10, choices=Visibility, default=Visibility.PRIVATE)
     credits = models.JSONField(default=list, blank=True)  # authors from before it came here, by name
     revision = models.PositiveIntegerField(default=1)  # rises with any change to the working copy
-    generation = models.BigIntegerField(
-        default=0
-    )  # which of its card rows are the working copy: see core/working_copy.py
+    generation = models.BigIntegerField(default=0)  # that of the working copy's rows: see core/working_copy.py
     draft_cards = models.PositiveIntegerField(default=0)  # running totals, so that no save has to count the deck
     draft_bytes = models.PositiveIntegerField(default=0)
     deleted_bytes = models.PositiveIntegerField(default=0)
@@ -50,7 +48,7 @@ class Deck(Details):
     binned_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
-        # The library's orders.
+        # One for each of the library's sort orders.
         indexes = [models.Index(fields=[*order, "id"]) for order in (["featured", "likes"], ["likes"], ["plays"])]
 
     def __str__(self) -> str:
@@ -62,7 +60,7 @@ class Deck(Details):
 
 class CardQuerySet(models.QuerySet["Card"]):
     def current(self) -> "CardQuerySet":
-        """Without the rows of a large write that is still being staged, or of the working copy that it replaced."""
+        """The rows of the current generation: not those that a large write is staging, or has replaced."""
         return self.filter(generation=models.F("deck__generation"))
 
     def kept(self) -> "CardQuerySet":
@@ -83,7 +81,9 @@ class Card(Sides):
     position = models.FloatField()
     size = models.PositiveIntegerField(default=0)
     deleted_at = models.DateTimeField(null=True, blank=True)
-    wording_of = models.CharField(max_length=40, blank=True, db_default="", default="")  # see overwritten_text.py
+    wording_of = models.CharField(
+        max_length=40, blank=True, db_default="", default=""
+    )  # see drafts/overwritten_text.py
 
     objects = CardQuerySet.as_manager()
 

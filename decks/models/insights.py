@@ -1,4 +1,4 @@
-"""What real games have shown about a deck. Only counts: no name, no game, no typed answer and no exact number."""
+"""A deck's play statistics. Only counts are stored: no name, game, typed answer or exact number."""
 
 from django.db import models
 
@@ -6,11 +6,11 @@ from decks.models.deck import Deck
 
 
 class SideCounts(models.Model):
-    """Kept by wording, so a reworded side starts afresh and an unchanged one carries on through every version."""
+    """One side's counts. They are keyed by its text, so they carry over between versions and restart if it changes."""
 
     deck = models.ForeignKey(Deck, models.CASCADE, related_name="+", db_index=False)
     key = models.CharField(max_length=24)
-    rates = models.JSONField(default=dict)  # by measure, the fields of a `figures.Rate`
+    rates = models.JSONField(default=dict)  # by measure, the fields of a `stats.measures.Rate`
     buckets = models.JSONField(default=dict)  # how many answers, by the bucket's lowest number in hundredths
     ripe = models.BooleanField(default=False)  # some figure rests on enough play to be shown
 

@@ -1,4 +1,4 @@
-"""What the library is searched and sorted by."""
+"""The library's listings, search index, favourites and former links."""
 
 from django.db import models
 
@@ -7,10 +7,10 @@ from decks.models.deck import Deck
 
 
 class Listing(models.Model):
-    """What is worked out once about a listed deck's approved version, with the moderators' rulings applied."""
+    """Precomputed facts about a listed deck's approved version, with the moderators' rulings applied."""
 
     deck = models.OneToOneField(Deck, models.CASCADE, primary_key=True, related_name="listing")
-    stamp = models.CharField(max_length=100)  # what it was made from
+    stamp = models.CharField(max_length=100)  # identifies the version and rulings that it was computed from
     language = models.CharField(max_length=3, db_index=True)  # without its region
     listed_at = models.DateTimeField()
     cards = models.PositiveIntegerField()  # those that are not black
@@ -27,7 +27,7 @@ class Listing(models.Model):
 
 
 class Term(models.Model):
-    """One word of one listed deck."""
+    """An entry of the search index: one word of one listed deck."""
 
     listing = models.ForeignKey(Listing, models.CASCADE, related_name="terms", db_index=False)
     word = models.BinaryField()  # bytes sort alike in every database and locale, so a prefix is a range

@@ -1,4 +1,4 @@
-"""What is put before moderators, and what they decide."""
+"""Reports, reviews and appeals, the moderators' decisions, and the audit log."""
 
 from django.db import models
 from django.db.models import Q
@@ -37,7 +37,7 @@ class Case(models.Model):
     person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")  # an author or a host
     room_code = models.CharField(max_length=20, blank=True)
     waiting_since = models.DateTimeField(null=True, blank=True, db_index=True)  # none: every report is answered
-    turn = models.PositiveIntegerField(default=0)  # rises with each decision, so that a second one is caught
+    turn = models.PositiveIntegerField(default=0)  # rises with each decision, to detect one made from a stale page
 
     def __str__(self) -> str:
         return self.subject
@@ -47,7 +47,7 @@ class Case(models.Model):
 
     @property
     def heading(self) -> str:
-        """Names it without a card's words, which not every moderator may see."""
+        """The case's title. It never quotes a card, since not every moderator may see black ones."""
         if self.kind == self.Kind.ROOM:
             return gettext("Room %(code)s") % {"code": self.room_code}
         if self.kind == self.Kind.AUTHOR:
@@ -58,7 +58,7 @@ class Case(models.Model):
 
     @property
     def answerable(self) -> User | None:
-        """Whose doing it is. A deck may change hands, so `person` counts only once it is deleted."""
+        """The user who is responsible. A deck may change owners, so `person` counts only when there is no deck."""
         return self.deck.owner if self.deck else self.person
 
 
@@ -78,7 +78,7 @@ class Action(models.TextChoices):
 
 
 class Act(models.TextChoices):
-    """What the log holds besides decisions. Nobody appeals these, and each is undone by another."""
+    """Audit log actions that are not decisions. They cannot be appealed, and each is reversed by another."""
 
     FEATURE = "feature", _("Featured")
     UNFEATURE = "unfeature", _("No longer featured")
@@ -95,7 +95,7 @@ class Decision(models.Model):
     deck = models.ForeignKey(Deck, models.SET_NULL, null=True, blank=True, related_name="decisions")
     version = models.ForeignKey(Version, models.SET_NULL, null=True, blank=True, related_name="+")
     card = models.ForeignKey(CitedCard, models.PROTECT, null=True, blank=True, related_name="+")
-    person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")  # whom it falls on
+    person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")  # whom it affects
     copies = models.BooleanField(default=False)  # whether a deck's takedown is to reach its forks and copies
     made_at = models.DateTimeField(auto_now_add=True)
     undone_at = models.DateTimeField(null=True, blank=True)
@@ -112,7 +112,7 @@ class Decision(models.Model):
 
 
 class CardRuling(models.Model):
-    """Laid over every version of every deck that has a side with this wording."""
+    """A ruling on a side's text, which applies in every version of every deck that has it."""
 
     class Action(models.TextChoices):
         BLACK = "black"
@@ -139,7 +139,7 @@ class BlackMark(models.Model):
 
 
 class Review(models.Model):
-    """A version's application to the library."""
+    """A request to list a version in the library."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -214,9 +214,9 @@ class Appeal(models.Model):
 
 
 class AuditEntry(models.Model):
-    """A line of the log. The database refuses to change or delete one: see `decks.audit_lock`.
+    """An entry of the audit log. The database refuses to change or delete one: see `decks.audit_lock`.
 
-    So its references bind nothing, and may name a row that is gone.
+    So it has no foreign keys, and its numbers may refer to deleted rows.
     """
 
     at = models.DateTimeField(default=timezone.now)

@@ -1,4 +1,4 @@
-"""Files on their way into a deck, and what was in the last one that left it."""
+"""Uploaded files that await import, and a record of each author's last download."""
 
 from django.db import models
 
@@ -14,7 +14,7 @@ class Upload(models.Model):
     name = models.CharField(max_length=255, blank=True)  # empty for pasted text
     data = models.BinaryField()
     deck = models.ForeignKey(Deck, models.SET_NULL, null=True, blank=True, related_name="+")  # none: a new one
-    choices = models.JSONField(default=dict, blank=True)  # what the person has said about how to read it
+    choices = models.JSONField(default=dict, blank=True)  # the reading options chosen in the preview
     imported = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
 

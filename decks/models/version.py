@@ -1,4 +1,4 @@
-"""What publishing freezes. Nothing here changes once a deck points at it, but for a version's approval."""
+"""Published versions and their cards. Once published they are immutable, except for a version's approval."""
 
 from django.db import models
 

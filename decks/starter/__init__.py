@@ -39,7 +39,7 @@ def read_pack(slug: str) -> Pack:
 
 def load() -> None:
     """Publish each starter deck that is missing, or that this release has changed."""
-    # Among equals the library puts the newest first.
+    # Reversed, since the library breaks ties by putting the newest deck first.
     for slug in reversed(slugs()):
         # Another host may be starting too, and a moderator may have taken the deck down.
         with suppress(IntegrityError, Refused), transaction.atomic():

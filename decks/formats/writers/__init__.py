@@ -1,4 +1,4 @@
-"""From a pack to the bytes of a file."""
+"""The table of export formats, each of which writes a pack as a file."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,5 +25,5 @@ FORMATS = {
 
 
 def write(pack: Pack, format: str) -> bytes:
-    """The same pack always gives the same bytes."""
+    """The pack as a file of this format. The same pack always gives the same bytes."""
     return FORMATS[format].write(pack)

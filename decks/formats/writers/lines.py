@@ -1,4 +1,4 @@
-"""Plain lines: the questions alone, a card to a line, with a tab before the Extended side."""
+"""Writing plain text: only the questions, one card on each line, with a tab before the Extended side."""
 
 from decks.pack import Pack
 

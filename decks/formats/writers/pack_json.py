@@ -1,4 +1,4 @@
-"""Our own format. Each card has a line to itself, so that two exports compare well in `diff` and git."""
+"""Writing Parlour's own JSON pack. Each card is on one line, so that exports compare well in `diff` and git."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -40,7 +40,7 @@ def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
 def write_values(
     pack: Pack, cards: Iterable[JSONObject], *, omitted_adult: int | None = None, side: str | None = None
 ) -> bytes:
-    """The pack's details, with these in place of its cards. `side` names the one side that they hold."""
+    """Write the pack with `cards` in place of its own. `side` names the one side that they hold."""
     details = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,

@@ -1,4 +1,4 @@
-r"""CSV, TSV and xlsx: a card to a row.
+r"""Writing CSV, TSV and xlsx, with one card in each row.
 
 The formula guard. A spreadsheet runs a CSV cell that starts with `=`, `+`, `-` or `@` (or their full-width forms), so
 `guard` puts an apostrophe before it. A cell that already has apostrophes before such a sign gets one more, which makes

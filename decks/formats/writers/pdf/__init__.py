@@ -1,4 +1,4 @@
-"""The print-and-play PDF, set by Typst. Texts reach the templates as JSON, so none is ever read as markup."""
+"""The printable PDF, typeset by Typst. Texts reach the templates as JSON, so none is ever read as markup."""
 
 import json
 import math
@@ -93,7 +93,7 @@ def side_data(side: Side) -> dict[str, Any]:
 
 
 def text_with_direction(text: str) -> dict[str, Any]:
-    """Like HTML's `dir="auto"`, the first letter decides the direction."""
+    """The text and its direction, which its first letter decides, as with HTML's `dir="auto"`."""
     strong = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
     return {"text": text, "rtl": next(strong, "L") != "L"}
 
@@ -118,9 +118,10 @@ def as_pages(rendered: bytes | list[bytes]) -> list[bytes]:
 
 
 def missing_characters(job: Job) -> str:
-    """Typst draws a box for a character that no font has, and says nothing.
+    """The job's characters that no installed font has.
 
-    So each one is set on a page of its own, and compared with what a character that can never exist gives.
+    Typst draws a box for these with no warning. So each character is typeset on a page of its own, and its glyph
+    is compared with that of a Unicode noncharacter.
     """
     characters, missing = sorted({character for text in all_strings(job) for character in text}), ""
     for start in range(0, len(characters), PROBE_BATCH_SIZE):
@@ -153,7 +154,7 @@ def preview(job: Job) -> Preview:
 
 
 def count_sheets(job: Job, missing: str) -> int:
-    """The cards' sheets are counted. The box and the warning are typeset, since their length depends on the text."""
+    """The number of sheets of paper. The box and the warning must be typeset, since their length varies."""
     sheets: int = math.ceil(len(job["cards"]) / (job["columns"] * job["rows"]))
     if job["box"] or missing:
         rest = render(
@@ -166,12 +167,12 @@ def count_sheets(job: Job, missing: str) -> int:
 
 
 def memory_weight(cards: list[Job]) -> float:
-    """In ordinary cards, for each of which Typst needs a third of a megabyte."""
+    """The memory needed to typeset these, counted in typical cards, which take a third of a megabyte each."""
     return sum(max(1, len("".join(all_strings(card)).encode()) / TYPICAL_CARD_BYTES) for card in cards)
 
 
 def split_job(job: Job) -> Iterator[Job]:
-    """To bound the memory, a large deck is set a few sheets at a time, then bound."""
+    """Split a large deck into jobs of a few sheets each, to limit memory. `typeset` joins the results."""
     cards, per_sheet = job["cards"], job["columns"] * job["rows"]
     parts = [cards]
     if memory_weight(cards) > MAX_UNSPLIT_CARDS:

@@ -1,4 +1,4 @@
-// What every template works from.
+// The job's data and the colours, which every template imports.
 #let job = json(bytes(sys.inputs.job))
 #let words = job.words
 
