@@ -1,4 +1,4 @@
-"""Knows a browser again. A seat is held by a cookie of its own, so it outlasts signing in and signing out."""
+"""Identifies a browser by a cookie. It is separate from the session, so a seat survives signing in and out."""
 
 import secrets
 from collections.abc import Callable
@@ -17,7 +17,10 @@ COOKIE_MAX_AGE_SECONDS = 365 * 24 * 3600
 
 
 def device_id(request: HttpRequest) -> str:
-    """Only this digest is stored, so that a copy of the database holds nobody's seat."""
+    """A hash of the device cookie. Only the hash is stored, so a copy of the database gives access to no seat.
+
+    For a browser without the cookie this makes a new secret, which `ensure_device_cookie` sends with the response.
+    """
     secret = request.COOKIES.get(COOKIE) or request.COOKIES.setdefault(f"new_{COOKIE}", secrets.token_urlsafe(24))
     return blake2b(secret.encode(errors="replace"), digest_size=10).hexdigest()
 
@@ -29,10 +32,10 @@ def identify(request: HttpRequest) -> Identity:
 def ensure_device_cookie(
     view: Callable[Concatenate[Any, P], HttpResponse],
 ) -> Callable[Concatenate[Any, P], HttpResponse]:
-    """For views that may be the first to meet a device."""
+    """Decorate a view so that it sets the device cookie on a browser that has none yet."""
 
     @wraps(view)
-    def remembering(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+    def wrapper(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
         request.COOKIES.pop(f"new_{COOKIE}", None)
         response = view(request, *args, **kwargs)
         if secret := request.COOKIES.get(f"new_{COOKIE}"):
@@ -42,4 +45,4 @@ def ensure_device_cookie(
             )
         return response
 
-    return remembering
+    return wrapper

@@ -21,14 +21,14 @@ def download(user: User) -> dict[str, object]:
 
 
 def export_seat(seat: Seat, user: User) -> dict[str, object]:
-    """With their own answers and nobody else's."""
+    """One game for the download, with this person's own answers and nobody else's."""
     game = seat.game
     rounds = list(game.rounds.all())
-    veil = recaps.CardFilter(game, rounds, played=True, adult=user.is_adult)
+    card_filter = recaps.CardFilter(game, rounds, played=True, adult=user.is_adult)
     answers = [
         {
             "round": result.number,
-            "question": veil.over(asked["side"]).text or None,
+            "question": card_filter.over(asked["side"]).text or None,
             "answer": answer / 100 if isinstance(answer, int) else answer,
         }
         for result in sorted(rounds, key=lambda result: result.number)
@@ -41,7 +41,7 @@ def export_seat(seat: Seat, user: User) -> dict[str, object]:
 
 
 def forget(user: User) -> None:
-    """Other people's games keep an anonymous seat, with no answers."""
+    """Remove an account from its groups, games and open rooms. Games keep an anonymous seat with no answers."""
     forget_groups(user)
     for seat in Seat.objects.filter(user=user).exclude(name=""):
         seats.anonymize(seat=seat)
@@ -57,12 +57,12 @@ def download_groups(user: User) -> dict[str, bytes]:
 
 @transaction.atomic
 def forget_groups(user: User) -> None:
-    """A group passes to a co-host if it has one."""
+    """Give each of the user's groups to a co-host, or delete it if it has none."""
     for group in models.Group.objects.filter(owner=user):
-        if heir := group.cohosts.order_by("-is_active", "pk").first():
-            group.owner = heir
+        if new_owner := group.cohosts.order_by("-is_active", "pk").first():
+            group.owner = new_owner
             group.save(update_fields=["owner"])
-            group.cohosts.remove(heir)
+            group.cohosts.remove(new_owner)
         else:
             group.delete()
-        transaction.on_commit(partial(groups.sync_open_room, group, group.name if heir else ""))
+        transaction.on_commit(partial(groups.sync_open_room, group, group.name if new_owner else ""))

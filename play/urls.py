@@ -1,3 +1,5 @@
+"""The URLs of rooms, groups and finished games."""
+
 from django.urls import path
 
 from play.views import table

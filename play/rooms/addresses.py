@@ -9,7 +9,7 @@ from play.rules.room.state import Party
 
 
 def join_url(request: HttpRequest, party: Party) -> str:
-    """The address that the host chose, unless this computer has since lost it."""
+    """The room's URL at the address that the host chose, or at the default if this computer no longer has that one."""
     path = reverse("play:table", args=[party.code])
     if party.address.removesuffix(path) in site_urls.lan_choices():
         return party.address

@@ -11,13 +11,16 @@ from play.live import wall_clock
 from play.rooms import lifecycle
 
 IDLE_TIMEOUT = timedelta(days=1)
-CODE_RETENTION = timedelta(days=30)  # so that an old link says that the room has closed, and leads to no stranger's
-TRIM_ABOVE_MOVES = 2_000  # moves
-LOG_RETENTION_MS = 3_600_000  # so that a process that has fallen behind still finds its next number taken
+CODE_RETENTION = timedelta(days=30)  # a closed room's code is not reused, so an old link says that it has closed
+TRIM_ABOVE_MOVES = 2_000
+LOG_RETENTION_MS = 3_600_000  # keep recent moves, so that a lagging process's next insert still conflicts
 
 
 def trim_logs() -> None:
-    """Nothing reads what comes before a snapshot, and a room that is never idle would keep it for ever."""
+    """Delete the moves before an old snapshot in each long log.
+
+    Loading never reads them, and a room that is never idle would otherwise keep them for ever.
+    """
     numbers = models.Move.objects.filter(room=OuterRef("pk")).values("number")
     first, last = (Subquery(numbers.order_by(order)[:1]) for order in ("number", "-number"))
     for room in (
@@ -31,14 +34,15 @@ def trim_logs() -> None:
 
 
 def sweep() -> None:
+    """Trim long logs, close idle rooms, and delete expired moves, rooms, pools and heartbeats."""
     trim_logs()
-    now, long_ago = timezone.now(), wall_clock.now_ms() - int(IDLE_TIMEOUT.total_seconds() * 1000)
+    now, idle_since = timezone.now(), wall_clock.now_ms() - int(IDLE_TIMEOUT.total_seconds() * 1000)
     newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("at")[:1]
     rooms = models.Room.objects.filter(closed_at=None).annotate(moved_at=Subquery(newest))
-    for code in rooms.filter(Q(moved_at__lt=long_ago) | Q(moved_at=None)).values_list("code", flat=True):
+    for code in rooms.filter(Q(moved_at__lt=idle_since) | Q(moved_at=None)).values_list("code", flat=True):
         lifecycle.close(code)
-    # A process may have saved a move or two before it heard of the closing.
+    # A process may have saved a few moves before it learned that the room had closed.
     models.Move.objects.filter(room__closed_at__gt=now - IDLE_TIMEOUT).delete()
     models.Room.objects.filter(closed_at__lt=now - CODE_RETENTION).delete()
     models.Pool.objects.filter(rooms=None, used_at__lt=now - timedelta(hours=1)).only("digest").delete()
-    models.Heartbeat.objects.filter(at__lt=2 * long_ago - wall_clock.now_ms()).delete()
+    models.Heartbeat.objects.filter(at__lt=2 * idle_since - wall_clock.now_ms()).delete()

@@ -1,4 +1,7 @@
-"""Reads and changes a live room from synchronous code, such as a view."""
+"""Reads and changes a live room from synchronous code, such as a view.
+
+Every function raises `RoomClosed` if no open room has the code.
+"""
 
 from typing import NamedTuple
 
@@ -13,7 +16,7 @@ from play.rules.room.view import Viewer
 
 
 class RoomPage(NamedTuple):
-    """What an HTTP request gets. `regions` is none for somebody who is not in the room."""
+    """A room's state, and the viewer's rendered regions. `regions` is None for somebody who is not in the room."""
 
     state: Room
     regions: dict[str, str] | None
@@ -26,11 +29,12 @@ async def get_scheduler(code: str) -> RoomScheduler:
 
 
 def get_state(code: str) -> Room:
-    """Like all that follow, raises `Closed` if there is no such open room."""
     return hub.call(get_scheduler, code).live.state
 
 
 def submit(code: str, event: Event) -> Room:
+    """Apply an event, with no rate limit, and return the new state. Raises `MoveRefused`."""
+
     async def work() -> Room:
         live = (await get_scheduler(code)).live
         await live.submit(event)
@@ -40,7 +44,7 @@ def submit(code: str, event: Event) -> Room:
 
 
 def check_rate_limit(code: str, viewer: Viewer) -> None:
-    """For a page that submits a move of its own: draw on the allowance for moves, or raise `Flooding`."""
+    """Count one move against the viewer's rate limit, or raise `TooManyMoves`. For views that call `submit`."""
 
     async def work() -> None:
         dispatch.check_rate_limit((await get_scheduler(code)).live, viewer)
@@ -49,6 +53,8 @@ def check_rate_limit(code: str, viewer: Viewer) -> None:
 
 
 def make_move(code: str, viewer: Viewer, fields: dict[str, str]) -> None:
+    """Apply the move in a form's fields, subject to the viewer's rate limit. Raises `MoveRefused`."""
+
     async def work() -> None:
         live = (await get_scheduler(code)).live
         dispatch.check_rate_limit(live, viewer)
@@ -58,7 +64,10 @@ def make_move(code: str, viewer: Viewer, fields: dict[str, str]) -> None:
 
 
 def load_page(code: str, viewer: Viewer, language: str, *, lease: int) -> RoomPage:
-    """A member who looks counts as present for the next `lease` milliseconds."""
+    """Render the viewer's regions, and keep their seats online for the next `lease` milliseconds.
+
+    If a guest has signed in since joining, their seat is linked to the account.
+    """
 
     async def work() -> RoomPage:
         scheduler = await get_scheduler(code)

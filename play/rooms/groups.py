@@ -36,7 +36,7 @@ def open_room_code(group: models.Group) -> str | None:
 
 
 def create_from_room(*, party: Party, owner: User, name: str) -> models.Group:
-    """The games already played in the room become the group's first."""
+    """Save a room as a group. The games already played in it become the group's first."""
     if models.Group.objects.filter(owner=owner).count() >= MAX_GROUPS:
         raise MoveRefused(gettext_noop("You have %(most)d groups already. Delete one first."), most=MAX_GROUPS)
     details = {
@@ -51,7 +51,7 @@ def create_from_room(*, party: Party, owner: User, name: str) -> models.Group:
 
 
 def sync_open_room(group: models.Group, name: str) -> None:
-    """Give the group's open room its name and its hosts. The name is empty once the group is deleted."""
+    """Send the group's name and hosts to its open room, if it has one. The name is empty once it is deleted."""
     if code := open_room_code(group):
         with contextlib.suppress(RoomClosed):
             gateway.submit(code, SetGroupName(name))
@@ -59,27 +59,30 @@ def sync_open_room(group: models.Group, name: str) -> None:
 
 
 def get_or_open_room(*, group: models.Group, host: Join, site: str) -> str:
-    """The code of the group's room, which is opened if it has none."""
+    """Join `host` to the group's room, opening one if there is none, and return its code."""
     if code := open_room_code(group):
         try:
             gateway.submit(code, host)
         except RoomClosed:
-            lifecycle.close(code)  # in case its row says otherwise
+            lifecycle.close(code)  # in case its row still says that it is open
         else:
             return code
     setup = restrict_sources(group.as_setup(), {group.owner_id, host.who.user})
-    own = lifecycle.open_room(
+    opened = lifecycle.open_room(
         site=site, setup=setup, host=host, circle=group.circle, classroom=group.classroom, group=group.name
     )
-    if open_room_code(group) == own:
-        return own
+    if open_room_code(group) == opened:
+        return opened
     # Another host opened one at the same moment.
-    lifecycle.close(own)
+    lifecycle.close(opened)
     return get_or_open_room(group=group, host=host, site=site)
 
 
 def restrict_sources(setup: Setup, users: set[int]) -> Setup:
-    """Anyone else's decks are read as a visitor would read them. They were lent for an evening, not for good."""
+    """Read the decks that were not chosen by one of `users` with a visitor's rights.
+
+    Whoever chose such a deck lent their access to one room, not to the group's later rooms.
+    """
     sources = (s if s.chooser in users else replace(s, chooser=0, draft=False) for s in setup.sources)
     return replace(setup, sources=tuple(sources))
 
@@ -107,10 +110,11 @@ def remove_cohost(*, group: models.Group, username: str) -> None:
 
 
 def forget_questions(*, group: models.Group) -> None:
+    """Forget which sides the group has been asked, so that all count as fresh again."""
     models.RoundResult.objects.filter(game__circle=group.circle).update(asked="")
 
 
 def delete(*, group: models.Group) -> None:
-    """Its games stay in their players' own lists."""
+    """Delete a group. Its games stay in their players' own lists."""
     group.delete()
     sync_open_room(group, "")

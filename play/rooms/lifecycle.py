@@ -19,7 +19,10 @@ from play.rules.room.state import Party, Room, Setup
 def open_room(
     *, site: str, setup: Setup, host: Join, circle: str = "", then: tuple[Event, ...] = (), **party: object
 ) -> str:
-    """Gives the code. `site` is the server's public address, and `party` sets what is fixed when a room opens."""
+    """Create a room with its host in it, and return its code.
+
+    `site` is the server's public address, `then` is further events to apply, and `party` sets fields of the `Party`.
+    """
     circle, now = circle or new_key(), wall_clock.now_ms()
     setup = replace(setup, supply=pools.count_supply(setup, circle))
     while True:
@@ -43,6 +46,7 @@ def open_room(
 
 
 def close(code: str) -> None:
+    """Close a room, and delete its move log and members. Closing a closed room does nothing."""
     with transaction.atomic():
         rooms = models.Room.objects.filter(code=code, closed_at=None)
         if (room := rooms.first()) is None:

@@ -10,13 +10,14 @@ from play import models
 
 
 def normalize_code(code: str) -> str:
-    """A code as it is stored, from one as it was typed or pasted."""
+    """Turn a typed code or a pasted link into the stored form of the code."""
     text = unicodedata.normalize("NFKC", code[:2_000]).upper()
     code = link[1] if (link := re.match(r".*/R/([^/?#\s]*)", text, re.DOTALL)) else re.split("[/?]", text)[0]
     return "".join(letter for letter in code if letter.isascii() and letter.isalnum())[:16]
 
 
 def circle_of(code: str) -> str:
+    """The room's circle: the key that the games of one room, or of all a group's rooms, share."""
     return models.Room.objects.get(code=code).circle
 
 

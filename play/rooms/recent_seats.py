@@ -1,6 +1,6 @@
-"""The seats that a browser has lately had: to lead it back to one, or to say what became of it.
+"""A cookie of the seats that a browser has recently had, to link back to them or to explain losing one.
 
-A room knows its members' browsers, but a guest's browser has only this cookie to know its rooms by.
+A room records its members' devices, but only this cookie leads from a guest's device to its rooms.
 """
 
 from collections.abc import Iterator
@@ -20,12 +20,12 @@ from play.rules.room.events import Act
 from play.rules.room.state import Party
 
 COOKIE = "parlour_seats"
-MAX_ROOMS = 5  # rooms
+MAX_ROOMS = 5
 COOKIE_MAX_AGE_SECONDS = 7 * 24 * 3600
 
 
 def read_cookie(request: HttpRequest) -> dict[str, int]:
-    """By room code, newest first. The cookie is signed, so that it is no way to try codes."""
+    """Seat numbers by room code, newest first. The cookie is signed, so that it cannot be used to guess codes."""
     pairs = (pair.split("-") for pair in (request.get_signed_cookie(COOKIE, "") or "").split(".") if pair)
     return {code: int(seat) for code, seat in pairs}
 
@@ -40,31 +40,34 @@ def remember(request: HttpRequest, response: HttpResponse, code: str, seat: int)
 
 
 def rooms_with_seat(request: HttpRequest) -> Iterator[Party]:
-    """The open rooms in which this browser or its account has a seat, newest first. One practice is enough."""
+    """The open rooms in which this browser or its account has a seat, newest first.
+
+    At most one is a practice room, and never a finished one.
+    """
     codes = list(read_cookie(request))
     if request.user.is_authenticated:
         codes += lookup.open_rooms_of(request.user).values_list("code", flat=True)[:MAX_ROOMS]
     still_open = models.Room.objects.filter(code__in=codes, closed_at=None).order_by("-opened_at")
-    practised = False
+    has_practice = False
     for code in still_open.values_list("code", flat=True):
         with suppress(RoomClosed, DatabaseUnavailable):
             room = gateway.get_state(code)
-            if room.party.practice and (practised or room.phase == "over"):
+            if room.party.practice and (has_practice or room.phase == "over"):
                 continue
             if room.party.held_by(devices.identify(request)):
-                practised |= room.party.practice
+                has_practice |= room.party.practice
                 yield room.party
 
 
 def lost_seat_message(request: HttpRequest, party: Party) -> str:
-    """For a browser with no seat here. Empty if it never had one, or gave it up."""
+    """Why this browser no longer has a seat in the room. Empty if it never had one, or left by choice."""
     if (seat := read_cookie(request).get(party.code)) is None:
         return ""
     if (member := party.member(seat)) and not member.gone:
         return gettext_noop("Your seat is on another device.")
-    # A room keeps no trace of who was removed, so the log is asked. The last of these is the one that emptied the seat.
-    partings = models.Move.objects.filter(Q(event__contains='"remove:') | Q(event__contains='"leave'))
-    for text in partings.filter(room__code=party.code).order_by("-number").values_list("event", flat=True):
+    # The state does not record who was removed, so search the log for the latest move that emptied this seat.
+    departures = models.Move.objects.filter(Q(event__contains='"remove:') | Q(event__contains='"leave'))
+    for text in departures.filter(room__code=party.code).order_by("-number").values_list("event", flat=True):
         if isinstance(event := codec.loads(text), Act):
             verb, prompt, *_ = (*event.move.split(":"), "")
             if verb in ("remove", "leave") and prompt == str(seat):

@@ -1,3 +1,5 @@
+"""A template tag that lists this computer's addresses on the local network."""
+
 from django import template
 
 from accounts import site_urls

@@ -1,4 +1,4 @@
-"""The way back to a game, for pages of the apps that may not import this one."""
+"""A template tag that lists the visitor's open rooms, for pages of the apps that may not import this one."""
 
 from itertools import islice
 

@@ -1,3 +1,5 @@
+"""A template tag that finds the seat with a given name."""
+
 from django import template
 
 from play.rules.room import seat_transfers

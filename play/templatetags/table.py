@@ -1,4 +1,4 @@
-"""The small pieces that the table's templates are built from."""
+"""Template tags and filters for the table: move forms, cards, avatars, messages and numbers."""
 
 from decimal import Decimal
 from html import escape
@@ -65,7 +65,7 @@ def rules_message(
 
 @register.filter
 def number(hundredths: int) -> str:
-    """Every number in one format, so that its spelling hints at nothing."""
+    """Format a number given in hundredths. One format for all, so that how it was typed gives nothing away."""
     whole, part = divmod(hundredths, 100)
     if whole < 1000 and not part:
         return str(whole)

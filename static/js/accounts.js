@@ -3,6 +3,6 @@
 for (const box of document.querySelectorAll("[data-show-password]")) {
   const field = box.form.querySelector("[type=password]");
   box.addEventListener("change", () => (field.type = box.checked ? "text" : "password"));
-  // A browser keeps what was sent from a text field, and suggests it later.
+  // Otherwise the browser would save the password as a suggestion for text fields.
   box.form.addEventListener("submit", () => (field.type = "password"));
 }

@@ -1,47 +1,47 @@
 // Keeps the second tap of a double tap from pressing whatever has taken the first one's place.
 //
-// A transparent shield lies for a moment over the place of the control that was tapped. The first tap is never delayed,
+// A transparent element, the shield, briefly covers the spot that was tapped. The first tap is never delayed,
 // and the rest of the page and the keyboard stay live. This is a blocking script and not a module, because a page can
 // be tapped before its modules have run.
 
 {
-  const AFTER_TAP = 500;
-  // On a slow network the control goes late, when an impatient second tap may already be on its way.
-  const AFTER_CHANGE = 300;
-  const LONGEST_WAIT = 5000;
-  const MARGIN = 4;
+  const AFTER_TAP_MS = 500;
+  // On a slow network the control is replaced late, just as an impatient second tap may be coming.
+  const AFTER_CHANGE_MS = 300;
+  const MAX_WAIT_MS = 5000;
+  const MARGIN_PX = 4;
 
   const shield = Object.assign(document.createElement("div"), { id: "tap-shield" });
-  let tap, control, lowering;
+  let tap, control, hideTimer;
 
-  // The place is kept relative to the screen, which iOS slides over the page as its keypad comes and goes.
+  // The position is relative to the visual viewport, which iOS moves as its keypad opens and closes.
   function position() {
     if (!tap) return;
-    shield.style.left = `${tap.left + visualViewport.offsetLeft - MARGIN}px`;
-    shield.style.top = `${tap.top + visualViewport.offsetTop - MARGIN}px`;
-    shield.style.width = `${tap.width + 2 * MARGIN}px`;
-    shield.style.height = `${tap.height + 2 * MARGIN}px`;
+    shield.style.left = `${tap.left + visualViewport.offsetLeft - MARGIN_PX}px`;
+    shield.style.top = `${tap.top + visualViewport.offsetTop - MARGIN_PX}px`;
+    shield.style.width = `${tap.width + 2 * MARGIN_PX}px`;
+    shield.style.height = `${tap.height + 2 * MARGIN_PX}px`;
   }
 
-  function raise() {
-    clearTimeout(lowering);
+  function showShield() {
+    clearTimeout(hideTimer);
     position();
     if (!shield.isConnected) document.documentElement.append(shield);
   }
 
-  function lowerSoon() {
-    const left = Math.min(AFTER_TAP, tap.time + AFTER_TAP - Date.now());
-    lowering = setTimeout(() => shield.remove(), Math.max(left, AFTER_CHANGE));
+  function hideShieldSoon() {
+    const left = Math.min(AFTER_TAP_MS, tap.time + AFTER_TAP_MS - Date.now());
+    hideTimer = setTimeout(() => shield.remove(), Math.max(left, AFTER_CHANGE_MS));
   }
 
-  const isRecent = () => tap && Date.now() - tap.time < LONGEST_WAIT;
+  const isRecent = () => tap && Date.now() - tap.time < MAX_WAIT_MS;
 
-  const removal = new MutationObserver(() => {
+  const removalObserver = new MutationObserver(() => {
     if (control.isConnected && isRecent()) return;
-    removal.disconnect();
+    removalObserver.disconnect();
     if (!isRecent()) return;
-    raise();
-    lowerSoon();
+    showShield();
+    hideShieldSoon();
   });
 
   function onClick({ target, detail }) {
@@ -50,9 +50,9 @@
     control = tapped;
     const { left, top, width, height } = control.getBoundingClientRect();
     tap = { left: left - visualViewport.offsetLeft, top: top - visualViewport.offsetTop, width, height, time: Date.now() };
-    raise();
-    lowerSoon();
-    removal.observe(document.body, { childList: true, subtree: true });
+    showShield();
+    hideShieldSoon();
+    removalObserver.observe(document.body, { childList: true, subtree: true });
     // Some browsers refuse storage altogether.
     try {
       sessionStorage.setItem("tap", JSON.stringify(tap));
@@ -70,13 +70,13 @@
     });
   }
 
-  // The tap that led to this page.
+  // Also cover the spot of the tap that led to this page.
   try {
     tap = JSON.parse(sessionStorage.getItem("tap"));
     sessionStorage.removeItem("tap");
   } catch {}
   if (isRecent()) {
-    raise();
-    document.addEventListener("DOMContentLoaded", lowerSoon);
+    showShield();
+    document.addEventListener("DOMContentLoaded", hideShieldSoon);
   }
 }

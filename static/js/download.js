@@ -1,3 +1,5 @@
+// The buttons that tick all cards, or none, on the download page.
+
 const form = document.getElementById("download");
 
 form.addEventListener("click", ({ target }) => {

@@ -1,20 +1,20 @@
-// Keys, a swipe and a voice for the card on the screen. The form works without any of them.
+// Keyboard shortcuts, swiping and screen-reader announcements for the drawn card. The form works without any of them.
 
 const form = document.querySelector("#draw");
-const trouble = document.querySelector("#trouble");
+const errorNotice = document.querySelector("#trouble");
 const next = () => form.querySelector("#next")?.click();
-const turner = () => form.querySelector(".turnable > input");
+const flipToggle = () => form.querySelector(".turnable > input");
 
-function speak() {
-  const face = form.querySelector(turner()?.checked ? ".back" : ".front, .empty");
+function announce() {
+  const face = form.querySelector(flipToggle()?.checked ? ".back" : ".front, .empty");
   document.querySelector("#spoken").textContent = face.innerText;
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey || event.repeat || event.target.closest("details")) return;
   if (event.key === "ArrowRight") next();
-  // Space on a control is that control's own.
-  else if (event.key === " " && !event.target.closest("button, input")) turner()?.click();
+  // Leave Space to a focused control.
+  else if (event.key === " " && !event.target.closest("button, input")) flipToggle()?.click();
   else return;
   event.preventDefault();
 });
@@ -25,6 +25,6 @@ form.addEventListener("touchend", ({ changedTouches: [end] }) => {
   if (start && start.clientX - end.clientX > 60 + Math.abs(start.clientY - end.clientY)) next();
 });
 
-form.addEventListener("change", speak);
-form.addEventListener("htmx:afterSettle", speak);
-form.addEventListener("htmx:afterRequest", ({ detail }) => (trouble.hidden = detail.successful));
+form.addEventListener("change", announce);
+form.addEventListener("htmx:afterSettle", announce);
+form.addEventListener("htmx:afterRequest", ({ detail }) => (errorNotice.hidden = detail.successful));

@@ -13,7 +13,7 @@ function send() {
   }
 }
 
-function take(event, files) {
+function useFirstFile(event, files) {
   event.preventDefault();
   const one = new DataTransfer();
   one.items.add(files[0]);
@@ -33,11 +33,11 @@ document.addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || f
 
 document.addEventListener("drop", (event) => {
   form.classList.remove("dragging");
-  if (event.dataTransfer.files.length) take(event, event.dataTransfer.files);
+  if (event.dataTransfer.files.length) useFirstFile(event, event.dataTransfer.files);
 });
 
-// Cells copied from a spreadsheet come with a picture of themselves, so text goes first.
+// Cells copied from a spreadsheet come with a picture of themselves, so text takes priority.
 document.addEventListener("paste", (event) => {
   const { files, types } = event.clipboardData;
-  if (files.length && !types.includes("text/plain")) take(event, files);
+  if (files.length && !types.includes("text/plain")) useFirstFile(event, files);
 });

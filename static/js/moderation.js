@@ -1,4 +1,4 @@
-// The moderator's keys. `data-key` names the key that presses an element, and j and k move among `data-walk` elements.
+// Moderators' shortcuts. `data-key` names the key that presses an element, and j and k move among `data-walk` elements.
 
 const root = document.documentElement;
 const form = document.querySelector("[data-decision]");
@@ -18,7 +18,7 @@ keysSwitch?.addEventListener("change", () => {
   showKeys();
 });
 
-function walk(step) {
+function moveFocus(step) {
   const stops = [...document.querySelectorAll("[data-walk]")];
   const at = stops.indexOf(document.activeElement.closest("[data-walk]"));
   stops[at < 0 ? 0 : at + step]?.focus();
@@ -53,7 +53,7 @@ document.addEventListener("keydown", (event) => {
   } else if (event.ctrlKey || event.metaKey || event.altKey || !root.classList.contains("keyed")) {
     return;
   } else if (key === "j" || key === "k") {
-    walk(key === "j" ? 1 : -1);
+    moveFocus(key === "j" ? 1 : -1);
   } else if (event.repeat || !press(key)) {
     // A key that is held down must not go on to decide the next page.
     return;
@@ -85,9 +85,9 @@ reason?.addEventListener("input", () => {
   if (missing) missing.hidden = true;
 });
 
-let offered = "";
+let suggestedReason = "";
 form?.addEventListener("change", ({ target }) => {
-  if (target.name !== "action" || reason.value !== offered) return;
-  reason.value = offered = target.closest("label").dataset.reason ?? "";
-  reason.setSelectionRange(0, offered.length);
+  if (target.name !== "action" || reason.value !== suggestedReason) return;
+  reason.value = suggestedReason = target.closest("label").dataset.reason ?? "";
+  reason.setSelectionRange(0, suggestedReason.length);
 });

@@ -2,7 +2,7 @@
 
 document.documentElement.classList.add("js");
 
-// The clipboard API is missing over plain HTTP, which is how a house's network is served.
+// The clipboard API is missing over plain HTTP, which is how the site is served on a home network.
 async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   const field = Object.assign(document.createElement("textarea"), { value: text, className: "unseen", readOnly: true });
@@ -44,17 +44,17 @@ document.addEventListener(
   true,
 );
 
-// A double click must not make two decks. The wait ends by itself, since a download leaves the page in place.
-const PATIENCE = 10_000;
+// A double click must not make two decks. The block expires, since a download leaves the page in place.
+const RESUBMIT_BLOCK_MS = 10_000;
 let sent = null;
 for (const type of ["input", "pageshow"]) addEventListener(type, () => (sent = null), true);
 
 addEventListener("submit", (event) => {
   const { target: form, submitter, timeStamp } = event;
   if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
-  if (sent?.form === form && sent.submitter === submitter && timeStamp - sent.timeStamp < PATIENCE) event.preventDefault();
+  if (sent?.form === form && sent.submitter === submitter && timeStamp - sent.timeStamp < RESUBMIT_BLOCK_MS) event.preventDefault();
   else sent = { form, submitter, timeStamp };
 });
 
-// A secret that is shown once is the answer to a POST. Reloading must not send that again, and make another.
+// A secret that is shown once is the response to a POST. Reloading must not repeat the POST and create another.
 if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);

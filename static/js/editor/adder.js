@@ -1,4 +1,4 @@
-// The box for new cards. One question becomes a row at once; a list goes to the outbox, for the server to read.
+// The box for new cards. One question becomes a row at once; a list goes to the outbox, for the server to parse.
 
 import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";
@@ -11,35 +11,35 @@ const problem = document.getElementById("add-problem");
 const waiting = document.getElementById("waiting-lines");
 const key = `${editor.dataset.storage}:box`;
 
-function keep() {
+function saveBox() {
   box.rows = Math.min(8, box.value.split("\n").length);
   store(key, box.value);
 }
 
-// Gives the new row's first field, if there is one.
+// Adds what is in the box. Returns the new row's first field, or nothing for a list or an empty box.
 export function add() {
   const text = box.value.trim();
   if (!text) return null;
   const field = /[\n\t]/.test(text) ? outbox.writeList(text) : rows.add(text);
   box.value = problem.textContent = "";
-  keep();
+  saveBox();
   return field;
 }
 
 outbox.events.addEventListener("listed", ({ detail }) => {
   problem.textContent = detail.problem;
-  // The line break keeps the next question out of the last line that was handed back.
+  // Put rejected lines back in the box. The line break keeps the next question apart from them.
   if (detail.left) box.value = `${detail.left}\n${box.value}`;
-  keep();
+  saveBox();
   showAll().then(() => detail.done && announce(detail.done));
 });
 
 outbox.events.addEventListener("change", () => {
-  waiting.hidden = !(outbox.trouble && outbox.lists.length);
+  waiting.hidden = !(outbox.lastError && outbox.lists.length);
   if (!waiting.hidden) waiting.querySelector("pre").textContent = outbox.lists.map(({ lines }) => lines).join("\n");
 });
 
-box.addEventListener("input", keep);
+box.addEventListener("input", saveBox);
 box.form.addEventListener("submit", (event) => {
   event.preventDefault();
   add();
@@ -47,4 +47,4 @@ box.form.addEventListener("submit", (event) => {
 });
 
 box.value ||= new Map(stored(key)).get(key) ?? "";
-keep();
+saveBox();

@@ -1,14 +1,14 @@
-// Figures belong to a wording, and advice about a range to that range. Each goes once its author changes that.
+// Hides a side's statistics once its text is edited, and advice about a range once the range is. Applies a suggested range.
 
 import { fieldOf } from "./rows.js";
 import { editor } from "./server.js";
 
-const fold = (text) => text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase().replaceAll("’", "'");
-const drawn = new WeakMap();
+const normalize = (text) => text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase().replaceAll("’", "'");
+const originalTexts = new WeakMap();
 
 function changed(field) {
-  if (!drawn.has(field)) drawn.set(field, field.defaultValue);
-  return fold(field.value) !== fold(drawn.get(field));
+  if (!originalTexts.has(field)) originalTexts.set(field, field.defaultValue);
+  return normalize(field.value) !== normalize(originalTexts.get(field));
 }
 
 editor.addEventListener("input", ({ target }) => {

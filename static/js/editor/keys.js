@@ -1,48 +1,48 @@
-// Writing a deck with the keyboard alone.
+// The editor's keyboard shortcuts.
 
 import { add, box } from "./adder.js";
 import { fieldOf, body, openExtra } from "./rows.js";
 import { editor } from "./server.js";
 import { nudge } from "./sheet.js";
 
-// The row that was reached straight from the box. Enter goes back there, for the next card.
-let fresh;
+// The row that was just added from the box. Enter in it returns to the box, for the next card.
+let newRow;
 
-function go(field) {
+function focusAtEnd(field) {
   field?.focus();
   field?.setSelectionRange(field.value.length, field.value.length);
 }
 
-function goOn(field, { shiftKey, ctrlKey, metaKey }) {
+function focusByModifier(field, { shiftKey, ctrlKey, metaKey }) {
   if (ctrlKey || metaKey) openExtra(field.closest(".side"));
-  else if (shiftKey) go(fieldOf(field.closest("tr"), "extended"));
+  else if (shiftKey) focusAtEnd(fieldOf(field.closest("tr"), "extended"));
 }
 
-function inBox(event) {
+function onBoxKey(event) {
   if (event.key === "Enter") {
     const field = add();
-    fresh = field?.closest("tr");
-    if (field) goOn(field, event);
+    newRow = field?.closest("tr");
+    if (field) focusByModifier(field, event);
   } else if (event.key === "ArrowDown" && !box.value) {
-    fresh = null;
-    go(fieldOf(body().firstElementChild, "standard"));
+    newRow = null;
+    focusAtEnd(fieldOf(body().firstElementChild, "standard"));
   } else return false;
   return true;
 }
 
-function inCell(event) {
+function onCellKey(event) {
   const { key, target: field } = event;
   const [row, side] = [field.closest("tr"), field.dataset.cell.replace("_extra", "")];
   const [above, below] = [fieldOf(row.previousElementSibling, side), fieldOf(row.nextElementSibling, side)];
   const oneLine = field.clientHeight < 2 * parseFloat(getComputedStyle(field).lineHeight);
   const modified = event.shiftKey || event.ctrlKey || event.metaKey;
-  if (key === "Enter" && modified) goOn(field, event);
-  else if (key === "Enter") go(row === fresh ? box : (below ?? box));
-  else if (key === "Escape") go(box);
+  if (key === "Enter" && modified) focusByModifier(field, event);
+  else if (key === "Enter") focusAtEnd(row === newRow ? box : (below ?? box));
+  else if (key === "Escape") focusAtEnd(box);
   else if (modified) return false;
   else if (event.altKey && (key === "ArrowUp" || key === "ArrowDown")) nudge(row, key === "ArrowDown");
-  else if (key === "ArrowUp" && (oneLine || field.selectionEnd === 0)) go(above ?? box);
-  else if (key === "ArrowDown" && (oneLine || field.selectionStart === field.value.length)) go(below);
+  else if (key === "ArrowUp" && (oneLine || field.selectionEnd === 0)) focusAtEnd(above ?? box);
+  else if (key === "ArrowDown" && (oneLine || field.selectionStart === field.value.length)) focusAtEnd(below);
   else return false;
   return true;
 }
@@ -50,7 +50,7 @@ function inCell(event) {
 editor.addEventListener("keydown", (event) => {
   // Enter also confirms a word in a Japanese input method. Safari says so only by this key code.
   if (event.isComposing || event.keyCode === 229) return;
-  const handle = event.target === box ? inBox : event.target.matches("textarea[data-cell]") && inCell;
+  const handle = event.target === box ? onBoxKey : event.target.matches("textarea[data-cell]") && onCellKey;
   if (handle && handle(event)) event.preventDefault();
 });
 
@@ -58,7 +58,7 @@ editor.addEventListener("keydown", (event) => {
 editor.addEventListener("beforeinput", (event) => {
   if (event.inputType !== "insertLineBreak") return;
   event.preventDefault();
-  (event.target === box ? inBox : inCell)({ key: "Enter", target: event.target });
+  (event.target === box ? onBoxKey : onCellKey)({ key: "Enter", target: event.target });
 });
 
-box.addEventListener("focus", () => (fresh = null));
+box.addEventListener("focus", () => (newRow = null));

@@ -1,4 +1,4 @@
-// What an author has typed and the server has not confirmed. It is kept in this browser, and sent until it arrives.
+// The queue of edits that the server has not confirmed. It is kept in localStorage, and retried until it is saved.
 //
 // An entry has `now`, the texts of the cells that were changed, and `was`, every text that the server may hold for each
 // because of this author: the one they started from, and any sent without an answer. The server overwrites only those.
@@ -7,40 +7,40 @@
 import { editor, post } from "./server.js";
 import { store, stored } from "./storage.js";
 
-const PAUSE = 500;
-const LONGEST_PAUSE = 3_000;
-const LONGEST_RETRY = 10_000;
-const AT_ONCE = 100;
+const DEBOUNCE_MS = 500;
+const MAX_DEBOUNCE_MS = 3_000;
+const MAX_RETRY_MS = 10_000;
+const BATCH_SIZE = 100;
 
 export const entries = new Map();
 export const lists = [];
 export const events = new EventTarget();
-export let trouble = null;
+export let lastError = null;
 
 const prefix = `${editor.dataset.storage}:cards:`;
 const listsPrefix = `${editor.dataset.storage}:lists:`;
-const page = crypto.getRandomValues(new Uint32Array(2)).join("");
-const [key, listsKey] = [prefix + page, listsPrefix + page];
+const pageId = crypto.getRandomValues(new Uint32Array(2)).join("");
+const [key, listsKey] = [prefix + pageId, listsPrefix + pageId];
 // By card and cell: the latest visit in which it was typed in, and the text that was last saved during that visit.
 const visits = new Map();
-let clock = 0;
+let lastTimestamp = 0;
 let timer, sending, due, failures = 0;
 
-const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
-const tick = () => (clock = Math.max(clock + 1, Date.now()));
+const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+const nextTimestamp = () => (lastTimestamp = Math.max(lastTimestamp + 1, Date.now()));
 export const unsent = () => entries.size + lists.length > 0;
 export const stuck = (entry) => Boolean(entry.error || entry.clashes?.length);
 const ready = () => [...entries.values()].filter((entry) => !stuck(entry) && !(entry.at > lists[0]?.at));
-export const concern = () => trouble ?? ([...entries.values()].some(stuck) ? { kind: "stuck" } : null);
+export const currentProblem = () => lastError ?? ([...entries.values()].some(stuck) ? { kind: "stuck" } : null);
 
 function changed() {
   store(key, entries.size ? JSON.stringify([...entries.values()]) : "");
-  tell("change");
+  emit("change");
 }
 
 function listsChanged() {
   store(listsKey, lists.length ? JSON.stringify(lists) : "");
-  tell("change");
+  emit("change");
 }
 
 function schedule(wait) {
@@ -49,26 +49,27 @@ function schedule(wait) {
 }
 
 // `cells` is the whole card as its row began, so that the row can be drawn on a page that lacks it.
-// `visit` numbers the stretch of typing in one cell that the text belongs to.
+// `visit` identifies one uninterrupted spell of typing in the cell.
 export function write(uid, cells, name, text, visit) {
-  const entry = entries.get(uid) ?? { uid, cells, now: {}, was: {}, at: tick() };
+  const entry = entries.get(uid) ?? { uid, cells, now: {}, was: {}, at: nextTimestamp() };
   if (visits.get(`${uid} ${name}`)?.visit !== visit) visits.set(`${uid} ${name}`, { visit });
   entries.set(uid, entry);
   entry.was[name] ??= [cells[name] ?? ""];
   entry.now[name] = text;
   entry.error = null;
   changed();
-  due ??= Date.now() + LONGEST_PAUSE;
-  if (!trouble) schedule(Math.min(PAUSE, due - Date.now()));
+  due ??= Date.now() + MAX_DEBOUNCE_MS;
+  if (!lastError) schedule(Math.min(DEBOUNCE_MS, due - Date.now()));
 }
 
 export function writeList(lines) {
-  lists.push({ lines, at: tick() });
+  lists.push({ lines, at: nextTimestamp() });
   listsChanged();
-  if (!trouble) flush();
+  if (!lastError) flush();
 }
 
-export function choose(uid, name, mine) {
+// Resolves a conflict in one cell, by keeping this author's text if `mine`, or else the server's.
+export function resolveConflict(uid, name, mine) {
   const entry = entries.get(uid);
   entry.clashes = entry.clashes.filter((other) => other !== name);
   entry.was[name] = [entry.theirs[name]];
@@ -89,15 +90,16 @@ export function discard(uids) {
   changed();
 }
 
+// Adds each text being sent to `was`, since the server may store it even if no answer arrives.
 function expectOwnTexts(entry) {
   for (const [name, text] of Object.entries(entry.now)) {
     const [first, ...later] = new Set([...entry.was[name], text]);
-    // The server holds the first or an early one if the line went dead, and a late one if only answers are lost.
+    // Keep both ends: the server has an early text if the connection dropped, and a late one if only responses were lost.
     entry.was[name] = [first, ...(later.length > 40 ? [...later.slice(0, 20), ...later.slice(-20)] : later)];
   }
 }
 
-function settle(outcome, sent) {
+function applyOutcome(outcome, sent) {
   const entry = entries.get(outcome.uid);
   if (!entry) return;
   const typedSince = Object.keys(entry.now).filter((name) => entry.now[name] !== sent.now[name]);
@@ -110,12 +112,12 @@ function settle(outcome, sent) {
       else forget(entry, name);
     }
   }
-  tell("outcome", { ...outcome, sent: Object.keys(sent.now) });
+  emit("outcome", { ...outcome, sent: Object.keys(sent.now) });
 }
 
 const visitsOf = ({ uid, now }) => Object.keys(now).map((name) => [name, visits.get(`${uid} ${name}`) ?? {}]);
 
-// The server keeps every unpublished text that is typed over, but for the half-typed ones named in `interim`.
+// The server keeps every unpublished text that is overwritten, except the half-typed ones named in `interim`.
 async function sendEntries(batch) {
   const during = batch.map(visitsOf);
   const interim = (at) => Object.fromEntries(during[at].map(([name, visit]) => [name, visit.saved]));
@@ -125,17 +127,17 @@ async function sendEntries(batch) {
   const { cards } = await post(editor.dataset.save, JSON.stringify(edits));
   cards.forEach((outcome, at) => {
     if (!outcome.error && !outcome.clashes.length) for (const [name, visit] of during[at]) visit.saved = outcome.cells?.[name];
-    settle(outcome, edits[at]);
+    applyOutcome(outcome, edits[at]);
   });
 }
 
-// The server passes over lines that the deck has, so a list whose answer was lost can be sent again.
+// The server skips lines that the deck already has, so a list whose response was lost can safely be sent again.
 async function sendList({ lines }) {
   const answer = await post(editor.dataset.add, new URLSearchParams({ lines })).catch((error) => {
     if (error.status !== 400 && error.status !== 413) throw error;
     return { left: lines, problem: editor.dataset.tooLong };
   });
-  tell("listed", answer);
+  emit("listed", answer);
   lists.shift();
   listsChanged();
 }
@@ -143,18 +145,18 @@ async function sendList({ lines }) {
 async function sendAll() {
   try {
     while (ready().length || lists.length) {
-      await (ready().length ? sendEntries(ready().slice(0, AT_ONCE)) : sendList(lists[0]));
-      tell("saved");
+      await (ready().length ? sendEntries(ready().slice(0, BATCH_SIZE)) : sendList(lists[0]));
+      emit("saved");
     }
-    [trouble, failures] = [null, 0];
+    [lastError, failures] = [null, 0];
   } catch (error) {
-    trouble = error;
-    schedule(Math.min(1_000 * 2 ** failures++, LONGEST_RETRY));
+    lastError = error;
+    schedule(Math.min(1_000 * 2 ** failures++, MAX_RETRY_MS));
   }
   changed();
 }
 
-// Resolves once all that can be saved is, or the attempt has failed.
+// Sends now. Resolves once everything that can be saved has been, or the attempt has failed.
 export function flush() {
   clearTimeout(timer);
   due = undefined;
@@ -178,7 +180,7 @@ export function recover() {
   }
 }
 
-// A new tab cannot tell this one from a dead one, and sends its entries too.
+// A new tab cannot tell this tab from a closed one, so it takes over and sends this tab's entries too.
 addEventListener("storage", (event) => {
   if (event.key === key && entries.size) entries.forEach(expectOwnTexts);
 });

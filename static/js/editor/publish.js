@@ -1,8 +1,8 @@
-// The publish page names what this browser holds and the server does not, since the version will not have it.
+// Lists this browser's unsaved edits on the publish page, since the published version will not include them.
 
 import { stored } from "./storage.js";
 
-const SHOWN = 5;
+const MAX_SHOWN = 5;
 
 const notice = document.getElementById("left-out");
 const texts = (kind) => stored(`${notice.dataset.storage}:${kind}`).map(([, text]) => text);
@@ -12,7 +12,7 @@ const lines = [...texts("box"), ...items("lists:").map((list) => list.lines)].fl
 const cards = items("cards:").map(({ now, cells }) => now.standard || cells.standard || "");
 const unsaved = [...lines, ...cards].filter((text) => text.trim());
 
-for (const text of unsaved.length > SHOWN ? [...unsaved.slice(0, SHOWN), "…"] : unsaved) {
+for (const text of unsaved.length > MAX_SHOWN ? [...unsaved.slice(0, MAX_SHOWN), "…"] : unsaved) {
   document.getElementById("left-out-lines").append(Object.assign(document.createElement("li"), { textContent: text, dir: "auto" }));
 }
 notice.hidden = !unsaved.length;

@@ -1,29 +1,29 @@
-// The rows of the sheet: what is typed in them goes to the outbox, and what the server says comes back to them.
+// The rows of the sheet: sends their edits to the outbox, and shows the result of each save.
 
 import * as outbox from "./outbox.js";
 import { editor } from "./server.js";
 
-const VISIT_ENDS = 30_000;
+const VISIT_TIMEOUT_MS = 30_000;
 
 export const body = () => document.getElementById("rows");
 export const rowOf = (uid) => body().querySelector(`[data-uid="${uid}"]`);
 export const fieldOf = (row, name) => row?.querySelector(`[data-cell="${name}"]`);
 const fieldsOf = (row) => [...row.querySelectorAll("[data-cell]")];
-const isTick = (field) => field.type === "checkbox";
+const isCheckbox = (field) => field.type === "checkbox";
 
 // A field's default is the text that its author last saw stored.
-const storedIn = (field) => (isTick(field) ? (field.defaultChecked ? "on" : "") : field.defaultValue);
-const typedIn = (field) => (isTick(field) ? (field.checked ? "on" : "") : field.value);
+const storedIn = (field) => (isCheckbox(field) ? (field.defaultChecked ? "on" : "") : field.defaultValue);
+const typedIn = (field) => (isCheckbox(field) ? (field.checked ? "on" : "") : field.value);
 
 function show(field, text) {
-  if (isTick(field)) field.checked = Boolean(text);
+  if (isCheckbox(field)) field.checked = Boolean(text);
   else if (field.value !== text) field.value = text;
-  if (!isTick(field)) field.parentElement.dataset.text = text;
+  if (!isCheckbox(field)) field.parentElement.dataset.text = text;
 }
 
-function remember(field, text) {
+function setStored(field, text) {
   const typed = typedIn(field);
-  if (isTick(field)) field.defaultChecked = Boolean(text);
+  if (isCheckbox(field)) field.defaultChecked = Boolean(text);
   else if (field.defaultValue !== text) field.defaultValue = text;
   show(field, typed);
 }
@@ -34,7 +34,7 @@ function unlock(within) {
 
 function fill(row, cells) {
   for (const field of fieldsOf(row)) {
-    remember(field, cells[field.dataset.cell] ?? "");
+    setStored(field, cells[field.dataset.cell] ?? "");
     show(field, storedIn(field));
   }
 }
@@ -56,7 +56,7 @@ function newId() {
 export function add(text) {
   const field = fieldOf(insert(newId(), {}), "standard");
   field.value = text;
-  typed(field);
+  onEdit(field);
   return field;
 }
 
@@ -64,30 +64,30 @@ export function add(text) {
 let [visit, lastKey] = [0, 0];
 editor.addEventListener("focusin", () => visit++);
 
-function typed(field) {
-  if (Date.now() - lastKey > VISIT_ENDS) visit++;
+function onEdit(field) {
+  if (Date.now() - lastKey > VISIT_TIMEOUT_MS) visit++;
   lastKey = Date.now();
   const row = field.closest("tr");
   show(field, typedIn(field));
   const cells = Object.fromEntries(fieldsOf(row).map((each) => [each.dataset.cell, storedIn(each)]));
   outbox.write(row.dataset.uid, cells, field.dataset.cell, typedIn(field), visit);
-  mark(row);
+  showSaveState(row);
 }
 
-function note(row, name, className, text) {
+function addRemark(row, name, className, text) {
   const line = Object.assign(document.createElement("p"), { className: `${className} remark`, textContent: text });
   (fieldOf(row, name)?.closest(".side") ?? row.querySelector(".side")).append(line);
   return line;
 }
 
-// Draws the state of a row's entry: on its way, refused, or in conflict.
-function mark(row) {
+// Shows the state of a row's outbox entry: unsaved, refused, or in conflict.
+function showSaveState(row) {
   const entry = outbox.entries.get(row.dataset.uid);
   row.classList.toggle("unsaved", Boolean(entry));
   row.classList.toggle("stuck", Boolean(entry && outbox.stuck(entry)));
   for (const remark of row.querySelectorAll(".remark")) remark.remove();
   for (const field of fieldsOf(row)) field.ariaInvalid = entry?.error?.cell === field.dataset.cell ? "true" : null;
-  if (entry?.error) note(row, entry.error.cell, "errorlist", entry.error.message).role = "alert";
+  if (entry?.error) addRemark(row, entry.error.cell, "errorlist", entry.error.message).role = "alert";
   for (const box of row.querySelectorAll(".clash")) if (!entry?.clashes?.includes(box.dataset.name)) box.remove();
   for (const name of entry?.clashes ?? []) {
     let box = row.querySelector(`.clash[data-name="${name}"]`);
@@ -100,14 +100,14 @@ function mark(row) {
   }
 }
 
-// After the server has drawn the sheet: make it editable, and put back what was saved meanwhile or is not yet.
-export function adopt(saves = []) {
+// Makes a server-rendered sheet editable, and reapplies the edits that were saved since it was rendered or are still unsent.
+export function activate(saves = []) {
   unlock(body());
   for (const { uid, cells } of saves.filter((outcome) => outcome.cells)) fill(rowOf(uid) ?? insert(uid, {}), cells);
   for (const entry of outbox.entries.values()) {
     const row = rowOf(entry.uid) ?? insert(entry.uid, entry.cells);
     for (const field of fieldsOf(row)) if (field.dataset.cell in entry.now) show(field, entry.now[field.dataset.cell]);
-    mark(row);
+    showSaveState(row);
   }
 }
 
@@ -115,25 +115,25 @@ outbox.events.addEventListener("outcome", ({ detail: outcome }) => {
   const row = rowOf(outcome.uid);
   if (!row) return;
   const entry = outbox.entries.get(outcome.uid);
-  mark(row);
+  showSaveState(row);
   if (outcome.error || outcome.clashes.length) return;
   for (const field of fieldsOf(row)) {
     const name = field.dataset.cell;
-    const busy = (field === document.activeElement && !isTick(field)) || (entry && name in entry.now);
-    // Somebody else's text never lands under the caret. Typing over it is then a conflict, as it should be.
+    const busy = (field === document.activeElement && !isCheckbox(field)) || (entry && name in entry.now);
+    // Never put somebody else's text in a field that is being edited. Saving that field then reports a conflict.
     if (busy && !outcome.sent.includes(name)) continue;
-    remember(field, outcome.cells?.[name] ?? typedIn(field));
+    setStored(field, outcome.cells?.[name] ?? typedIn(field));
     if (!busy) show(field, storedIn(field));
   }
-  if (outcome.revived) note(row, "standard", "soft", editor.dataset.revived);
-  if (!outcome.cells) note(row, "standard", "soft", editor.dataset.veiled);
+  if (outcome.revived) addRemark(row, "standard", "soft", editor.dataset.revived);
+  if (!outcome.cells) addRemark(row, "standard", "soft", editor.dataset.veiled);
 });
 
-editor.addEventListener("input", ({ target }) => target.dataset.cell && typed(target));
+editor.addEventListener("input", ({ target }) => target.dataset.cell && onEdit(target));
 
 editor.addEventListener("focusout", ({ target }) => {
   if (!target.dataset.cell || !document.hasFocus()) return;
-  if (outbox.entries.has(target.closest("tr").dataset.uid)) outbox.trouble || outbox.flush();
+  if (outbox.entries.has(target.closest("tr").dataset.uid)) outbox.lastError || outbox.flush();
   else show(target, storedIn(target));
 });
 
@@ -151,9 +151,9 @@ editor.addEventListener("click", ({ target }) => {
   if (!target.dataset.keep) return;
   const [row, { name }] = [target.closest("tr"), target.closest(".clash").dataset];
   const [field, mine] = [fieldOf(row, name), target.dataset.keep === "mine"];
-  remember(field, outbox.entries.get(row.dataset.uid).theirs[name]);
+  setStored(field, outbox.entries.get(row.dataset.uid).theirs[name]);
   if (!mine) show(field, storedIn(field));
-  outbox.choose(row.dataset.uid, name, mine);
-  mark(row);
+  outbox.resolveConflict(row.dataset.uid, name, mine);
+  showSaveState(row);
   field.focus();
 });

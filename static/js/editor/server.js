@@ -1,23 +1,23 @@
-// Talking to the server, and saying what is wrong when that fails.
+// The editor's requests to the server, and the notices shown when one fails.
 
 export const editor = document.getElementById("editor");
 
-export class Trouble extends Error {
+export class RequestError extends Error {
   constructor(kind, message, status) {
     super(message);
     Object.assign(this, { kind, status });
   }
 }
 
-export function showTrouble(trouble) {
+export function showProblem(problem) {
   for (const notice of editor.querySelectorAll("[data-trouble]")) {
-    const shown = notice.dataset.trouble === trouble?.kind;
-    if (shown && trouble.message) notice.textContent = trouble.message;
+    const shown = notice.dataset.trouble === problem?.kind;
+    if (shown && problem.message) notice.textContent = problem.message;
     notice.hidden = !shown;
   }
 }
 
-// Signing in again, in another tab, changes the token under this page.
+// Returns the CSRF token, and updates the page's forms with it. Signing in again in another tab changes it.
 export function freshToken() {
   const fields = [...document.querySelectorAll("[name=csrfmiddlewaretoken]")];
   const start = `${editor.dataset.csrfCookie}=`;
@@ -41,12 +41,12 @@ export async function post(address, body) {
     });
     if (response.ok || response.status === 409) answer = await response.json();
   } catch {
-    throw new Trouble("offline");
+    throw new RequestError("offline");
   } finally {
     clearTimeout(timeout);
   }
   if (response.ok) return answer;
-  if (answer) throw new Trouble("refused", answer.message);
-  if (response.type === "opaqueredirect" || response.status === 403) throw new Trouble("signed-out");
-  throw new Trouble(response.status === 404 ? "gone" : "offline", "", response.status);
+  if (answer) throw new RequestError("refused", answer.message);
+  if (response.type === "opaqueredirect" || response.status === 403) throw new RequestError("signed-out");
+  throw new RequestError(response.status === 404 ? "gone" : "offline", "", response.status);
 }

@@ -1,23 +1,23 @@
-// What has the server draw the sheet again: searching, acting on ticked cards, and moving a card.
+// The actions that reload the sheet from the server: searching, acting on ticked cards, and moving a card.
 
 import * as outbox from "./outbox.js";
 import * as rows from "./rows.js";
-import { editor, freshToken, showTrouble } from "./server.js";
+import { editor, freshToken, showProblem } from "./server.js";
 
 const sheet = document.getElementById("sheet");
 const filter = document.getElementById("filter");
 const form = () => document.getElementById("selected");
-const ticks = () => [...sheet.querySelectorAll("[name=card]")];
-const ticked = () => ticks().filter((tick) => tick.checked).map((tick) => tick.value);
+const checkboxes = () => [...sheet.querySelectorAll("[name=card]")];
+const selectedUids = () => checkboxes().filter((checkbox) => checkbox.checked).map((checkbox) => checkbox.value);
 let queue = Promise.resolve();
 
-// Requests take turns, and each waits for the outbox, so that none draws older texts than those on the page.
-function inTurn(work) {
-  queue = queue.then(outbox.flush).then(work).catch(() => showTrouble(outbox.trouble ?? { kind: "failed" }));
+// Requests run one at a time, each after flushing the outbox, so that none renders older texts than those on the page.
+function enqueue(work) {
+  queue = queue.then(outbox.flush).then(work).catch(() => showProblem(outbox.lastError ?? { kind: "failed" }));
   return queue;
 }
 
-async function draw(address, body) {
+async function reload(address, body) {
   const saves = [];
   const listening = new AbortController();
   outbox.events.addEventListener("outcome", ({ detail }) => saves.push(detail), listening);
@@ -29,23 +29,23 @@ async function draw(address, body) {
     swap(await response.text(), saves);
     shown.searchParams.delete("undo");
     history.replaceState(null, "", shown);
-    showTrouble(outbox.concern());
+    showProblem(outbox.currentProblem());
   } finally {
     listening.abort();
   }
 }
 
 function swap(html, saves) {
-  const [field, kept] = [document.activeElement, new Set(ticked())];
+  const [field, kept] = [document.activeElement, new Set(selectedUids())];
   const [within, uid] = [sheet.contains(field), field.closest("tr")?.dataset.uid];
   const at = [...rows.body().children].indexOf(field.closest("tr"));
   const heights = new Map([...rows.body().children].map((row) => [row.dataset.uid, row.getBoundingClientRect().height]));
   sheet.innerHTML = html;
-  rows.adopt(saves);
+  rows.activate(saves);
   // Rows off the screen are not laid out, so without their old heights the page would jump.
   for (const row of rows.body().children) row.style.containIntrinsicHeight = `auto ${heights.get(row.dataset.uid) ?? 48}px`;
-  for (const tick of ticks()) tick.checked = kept.has(tick.value);
-  count();
+  for (const checkbox of checkboxes()) checkbox.checked = kept.has(checkbox.value);
+  showSelectionCount();
   dismissSoon();
   if (!within) return;
   const same = uid && rows.fieldOf(rows.rowOf(uid), field.dataset.cell);
@@ -71,7 +71,7 @@ export function announce(text) {
 
 export function search() {
   const query = new URLSearchParams([...new FormData(filter)].filter(([, text]) => text));
-  return inTurn(() => draw(`${editor.dataset.edit}?${query}`));
+  return enqueue(() => reload(`${editor.dataset.edit}?${query}`));
 }
 
 export function showAll() {
@@ -81,19 +81,19 @@ export function showAll() {
 
 function act(fields) {
   const address = form().getAttribute("action");
-  return inTurn(async () => {
+  return enqueue(async () => {
     const gone = fields.get("action") === "delete" ? fields.getAll("card") : fields.getAll("delete");
-    if (outbox.trouble && outbox.trouble.kind !== "refused") throw outbox.trouble;
+    if (outbox.lastError && outbox.lastError.kind !== "refused") throw outbox.lastError;
     outbox.discard(gone);
-    await draw(address, fields);
+    await reload(address, fields);
     outbox.events.dispatchEvent(new Event("acted"));
   });
 }
 
-let typing;
+let searchTimer;
 filter.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(search, 250);
+  clearTimeout(searchTimer);
+  searchTimer = setTimeout(search, 250);
 });
 filter.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -108,27 +108,27 @@ sheet.addEventListener("submit", (event) => {
   act(fields);
 });
 
-// Ticking
+// Selecting cards
 
-function count() {
-  const [label, picked] = [document.getElementById("picked"), ticked().length];
+function showSelectionCount() {
+  const [label, picked] = [document.getElementById("picked"), selectedUids().length];
   label.textContent = label.dataset.label.replace("{count}", form().elements.all?.checked ? label.dataset.total : picked);
   const all = sheet.querySelector("[data-pick-page]");
-  all.checked = picked > 0 && picked === ticks().length;
+  all.checked = picked > 0 && picked === checkboxes().length;
   all.indeterminate = picked > 0 && !all.checked;
 }
 
-let lastTick;
+let lastClicked;
 sheet.addEventListener("click", ({ target, shiftKey }) => {
   if (target.matches("[data-dismiss]")) target.closest(".toast").remove();
   if (!target.matches("[name=card], [name=all], [data-pick-page]")) return;
-  const [from, to] = [ticks().indexOf(lastTick), ticks().indexOf(target)];
-  let run = ticks();
+  const [from, to] = [checkboxes().indexOf(lastClicked), checkboxes().indexOf(target)];
+  let run = checkboxes();
   if (to >= 0) run = shiftKey && from >= 0 ? run.slice(Math.min(from, to), Math.max(from, to) + 1) : [];
-  for (const tick of run) tick.checked = target.checked;
+  for (const checkbox of run) checkbox.checked = target.checked;
   if (!target.checked && form().elements.all) form().elements.all.checked = false;
-  lastTick = target;
-  count();
+  lastClicked = target;
+  showSelectionCount();
 });
 
 // Enter in a tick box would press the form's first button, which deletes a card.
@@ -136,13 +136,13 @@ sheet.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
 });
 
-// Moving
+// Moving cards
 
-function place(row, where, anchor) {
+function moveRow(row, where, anchor) {
   return act(new URLSearchParams({ action: where, card: row.dataset.uid, ...(anchor && { anchor: anchor.dataset.uid }) }));
 }
 
-export const nudge = (row, downward) => place(row, downward ? "down" : "up");
+export const nudge = (row, downward) => moveRow(row, downward ? "down" : "up");
 
 sheet.addEventListener("pointerdown", (start) => {
   if (!start.target.matches(".grip")) return;
@@ -160,8 +160,8 @@ sheet.addEventListener("pointerdown", (start) => {
     dragging.abort();
     row.classList.remove("dragged");
     if (row.nextElementSibling === before) return;
-    if (row.nextElementSibling) place(row, "above", row.nextElementSibling);
-    else place(row, "below", row.previousElementSibling);
+    if (row.nextElementSibling) moveRow(row, "above", row.nextElementSibling);
+    else moveRow(row, "below", row.previousElementSibling);
   };
   row.classList.add("dragged");
   addEventListener("pointermove", follow, dragging);

@@ -1,4 +1,4 @@
-// This browser's storage, where unsaved typing waits. It is written at every key, since iOS gives a page no warning
+// Keeps unsaved edits in localStorage. It is written on every keystroke, since iOS gives a page no warning
 // before it closes.
 
 export function store(name, text) {

@@ -1,4 +1,4 @@
-// Draws the time that is left. It goes by the server's clock, so the phone's may be as wrong as it likes.
+// Draws the time that is left. It uses the server's clock, so the phone's own may be wrong.
 
 let serverAhead = 0;
 
@@ -14,7 +14,7 @@ export function draw() {
   const seconds = Math.ceil(left / 1000);
   if (timer.dataset.seconds === String(seconds)) return;
   timer.dataset.seconds = seconds;
-  // The bar takes a second to slide to where it is told.
+  // The bar's transition takes a second, so aim one second ahead.
   timer.style.setProperty("--left", (Math.max(0, seconds - 1) * 1000) / timer.dataset.total);
   timer.classList.toggle("short", left < Math.min(10_000, timer.dataset.total / 3));
 }

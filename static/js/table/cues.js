@@ -1,18 +1,18 @@
-// Tells a player that something has happened: in words for a screen reader, and by sound and buzz if they like.
+// Signals changes to the player: screen-reader announcements, scrolling, confetti, and optional sound and vibration.
 
 import { celebrate } from "./confetti.js";
 
-const NEWS_SHOWN = 6000;
+const NEWS_SHOWN_MS = 6000;
 const WON = "#table:has([data-phase=reveal]) .chair .points:not(.lost), .podium .winner";
 const announcer = document.getElementById("announcer");
 const sound = document.getElementById("sound");
 const title = document.title;
 let audio;
 let { phase } = document.getElementById("status").dataset;
-let mine = document.querySelector("#status[data-yours]") !== null;
-let said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
+let myTurn = document.querySelector("#status[data-yours]") !== null;
+let announced = new Set(announcements(Array.from(document.querySelectorAll("#table [data-v]"))));
 
-function sayings(regions) {
+function announcements(regions) {
   const wanted = "[data-say], .so-far > :first-child, #chat li:first-child, #status h1, #status[data-yours] p";
   return regions.flatMap((region) => Array.from(region.querySelectorAll(wanted), (part) => part.innerText.trim()));
 }
@@ -21,39 +21,39 @@ function sentence(text) {
   return text.replace(/\s+/g, " ").replace(/[^.!?…。！？]$/u, "$&.");
 }
 
-export function tell(changed) {
-  const news = sayings(changed).filter((text) => !said.has(text));
-  said = new Set(sayings(Array.from(document.querySelectorAll("#table [data-v]"))));
+export function signalChanges(changed) {
+  const news = announcements(changed).filter((text) => !announced.has(text));
+  announced = new Set(announcements(Array.from(document.querySelectorAll("#table [data-v]"))));
   if (news.length) announcer.textContent = news.map(sentence).join(" ");
-  for (const region of changed.filter(({ id }) => id === "news" || (id === "chat" && !inSight(document.getElementById(id))))) {
+  for (const region of changed.filter(({ id }) => id === "news" || (id === "chat" && !isInView(document.getElementById(id))))) {
     region.classList.add("fresh");
-    setTimeout(() => region.removeAttribute("class"), NEWS_SHOWN);
+    setTimeout(() => region.removeAttribute("class"), NEWS_SHOWN_MS);
   }
-  const was = mine;
-  mine = document.querySelector("#status[data-yours]") !== null;
-  document.title = mine ? `● ${title}` : title;
+  const wasMyTurn = myTurn;
+  myTurn = document.querySelector("#status[data-yours]") !== null;
+  document.title = myTurn ? `● ${title}` : title;
   const status = document.getElementById("status");
-  const [earlier, turned] = [phase, phase !== status.dataset.phase];
+  const [earlierPhase, phaseChanged] = [phase, phase !== status.dataset.phase];
   phase = status.dataset.phase;
-  if (mine && !was && sound?.checked) chime();
-  if (turned && earlier !== "paused" && document.querySelector(WON)) celebrate();
+  if (myTurn && !wasMyTurn && sound?.checked) chime();
+  if (phaseChanged && earlierPhase !== "paused" && document.querySelector(WON)) celebrate();
   markOwnSeats();
   if (document.activeElement.matches("#say, #menu[open] *")) return;
-  if (mine && (turned || !was)) {
-    status.scrollIntoView({ block: inSight(document.getElementById("turn")) ? "nearest" : "start" });
+  if (myTurn && (phaseChanged || !wasMyTurn)) {
+    status.scrollIntoView({ block: isInView(document.getElementById("turn")) ? "nearest" : "start" });
     document.querySelector("#turn button")?.scrollIntoView({ block: "nearest" });
-  } else if (turned && ["lobby", "reveal", "duel", "over"].includes(phase)) {
+  } else if (phaseChanged && ["lobby", "reveal", "duel", "over"].includes(phase)) {
     scrollTo(0, 0);
     document.querySelector(".unmasked, .real")?.scrollIntoView({ block: "nearest" });
   }
 }
 
-function inSight(element) {
+function isInView(element) {
   const covered = parseFloat(getComputedStyle(document.documentElement).scrollPaddingBottom) || 0;
   return (element.querySelector("#chat li") ?? element).getBoundingClientRect().bottom <= innerHeight - covered;
 }
 
-// Everyone is sent the same score pad, so it is left to the page to point out its own people.
+// Everyone is sent the same score pad, so the page highlights this device's seats itself.
 function markOwnSeats() {
   const names = Array.from(document.querySelectorAll("#me bdi"), (name) => name.textContent);
   for (const seat of document.querySelectorAll(".seat[data-name]")) seat.classList.toggle("own", names.includes(seat.dataset.name));
@@ -64,9 +64,9 @@ markOwnSeats();
 function chime() {
   navigator.vibrate?.([80, 60, 80]);
   if (!audio) return;
-  for (const [place, pitch] of [660, 880].entries()) {
+  for (const [index, pitch] of [660, 880].entries()) {
     const [tone, volume] = [new OscillatorNode(audio, { frequency: pitch }), new GainNode(audio, { gain: 0.15 })];
-    const start = audio.currentTime + place * 0.12;
+    const start = audio.currentTime + index * 0.12;
     volume.gain.setTargetAtTime(0, start, 0.08);
     tone.connect(volume).connect(audio.destination);
     tone.start(start);
@@ -75,8 +75,8 @@ function chime() {
 }
 
 // Browsers allow sound only after a tap, and some refuse storage altogether.
-function listen() {
-  // An iPhone cannot buzz, so someone who has asked for sound gets it even with the ring switch off.
+function enableAudio() {
+  // An iPhone cannot vibrate, so someone who has asked for sound gets it even with the ring switch off.
   if (navigator.audioSession) navigator.audioSession.type = sound.checked ? "playback" : "auto";
   if (sound.checked) (audio ??= new AudioContext()).resume();
 }
@@ -88,8 +88,8 @@ if (sound) {
     sound.addEventListener("change", () => localStorage.setItem("sound", sound.checked ? "on" : "off"));
   } catch {}
   sound.addEventListener("change", () => {
-    listen();
+    enableAudio();
     if (sound.checked) chime();
   });
-  document.addEventListener("click", listen);
+  document.addEventListener("click", enableAudio);
 }

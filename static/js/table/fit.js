@@ -1,11 +1,11 @@
-// Nobody can scroll a TV. So what is on its stage is made smaller until it fits, and the oldest answers give way.
+// Fits the shared screen without scrolling, by scaling its stage down and hiding the oldest answers.
 
-const READABLE = 0.7;
-const SMALLEST = 0.25;
+const READABLE_SCALE = 0.7;
+const MIN_SCALE = 0.25;
 const STEP = 0.93;
 const stage = document.getElementById("stage");
 
-// By layout and not by scrolling size, which a card in the middle of turning would add to.
+// Not scrollHeight, which grows while a card is flipping.
 const fits = () => stage.offsetHeight <= stage.parentElement.clientHeight;
 
 function shrink(scale, least) {
@@ -16,9 +16,9 @@ function shrink(scale, least) {
 function fit() {
   const lines = Array.from(stage.querySelectorAll(".so-far > li"));
   for (const line of lines) line.hidden = false;
-  const scale = shrink(1, READABLE);
+  const scale = shrink(1, READABLE_SCALE);
   while (lines.length > 1 && !fits()) lines.pop().hidden = true;
-  shrink(scale, SMALLEST);
+  shrink(scale, MIN_SCALE);
 }
 
 new MutationObserver(fit).observe(document.getElementById("table"), { childList: true, subtree: true });

@@ -1,27 +1,27 @@
-// The line to the server: a WebSocket where one can be had, and posting and polling where it cannot.
+// The connection to the server: a WebSocket where possible, and otherwise POSTs and polling.
 // Moves go one at a time. Each has a nonce and is sent again until it is answered, so it counts once or is refused.
 
-const POLL = 1000;
-const PING = 10_000;
-const PATIENCE = 4000;
+const POLL_MS = 1000;
+const PING_MS = 10_000;
+const REPLY_TIMEOUT_MS = 4000;
 
 export class Link {
   socket = null;
   queue = [];
-  sent = null;
+  inFlight = null;
   fetching = false;
   failures = 0;
-  opened = 0;
+  timesOpened = 0;
 
   constructor({ path, csrf, onHtml, onOnline }) {
     Object.assign(this, { path, csrf, onHtml, onOnline });
-    // A socket that slept may look open and be dead, and asking it would take longer than opening another.
+    // After sleep a socket may look open but be dead, and pinging it would take longer than opening another.
     const wake = () => document.hidden || this.reconnect();
     document.addEventListener("visibilitychange", wake);
     addEventListener("online", wake);
-    addEventListener("offline", () => this.lost(this.socket));
-    setInterval(() => this.open && this.ask("ping"), PING);
-    setInterval(() => this.open || this.fetch(), POLL);
+    addEventListener("offline", () => this.onSocketLost(this.socket));
+    setInterval(() => this.open && this.sendWithTimeout("ping"), PING_MS);
+    setInterval(() => this.open || this.fetch(), POLL_MS);
     this.reconnect();
   }
 
@@ -30,85 +30,85 @@ export class Link {
   }
 
   reconnect() {
-    this.abandon();
+    this.closeSocket();
     let socket;
     try {
       socket = this.socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.path);
     } catch {
       return;
     }
-    this.waiting = setTimeout(() => this.lost(socket), 2 * PATIENCE);
+    this.replyTimer = setTimeout(() => this.onSocketLost(socket), 2 * REPLY_TIMEOUT_MS);
     socket.onopen = () => {
-      this.opened += 1;
-      this.pump();
+      this.timesOpened += 1;
+      this.sendNext();
     };
-    socket.onclose = () => this.lost(socket);
+    socket.onclose = () => this.onSocketLost(socket);
     socket.onmessage = ({ data }) => {
       this.failures = 0;
-      if (!this.sent) clearTimeout(this.waiting);
+      if (!this.inFlight) clearTimeout(this.replyTimer);
       this.onOnline(true);
       this.onHtml(data, true);
     };
   }
 
-  abandon() {
-    clearTimeout(this.retry);
-    clearTimeout(this.waiting);
+  closeSocket() {
+    clearTimeout(this.retryTimer);
+    clearTimeout(this.replyTimer);
     if (this.socket) {
       this.socket.onopen = this.socket.onclose = this.socket.onmessage = null;
       this.socket.close();
     }
-    this.socket = this.sent = null;
+    this.socket = this.inFlight = null;
   }
 
-  lost(socket) {
+  onSocketLost(socket) {
     if (socket !== this.socket) return;
-    this.abandon();
+    this.closeSocket();
     const delay = Math.min(200 * 2 ** this.failures++, 10_000);
-    this.retry = setTimeout(() => this.reconnect(), delay * (0.5 + Math.random() / 2));
+    this.retryTimer = setTimeout(() => this.reconnect(), delay * (0.5 + Math.random() / 2));
     this.fetch();
   }
 
-  ask(text) {
+  sendWithTimeout(text) {
     const socket = this.socket;
-    if (text === "ping" && this.sent) return;
-    clearTimeout(this.waiting);
-    this.waiting = setTimeout(() => this.lost(socket), PATIENCE);
+    if (text === "ping" && this.inFlight) return;
+    clearTimeout(this.replyTimer);
+    this.replyTimer = setTimeout(() => this.onSocketLost(socket), REPLY_TIMEOUT_MS);
     socket.send(text);
   }
 
-  // Resolves once the move has been answered, with whether it counted.
+  // Resolves once the move has been answered, with whether it was accepted.
   send(fields) {
     const nonce = Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
     return new Promise((resolve) => {
       this.queue.push({ fields: { ...fields, nonce }, resolve });
-      this.pump();
+      this.sendNext();
     });
   }
 
-  pump() {
-    if (this.sent || !this.queue.length) return;
+  sendNext() {
+    if (this.inFlight || !this.queue.length) return;
     if (!this.open) return this.fetch();
-    this.sent = this.queue[0];
-    this.ask(JSON.stringify(this.sent.fields));
+    this.inFlight = this.queue[0];
+    this.sendWithTimeout(JSON.stringify(this.inFlight.fields));
   }
 
   // A refusal with no nonce answers a message that the server could not read, which can only be the one in flight.
-  answered(nonce, counted) {
+  answered(nonce, accepted) {
     const move = this.queue[0];
-    if (!move || (nonce ? nonce !== move.fields.nonce : !this.sent)) return;
-    if (this.sent) clearTimeout(this.waiting);
-    this.sent = null;
-    this.queue.shift().resolve(counted);
-    this.pump();
+    if (!move || (nonce ? nonce !== move.fields.nonce : !this.inFlight)) return;
+    if (this.inFlight) clearTimeout(this.replyTimer);
+    this.inFlight = null;
+    this.queue.shift().resolve(accepted);
+    this.sendNext();
   }
 
   async fetch() {
     if (this.fetching) return;
     this.fetching = true;
-    const [move, opened] = [this.queue[0], this.opened];
+    const [move, timesOpened] = [this.queue[0], this.timesOpened];
     const abort = new AbortController();
-    const timeout = setTimeout(() => abort.abort(), 2 * PATIENCE);
+    const timeout = setTimeout(() => abort.abort(), 2 * REPLY_TIMEOUT_MS);
     let html = "";
     try {
       const response = await fetch(location.pathname, {
@@ -127,11 +127,11 @@ export class Link {
       clearTimeout(timeout);
       this.fetching = false;
     }
-    const overtaken = this.open || opened !== this.opened;
-    if (!overtaken) this.onOnline(Boolean(html));
+    const stale = this.open || timesOpened !== this.timesOpened;
+    if (!stale) this.onOnline(Boolean(html));
     if (html && this.wasDown && !this.socket) this.reconnect();
     this.wasDown = !html;
-    if (html) this.onHtml(html, !overtaken);
-    if (html && this.queue[0] !== move) this.pump();
+    if (html) this.onHtml(html, !stale);
+    if (html && this.queue[0] !== move) this.sendNext();
   }
 }

@@ -1,13 +1,13 @@
 // Makes a name smaller when it is too wide for a heading or a card, so that it can be read whole.
 
-const SMALLEST = 0.5;
+const MIN_SCALE = 0.5;
 const SLACK = 0.96;
 
 export function fitNames(within) {
   for (const name of within.querySelectorAll(":is(h1, .target, .unmasked, .cover, .names) bdi")) {
     name.style.fontSize = "";
     const scale = name.clientWidth / name.scrollWidth;
-    if (scale < 1) name.style.fontSize = `${Math.max(SMALLEST, scale * SLACK)}em`;
+    if (scale < 1) name.style.fontSize = `${Math.max(MIN_SCALE, scale * SLACK)}em`;
   }
 }
 

@@ -1,10 +1,10 @@
 // Puts the regions that the server sends into the page, without taking away focus or half-typed text.
 
-const SETTLING = 600;
+const SETTLING_MS = 600;
 
-// What was typed in a field that has left the page, as the chat's does while a round is silent.
+// Typed text by field id. It outlasts a field that leaves the page, as the chat box does while a round is silent.
 const drafts = new Map();
-let underThumb = document.querySelector("#pawn > *") ? "pawn" : "extra";
+let dockedRegion = document.querySelector("#pawn > *") ? "pawn" : "extra";
 
 function remember(region) {
   for (const input of region.querySelectorAll("input[id]")) {
@@ -19,31 +19,31 @@ function restore(region, opened) {
   for (const details of region.querySelectorAll("details[id]")) details.open = opened.get(details.id) ?? details.open;
 }
 
-// The same control in a region that has been replaced: by its id, its move, or its place among its like.
-function finder(element, region) {
+// Returns a function that finds the same control in the replaced region: by its id, its move, or its index.
+function controlFinder(element, region) {
   if (element.id) return () => document.getElementById(element.id);
   const move = element.form?.elements.move?.value;
   const controls = (within) => Array.from(within.querySelectorAll(element.tagName));
-  const place = controls(region).indexOf(element);
+  const index = controls(region).indexOf(element);
   return (fresh) => {
-    if (!move) return controls(fresh)[place];
-    const kin = (value) => value?.replace(/:(on|off)$/, "") === move.replace(/:(on|off)$/, "");
-    return controls(fresh).find((control) => kin(control.form?.elements.move?.value));
+    if (!move) return controls(fresh)[index];
+    const isSameMove = (value) => value?.replace(/:(on|off)$/, "") === move.replace(/:(on|off)$/, "");
+    return controls(fresh).find((control) => isSameMove(control.form?.elements.move?.value));
   };
 }
 
-// The pawn and the main button take turns under the thumb, and a tap meant for the one must not press the other.
-function settle(changed) {
+// The pawn and the main button share one docked spot. When one replaces the other, it briefly ignores taps.
+function guardDockedControl(changed) {
   const control = document.querySelector("#pawn > *") ?? document.querySelector("#extra > form");
   if (!control) return;
-  const earlier = underThumb;
-  underThumb = control.parentElement.id;
-  if (earlier === underThumb || !changed.some(({ id }) => id === earlier)) return;
+  const earlier = dockedRegion;
+  dockedRegion = control.parentElement.id;
+  if (earlier === dockedRegion || !changed.some(({ id }) => id === earlier)) return;
   control.classList.add("settling");
-  setTimeout(() => control.classList.remove("settling"), SETTLING);
+  setTimeout(() => control.classList.remove("settling"), SETTLING_MS);
 }
 
-// Gives the regions that changed.
+// Replaces each region whose version has changed, and returns the new elements.
 export function swap(fresh) {
   const changed = [];
   const focused = document.activeElement;
@@ -51,19 +51,19 @@ export function swap(fresh) {
     const old = document.getElementById(region.id);
     if (!old || old.dataset.v === region.dataset.v) continue;
     const opened = remember(old);
-    const find = old.contains(focused) && finder(focused, old);
+    const find = old.contains(focused) && controlFinder(focused, old);
     const selection = [focused.selectionStart, focused.selectionEnd];
     htmx.swap(old, region.outerHTML, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
     const placed = document.getElementById(region.id);
     restore(placed, opened);
     changed.push(placed);
     if (!find) continue;
-    const heir = find(placed) ?? placed.closest("details")?.querySelector("summary") ?? document.getElementById("turn");
-    heir.focus({ preventScroll: true });
-    if (heir.id === focused.id && selection[0] !== null) heir.setSelectionRange?.(...selection);
+    const nextFocus = find(placed) ?? placed.closest("details")?.querySelector("summary") ?? document.getElementById("turn");
+    nextFocus.focus({ preventScroll: true });
+    if (nextFocus.id === focused.id && selection[0] !== null) nextFocus.setSelectionRange?.(...selection);
   }
-  settle(changed);
-  const asking = changed.map((region) => region.querySelector("[data-focus]")).find(Boolean);
-  if (asking && !document.activeElement.matches("input, #menu[open] *")) asking.focus({ preventScroll: true });
+  guardDockedControl(changed);
+  const wantsFocus = changed.map((region) => region.querySelector("[data-focus]")).find(Boolean);
+  if (wantsFocus && !document.activeElement.matches("input, #menu[open] *")) wantsFocus.focus({ preventScroll: true });
   return changed;
 }

@@ -1,20 +1,21 @@
-// Makes the table live. Without this script every form still posts, and the page refreshes itself.
+// The table's entry point: sends moves and applies the server's updates.
+// Without this script every form still posts, and the page refreshes itself.
 
 import { draw, setServerTime } from "./countdown.js";
-import { tell } from "./cues.js";
+import { signalChanges } from "./cues.js";
 import "./keypad.js";
 import { Link } from "./link.js";
 import { fitNames } from "./names.js";
 import { swap } from "./regions.js";
 import "./wake-lock.js";
 
-const REFUSAL_SHOWN = 6000;
-const TARGET_SHOWN = 5000;
+const REFUSAL_SHOWN_MS = 6000;
+const TARGET_SHOWN_MS = 5000;
 const { socket, now, csrf } = document.getElementById("connection").dataset;
 const offline = document.getElementById("offline");
 const replies = document.getElementById("replies");
 const pending = new Set();
-let clearing;
+let clearReplyTimer;
 
 function onHtml(html, current) {
   const parsed = Object.assign(document.createElement("template"), { innerHTML: html }).content;
@@ -22,7 +23,7 @@ function onHtml(html, current) {
   if (current) {
     const changed = swap(sent.filter((part) => part.id !== "reply"));
     changed.forEach(fitNames);
-    tell(changed);
+    signalChanges(changed);
   }
   for (const node of parsed.childNodes) {
     if (node.nodeType === Node.COMMENT_NODE) setServerTime(Number(node.data));
@@ -30,8 +31,8 @@ function onHtml(html, current) {
   draw();
   for (const reply of sent.filter((part) => part.id === "reply")) {
     replies.replaceChildren(reply);
-    clearTimeout(clearing);
-    clearing = setTimeout(() => replies.replaceChildren(), REFUSAL_SHOWN);
+    clearTimeout(clearReplyTimer);
+    clearReplyTimer = setTimeout(() => replies.replaceChildren(), REFUSAL_SHOWN_MS);
     link.answered(reply.dataset.nonce, !reply.hasAttribute("data-refused"));
   }
 }
@@ -49,7 +50,7 @@ const link = new Link({ path: socket, csrf, onHtml, onOnline });
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.elements.move) {
-    // A form that came over the socket has no token yet.
+    // A form that came over the socket has no CSRF token yet.
     const token = Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken", value: csrf });
     return form.append(token);
   }
@@ -65,11 +66,11 @@ document.addEventListener("submit", async (event) => {
   const typed = input?.value;
   pending.add(key);
   form.setAttribute("aria-busy", "true");
-  const counted = await link.send(fields);
+  const accepted = await link.send(fields);
   pending.delete(key);
   form.removeAttribute("aria-busy");
   const field = input && document.getElementById(input.id);
-  if (counted && field?.value.startsWith(typed)) field.value = field.value.slice(typed.length);
+  if (accepted && field?.value.startsWith(typed)) field.value = field.value.slice(typed.length);
 });
 
 document.addEventListener(
@@ -77,12 +78,12 @@ document.addEventListener(
   ({ target }) => {
     if (!target.hasAttribute("data-closes")) return;
     clearTimeout(target.closing);
-    if (target.open) target.closing = setTimeout(() => (target.open = false), TARGET_SHOWN);
+    if (target.open) target.closing = setTimeout(() => (target.open = false), TARGET_SHOWN_MS);
   },
   true,
 );
 
-// After the site's own handler, which shuts any menu that was not clicked in.
+// On the window, so that it runs after the site's own handler, which shuts any menu that was not clicked in.
 addEventListener("click", ({ target }) => {
   const field = document.getElementById(target.dataset.leadsTo);
   if (!field) return;
@@ -90,6 +91,6 @@ addEventListener("click", ({ target }) => {
   field.focus();
 });
 
-// A page that Back brings out of the browser's memory may hold somebody else's secret.
+// A page restored from the back-forward cache may hold somebody else's secret.
 addEventListener("pagehide", () => document.getElementById("table").setAttribute("hidden", ""));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -1,3 +1,5 @@
+"""Groups: saving a room as one, its hosts, its later rooms and its standings."""
+
 from dataclasses import replace
 
 import pytest
@@ -157,7 +159,7 @@ def test_a_group_is_renamed_though_its_room_closes_at_that_moment(gather, make_d
 
 
 def standings_after(group, *games):
-    """Each game is its seats, as an account or none, a name and a score."""
+    """Store these games, each a list of (user or None, name, score), and return the rows of the standings."""
     for seats in games:
         game = models.Game.objects.create(key=new_key(), circle=group.circle, kind="number", ended_at=timezone.now())
         for number, (user, name, score) in enumerate(seats, 1):

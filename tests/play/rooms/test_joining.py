@@ -1,4 +1,4 @@
-"""Getting into a room, staying in it, and being put out."""
+"""Joining a room, keeping or moving a seat, and being removed."""
 
 from datetime import timedelta
 from types import SimpleNamespace
@@ -35,13 +35,13 @@ def code(room):
     return room.split("/")[2]
 
 
-def knock(room, name, client=None):
-    """Why this person was kept out, if they were."""
+def join_error(room, name, client=None):
+    """Try to join, and return the text of the page that refuses it, or "" on success."""
     response = (client or Client()).post(room, {"name": name})
     return "" if response.status_code == 302 else Page(response.text).says("main")
 
 
-def seated(person):
+def player_names(person):
     return list(person.look().scores)
 
 
@@ -80,7 +80,7 @@ def test_too_many_wrong_codes_shut_out_strangers_at_that_address_and_not_the_par
 
     assert [Client().get("/r/AAAAA/").status_code for _ in range(4)] == [404, 404, 404, 429]
 
-    # A right code answers as a wrong one does, or the limit would hide nothing.
+    # A right code gets the same response as a wrong one, or codes could still be guessed.
     for path in ("", "screen/", "qr.svg", "setup/", "seat/x/"):
         assert Client().get(room + path).status_code == 429
     assert people[1].look().phase == "lobby"
@@ -90,13 +90,13 @@ def test_too_many_wrong_codes_shut_out_strangers_at_that_address_and_not_the_par
 @pytest.mark.parametrize("name", ["Bo", " bO ", "Ｂｏ", "B\u200bo"])
 def test_a_taken_name_gets_a_message_and_never_the_seat(people, room, name):
     newcomer = Client()
-    assert "already called" in knock(room, name, newcomer)
+    assert "already called" in join_error(room, name, newcomer)
     assert Page(newcomer.get(room).text).phase is None
-    assert seated(people[1]) == ["Ana", "Bo", "Cy"]
+    assert player_names(people[1]) == ["Ana", "Bo", "Cy"]
 
 
 def test_a_name_that_is_blank_or_too_long_is_refused_and_kept_in_the_box(room):
-    assert "Type a name" in knock(room, " \u200b\0")
+    assert "Type a name" in join_error(room, " \u200b\0")
     page = Page(Client().post(room, {"name": "x" * 25}).text)
     assert "24 characters" in page.says("#error")
     assert page.all("#name")[0].value == "x" * 25
@@ -106,7 +106,7 @@ def test_a_second_tab_or_a_second_tap_on_join_is_the_same_seat(people, room):
     bo = people[1]
     assert bo.post(room, {"move": "join", "name": "Other"}).status_code == 302
     assert bo.look().says("#me bdi") == "Bo"
-    assert seated(bo) == ["Ana", "Bo", "Cy"]
+    assert player_names(bo) == ["Ana", "Bo", "Cy"]
 
 
 def test_a_guest_who_signs_in_keeps_the_seat_finds_it_on_other_devices_and_keeps_it_on_signing_out(
@@ -168,11 +168,11 @@ def test_a_seat_link_that_is_replaced_altered_old_or_for_another_room_does_nothi
 def test_a_locked_room_keeps_out_newcomers_and_screens_until_it_is_unlocked(people, room):
     ana, bo, _ = people
     ana.move("lock::on")
-    assert "locked" in knock(room, "Di")
+    assert "locked" in join_error(room, "Di")
     assert Client().get(f"{room}screen/").status_code == 403
     assert bo.client.get(f"{room}screen/").status_code == 200
     ana.move("lock::off")
-    assert not knock(room, "Di")
+    assert not join_error(room, "Di")
 
 
 def test_someone_removed_may_come_back_and_someone_banned_may_not_even_on_another_device(people, room, stranger):
@@ -183,11 +183,11 @@ def test_someone_removed_may_come_back_and_someone_banned_may_not_even_on_anothe
 
     assert not ana.move("remove:2") + ana.move("ban:3")
 
-    assert seated(ana) == ["Ana"]
+    assert player_names(ana) == ["Ana"]
     assert bo.client.get(room, headers={"HX-Request": "true"}).status_code == 205
-    assert not knock(room, "Bo", bo.client)
+    assert not join_error(room, "Bo", bo.client)
     for client in (cy.client, other_device):
-        assert "removed you" in knock(room, "Not Cy", client)
+        assert "removed you" in join_error(room, "Not Cy", client)
         assert client.get(f"{room}screen/").status_code == 403
 
 
@@ -213,7 +213,7 @@ def test_the_host_reorders_seats_and_hands_over_and_nobody_else_can(people, room
     ana.move("earlier:3")
     ana.move("crown:2")
 
-    assert seated(cy) == ["Ana", "Cy", "Bo"]
+    assert player_names(cy) == ["Ana", "Cy", "Bo"]
     assert ana.move("start:0") == "Only the host can do that."
     assert not bo.move("start")
 
@@ -322,7 +322,7 @@ def test_a_device_whose_seat_has_moved_is_told_so(people):
     assert people[1].look().says("main .notice") == "Your seat is on another device."
 
 
-def ways_back(client):
+def room_links_on_home_page(client):
     return [link.get("href") for link in Page(client.get("/").text).all(".way-back a")]
 
 
@@ -331,28 +331,30 @@ def test_the_home_page_leads_back_to_the_newest_practice_that_is_not_over(starte
     for _ in range(3):
         earlier, alone.room = alone.room, alone.post("/practise/", {}).headers["location"]
         alone.look()
-    assert ways_back(alone.client) == [alone.room]
+    assert room_links_on_home_page(alone.client) == [alone.room]
     assert not alone.move("stop")
-    assert ways_back(alone.client) == [earlier]
+    assert room_links_on_home_page(alone.client) == [earlier]
 
 
 def test_the_home_page_leads_guests_and_accounts_back_for_as_long_as_they_have_a_seat(people, room, owner):
     ana, bo, cy = people
     laptop = Client()
     laptop.force_login(owner)
-    assert [ways_back(client) for client in (ana.client, laptop, bo.client, Client())] == [[room]] * 3 + [[]]
+    assert [room_links_on_home_page(client) for client in (ana.client, laptop, bo.client, Client())] == [[room]] * 3 + [
+        []
+    ]
 
     bo.move("leave")
-    assert (ways_back(bo.client), ways_back(cy.client)) == ([], [room])
+    assert (room_links_on_home_page(bo.client), room_links_on_home_page(cy.client)) == ([], [room])
     ana.post(f"{room}close/", {})
-    assert ways_back(cy.client) == ways_back(laptop) == []
+    assert room_links_on_home_page(cy.client) == room_links_on_home_page(laptop) == []
 
 
 def test_the_home_page_lists_a_guests_rooms_newest_first_and_shows_no_hidden_code(people, room, code, make_deck):
     ana, bo, _ = people
     ana.move("hide::on")
     second = HttpPlayer(bo.client, "Bo", ana.host(make_deck(20).slug)).join().room
-    assert ways_back(bo.client) == [second, room]
+    assert room_links_on_home_page(bo.client) == [second, room]
     assert code not in Page(bo.client.get("/").text).says("main")
 
 
@@ -360,9 +362,9 @@ def test_the_home_page_lists_a_guests_rooms_newest_first_and_shows_no_hidden_cod
 def test_a_spoilt_list_of_seats_is_ignored(people, code, cookie):
     bo = people[1]
     bo.client.cookies["parlour_seats"] = cookie.format(code=code)
-    assert ways_back(bo.client) == []
+    assert room_links_on_home_page(bo.client) == []
     assert bo.look().phase == "lobby"
-    assert ways_back(bo.client) == [bo.room]
+    assert room_links_on_home_page(bo.client) == [bo.room]
 
 
 def test_the_join_box_takes_a_whole_message_a_groups_link_and_a_seats_link(people, room):
@@ -383,6 +385,6 @@ def test_a_device_that_has_a_seat_is_warned_before_it_takes_a_second(people):
 
 @pytest.mark.parametrize("name", ["B\u034fo", "Bo\ufe00", "\N{CYRILLIC CAPITAL LETTER VE}o", "\u202eBo"])
 def test_a_name_that_looks_like_a_players_is_offered_a_way_to_ask_for_that_seat(room, name):
-    said = knock(room, name)
+    said = join_error(room, name)
     assert "already called Bo." in said
     assert "Ask for my seat" in said

@@ -1,3 +1,5 @@
+"""Practising against computer players."""
+
 from django.test import Client
 
 from tests.support.http_players import HttpPlayer

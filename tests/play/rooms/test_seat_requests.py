@@ -1,4 +1,4 @@
-"""Asking for one's seat from another browser, a screen at a locked room, and a group's hosts, through the pages."""
+"""The pages for asking for a seat from another browser, for a screen at a locked room, and for a group's hosts."""
 
 import pytest
 from django.test import Client
@@ -24,7 +24,7 @@ def ask(room, name, client=None):
     return person
 
 
-def answers(host):
+def offered_moves(host):
     return [form.move for form in host.look().forms("#offers")]
 
 
@@ -37,7 +37,7 @@ def test_someone_whose_name_is_taken_can_ask_for_the_seat_and_the_old_browser_lo
     assert "asking for Bo’s seat" in ana.look().says("#offers")
     assert not old.look().says("#offers")
 
-    yes, _ = answers(ana)
+    yes, _ = offered_moves(ana)
     assert not ana.move(yes)
 
     assert new.client.get(ana.room + "?asked").headers["location"] == ana.room
@@ -49,7 +49,7 @@ def test_someone_whose_name_is_taken_can_ask_for_the_seat_and_the_old_browser_lo
 def test_a_request_that_is_refused_says_so_and_moves_nothing(people):
     ana, bo, _ = people
     stranger = ask(ana.room, "Bo")
-    ana.move(answers(ana)[1])
+    ana.move(offered_moves(ana)[1])
     assert "did not give you that seat" in stranger.look("?asked").says("main")
     assert bo.look().phase == "lobby"
 
@@ -58,9 +58,9 @@ def test_a_request_ends_when_it_is_taken_back_or_the_seat_is_given_up(people):
     ana, _, cy = people
     ask(ana.room, "Bo").post(ana.room, {"ask": ""})
     ask(ana.room, "Cy")
-    assert len(answers(ana)) == 2
+    assert len(offered_moves(ana)) == 2
     cy.move("leave")
-    assert answers(ana) == []
+    assert offered_moves(ana) == []
 
 
 def test_a_seat_can_be_asked_for_in_a_locked_room_but_not_by_someone_banned(people):
@@ -70,9 +70,9 @@ def test_a_seat_can_be_asked_for_in_a_locked_room_but_not_by_someone_banned(peop
     assert HttpPlayer(Client(), "Bo", ana.room).look().all("input[name=ask]")
     assert "Nobody here has that name" in Page(ask(ana.room, "Zed").answer.text).says("main")
     ask(ana.room, "Bo", cy.client)
-    assert answers(ana) == []
+    assert offered_moves(ana) == []
     ask(ana.room, "Bo")
-    assert len(answers(ana)) == 2
+    assert len(offered_moves(ana)) == 2
 
 
 def test_many_requests_do_not_fill_the_hosts_page(people):
@@ -96,10 +96,10 @@ def test_a_screen_at_a_locked_room_waits_for_the_hosts_answer(people):
     refused, admitted = (HttpPlayer(Client(), "TV", ana.room) for _ in range(2))
     for screen, answer in ((refused, 1), (admitted, 0)):
         assert "has been asked to let this screen in" in screen.look("screen/").says("main")
-        ana.move(answers(ana)[answer])
+        ana.move(offered_moves(ana)[answer])
     assert "did not let this screen in" in refused.look("screen/?asked").says("main")
     assert admitted.look("screen/").phase == "lobby"
-    assert answers(ana) == []
+    assert offered_moves(ana) == []
 
 
 def test_removing_takes_a_second_step_that_needs_no_script(people):

@@ -1,3 +1,5 @@
+"""Whole games played over plain HTTP."""
+
 import pytest
 
 from play.models import Game

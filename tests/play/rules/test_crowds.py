@@ -1,3 +1,5 @@
+"""Rooms that are split into several tables."""
+
 import random
 from dataclasses import replace
 

@@ -21,7 +21,7 @@ def names(driver):
 
 
 def down_for(driver, seconds):
-    """What a new process submits after the only one has been killed."""
+    """Simulate an outage: send the events that a new process submits after the only one has been killed."""
     start = driver.now
     driver.now += seconds * SECOND_MS
     driver.send(ProcessDied(PROCESS, start))

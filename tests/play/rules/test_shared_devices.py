@@ -1,3 +1,5 @@
+"""Several players on one device."""
+
 from tests.support.rules_driver import TV, HeadDriver, NumbersDriver
 
 
