@@ -22,8 +22,8 @@ LIVE_MARKERS = ("browser", "own_database", "slow")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "live: starts a server, a browser or another program, and so belongs to `make test-live`")
-    config.addinivalue_line("markers", "slow: takes many seconds by its size, and so belongs to `make test-live`")
+    config.addinivalue_line("markers", "live: starts a server, a browser or another program; run by `make test-live`")
+    config.addinivalue_line("markers", "slow: takes many seconds; run by `make test-live`")
 
 
 @pytest.hookimpl(tryfirst=True)
