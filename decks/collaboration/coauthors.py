@@ -1,4 +1,4 @@
-"""Inviting, accepting and removing co-authors, and handing a deck over."""
+"""Inviting, accepting and removing co-authors, and transferring a deck's ownership."""
 
 from django.urls import reverse
 from django.utils import timezone
@@ -18,14 +18,15 @@ MAX_COAUTHORS = 50
 
 
 def get_or_create_coauthor(deck: Deck, user: User) -> tuple[CoAuthor, bool]:
-    """Under the lock."""
-    access.check_active(deck)
-    if user.pk == deck.owner_id:
-        raise Refused(_("%(name)s owns this deck.") % {"name": user.username}, field="name")
-    place, made = CoAuthor.objects.get_or_create(deck=deck, user=user)
-    if made and deck.coauthors.count() > MAX_COAUTHORS:
-        raise Refused(_("A deck has at most %(limit)d co-authors.") % {"limit": MAX_COAUTHORS}, field="name")
-    return place, made
+    """The user's co-author row, and whether it is new. Refuses the owner, and a deck that has too many."""
+    with working_copy.locked(deck):
+        access.check_active(deck)
+        if user.pk == deck.owner_id:
+            raise Refused(_("%(name)s owns this deck.") % {"name": user.username}, field="name")
+        coauthor, created = CoAuthor.objects.get_or_create(deck=deck, user=user)
+        if created and deck.coauthors.count() > MAX_COAUTHORS:
+            raise Refused(_("A deck has at most %(limit)d co-authors.") % {"limit": MAX_COAUTHORS}, field="name")
+    return coauthor, created
 
 
 def invite(*, deck: Deck, name: str, by: User) -> User:
@@ -33,8 +34,8 @@ def invite(*, deck: Deck, name: str, by: User) -> User:
     if user is None:
         raise Refused(_("Nobody here has the username “%(name)s”.") % {"name": name}, field="name")
     with working_copy.locked(deck):
-        _place, made = get_or_create_coauthor(deck, user)
-        if not made:
+        _coauthor, created = get_or_create_coauthor(deck, user)
+        if not created:
             raise Refused(_("%(name)s has already been invited.") % {"name": user.username}, field="name")
         message = gettext_noop("%(name)s invites you to write a deck together.")
         notify(user=user, message=message, url=reverse("decks:mine"), name=by.username)
@@ -42,15 +43,15 @@ def invite(*, deck: Deck, name: str, by: User) -> User:
 
 
 def accept(*, deck: Deck, user: User, link: InviteLink | None = None) -> None:
-    """Take up an invitation by name, or the deck's invitation link."""
+    """Accepts a personal invitation or, with `link`, the deck's invitation link."""
     with working_copy.locked(deck):
         invitation = InviteLink.objects.filter(pk=link.pk) if link else deck.coauthors.filter(user=user)
         if not invitation.exists():
             raise Refused(_("This invitation has been withdrawn."))
-        place, _made = get_or_create_coauthor(deck, user)
-        if place.accepted_at is None:
-            place.accepted_at = timezone.now()
-            place.save(update_fields=["accepted_at"])
+        coauthor, _created = get_or_create_coauthor(deck, user)
+        if coauthor.accepted_at is None:
+            coauthor.accepted_at = timezone.now()
+            coauthor.save(update_fields=["accepted_at"])
             if deck.owner:
                 message = gettext_noop("%(name)s is now a co-author of “%(title)s”.")
                 url = reverse("decks:sharing", args=[deck.slug])
@@ -58,13 +59,16 @@ def accept(*, deck: Deck, user: User, link: InviteLink | None = None) -> None:
 
 
 def leave(*, deck: Deck, user: User) -> None:
-    """Also declines an invitation. Versions that are already published keep their credit."""
+    """Removes the user as a co-author, or declines their invitation. Published versions still credit them."""
     with working_copy.locked(deck):
         deck.coauthors.filter(user=user).delete()
 
 
 def remove(*, deck: Deck, user: User) -> None:
-    """The invitation link goes with a co-author, since they could come back by it."""
+    """Removes a co-author or withdraws an invitation.
+
+    Removing a co-author also deletes the invitation link, since they could rejoin through it.
+    """
     with working_copy.locked(deck):
         if deck.coauthors.filter(user=user, accepted_at__isnull=False).exists():
             InviteLink.objects.filter(deck=deck).delete()
@@ -83,17 +87,18 @@ def set_invite_link(*, deck: Deck, on: bool) -> None:
 
 
 def make_owner(deck: Deck, user: User) -> None:
-    """Under the lock."""
-    deck.coauthors.filter(user=user).delete()
-    deck.owner = user
-    deck.save(update_fields=["owner"])
-    listing.refresh(deck)
-    url = reverse("decks:edit", args=[deck.slug])
-    notify(user=user, message=gettext_noop("You now own “%(title)s”."), url=url, title=deck.title)
+    """Makes the user the deck's owner and notifies them, without checking their quota."""
+    with working_copy.locked(deck):
+        deck.coauthors.filter(user=user).delete()
+        deck.owner = user
+        deck.save(update_fields=["owner"])
+        listing.refresh(deck)
+        url = reverse("decks:edit", args=[deck.slug])
+        notify(user=user, message=gettext_noop("You now own “%(title)s”."), url=url, title=deck.title)
 
 
 def transfer_ownership(*, deck: Deck, by: User, to: User) -> None:
-    """A co-author becomes the owner, and the owner a co-author."""
+    """Makes a co-author the owner, and the owner a co-author."""
     with working_copy.locked(deck):
         access.check_active(deck)
         joined = deck.coauthors.filter(user=to, user__is_active=True, accepted_at__isnull=False)

@@ -1,4 +1,4 @@
-"""Forking a deck, and gathering cards from one deck into another."""
+"""Forking a deck, and copying cards from one deck into another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,13 +23,13 @@ def check_may_copy(user: User, source: Deck | Version) -> None:
 
 
 def inherited_license(user: User, source: Deck | Version) -> str:
-    """The licence that binds a copy. Authors are bound only by what they borrowed themselves."""
+    """The licence whose terms a copy must keep. A deck's own authors are bound only by what it borrowed."""
     deck = source.deck if isinstance(source, Version) else source
     return licensing.strictest(deck.borrowed_license, "" if access.is_author(user, deck) else source.license)
 
 
 def fork(*, version: Version, by: User, adult: bool) -> Deck:
-    """A private deck of one's own, with the cards of the version that one may see."""
+    """Creates a private copy of the version, with the cards that the user may see."""
     check_may_copy(by, version)
     copy, borrowed = access.pack_of(version, adult=adult), inherited_license(by, version)
     if copy.license not in licensing.compatible_licenses(borrowed):
@@ -38,7 +38,7 @@ def fork(*, version: Version, by: User, adult: bool) -> Deck:
 
 
 def copy_cards(*, source: Deck | Version, cards: Sequence[pack.Card], into: Deck, by: User) -> int:
-    """Add cards from a version or a working copy, with credit. Gives how many were new to the deck."""
+    """Adds cards from a version or a working copy, and credits its authors. Returns how many were new to the deck."""
     check_may_copy(by, source)
     if source.kind != into.kind:
         raise Refused(_("These two decks are for different games."))
@@ -50,7 +50,7 @@ def copy_cards(*, source: Deck | Version, cards: Sequence[pack.Card], into: Deck
         licensing.check_compatible(deck.license, strictest)
         return {"borrowed_license": strictest, "credits": licensing.merged_credits(deck, names)}
 
-    columns(into)
+    columns(into)  # refuses an incompatible licence early; `merge_cards` checks again with the deck locked
     rows = Card.objects.filter(deck=into)
     taken = set(rows.current().values_list("uid", flat=True))
     present = set(rows.kept().values_list("standard_key", "extended_key"))
@@ -60,7 +60,7 @@ def copy_cards(*, source: Deck | Version, cards: Sequence[pack.Card], into: Deck
 
 
 def copy_to_new_deck(*, source: Version, cards: Sequence[pack.Card], title: str, by: User) -> Deck:
-    """A new deck of gathered cards."""
+    """Creates a deck from some of a version's cards, and credits its authors."""
     check_may_copy(by, source)
     borrowed = inherited_license(by, source)
     license = pack.License(borrowed or pack.License.RESERVED)
@@ -71,7 +71,7 @@ def copy_to_new_deck(*, source: Version, cards: Sequence[pack.Card], title: str,
 @dataclass(frozen=True, slots=True)
 class ForkSource:
     version: Version
-    url: str  # empty where it would give away a secret link
+    url: str  # empty if it would reveal a secret link
 
 
 def fork_source(user: Visitor, fork: Deck) -> ForkSource | None:

@@ -1,4 +1,7 @@
-"""Taking an account's name out of the credits. A credit is only a name, so an imported deck may hold a namesake's."""
+"""Removing a deleted account's name from credits.
+
+A credit is only a name, so an imported deck may credit a namesake, who must be kept.
+"""
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -9,7 +12,7 @@ from decks.models import Card, Deck, FrozenCard, Version
 
 
 def decks_crediting(user: User) -> set[int]:
-    """The decks that the account wrote in, and those that took cards and the credit for them from there."""
+    """The ids of decks that credit this user: those they wrote in, and those that copied cards from them."""
     name = user.username
     # A username is ASCII, which both databases store in JSON as it is.
     decks = Deck.objects.filter(credits__icontains=name).values_list("pk", "credits")
@@ -19,7 +22,7 @@ def decks_crediting(user: User) -> set[int]:
     joined = Q(coauthors__user=user, coauthors__accepted_at__isnull=False)
     own = Deck.objects.filter(Q(owner=user) | joined).values_list("pk", flat=True)
     published = Version.objects.filter(published_by=user).values_list("deck", flat=True)
-    # A version names its writers and its deck's credits, so a name that is not in the credits was a writer's.
+    # A version lists its own authors and the deck's credits, so a name that is not a credit is an author's.
     written = (named - credited) | {*own, *published}
 
     original = Exists(filter_same_card(first_published_in(written)))
@@ -34,12 +37,13 @@ def decks_crediting(user: User) -> set[int]:
 
 
 def first_published_in(decks: set[int]) -> QuerySet[FrozenCard]:
+    """The cards that were published in these decks before any other deck."""
     earlier = filter_same_card(FrozenCard.objects.exclude(deck__in=decks)).filter(pk__lt=OuterRef("pk"))
     return FrozenCard.objects.filter(~Exists(earlier), deck__in=decks)
 
 
 def filter_same_card(cards: QuerySet[FrozenCard]) -> QuerySet[FrozenCard]:
-    """Those with the id and the question of the outer query's card. Every kind of copy keeps both."""
+    """Filters to the cards with the id and question of the outer query's card. Every kind of copy keeps both."""
     return cards.filter(uid=OuterRef("uid"), standard_key=OuterRef("standard_key"))
 
 

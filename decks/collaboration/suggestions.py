@@ -1,4 +1,4 @@
-"""Cards and rewordings that people send to a deck's inbox."""
+"""Suggested cards and rewordings, and the Collect cards link through which guests send them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -39,7 +39,7 @@ def suggest(
         waiting = deck.suggestions.filter(FROM_ACTIVE_SENDERS).count()
         if waiting >= MAX_WAITING:
             raise Refused(_("This deck’s inbox is full. Try again once its authors have read it."))
-        if not waiting:  # one notice for a pile, not one for each card
+        if not waiting:  # notify only when the inbox was empty, not for every card
             notify_authors(deck, gettext_noop("“%(title)s” has new suggestions in its inbox."), page="decks:inbox")
         return Suggestion.objects.create(
             deck=deck,
@@ -52,7 +52,7 @@ def suggest(
 
 
 def pending(*, adult: bool) -> QuerySet[Suggestion]:
-    """What authors may see in their inboxes, oldest first."""
+    """The suggestions that authors may see in their inboxes, oldest first."""
     return access.filter_visible(Suggestion.objects.filter(FROM_ACTIVE_SENDERS), adult=adult).order_by("pk")
 
 
@@ -80,7 +80,10 @@ def duplicate_ids(deck: Deck, sent: Iterable[Suggestion], *, adult: bool) -> set
 
 
 def accept(*, suggestion: Suggestion, seen: Mapping[str, str], adult: bool) -> None:
-    """`seen` is the card that a rewording replaces, as the author was shown it."""
+    """Applies the suggestion to the working copy, and deletes it.
+
+    `seen` is the card that a rewording replaces, as the author saw it, so that a concurrent edit is detected.
+    """
     deck = suggestion.deck
     with working_copy.locked(deck):
         if not Suggestion.objects.filter(pk=suggestion.pk).delete()[0]:
@@ -107,7 +110,7 @@ def decline(*, suggestion: Suggestion) -> None:
 
 
 def set_collect_link(*, deck: Deck, brief: str, example: str) -> None:
-    """Make the deck's Collect cards link, or change what it says."""
+    """Creates the deck's Collect cards link, or changes its brief and example."""
     with working_copy.locked(deck):
         access.check_active(deck)
         CollectLink.objects.update_or_create(deck=deck, defaults={"brief": brief, "example": example})

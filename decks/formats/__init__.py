@@ -1,0 +1,1 @@
+"""Reading and writing files of cards, without Django. Start at `reading.read` and `writers.write`."""

@@ -1,4 +1,4 @@
-"""Which rows are black by a name: that of a group, of a column, of a category, or one that the person gave."""
+"""Finding the rows to mark black by a name: a group's, a column's, a category's, or one that the user chose."""
 
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
@@ -14,12 +14,15 @@ SUGGESTIVE_WORDS = frozenset({"dirty", "spicy", "naughty", "sexy", "sex", "kinky
 
 
 def white_card_rows(source: ParsedFile, rows: Mapping[int, Row], roles: Mapping[str, ColumnRole]) -> set[int]:
-    """The rows of a `white` list beside a `black` one. There, white cards are answers and black ones prompts."""
+    """The rows of a `white` list of answers beside a `black` list of prompts.
+
+    In such a file, "black" does not mean adult, and the white rows are not cards.
+    """
     colours = {index: column_names.colour_of(categories(source, row, roles)) for index, row in rows.items()}
     white = {index for index, colour in colours.items() if colour == "white"}
     cells = ((key, cell) for index in white for key, cell in rows[index].cells.items())
     texts = [text for key, cell in cells if roles[key] == ColumnRole.STANDARD for text in as_list(cell)]
-    # White cards that ask something are family cards, beside adult ones.
+    # If the white cards are questions, they are family cards and the black ones are adult.
     if not white or "black" not in colours.values() or fraction(is_question, texts) > 0.3:
         return set()
     source.add_notice(gettext_noop("The black cards were read as prompts, not as 18+. The white ones were left out."))
@@ -67,7 +70,10 @@ def rows_marked_by_name(
 def categories_above(
     source: ParsedFile, rows: Mapping[int, Row], roles: Mapping[str, ColumnRole], unread: Collection[str]
 ) -> Iterator[tuple[int, str]]:
-    """Each row under an adult category that is written once, beside its first row, as merged cells leave it."""
+    """Yields the index and category of each row that inherits an adult category from a row above.
+
+    Unmerging cells leaves a category like that, written only beside its first row.
+    """
     for key, column in source.columns.items():
         if (
             roles.get(key) != ColumnRole.IGNORED
@@ -104,7 +110,10 @@ def adult_names(
 
 
 def rows_marked_by_user(source: ParsedFile, rows: Mapping[int, Row], adjustments: Adjustments) -> set[int]:
-    """The rows that the person marked. A mark that matches none is refused, since its cards would stay family cards."""
+    """The rows that the user marked black.
+
+    A mark that matches no row is refused, since the cards that it was meant for would stay family cards.
+    """
     if not adjustments.black:
         return set()
     wanted: dict[tuple[str, str], list[tuple[str, str]]] = {}
@@ -126,7 +135,7 @@ def rows_marked_by_user(source: ParsedFile, rows: Mapping[int, Row], adjustments
 
 
 def warn_of_suggestive_names(source: ParsedFile, plain_rows: Collection[Row], roles: Mapping[str, ColumnRole]) -> None:
-    """Points out a category of family cards that the person may want to make black."""
+    """Adds a notice for the first category, such as "Spicy", that was not marked black but may deserve it."""
     for name in dict.fromkeys(name for row in plain_rows for name in categories(source, row, roles)):
         if SUGGESTIVE_WORDS.intersection(column_names.normalize(name).split()):
             source.add_notice(gettext_noop("The cards under “%(name)s” were not made black."), name=truncate(name))

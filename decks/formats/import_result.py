@@ -1,4 +1,4 @@
-"""What a person may say about how to read a file, and what reading it gives."""
+"""The options for reading a file, and the result of reading it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -11,14 +11,14 @@ CardFields = dict[str, str]  # one card as text, under the column names of our t
 
 @dataclass(frozen=True, slots=True)
 class Adjustments:
-    """Overrides for what would otherwise be worked out."""
+    """The user's overrides for what is otherwise detected."""
 
     layout: str = ""  # one of `reading.LAYOUTS`
     encoding: str = ""
     header: bool | None = None  # whether a table's first row names its columns
     roles: Mapping[str, ColumnRole] = field(default_factory=dict)  # by a column's key or its name
-    black: frozenset[tuple[str, str]] = frozenset()  # a column's key or name, or `GROUP`, and a value of it
-    mends: Mapping[int, CardFields] = field(default_factory=dict)  # by `BadRow.index`
+    black: frozenset[tuple[str, str]] = frozenset()  # a column's key or name, or `GROUP_KEY`, and a value of it
+    mends: Mapping[int, CardFields] = field(default_factory=dict)  # corrections to bad rows, by `BadRow.index`
 
 
 GROUP_KEY = "group"
@@ -29,7 +29,7 @@ class BadRow:
     index: int
     place: Location
     error: PackError
-    fields: CardFields  # as far as they could be read, to be mended
+    fields: CardFields  # as far as they could be read, for the user to correct
     black: bool = False
 
     @property
@@ -62,14 +62,14 @@ class ImportResult:
     pack: Pack  # the good rows
     bad_rows: tuple[BadRow, ...]
     notices: tuple[ImportNotice, ...]
-    form: ImportNotice
-    places: tuple[Location, ...]  # where each of the pack's cards stood
+    form: ImportNotice  # the detected format, such as "a table with commas"
+    places: tuple[Location, ...]  # where each of the pack's cards is in the file
     columns: tuple[ColumnUse, ...] = ()
     facets: tuple[Facet, ...] = ()
     suggested_kind: Kind | None = None
     is_pack: bool = False
     identified: frozenset[str] = frozenset()  # the ids that the file gave, as opposed to new ones
-    # What the file has columns for. Without `Part.STANDARD`, each card's only side is the file's Extended side.
+    # What the file has columns for. Without `CardPart.STANDARD`, each card's only side is the file's Extended side.
     parts: frozenset[CardPart] = frozenset(CardPart)
     without_adult: frozenset[str] = frozenset()  # the ids of a pack's cards that lack the key `adult`
 

@@ -1,4 +1,4 @@
-"""Checks on what any reader found: program code, markup, bare numbers and notes on a project are not cards."""
+"""Rejecting what is not a card in any reader's rows: program code, markup, bare numbers and project notes."""
 
 import re
 from collections import Counter, defaultdict
@@ -39,7 +39,7 @@ NUMBER_OR_LINK = re.compile(r"[-+]?(?!0\d)\d[\d,. ]*%?|https?://\S+")
 DEVELOPER_TERMS = re.compile(
     r"\b(?:pull requests?|(?:fork|clone) (?:this|the) (?:repo|project)\w*|git \w+|npm \w+)\b", re.IGNORECASE
 )
-MAX_LINE_LENGTH = 1000  # of a line that is looked at
+MAX_LINE_LENGTH = 1000  # only this much of a line is examined
 MAX_NOTES_ROWS = 15  # rows in a section such as "How to play"
 
 
@@ -59,7 +59,7 @@ def resembles_code(row: str) -> bool:
 
 
 def find_rows(source: ParsedFile, rows: Mapping[int, Row], roles: Mapping[str, ColumnRole]) -> set[int]:
-    """The indexes of the rows that are no cards. Refuses a file that has little else."""
+    """The indexes of the rows that are not cards. Refuses a file that has little else."""
     texts = {index: text for index, row in rows.items() if (text := lone_question(row, roles))}
     has_code = any(map(STATEMENT.fullmatch, texts.values()))
     reasons = {index: reason for index, text in texts.items() if (reason := rejection_reason(text, has_code=has_code))}
@@ -72,7 +72,7 @@ def find_rows(source: ParsedFile, rows: Mapping[int, Row], roles: Mapping[str, C
 
 
 def lone_question(row: Row, roles: Mapping[str, ColumnRole]) -> str:
-    """The row's question. Empty if it has a second side or choices too, for then it is surely meant as a card."""
+    """The row's question, or "" if it also has a second side or choices, which show that it is meant as a card."""
     cells = [(roles[key], cell) for key, cell in row.cells.items() if roles[key].startswith(("standard", "extended"))]
     match cells:
         case [(ColumnRole.STANDARD, str(text))] if not row.problem and len(text) <= MAX_LINE_LENGTH:
@@ -81,7 +81,7 @@ def lone_question(row: Row, roles: Mapping[str, ColumnRole]) -> str:
 
 
 def rejection_reason(text: str, *, has_code: bool) -> str:
-    """What a file made of such lines would seem to be. Empty for a card."""
+    """The error message for a file made of such lines, or "" if the line may be a card."""
     if NUMBER_OR_LINK.fullmatch(text):
         return NUMBERS_MESSAGE
     if ONLY_MARKUP.fullmatch(text) or html.is_only_tags(text):
@@ -96,7 +96,7 @@ def project_note_rows(rows: Mapping[int, Row], texts: Mapping[int, str]) -> list
     sections: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for index in texts:
         row = rows[index]
-        # Every sheet of a workbook is read, whatever its name.
+        # The first group is the sheet's name, which is ignored so that every sheet is read.
         sections[row.groups[1:] if row.place.unit == LocationUnit.ROW and row.place.part else row.groups].append(index)
     questions = sum(map(is_question, texts.values()))
     found = []

@@ -1,4 +1,4 @@
-"""The structure of a list, whichever reader read it: options become choices, and headings become groups.
+"""Finding a list's structure in any reader's rows: options become choices, and headings become groups.
 
 Where a line could be read either way, it stays a card, and the cards after an adult heading stay under it.
 """
@@ -33,7 +33,7 @@ class OutlineItem:
 
     row: Row
     text: str
-    is_card: bool  # so far
+    is_card: bool  # until it is found to be a heading, an option or prose
     is_alone: bool  # the row holds nothing but this text
     after_gap: bool = False
     rank: int = 0  # if it is a heading
@@ -45,17 +45,17 @@ class OutlineItem:
 
     @property
     def style(self) -> tuple[str, bool]:
-        """What headings of one rank have in common."""
+        """The heading's trailing decoration and colon, which headings of the same rank share."""
         return self.text[-1:] if self.text[-1:] in DECORATION else "", self.text.endswith((":", "："))
 
     @property
     def is_in_capitals(self) -> bool:
-        """Abbreviations such as NSFW do not count."""
+        """Whether the name is in capitals, ignoring abbreviations such as NSFW."""
         return re.sub(r"NSFW|FSK|XXX|R ?18", "", self.name).isupper()
 
     @property
     def bullet(self) -> tuple[int, str]:
-        """What the items of one list have in common."""
+        """The item's indent and kind of marker, which the items of one list share."""
         return self.row.indent, re.sub(r"\d+", "1", re.sub(r"\[.\]|[.):\s]", "", self.row.marker))
 
 
@@ -163,7 +163,7 @@ def lettered_options(question: OutlineItem, below: Sequence[OutlineItem]) -> tup
 
 
 def listed_options(question: OutlineItem, below: Sequence[OutlineItem]) -> tuple[int, list[str]] | None:
-    """The same for a short list of bullets or numbers under a question."""
+    """How many of the bulleted or numbered items below are this question's options, and their texts."""
     if (
         not below
         or not is_question(question.text)
@@ -188,7 +188,7 @@ def listed_options(question: OutlineItem, below: Sequence[OutlineItem]) -> tuple
 
 
 def find_parents(items: Sequence[OutlineItem]) -> None:
-    """Marks the items that have others indented under them. Those that only name what is under them are no cards."""
+    """Marks the items that have others indented under them. One that only names its children is not a card."""
     for at, item in enumerate(items):
         under = [other.is_card and other.row.indent >= item.row.indent + 2 for other in items[at + 1 : at + 3]]
         if item.rank or under[:1] != [True]:
@@ -207,27 +207,27 @@ def find_headings(items: Sequence[OutlineItem]) -> None:
     """Finds the headings that have no markup, and ranks them."""
     if len(items) < 2:
         return
-    looks = ListStyle.of(items)
-    free = [
+    list_style = ListStyle.of(items)
+    candidates = [
         (item, following)
         for item, following in pairwise(items)
         if item.is_alone and not (item.rank or item.is_parent or is_question(item.text) or is_link(item.row))
     ]
-    for item, following in free:
-        if looks.is_heading(item, following, is_first=item is items[0]):
+    for item, following in candidates:
+        if list_style.is_heading(item, following, is_first=item is items[0]):
             item.rank, item.is_card = SECTION_RANK, False
     has_adult = any(item.rank and column_names.is_adult_group(item.name) for item in items)
     has_sections = any(item.rank == SECTION_RANK for item in items)
-    for item, following in free:
+    for item, following in candidates:
         if has_adult:
             is_heading = column_names.is_family_group(item.name) and not has_end_mark(item.text)
         else:
             is_heading = bool(WARNING_WORDS.search(item.text[:300])) and column_names.has_adult_mark(item.text)
             is_heading &= not item.row.marker
-        is_title = item is items[0] and has_sections and looks.is_label_over_sentences(item, following)
+        is_title = item is items[0] and has_sections and list_style.is_label_over_sentences(item, following)
         if not item.rank and (is_heading or is_title):
             item.rank, item.is_card = SECTION_RANK, False
-        elif looks.is_list and item.is_card and not item.row.marker and item.after_gap and following.row.marker:
+        elif list_style.is_list and item.is_card and not item.row.marker and item.after_gap and following.row.marker:
             item.is_card = False  # prose between two lists
     rank_headings(items)
 
@@ -239,7 +239,7 @@ def is_link(row: Row) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class ListStyle:
-    """How most of a list is written, from which its headings stand out."""
+    """How most of a list's items are written. Headings are found by differing from it."""
 
     is_list: bool  # with bullets or numbers
     is_punctuated: bool
@@ -295,7 +295,7 @@ class ListStyle:
 
 
 def rank_headings(items: Sequence[OutlineItem]) -> None:
-    """A heading that is followed at once by another contains it. So does the list's title."""
+    """Ranks a heading above one that directly follows it, and the list's title above its sections."""
     outline = [item for item in items if item.rank or item.is_card]
     for item, following in reversed(list(pairwise(outline))):
         is_inferred = item.rank and not item.row.level
@@ -327,7 +327,7 @@ def grouped_rows(source: ParsedFile, items: Sequence[OutlineItem]) -> list[Row]:
     for item in items:
         line = item.row.place.number
         if 0 < end < line:
-            # One without cards may be a warning about those below it.
+            # A `<details>` without cards may be a warning about the cards below, so its headings stay in force.
             headings, end = outside if len(rows) > rows_before else headings, 0
         while starts and starts[-1] <= line:
             if (last := source.enclosed[starts.pop()]) >= line:
@@ -336,7 +336,7 @@ def grouped_rows(source: ParsedFile, items: Sequence[OutlineItem]) -> list[Row]:
             headings = [*(old for old in headings[-20:] if not ends_section(item, old)), item]
         parents = [parent for parent in parents[:20] if parent.row.indent < item.row.indent]
         if item.is_card:
-            # A black card's text is no name for a group, since not everyone may see it.
+            # A black card's text must not become a group's name, since not everyone may see it.
             groups = ("18+" if above.is_card else above.name for above in (*headings, *parents))
             item.row.groups += tuple(filter(None, groups))
             rows.append(item.row)

@@ -1,4 +1,4 @@
-"""The one reader, for the page, the API and the commands. A file's content counts for more than its name."""
+"""The entry point for reading any file: it detects the format, by content before file name, and runs that reader."""
 
 import re
 from itertools import islice
@@ -66,7 +66,7 @@ def read(
 
 
 def read_pack(value: object) -> ImportResult:
-    """A pack that is already parsed. Unlike a file, it must give its title and kind."""
+    """Reads a pack from parsed JSON. Unlike a file, it must give its title and kind."""
     source = pack.read(value)
     if "kind" not in source.details:
         raise PackError(gettext_noop("A pack needs a kind: personal or number."), field="kind")
@@ -74,6 +74,7 @@ def read_pack(value: object) -> ImportResult:
 
 
 def read_text(text: str, suffix: str, adjustments: Adjustments) -> ParsedFile:
+    """Runs the reader that `adjustments.layout` names, or detects one."""
     header = adjustments.header
     match adjustments.layout:
         case "":
@@ -93,6 +94,7 @@ def read_text(text: str, suffix: str, adjustments: Adjustments) -> ParsedFile:
 
 
 def detect_and_read(text: str, suffix: str, header: bool | None) -> ParsedFile:
+    """Runs the first reader that recognises the text. Plain lines are the fallback."""
     if OTHER_DOCUMENTS.match(text[:1000]):
         message = gettext_noop("A PDF, a web page or a formatted document cannot be read. Paste its questions instead.")
         raise PackError(message, field="file")
@@ -128,7 +130,11 @@ def read_json(text: str) -> ParsedFile:
 
 
 def read_yaml(text: str, *, only_lists: bool = False) -> ParsedFile:
-    """To YAML, prose is one long string and sentences with colons are a mapping. `only_lists` takes neither."""
+    """Reads YAML.
+
+    With `only_lists`, a lone string or a flat mapping gives no rows, since that is how YAML parses prose and sentences
+    with colons.
+    """
     value = json_yaml.parse_yaml(text)
     flat = not isinstance(value, list | dict) or (isinstance(value, dict) and json_yaml.is_flat(value))
     source = records.read(None if only_lists and flat else value, make_notice(gettext_noop("YAML")))

@@ -1,4 +1,4 @@
-"""JSON that a program sent, in a request or a reply. Unlike a file it is UTF-8, and a pack must say what it is."""
+"""Parsing JSON from an API request or response. Unlike a file it must be UTF-8, and a pack must give its kind."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from decks.pack import PackError, gettext_noop
 @dataclass(frozen=True, slots=True)
 class ParsedPack:
     reading: ImportResult
-    without_black: bool  # it says that black cards were left out of it
+    without_black: bool  # its `omitted_adult` says that black cards were left out
 
 
 def parse_json(data: bytes) -> Any:

@@ -1,1 +1,1 @@
-"""One module for each kind of file, from its bytes or text to a `Source`."""
+"""The readers, which turn each kind of file into a `ParsedFile`, and the heuristics that they share."""

@@ -1,4 +1,4 @@
-"""Anki's text export."""
+"""The reader for Anki's text export."""
 
 import re
 
@@ -71,16 +71,16 @@ def read(text: str) -> ParsedFile:
     return source
 
 
-def choose_separator(told: str, padding: str, body: str) -> str:
+def choose_separator(declared: str, padding: str, body: str) -> str:
     """The separator that the settings name, unless a spreadsheet has since saved the file with its own."""
-    separator = SEPARATORS.get(told.strip().lower(), told if len(told) == 1 else "")
+    separator = SEPARATORS.get(declared.strip().lower(), declared if len(declared) == 1 else "")
     if separator and (separator in body or not padding):
         return separator
     return padding or delimited.find_separator(body) or "\t"
 
 
 def remove_marks(source: ParsedFile) -> None:
-    """Removes Anki's marks from the rows of any reader, since its older exports have no settings to tell them by."""
+    """Removes Anki's sound and cloze marks from any reader's rows, since its older exports cannot be recognised."""
     for row in source.rows:
         for key, cell in list(row.cells.items()):
             if not isinstance(cell, str) or len(cell) > html.MAX_TEXT_LENGTH or not ("[" in cell or "{{" in cell):
@@ -97,7 +97,7 @@ def remove_marks(source: ParsedFile) -> None:
 
 
 def field_names_and_roles(settings: dict[str, str], separator: str, width: int) -> tuple[list[str], list[ColumnRole]]:
-    """The first two of a note's own fields are its sides, unless their names say otherwise."""
+    """Each column's name and role. A note's first two fields are its sides, unless their names say otherwise."""
     given = dict(enumerate(settings.get("columns", "").split(separator)[:width]))
     special = {settings.get(f"{name} column", "").strip(): name for name in ("notetype", "deck", "tags", "guid")}
     headings = [

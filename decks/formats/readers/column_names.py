@@ -1,4 +1,4 @@
-"""What people call their columns, keys and groups, in English, French, German, Spanish and Japanese."""
+"""Recognising the names of columns, keys and groups, in English, French, German, Spanish and Japanese."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from decks.formats.rows import ColumnRole
 
 @lru_cache(maxsize=2048)
 def normalize(name: str) -> str:
-    """`minAge`, `Min. age` and `MIN_ÂGE` are all `min age`."""
+    """The name in lower case, without accents or punctuation: `minAge`, `Min. age` and `MIN_ÂGE` give `min age`."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name[:120])
     name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
     return " ".join(re.findall(r"(?:[^\W_]|[+#🔞])+", unicodedata.normalize("NFC", name)))
@@ -72,7 +72,7 @@ FILLER_WORDS = frozenset(
         "section, mode, list, ones, carte, cartes, karte, karten, carta, cartas, pour, für, para, nur, solo"
     )
 )
-# In a name as `plain` spells it. Unlike the words of BLACK, these mean the same whatever stands around them.
+# Matches in a normalized name. Unlike the words of ADULT_NAMES, these mean adult in any context.
 ADULT_MARK = re.compile(
     r"nsfw|🔞|18 ?禁|成人向け|大人向け|(?<![\d+])(?:18|21) ?(?:\+(?!\d)|plus\b)|(?<![\w+])\+18\b"
     r"|\b(?:r ?18|xxx|x rated|not safe for work|adults? only|only for adults|adult content|(?:over|ab|fsk) 18s?"
@@ -136,7 +136,7 @@ OTHER_KNOWN_NAMES = name_list(
 SECTIONS = name_list(
     "category, topic, theme, section, group, round, level, catégorie, niveau, kategorie, thema, categoría, カテゴリ"
 )
-# A survey's answers start with these, and its other columns are named by its own questions.
+# A survey export's first column has one of these names, and its other columns are named by its questions.
 SURVEY_NAMES = name_list(
     "timestamp, start time, horodateur, heure de début, zeitstempel, startzeit, marca temporal, hora de inicio,"
     "タイムスタンプ, 開始時刻"
@@ -167,7 +167,7 @@ def role_and_choice(name: str) -> tuple[ColumnRole, int]:
         for suffix, known in NAMES_BY_ROLE_SUFFIX.items():
             if rest in known and (rest != spelling or rest not in ("side", "face")):
                 return ColumnRole(side + suffix), 0
-    # An unknown name with one of these in it, such as `contains_nsfw`, is safer as a flag that may be unclear.
+    # An unknown name with an adult mark, such as `contains_nsfw`, is safer read as a flag than ignored.
     if is_adult_group(name) or has_adult_mark(name):
         return ColumnRole.ADULT, 0
     return (ColumnRole.SAFE if has_safe_mark(name) else ColumnRole.IGNORED), 0
@@ -178,7 +178,7 @@ def role_of(name: str) -> ColumnRole:
 
 
 def question_name_rank(name: str) -> int:
-    """Of two columns that could be the text, the lower."""
+    """How likely the name is to be the question's column. Lower is likelier."""
     order = ("standard", "standard text", *QUESTION_NAMES)
     return min(order.index(spelling) if spelling in order else len(order) for spelling in spellings(name))
 
@@ -258,7 +258,7 @@ def is_category(name: str) -> bool:
 
 
 def colour_of(groups: Iterable[str]) -> str:
-    """`black` or `white`, if one of the groups is called so."""
+    """`black` or `white` if one of the groups has that name, or else ""."""
     return next(filter(None, map(colour_named, groups)), "")
 
 
@@ -278,4 +278,5 @@ def is_about_game(name: str) -> bool:
 
 @lru_cache(maxsize=2048)
 def is_remark(name: str) -> bool:
+    """Whether a column of this name describes or translates a card, as `Hint` and `French` do."""
     return not REMARK_WORDS.isdisjoint(normalize(name).split())

@@ -1,4 +1,4 @@
-"""Which column becomes what: by its name where it has one, and otherwise by how it reads."""
+"""Assigning a role to each column, by its name if it has one, and otherwise by its content."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ def sample_columns(records: Sequence[Record], width: int) -> list[list[str]]:
 
 
 def is_text_column(texts: Sequence[str]) -> bool:
-    """Whether a column says something of its own in each row, unlike one of numbers, flags or categories."""
+    """Whether a column holds distinct texts, and not numbers, flags or categories."""
     repetitive = (
         len(texts) > 2
         and len(set(texts)) * 3 <= len(texts) * 2
@@ -42,15 +42,15 @@ def is_flag_column(texts: Sequence[str]) -> bool:
 
 
 def add_named_columns(source: ParsedFile, headings: Sequence[str], records: Sequence[Record]) -> list[str]:
-    """Adds columns that have names to the source, and gives their keys."""
+    """Adds columns that have headings to the source, and returns their keys."""
     texts = sample_columns(records, len(headings))
     roles = [role_in_file(heading) for heading in headings]
     choices = [column_names.role_and_choice(heading[:120])[1] for heading in headings]
-    spelt = [column_names.normalize(heading) for heading in headings]
-    if ColumnRole.STANDARD in roles and {"a", "b"} <= set(spelt):
-        for at in (at for at, name in enumerate(spelt) if name in tuple("abcdefgh")):
-            roles[at], choices[at] = ColumnRole.STANDARD_CHOICES, column_names.ORDINALS[spelt[at]]
-    for at, name in enumerate(spelt):
+    normalized = [column_names.normalize(heading) for heading in headings]
+    if ColumnRole.STANDARD in roles and {"a", "b"} <= set(normalized):
+        for at in (at for at, name in enumerate(normalized) if name in tuple("abcdefgh")):
+            roles[at], choices[at] = ColumnRole.STANDARD_CHOICES, column_names.ORDINALS[normalized[at]]
+    for at, name in enumerate(normalized):
         if (
             roles[at] == ColumnRole.IGNORED
             and re.search(r"\b(adults?|explicit|mature|sexual)\b", name)
@@ -58,19 +58,19 @@ def add_named_columns(source: ParsedFile, headings: Sequence[str], records: Sequ
         ):
             roles[at] = ColumnRole.ADULT
     for side in (ColumnRole.STANDARD, ColumnRole.EXTENDED):
-        rivals = [at for at, role in enumerate(roles) if role == side]
-        rivals.sort(
+        candidates = [at for at, role in enumerate(roles) if role == side]
+        candidates.sort(
             key=lambda at: (
                 not sentences.fraction(sentences.is_words, texts[at]),
                 column_names.question_name_rank(headings[at]),
             )
         )
-        for place, at in enumerate(rivals[1:], 1):
-            if any(at in record and any(other in record for other in rivals[:place]) for record in records):
+        for place, at in enumerate(candidates[1:], 1):
+            if any(at in record and any(other in record for other in candidates[:place]) for record in records):
                 roles[at] = ColumnRole.IGNORED
     lists: list[int] = []
     if column_names.is_our_header(headings):
-        roles[spelt.index("id")] = ColumnRole.ID
+        roles[normalized.index("id")] = ColumnRole.ID
     else:
         if any(
             role == ColumnRole.IGNORED and sentences.fraction(sentences.is_question, texts[at]) > 0.5
@@ -136,7 +136,7 @@ def card_list_columns(headings: Sequence[str], texts: list[list[str]], roles: li
 
 
 def role_in_file(heading: str) -> ColumnRole:
-    """A flag counts however deep it lies in a record, as in `meta.nsfw`."""
+    """A heading's role, recognising a flag at any depth of a record, as in `meta.nsfw`."""
     role, last = column_names.role_of(heading), column_names.role_of(heading.rpartition(".")[2])
     return last if role == ColumnRole.IGNORED and last in column_names.FLAG_NAMES else role
 
@@ -152,7 +152,7 @@ def guess_question_column(
             + sentences.fraction(sentences.is_question, texts[at])
             + is_text_column(texts[at])
         )
-        # Of `question_en` and `question_fr`, the first.
+        # Columns such as `question_en` and `question_fr` score the same, so that the first wins.
         return (
             (3.5 if reads > 1.5 and column_names.mentions_question(headings[at]) else reads) * len(texts[at]) / fullest
         )
@@ -169,7 +169,10 @@ def guess_question_column(
 
 
 def add_unnamed_columns(source: ParsedFile, width: int, records: Sequence[Record]) -> list[str]:
-    """Adds columns that have only their letters: the first text is the question, and the next its other side."""
+    """Adds columns that have no headings, and returns their keys.
+
+    The first text column is the question, and the next is its Extended side.
+    """
     texts = sample_columns(records, width)
     roles = [ColumnRole.IGNORED] * width
     found = [at for at in range(width) if is_text_column(texts[at])]
@@ -195,6 +198,6 @@ def is_adult_category(texts: Sequence[str]) -> bool:
 
 
 def column_letter(position: int) -> str:
-    """As a spreadsheet names its columns."""
+    """A spreadsheet's name for the column at this position: A, B, …, AA."""
     before, last = divmod(position, 26)
     return (column_letter(before - 1) if before else "") + chr(ord("A") + last)

@@ -1,4 +1,4 @@
-"""Comments in JSON and YAML, which parsing drops, though one may be a heading such as `# NSFW`."""
+"""Finding adult marks such as `# NSFW` in JSON and YAML comments, which the parsers drop."""
 
 import json
 import re
@@ -13,7 +13,7 @@ YAML_VALUE = re.compile(r"(?:- +)*(?:[\w-]+: +)?(.*)")
 
 
 def add_groups(source: ParsedFile, text: str) -> None:
-    """Puts the cards beside an adult comment, or below one as far as the next comment, in a group of that name."""
+    """Adds an adult comment as a group to the card on its line, or to those below it up to the next comment."""
     if source.is_pack or not ("#" in text or "//" in text or "/*" in text):
         return
     groups: dict[str, str] = {}
@@ -35,7 +35,7 @@ def add_groups(source: ParsedFile, text: str) -> None:
 
 
 def values_in(line: str) -> list[str]:
-    """Each text that a line of JSON or YAML may stand for."""
+    """The strings that a line of JSON or YAML may parse to."""
     found = [line.removeprefix("- "), YAML_VALUE.sub(r"\1", line, count=1)]
     found += [value[1:-1].replace("''", "'") for value in found if value.startswith("'")]
     for string in re.findall(json_yaml.STRING, line):

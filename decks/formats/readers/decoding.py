@@ -1,4 +1,4 @@
-"""From bytes to text, whatever saved them."""
+"""Decoding a file's bytes to text, detecting the encoding unless one is given."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ import chardet
 from decks.formats.rows import MAX_FILE_BYTES, ImportNotice, make_notice, truncate
 from decks.pack import PackError, gettext_noop
 
-# With the names that editors show for them.
+# The encodings that a user may choose, with the names that text editors show.
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16-le": "UTF-16 LE",
@@ -23,13 +23,13 @@ ENCODINGS = {
 }
 # These have a byte order mark, so nobody needs to choose them.
 BOM_ENCODINGS = {"utf-8-sig": "UTF-8", "utf-16": "UTF-16", "utf-32": "UTF-32"}
-# With chardet's own names for two of them.
+# Includes chardet's own spellings of two of them.
 DISPLAY_NAMES = ENCODINGS | BOM_ENCODINGS | {"big5hkscs": "Big5", "mac-roman": "Mac Roman"}
 MOJIBAKE = re.compile("Ã[\xa0-\xbf]|â€[™œ“”¦]")
 
 
 def decode(data: bytes, encoding: str = "") -> tuple[str, list[ImportNotice]]:
-    """The text, with `\\n` for every line ending, and what had to be guessed."""
+    """The text, with `\\n` for every line ending, and notices of a guessed encoding or garbled letters."""
     text, notes = (decode_as(data, encoding), []) if encoding else detect_and_decode(data)
     text = text.lstrip("\ufeff").rstrip("\0\x1a")
     if len(re.findall("[\0-\x08\x0e-\x1a]", text[:2000])) > max(2, len(text[:2000]) // 50):

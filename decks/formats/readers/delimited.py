@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin: whether a text is a table at all, and at what it splits."""
+"""The reader for CSV, TSV and other delimited text, and the detection of its separator."""
 
 import re
 from collections.abc import Iterator
@@ -84,7 +84,7 @@ def split_quoted(text: str, at: int, cell: re.Pattern[str], blank: re.Pattern[st
     while found := cell.match(text, at):
         doubled, escaped, bare, ending = found.groups()
         if bare is None:
-            # Without its leading spaces, which elsewhere are the sign of a sentence that a comma split.
+            # Leading spaces are stripped, since they would later look like a sentence split at a comma.
             bare = (doubled.replace('""', '"') if escaped is None else escaped.replace('\\"', '"')).lstrip()
         cells.append(bare)
         at = found.end()
@@ -98,7 +98,7 @@ def split_quoted(text: str, at: int, cell: re.Pattern[str], blank: re.Pattern[st
 
 
 def find_separator(text: str, *, expected: bool = False) -> str:
-    """Empty for plain lines. `expected` says that the file's name promises a table."""
+    """The text's separator, or "" for plain lines. `expected` means that the file's extension is a table's."""
     if hint := SEPARATOR_HINT.match(text):
         return hint[1]
     sample = (len(text) > SAMPLE_LENGTH and text[:SAMPLE_LENGTH].rpartition("\n")[0]) or text[:SAMPLE_LENGTH]
@@ -129,6 +129,7 @@ def is_definition(row: str) -> bool:
 
 
 def header_strength(rows: list[str], mark: str) -> int:
+    """How many known column names the header has when split at `mark`, or 0 if that gives no header."""
     top = [
         TableLine(0, [cell.strip(' "') for cell in row.split(mark)[:MAX_COLUMNS]])
         for row in rows[: tables.HEADER_SEARCH_ROWS]
@@ -140,7 +141,7 @@ def header_strength(rows: list[str], mark: str) -> int:
 
 
 def has_tabs(text: str) -> bool:
-    """One card in a long list may be alone in having a second side, so more than a sample counts."""
+    """Whether tabs separate sides. It checks every line, since only one card of a long list may have a second side."""
     if "\t" not in text:
         return False
     rows = [lines.without_marker(row[:1000].strip()) for _, row in islice(lines.numbered_lines(text), MAX_ROWS)]
@@ -151,7 +152,7 @@ def has_tabs(text: str) -> bool:
 
 
 def is_separator_in(row: str, mark: str) -> bool:
-    """Whether the mark stands anywhere that it would not in a sentence."""
+    """Whether `mark` occurs in the row as a separator, and not only as a sentence's punctuation."""
     cells = row.strip().split(mark)
     if len(cells) > 1 and (mark == "|" or "" in cells[:-1]):
         return True
@@ -172,7 +173,10 @@ def is_cell_boundary(before: str, after: str, row: str) -> bool:
 
 
 def split_single_column(found: list[TableLine]) -> Table | None:
-    """A spreadsheet that opens a CSV with the wrong separator puts each whole row in one cell, and saves it so."""
+    """Splits a one-column table whose cells are whole CSV rows, or returns None.
+
+    A spreadsheet saves a CSV like that after opening it with the wrong separator.
+    """
     if any(len(line.filled) > 1 for line in found):
         return None
     rows = ["".join(line.cells) for line in found]

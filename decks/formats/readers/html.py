@@ -1,4 +1,4 @@
-"""HTML inside a card's text."""
+"""Stripping HTML tags and entities from a card's text."""
 
 import html
 import html.entities
@@ -20,14 +20,14 @@ MAX_TEXT_LENGTH = 20_000
 
 
 def unescape_entities(text: str) -> str:
-    """Only whole entities: `html.unescape` alone would also make `R&copy` into `R©`."""
+    """Decodes only complete entities. `html.unescape` alone would also turn `R&copy` into `R©`."""
     if "&" not in text or len(text) > MAX_TEXT_LENGTH:
         return text
     return ENTITY.sub(lambda found: html.unescape(found[0]) if is_entity(found[0]) else found[0], text)
 
 
 def is_only_tags(text: str) -> bool:
-    """Whether a line is HTML with no words. `<your name>` is a blank to fill in, and no tag."""
+    """Whether a line is HTML with no words. `<your name>` is a blank to fill in, not a tag."""
     if not text.startswith("<") or TAG.sub("", text).strip():
         return False
     return all(not name or name.startswith("/") or name.lower() in KNOWN_TAGS | PAGE_TAGS for name in TAG.findall(text))
@@ -38,11 +38,11 @@ def is_entity(text: str) -> bool:
 
 
 def strip_tags(text: str) -> tuple[str, bool]:
-    """The words, and whether pictures or sounds went with the markup."""
+    """The text without its tags, and whether any of them was a picture or a sound."""
     if len(text) > MAX_TEXT_LENGTH:
         return text, False
     words, tag, has_media = [], "", False
-    # `html.parser` would take a time that grows with the square of the number of unclosed tags.
+    # `html.parser` would take quadratic time in the number of unclosed tags.
     for at, part in enumerate(TAG.split(text)):
         if at % 2:
             tag = (part or "").lower()
@@ -54,7 +54,7 @@ def strip_tags(text: str) -> tuple[str, bool]:
 
 
 def enclosed(text: str) -> dict[int, int]:
-    """The last line of each outermost `<details>` that is closed, by its first."""
+    """Maps the first line of each closed, outermost `<details>` to its last line."""
     found, first, depth = {}, 0, 0
     for number, line in enumerate(text.split("\n"), 1):
         for closing in DETAILS.findall(line):

@@ -1,4 +1,4 @@
-"""JSON, JSON Lines and YAML, parsed into lists and dictionaries within the limits."""
+"""Parsing JSON, JSON Lines and YAML into lists and dictionaries, within the size limits."""
 
 import json
 import re
@@ -30,7 +30,7 @@ YAML_START = re.compile(
 YAML_NESTING = re.compile(r"^[^\s#-].{0,60}:[ \t]*\n\s*?(?: +[\w-]+:\s|[ ]*- )|^ *- \w+:.*\n +\w+:\s", re.MULTILINE)
 YAML_QUOTES = re.compile(r"""^- (["']).*\1(?: +#.*)?$""", re.MULTILINE)
 NUMBER = re.compile(r"-?\d{1,20}(\.\d{1,20})?")
-# YAML is parsed event by event, at a fraction of JSON's speed. 10,000 of the fullest cards are fewer.
+# YAML parses far more slowly than JSON. A deck of 10,000 of the fullest cards has fewer nodes than this.
 MAX_NODES = 350_000
 
 
@@ -61,7 +61,10 @@ def too_deep_error() -> PackError:
 
 
 def dict_keeping_duplicates(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """Where a key comes twice the last counts, and the earlier is kept under another name, to be read or reported."""
+    """A dict in which the last of duplicate keys wins.
+
+    Earlier values are kept under other names, so that they can be read or reported.
+    """
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found and found[key] != value:
@@ -100,7 +103,7 @@ def loads(text: str) -> object:
 
 
 def parse_json(text: str) -> object:
-    """One document, even with comments or trailing commas, or else one on each line."""
+    """Parses one JSON document, allowing comments and trailing commas, or else JSON Lines."""
     if sum(map(text.count, ",[{")) > MAX_CELLS:
         bare, strings = re.subn(STRING, "", text, count=MAX_CELLS)
         if strings == MAX_CELLS or sum(map(bare.count, ",[{")) > MAX_CELLS:
@@ -114,7 +117,7 @@ def parse_json(text: str) -> object:
 
 
 def to_strict_json(text: str) -> str:
-    """Without comments and trailing commas."""
+    """Removes comments and trailing commas."""
     return LENIENT_SYNTAX.sub(lambda found: found[1] or "", text)
 
 
@@ -151,7 +154,10 @@ def json_lines(text: str) -> NumberedList | None:
 
 
 def is_yaml(text: str) -> bool:
-    """By content alone. A list of dashes is YAML only where it quotes an item, since it reads as well without."""
+    """Whether the text looks like YAML.
+
+    A plain list of dashes counts only if it quotes an item, since it otherwise reads just as well as lines.
+    """
     sample = text[:20_000]
     if re.search(r"^#{2,6} |\]\(|\*\*\w", sample, re.MULTILINE) and not has_structure(sample):
         return False
@@ -172,7 +178,7 @@ def has_structure(text: str) -> bool:
 
 @dataclass(slots=True)
 class OpenCollection:
-    """A list or mapping whose end has not come yet."""
+    """A YAML list or mapping that is still being parsed."""
 
     items: NumberedList
     is_mapping: bool
@@ -182,7 +188,7 @@ class OpenCollection:
 
 
 def parse_yaml(text: str) -> object:
-    """Every value stays text, and an alias counts as all that it stands for."""
+    """Parses YAML, keeping every scalar as text. An alias counts towards the limits at its expanded size."""
     import yaml
 
     try:
@@ -199,7 +205,7 @@ def parse_yaml(text: str) -> object:
 
 
 class MalformedYAML(PackError):
-    """Not YAML, though it may still be a list."""
+    """The text is not valid YAML, though it may still be readable as plain lines."""
 
 
 def build_documents(events: Iterable[Any], text: str) -> NumberedList:
@@ -253,7 +259,7 @@ def scalar_value(event: Any, text: str, parent: OpenCollection) -> object:
 
 
 def rejoin_colon_sentences(items: NumberedList) -> NumberedList:
-    """To its writer, `- Be honest: who cuts your hair?` is a sentence, and no record."""
+    """Restores sentences such as `- Be honest: who cuts your hair?`, which YAML parses as one-key mappings."""
     pairs = {at: next(iter(item.items())) for at, item in enumerate(items) if isinstance(item, dict) and len(item) == 1}
     varied = any(isinstance(item, str) for item in items) or len({key for key, _ in pairs.values()}) > 1
     for at, (key, value) in pairs.items():

@@ -1,4 +1,4 @@
-"""Plain lines: a card each, without a list's numbers and bullets."""
+"""The reader for plain text with one card per line. It removes list numbers and bullets."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ QUOTED_LINE = re.compile(r'^"((?:[^"]++|"")*+)"[ \t]*$', re.MULTILINE)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that hold anything."""
+    """Yields each non-blank line with its number, counting from 1."""
     number, at = 1, 0
     for found in re.finditer(r"\S.*", text):
         number += text.count("\n", at, found.start())
@@ -77,9 +77,9 @@ def open_quote_error() -> PackError:
 
 
 def strip_line_quotes(source: ParsedFile, text: str, strays: set[str], *, is_table: bool) -> str:
-    """A spreadsheet saves its one column as lines, with quotes around those that hold a comma or a line end.
+    """Removes the quotes that a spreadsheet puts around lines when it saves one column.
 
-    Adds each line that starts with a stray quote to `strays`.
+    It quotes those that hold a comma or a line break. Each line that starts with a stray quote is added to `strays`.
     """
     if not is_table and not re.search(r'^"[^"\n]*+""|^"[^"\n,]*+,[^"\n]*+"$', text, re.MULTILINE):
         rows = [row for _, row in islice(numbered_lines(text), 50)]

@@ -1,4 +1,4 @@
-"""Markdown: list items and the rows of tables are cards, and headings are their groups."""
+"""The reader for Markdown: list items and table rows are cards, and headings are their groups."""
 
 import re
 from collections.abc import Sequence
@@ -35,7 +35,11 @@ MAX_ITEM_LENGTH = 2_000
 
 
 def is_markdown(text: str, *, expected: bool) -> bool:
-    """`expected` says that the file's name promises it. Where most questions are in no list, it is plain lines."""
+    """Whether to read the text as Markdown.
+
+    `expected` means that the file's extension is Markdown's. If most questions are outside lists, the text is read as
+    plain lines.
+    """
     sample = text[:30_000]
     if TABLE_RULE.search(sample):
         return True
@@ -46,9 +50,10 @@ def is_markdown(text: str, *, expected: bool) -> bool:
 
 
 def extract_code_block(text: str) -> tuple[str, str, list[Location]] | None:
-    """A list copied from a chat or a web page comes in a code block, with a remark or two around it.
+    """Extracts a list that was pasted from a chat or a web page in a code block, or returns None.
 
-    Gives the list on its own lines, the suffix that its language stands for, and the remarks.
+    The result is the list with its line numbers kept, the file suffix for the block's language, and the locations of
+    the few remarks around it.
     """
     if text.count("```") != 2 or not (found := CODE_FENCE.search(text)):
         return None
@@ -67,14 +72,14 @@ class Document:
         from markdown_it import MarkdownIt
 
         self.source = ParsedFile(make_notice(gettext_noop("Markdown")))
-        # Lists are often indented for their looks alone, which would make them code.
+        # Indented code is disabled, since lists are often indented only for appearance.
         self.blocks = MarkdownIt().enable("table").disable(["code", "inline", "html_block", "lheading"])
         self.inline = MarkdownIt().enable("strikethrough")
         self.references: dict[str, Any] = {}
         self.tokens = self.blocks.parse(text, self.references)
         self.used: set[int] = set()
 
-    def words(self, text: str) -> tuple[str, bool]:
+    def plain_text(self, text: str) -> tuple[str, bool]:
         """The text without its markup, and whether any of it lies outside links."""
         if len(text) > MAX_ITEM_LENGTH or not INLINE_MARKUP.search(text):
             return text, not re.fullmatch(r"https?://\S+", text)
@@ -82,12 +87,12 @@ class Document:
         tokens = self.inline.parseInline(MULTIPLICATION_SIGN.sub(r"\\*", text), self.references)[0].children or ()
         for token in tokens:
             depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
-            part = self.spoken(token)
+            part = self.token_text(token)
             parts.append(part)
             outside += "" if depth else part
         return "".join(parts), all(token.type != "link_open" for token in tokens) or any(map(str.isalnum, outside))
 
-    def spoken(self, token: "Token") -> str:
+    def token_text(self, token: "Token") -> str:
         if token.type == "html_inline":
             tag = re.match(r"</?(\w*)", token.content)
             name = tag[1].lower() if tag else ""
@@ -117,10 +122,10 @@ class Document:
                     self.add_table(table)
                     table = None
                 case "inline" if table is not None:
-                    table[-1].cells.append(self.words(token.content)[0])
+                    table[-1].cells.append(self.plain_text(token.content)[0])
                 case "inline" if self.tokens[at - 1].type == "heading_open" and not markers:
                     level = int(self.tokens[at - 1].tag[1])
-                    self.add_label(first, self.words(token.content)[0], level=level)
+                    self.add_label(first, self.plain_text(token.content)[0], level=level)
                 case "inline":
                     self.add_paragraph(markers, token.content.split("\n"), first)
 
@@ -135,11 +140,11 @@ class Document:
             self.used.add(at + 1)
 
     def add_paragraph(self, markers: list[str], rows: list[str], first: int) -> None:
-        """An item's first paragraph is its card. Other lines are prose, which may be a heading or an option."""
+        """Adds a list item's first paragraph as a card, and other lines as labels, which may be headings or options."""
         end, indent = 0, 4 * len(markers)
         if markers and (marker := markers[-1]):
             end = next((at for at, row in enumerate(rows) if at and is_separate_line(row.strip())), len(rows))
-            words, has_own = self.words(re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end])))
+            words, has_own = self.plain_text(re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end])))
             if has_own and words.strip():
                 cells: dict[str, Cell] = {self.source.column("A", ColumnRole.STANDARD): words}
                 self.source.add(Row(Location(LocationUnit.LINE, first + 1), cells, marker=marker, indent=indent - 4))
@@ -148,11 +153,11 @@ class Document:
             else:
                 self.add_label(first, words, indent=indent - 4, marker=marker)
         for at, row in enumerate(rows[end:], first + end):
-            self.add_label(at, self.words(row.strip())[0], indent=indent)
+            self.add_label(at, self.plain_text(row.strip())[0], indent=indent)
 
 
 def is_separate_line(row: str) -> bool:
-    """Whether a line is no part of the item above it, though Markdown would join them."""
+    """Whether a line is separate from the item above it, though Markdown would join them."""
     return bool(lines.OPTION.match(row)) or column_names.is_only_adult_mark(row)
 
 

@@ -1,4 +1,4 @@
-"""Quizlet's export, whose author chooses what stands between a card's sides and what stands between cards."""
+"""The reader for Quizlet's export, in which the user chooses the separators between sides and between cards."""
 
 import re
 from collections import Counter
@@ -9,15 +9,15 @@ from decks.formats.rows import ParsedFile, make_notice
 from decks.pack import gettext_noop
 
 SYMBOLS = re.compile(r"[-–—=~#@|;:<>/\\^&%$*+→⇒]+")
-# These separate only where a sentence would not have them.
+# These also occur in prose, so they count as separators only where a sentence would not have them.
 IN_PROSE = re.compile(r"[^|→⇒]|--|\*+|\+\+|\$+|://|</|/>|[<>]=|<<|>>|[:;]-")
 DASHES = ("-", "–", "—", "--", "=", "~")
-SAMPLE_CARDS = 200  # cards
+SAMPLE_CARDS = 200
 MAX_SPLIT_CARDS = 100_000
 
 
 def one_card_per_line(text: str) -> str:
-    """A card on each line, if something other than a line end stands between them. Gives other texts back."""
+    """Replaces a custom separator between cards with line breaks. Any other text is returned unchanged."""
     whole = text.strip()
     is_one_line = "\n" not in whole
     for mark in dict.fromkeys([";", *common_symbols(whole[:2000])]):
@@ -46,7 +46,7 @@ def common_symbols(text: str) -> list[str]:
 
 
 def find_side_separator(cards: list[str]) -> re.Pattern[str] | None:
-    """What stands between the sides of every one of these cards, other than a table's separator."""
+    """The pattern that splits every one of these cards into two sides, other than a table's separator."""
     cards = [card[:1000].strip() for card in cards]
     if len(cards) < 2 or all(lines.marker_lengths(cards)):
         return None
@@ -74,12 +74,12 @@ def splits_every_card(pattern: re.Pattern[str], cards: list[str], *, doubtful: b
 
 
 def has_content(text: str) -> bool:
-    """Not what is left of `:)` or `:D`."""
+    """Whether the text is more than the remainder of an emoticon such as `:)` or `:D`."""
     return any(map(str.isdigit, text)) or sum(map(str.isalpha, text)) > (1 if text.isascii() else 0)
 
 
 def are_sentences(pairs: list[list[str]]) -> bool:
-    """Whether the backs only go on from the fronts, as in `Be honest - who snores?` or `Your best film - and why`."""
+    """Whether the backs only continue the fronts, as in `Be honest - who snores?` or `Your best film - and why`."""
     unended = [(front, back) for front, back in pairs if not sentences.has_end_mark(front)]
     if any(sentences.has_end_mark(back) for _, back in unended):
         return True
@@ -87,7 +87,7 @@ def are_sentences(pairs: list[list[str]]) -> bool:
 
 
 def read(text: str, header: bool | None) -> ParsedFile | None:
-    """None unless every line has the same separator of its author's choosing."""
+    """Reads the text as two columns, or returns None unless its lines share one custom separator."""
     pattern = find_side_separator([row for _, row in islice(lines.numbered_lines(text), SAMPLE_CARDS)])
     if pattern is None or text.count("\n") >= MAX_SPLIT_CARDS:
         return None

@@ -1,4 +1,4 @@
-"""Other people's JSON and YAML: strings or records, bare, wrapped or in groups."""
+"""The reader for JSON and YAML that is not a pack: lists of strings or records, at any depth."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ from decks.pack import MAX_CARDS, Kind, Pack, PackError, gettext_noop, tidy
 
 GROUP_NAMES = ("name", "title", "category", "group", "label", "topic", "theme")
 CHOICE_KEYS = ("label", "answer", "option", "choice", "name", "title")
-SAMPLE_ITEMS = 50  # items of a list that decide what it is
+SAMPLE_ITEMS = 50  # how many of a list's items are examined to classify it
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ class ListContext:
 
 @dataclass(slots=True)
 class CandidateList:
-    """A list that may be of cards."""
+    """A list that may hold cards."""
 
     context: ListContext
     unit: LocationUnit
@@ -96,7 +96,7 @@ def read(value: object, form: ImportNotice, *, entities: bool = False) -> Parsed
 
 
 def choose_card_lists(lists: list[CandidateList]) -> list[CandidateList]:
-    """Those that read like cards. Failing that, any list of sentences whatever its key, and then any list of words."""
+    """The lists that look like cards, or else any lists of sentences, or else any that are not metadata."""
     likely = [found for found in lists if not found.is_description]
     return (
         [found for found in likely if not found.is_labels]
@@ -110,7 +110,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def read_valid_details(value: dict[str, Any]) -> dict[str, Any]:
-    """Those of a pack's details that the file has, and that are fit for one."""
+    """The pack details, such as the title, that the file has valid values for."""
     details: dict[str, Any] = {}
     for key in ("title", "description", "language", "kind", "license", "tags"):
         if key == "tags" and any(map(reads_as_card, as_list(value.get(key))[:SAMPLE_ITEMS])):
@@ -158,7 +158,7 @@ def has_text(value: dict[str, Any]) -> bool:
 
 
 def is_nested_question(key: str, value: object) -> bool:
-    """A question in parts or in several languages, as in `"question": {"text": …}`."""
+    """Whether the value is a question in parts or in several languages, as in `"question": {"text": …}`."""
     if not isinstance(value, dict) or key.lower().endswith("s") or len(value) > 30:
         return False
     return any(isinstance(item, str) and not name.isdigit() for name, item in value.items())
@@ -265,7 +265,7 @@ class ListFinder:
 
 
 def adult_labels(key: str, labels: Sequence[str]) -> tuple[str, ...]:
-    """Those of a group's own values that say it is for adults, as in `"level": "18+"` or `"tags": ["nsfw"]`."""
+    """The values of a group's own key that mark it as adult, as in `"level": "18+"` or `"tags": ["nsfw"]`."""
     # Several categories or levels are an index of the whole file.
     if len(labels) > 1 and column_names.normalize(key) not in ("tags", "labels", "keywords"):
         return ()
@@ -289,14 +289,14 @@ def is_branch(key: str, value: dict[str, Any] | list[Any]) -> bool:
 
 
 def is_keyed_record(key: str, item: dict[str, Any], parent: dict[str, Any]) -> bool:
-    """A record under its id, whose text has a name that we do not know."""
+    """Whether the item is a record keyed by its id, with its text under an unknown name."""
     siblings = list(islice(parent.values(), 2))
     alike = len(siblings) > 1 and all(isinstance(other, dict) and other.keys() == item.keys() for other in siblings)
     return alike and any(map(str.isdigit, key[:50])) and has_sentence_value(item) and not is_group(item)
 
 
 def is_grid(value: list[Any]) -> bool:
-    """Rows of cells, as opposed to lists of questions."""
+    """Whether a list of lists is a table's rows, and not several lists of questions."""
     if not value or not all(isinstance(row, list) for row in value):
         return False
     cells = [cell for row in value[:SAMPLE_ITEMS] for cell in row[:MAX_COLUMNS]]

@@ -1,4 +1,4 @@
-"""Tests of whether a text reads as words, a sentence or a question."""
+"""Heuristics for whether a text is words, a sentence or a question."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from decks.formats import cell_values
 from decks.pack import fold
 
-# With Greek's question mark and Arabic's.
+# These include the Greek and Arabic question marks.
 QUESTION_END = re.compile(r"[?？\u037e؟][\"'”’»)\s]*$")
 SENTENCE_END = re.compile(r"[?？\u037e؟.!…。！][\"'”’»)\s]*$")
 UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
@@ -22,7 +22,7 @@ def has_end_mark(text: str) -> bool:
 
 
 def is_words(text: str) -> bool:
-    """Not a number, a date, an address, a code or a yes."""
+    """Whether the text is words, and not a number, a date, a URL, an email address, a code, or yes or no."""
     text = text[:200].strip()
     return not NOT_WORDS.fullmatch(text) and fold(text) not in cell_values.YES and fold(text) not in cell_values.NO
 

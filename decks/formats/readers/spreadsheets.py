@@ -1,4 +1,4 @@
-"""xlsx, and the xls and ods that calamine reads as well. A workbook is measured before it is opened."""
+"""The reader for xlsx, xls and ods workbooks. An archive's size is checked before calamine opens it."""
 
 import datetime
 import io
@@ -34,7 +34,7 @@ MAX_ARCHIVE_FILES = 2_000
 # calamine holds the whole rectangle between a sheet's farthest cells.
 MAX_AREA_CELLS = 4_000_000
 FILLED_CELL = re.compile(rb'<(?:\w{1,9}:)?c r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,200}>')
-# An error, or a formula that no spreadsheet has worked out. calamine gives either as an empty cell.
+# An error, or a formula with no cached result. calamine returns either as an empty cell.
 VALUELESS_CELL = re.compile(
     rb'<c r="([A-Z]{1,3})(\d{1,7})"(?:[^<>]{0,200} t="e"[^<>/]{0,200}>'
     rb'|(?![^<>]{0,200} t="str")[^<>/]{0,200}><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)?</c>)'
@@ -90,7 +90,7 @@ def read(data: bytes, header: bool | None = None) -> ParsedFile:
             source.add_notice(gettext_noop("The hidden sheet “%(name)s” was read too."), name=truncate(sheet.name))
         part = sheet.name if len(found) > 1 else ""
         table = delimited.split_single_column(lines) or tables.Table(lines)
-        # The name of a workbook's only sheet is no group, unless it says who the cards are for.
+        # The name of a workbook's only sheet is a group only if it marks the cards as adult.
         groups = (sheet.name,) if part or column_names.is_adult_group(sheet.name) else ()
         tables.add_table(source, replace(table, part=part, groups=groups), header)
     return source
@@ -184,7 +184,7 @@ def sheet_lines(source: ParsedFile, sheet: "CalamineSheet", valueless: Valueless
 
 
 def fill_merged(lines: dict[int, tables.TableLine], sheet: "CalamineSheet") -> None:
-    """A cell that is merged down several rows, such as a flag or a category, belongs to each of them."""
+    """Copies the value of a vertically merged cell, such as a flag or a category, into each row that it spans."""
     budget = MAX_CELLS
     for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
         if (first := lines.get(top + 1)) and left < len(first.cells):

@@ -1,4 +1,4 @@
-"""A grid of cells, from a spreadsheet or from text: where its header is, and what lies under it."""
+"""Reading a grid of cells from any source: finding its header, and turning its lines into rows."""
 
 import re
 from collections import Counter
@@ -39,7 +39,7 @@ class Table:
     lines: list[TableLine]  # without the empty ones
     unit: LocationUnit = LocationUnit.ROW
     part: str = ""
-    separator: str = ""  # in text, where a sentence may have been split at one
+    separator: str = ""  # for delimited text, in which a separator may have split a sentence
     groups: tuple[str, ...] = ()
 
 
@@ -70,7 +70,7 @@ def add_table(source: ParsedFile, table: Table, header: bool | None = None) -> N
 
 
 def label_row(table: Table, line: TableLine) -> Row:
-    """A title or a comment, which is no card but may name the rows below it."""
+    """A row for a title or a comment, which is not a card but may name the rows below it."""
     text = " ".join(line.filled.values()).strip()
     level = int(text.startswith("# "))
     return Row(Location(table.unit, line.number, table.part), {}, table.groups, label=text, level=level)
@@ -107,7 +107,7 @@ def add_survey(source: ParsedFile, table: Table, head: TableLine) -> None:
 
 
 def find_named_header(lines: Sequence[TableLine]) -> int | None:
-    """The line that names a column for the question. A title may do so too, so the one that names most wins."""
+    """The index of the line that names a question column. A title may too, so the line with most known names wins."""
     best, most = None, (0, 0)
     widest = 0
     for at, line in enumerate(lines[:HEADER_SEARCH_ROWS]):
@@ -252,7 +252,7 @@ def unique_headings(head: TableLine, used: Sequence[int]) -> list[str]:
 def split_rows_and_comments(
     source: ParsedFile, table: Table, lines: Sequence[TableLine], head: TableLine | None
 ) -> tuple[list[TableLine], list[TableLine]]:
-    """The rows and the comments. Leaves out rulers, a closing total, and the header where it comes again."""
+    """Separates the rows from the comments. Leaves out horizontal rules, a closing total and repeated headers."""
     kept, comments = [], []
     again = [cell.strip().lstrip("\ufeff").casefold() for cell in head.filled.values()] if head else None
     # In our own tables an id may look like any of these.
@@ -278,7 +278,7 @@ def split_rows_and_comments(
 
 
 def join_definitions(lines: Sequence[TableLine]) -> None:
-    """Quizlet puts a comma between a card's two sides, and does not quote a side that has commas of its own."""
+    """Rejoins a side that was split at its own commas. Quizlet separates the sides with a comma, and quotes neither."""
     joined = [without_spaced_commas(line.cells) for line in lines]
     if sum(len(cells) == 2 for cells in joined) * 2 < len(lines):
         return
@@ -304,7 +304,7 @@ def is_wording(cell: str) -> bool:
 
 
 def rejoin_split_sentences(separator: str, lines: Sequence[TableLine], head: TableLine | None) -> None:
-    """Marks the rows in which a separator fell inside a sentence, and joins it up again for the person to confirm."""
+    """Rejoins sentences that a separator split, and marks their rows as bad so that the user confirms them."""
     usual = Counter(len(line.cells) for line in lines).most_common(1)[0][0]
     width = len(head.cells) if head else usual
     padded = sum(all(cell[:1] in " " for cell in line.cells[1:]) for line in lines if len(line.filled) > 1)

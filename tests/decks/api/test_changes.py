@@ -1,3 +1,5 @@
+"""The API's change feed."""
+
 import threading
 
 import pytest
@@ -11,8 +13,8 @@ from decks.models.changes import Feed
 
 
 @pytest.fixture
-def news(api):
-    """What has happened since it was last called."""
+def new_changes(api):
+    """A function that returns the changes since it was last called."""
     cursor = ""
 
     def read():
@@ -27,32 +29,32 @@ def news(api):
     return read
 
 
-def test_the_feed_tells_of_listed_decks_and_of_no_others(news, make_deck, owner, monkeypatch):
+def test_the_feed_reports_only_listed_decks(new_changes, make_deck, owner, monkeypatch):
     monkeypatch.setattr(change_feed, "PAGE_SIZE", 2)
     make_deck(visibility="link")
     decks = [make_deck(1, visibility="public") for _ in range(5)]
     slugs = [deck.slug for deck in decks]
-    assert news() == [(slug, "changed") for slug in slugs]
+    assert new_changes() == [(slug, "changed") for slug in slugs]
     publishing.publish(deck=decks[0], by=owner)
-    assert news() == []
+    assert new_changes() == []
     publishing.set_visibility(deck=decks[0], by=owner, visibility=Visibility.LINK)
     publishing.replace_link(deck=decks[0])
     authoring.destroy_deck(deck=decks[1])
     authoring.bin_deck(deck=decks[2])
     authoring.unbin_deck(deck=decks[2])
-    assert news() == [(slugs[0], "removed"), (slugs[1], "removed"), (slugs[2], "changed")]
+    assert new_changes() == [(slugs[0], "removed"), (slugs[1], "removed"), (slugs[2], "changed")]
 
 
-def test_what_went_round_the_verbs_is_caught_up_with(news, make_deck):
+def test_the_feed_catches_up_with_changes_made_directly_in_the_database(new_changes, make_deck):
     hidden, deleted, _kept = (make_deck(1, visibility="public") for _ in range(3))
-    news()
+    new_changes()
     Deck.objects.filter(pk=hidden.pk).update(taken_down=True)
     Deck.objects.filter(pk=deleted.pk).delete()
     change_feed.record_missed()
-    assert set(news()) == {(hidden.slug, "removed"), (deleted.slug, "removed")}
+    assert set(new_changes()) == {(hidden.slug, "removed"), (deleted.slug, "removed")}
     Deck.objects.filter(pk=hidden.pk).update(taken_down=False)
     change_feed.record_missed()
-    assert news() == [(hidden.slug, "changed")]
+    assert new_changes() == [(hidden.slug, "changed")]
 
 
 def test_a_cursor_from_after_the_backup_is_gone(api, mixed):
@@ -62,18 +64,18 @@ def test_a_cursor_from_after_the_backup_is_gone(api, mixed):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_slow_transaction_is_not_passed_over(news, make_deck):
+def test_a_slow_transaction_is_not_passed_over(new_changes, make_deck):
     slow, quick = (make_deck(1, visibility="public") for _ in range(2))
-    news()
+    new_changes()
     seen = []
 
     def overtake():
         listing.refresh(quick)
-        seen.extend(news())
+        seen.extend(new_changes())
         connection.close()
 
     other = threading.Thread(target=overtake)
-    # SQLite has one writer at a time, so there nothing can overtake.
+    # SQLite has one writer at a time, so changes cannot commit out of order there.
     overlap = connection.vendor == "postgresql"
     with transaction.atomic():
         listing.refresh(slow)
@@ -81,4 +83,4 @@ def test_a_slow_transaction_is_not_passed_over(news, make_deck):
             other.start(), other.join()
     if not overlap:
         other.start(), other.join()
-    assert {*seen, *news()} == {(slow.slug, "changed"), (quick.slug, "changed")}
+    assert {*seen, *new_changes()} == {(slow.slug, "changed"), (quick.slug, "changed")}

@@ -72,7 +72,7 @@ def test_the_longest_texts_stay_on_the_smallest_card():
         assert corners == {(0, 0) if word == "Wow" else (1, 0)}
 
 
-def test_text_is_never_markup_and_a_large_deck_is_bound_whole(monkeypatch):
+def test_text_is_never_markup_and_a_large_decks_batches_join_into_one_pdf(monkeypatch):
     monkeypatch.setattr(pdf, "MAX_UNSPLIT_CARDS", 9)
     monkeypatch.setattr(pdf, "CARDS_PER_PART", 9)
     data = printed([Card(Side("#panic() *a* $b$")), *numbered(19)], title="/Type /Page").data
@@ -80,7 +80,7 @@ def test_text_is_never_markup_and_a_large_deck_is_bound_whole(monkeypatch):
     assert all(part in text(data) for part in ("#panic()", "*a*", "$b$", "front18", "back18"))
 
 
-def test_wordy_cards_are_set_fewer_at_a_time():
+def test_wordy_cards_are_typeset_in_smaller_batches():
     def parts(side):
         job = pdf.prepare_job(Pack("Deck", Kind.PERSONAL, tuple(Card(side, side) for _ in range(90))), Layout())
         return [len(part["cards"]) for part in pdf.split_job(job | {"missing": None})]
@@ -127,7 +127,7 @@ def test_a_character_that_no_font_has_is_named_first_and_fronts_stay_on_odd_page
     assert ("U+10FFF0" in warning, blank, "Café?" in front) == (True, [], True)
 
 
-def test_only_a_pdf_that_has_to_be_set_counts_as_a_print(api, mixed, settings):
+def test_only_an_uncached_pdf_counts_towards_the_print_limit(api, mixed, settings):
     settings.PARLOUR_RATES = settings.PARLOUR_RATES | {"prints": "1/day"}
     path = f"decks/{mixed.slug}/export.pdf"
     assert [api.get(path + query).status_code for query in ("", "", "?box=true")] == [200, 200, 429]

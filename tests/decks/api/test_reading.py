@@ -1,3 +1,5 @@
+"""Listing, reading, exporting and drawing from decks through the API."""
+
 import codecs
 import csv
 import io
@@ -152,12 +154,12 @@ def test_an_etag_lasts_until_a_version_or_a_ruling_changes_the_cards(api, make_d
     assert [card["standard"]["text"] for card in after.json()["cards"]] == ["Kind?"]
 
 
-def test_the_kept_files_stay_within_their_room():
+def test_the_export_cache_stays_within_its_size_limit():
     recent, made = file_cache.ExportCache(2_500_000), []
     for key in "abacab":
         recent.get(key, lambda key=key: made.append(key) or file_cache.ExportFile(bytes(1_000_000)))
     assert made == list("abcb")
-    assert not recent.making
+    assert not recent.key_locks
 
 
 def test_one_seed_deals_every_card_once(api, make_deck):

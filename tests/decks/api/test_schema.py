@@ -1,4 +1,4 @@
-"""The OpenAPI document, and the API held to it. PARLOUR_TEST_EXAMPLES=200 searches for longer."""
+"""The OpenAPI document, and fuzzing the API against it. PARLOUR_TEST_EXAMPLES=200 fuzzes for longer."""
 
 import os
 

@@ -1,3 +1,5 @@
+"""Creating, changing and publishing decks through the API."""
+
 import json
 
 import httpx
@@ -80,7 +82,7 @@ def test_a_body_that_is_no_pack_is_refused_with_its_cause(mine, body, status, wo
     assert not Deck.objects.exists()
 
 
-def test_half_a_character_anywhere_in_a_body_is_no_fault_of_the_servers(mine, mixed):
+def test_a_lone_surrogate_anywhere_in_a_body_causes_no_server_error(mine, mixed):
     half, path = "\ud800\x00", f"decks/{mixed.slug}/"
     names = [half, "title", "kind", "language", "license", "tags", "authors", "note", "visibility", "id", "adult"]
     for odd in ({name: value} for name in names for value in (half, [half], {half: half})):
@@ -93,7 +95,10 @@ def test_half_a_character_anywhere_in_a_body_is_no_fault_of_the_servers(mine, mi
 def test_an_export_uploads_as_the_same_cards(mine, mixed, to):
     file = SimpleUploadedFile(f"deck.{to}", mine.get(f"decks/{mixed.slug}/export.{to}?adult=include").content)
     copy = mine.post("decks/", {"file": file})["Location"]
-    assert mine.get(f"{copy}draft/").json()["cards"] == mine.get(f"decks/{mixed.slug}/draft/").json()["cards"]
+    assert (
+        mine.get(f"{copy}draft/").json()["cards"]
+        == mine.get(f"decks/{mixed.slug}/draft/").json()["cards"]
+    )
 
 
 def test_writing_needs_an_authors_write_token(api, api_as, owner, stranger, mixed):
@@ -141,7 +146,7 @@ def test_putting_back_a_copy_without_its_black_cards_keeps_them(mine, owner, mix
     assert [card.id for card in authoring.draft_as_pack(mixed).cards] == ["both", "black"]
 
 
-def test_a_write_without_the_last_slash_is_refused_and_a_read_is_led_on(mine):
+def test_a_write_without_the_trailing_slash_is_refused_and_a_read_is_redirected(mine):
     refused = mine.send("post", "decks", PACK)
     assert (refused.status_code, refused.json()["code"]) == (404, "not_found")
     assert mine.get("decks?kind=number")["Location"] == "/api/v1/decks/?kind=number"

@@ -1,3 +1,5 @@
+"""Co-authors, suggestions, forks and copied cards."""
+
 from urllib.parse import urlencode
 
 import pytest

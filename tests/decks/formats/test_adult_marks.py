@@ -1,4 +1,4 @@
-"""One rule for adult marks, in every reader. A star marks a black card."""
+"""Every reader recognises the same adult marks. In expected results, a star marks a black card."""
 
 import pytest
 

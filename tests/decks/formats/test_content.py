@@ -1,4 +1,4 @@
-"""What a list or a column holds counts for more than its name."""
+"""Lists and columns are classified by their content before their names."""
 
 import pytest
 

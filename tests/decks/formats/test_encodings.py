@@ -1,3 +1,5 @@
+"""Detecting a file's text encoding, and choosing one."""
+
 import pytest
 
 from decks.pack import PackError

@@ -1,4 +1,4 @@
-"""What is no card is left out or refused, whatever the reader, and ordinary lists lose nothing."""
+"""Every reader leaves out or refuses what is not a card, and loses nothing from ordinary lists."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What we write, we read back as it was."""
+"""Exported files import back as the same cards."""
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st

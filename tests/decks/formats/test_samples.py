@@ -1,4 +1,4 @@
-"""Files written after the shapes of public question lists. `samples/expected.json` has the cards of each."""
+"""Sample files modelled on public question lists. `samples/expected.json` has the cards of each."""
 
 import json
 from pathlib import Path

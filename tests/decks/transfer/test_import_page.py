@@ -1,3 +1,5 @@
+"""The import page and its preview."""
+
 import io
 import zipfile
 from datetime import timedelta
@@ -28,7 +30,10 @@ Bath, or lake?,,mild,no
 
 @pytest.fixture(autouse=True)
 def read_in_this_process(monkeypatch):
-    """The browser test and the limits' tests start real subprocesses. Here each page would cost one."""
+    """Reads uploads in this process, since each page would start a subprocess.
+
+    The browser and limit tests start real ones.
+    """
     monkeypatch.setattr(subprocesses, "run", lambda function, *args, **kwargs: function(*args, **kwargs))
 
 
