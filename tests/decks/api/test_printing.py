@@ -10,6 +10,8 @@ from decks.formats.writers.pdf.layout import PAPER_SIZES_MM, Layout
 from decks.pack import Card, Kind, Pack, Side
 from tests.support import programs
 
+pytestmark = pytest.mark.live  # starts Poppler
+
 MM = 72 / 25.4
 
 

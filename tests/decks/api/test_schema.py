@@ -4,6 +4,7 @@ import os
 
 import hypothesis
 import jsonschema
+import pytest
 import schemathesis
 from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
@@ -41,6 +42,7 @@ def test_every_example_fits_its_schema():
     assert count > 20
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(
     transactional_db, make_deck, owner, settings, monkeypatch
 ):

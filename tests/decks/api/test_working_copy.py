@@ -1,4 +1,4 @@
-"""Exporting the working copy, and replacing it with an export."""
+"""Exporting the working copy, and putting an export back."""
 
 import pytest
 
@@ -26,11 +26,7 @@ def test_an_author_exports_the_working_copy_only_by_asking_for_it(mine, mixed):
 def test_nobody_else_gets_the_working_copy_even_from_the_cache(api, api_as, mine, mixed, stranger):
     path = f"decks/{mixed.slug}/export.csv?version=draft"
     held = {"If-None-Match": mine.get(path)["ETag"]}
-    assert [caller.get(path, headers=held).status_code for caller in (mine, api_as(stranger), api)] == [
-        304,
-        403,
-        403,
-    ]
+    assert [caller.get(path, headers=held).status_code for caller in (mine, api_as(stranger), api)] == [304, 403, 403]
 
 
 def test_the_working_copys_etag_changes_with_each_edit_and_ruling(mine, mixed, rule):
@@ -70,9 +66,7 @@ def test_a_card_put_without_the_key_adult_stays_black(mine, mixed):
     got = mine.get(path)
     pack = got.json()
     del next(card for card in pack["cards"] if card["adult"])["adult"]
-    assert (
-        mine.put(path, pack, content_type="application/json", headers={"If-Match": got["ETag"]}).status_code == 200
-    )
+    assert mine.put(path, pack, content_type="application/json", headers={"If-Match": got["ETag"]}).status_code == 200
     assert stored_cards(mixed) == before
 
 

@@ -95,10 +95,7 @@ def test_a_lone_surrogate_anywhere_in_a_body_causes_no_server_error(mine, mixed)
 def test_an_export_uploads_as_the_same_cards(mine, mixed, to):
     file = SimpleUploadedFile(f"deck.{to}", mine.get(f"decks/{mixed.slug}/export.{to}?adult=include").content)
     copy = mine.post("decks/", {"file": file})["Location"]
-    assert (
-        mine.get(f"{copy}draft/").json()["cards"]
-        == mine.get(f"decks/{mixed.slug}/draft/").json()["cards"]
-    )
+    assert mine.get(f"{copy}draft/").json()["cards"] == mine.get(f"decks/{mixed.slug}/draft/").json()["cards"]
 
 
 def test_writing_needs_an_authors_write_token(api, api_as, owner, stranger, mixed):

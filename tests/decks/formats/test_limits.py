@@ -2,11 +2,13 @@
 
 import pytest
 
-from bench.oversized import FILES, questions
 from decks.core import subprocesses
 from decks.formats import reading
 from decks.pack import PackError
 from tests.support.import_files import cards, read
+from tests.support.oversized_files import FILES, questions
+
+pytestmark = pytest.mark.slow
 
 BOMBS = ["alias-bomb.yaml", "zip-bomb.xlsx", "far-corner.xlsx", "one-string-many-times.xlsx"]
 

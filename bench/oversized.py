@@ -1,3 +1,0 @@
-from tests.support.oversized_files import FILES, questions
-
-__all__ = ["FILES", "questions"]
