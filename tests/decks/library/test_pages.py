@@ -231,6 +231,7 @@ def test_french_marks_stay_with_their_words(client, make_deck):
 # Cost
 
 
+@pytest.mark.slow
 def test_lists_run_as_many_queries_for_200_decks_as_for_2(client, make_public_deck, stranger):
     addresses = ["/decks/?q=question", "/decks/?sort=newest&tag=work", "/people/owner/", "/decks/favourites/"]
     addresses += ["/", "/decks/"]
