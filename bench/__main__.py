@@ -1,3 +1,5 @@
+"""`python -m bench [NAME ...]` runs the named benchmarks, or all, and fails if any misses its target."""
+
 import importlib
 import subprocess
 import sys

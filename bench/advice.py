@@ -5,8 +5,8 @@ from collections import Counter
 
 SEEDS = range(1, 7)  # the tests use 0
 GAMES = (10, 25, 50)
-LEAST_FOUND = 0.9  # after the most games
-MOST_BLAMED = 0.02  # at any point
+MIN_FOUND = 0.9  # share of the bad cards, after the last game
+MAX_BLAMED = 0.02  # share of the good cards, at any point
 
 
 def main() -> bool:
@@ -27,16 +27,16 @@ def trial(kind: str) -> bool:
     author, cards, bad = User.objects.create_user(kind), flawed_decks.cards(kind), flawed_decks.BAD_CARDS[kind]
     found, blamed = Counter[int](), Counter[int]()
     for seed in SEEDS:
-        deck, crowd = (
+        deck, players = (
             authoring.create_deck(owner=author, pack=Pack("Planted", Kind(kind), cards)),
             flawed_decks.OpinionatedPlayers(seed),
         )
         publishing.publish(deck=deck, by=author)
         for games in GAMES:
-            for text, advice in flawed_decks.advice_after_games(deck, crowd, games - deck.plays).items():
+            for text, advice in flawed_decks.advice_after_games(deck, players, games - deck.plays).items():
                 found[games] += bad.get(text) in [piece.name for piece in advice]
                 blamed[games] += bool(advice) and text not in bad
     bads, goods = len(bad) * len(SEEDS), (len(cards) - len(bad)) * len(SEEDS)
     for games in GAMES:
         print(f"{kind:8} {games:3} games: found {found[games]} of {bads} bad, blamed {blamed[games]} of {goods} good")
-    return found[GAMES[-1]] >= LEAST_FOUND * bads and max(blamed.values()) <= MOST_BLAMED * goods
+    return found[GAMES[-1]] >= MIN_FOUND * bads and max(blamed.values()) <= MAX_BLAMED * goods

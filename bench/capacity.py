@@ -19,14 +19,14 @@ async def fill(server: servers.Server, seat, *, compare_cpu: bool) -> tuple[floa
     """Return the CPU a move at MANY rooms over that at FEW (0 unless `compare_cpu`), and the bytes a connection."""
     warming = await seat(server, 10)
     await servers.measure(server, warming, to_round=3)
-    await servers.in_turns(table.close() for table in warming)
+    await servers.gather_limited(table.close() for table in warming)
     empty = server.memory()
     few = None
-    # The peer never lets go of a match, so these would count against its memory.
+    # Not for boardgame.io, which never frees a match, so these rooms would count against its memory.
     if compare_cpu:
         tables = await seat(server, FEW)
         few = await servers.measure(server, tables, seconds=SECONDS, **PACE)
-        await servers.in_turns(table.close() for table in tables)
+        await servers.gather_limited(table.close() for table in tables)
     tables = await seat(server, MANY)
     many = await servers.measure(server, tables, seconds=SECONDS, **PACE)
     full = server.memory()
@@ -34,7 +34,7 @@ async def fill(server: servers.Server, seat, *, compare_cpu: bool) -> tuple[floa
     if few:
         print(f"  {FEW:5} rooms {few}")
     print(f"  {MANY:5} rooms {many}\n  {each / 1024:.0f} KB a connection; {empty >> 20} MB empty, {full >> 20} MB full")
-    await servers.in_turns(table.close() for table in tables)
+    await servers.gather_limited(table.close() for table in tables)
     return many.cpu_per_move / few.cpu_per_move if few else 0, each
 
 

@@ -1,6 +1,6 @@
-"""How long a move takes to save while a backlog of games is being counted, against the same with nothing to count.
+"""How long a move takes to save while a backlog of games is added to the statistics, against an idle database.
 
-On SQLite, where the two share one writer's lock, and in one process, as in the server. The two conditions alternate.
+It runs on SQLite, where the two share the write lock, and in one process, as in the server. The conditions alternate.
 """
 
 import os
@@ -10,9 +10,9 @@ import time
 from itertools import count
 
 TARGET = 1.5  # for the median
-LAPS = 4
-GAMES_A_LAP = 25
-BETWEEN_MOVES = 0.005
+REPEATS = 4
+GAMES_PER_REPEAT = 25
+PAUSE_SECONDS = 0.005
 
 
 def main() -> bool:
@@ -41,10 +41,10 @@ def measure() -> tuple[list[float], list[float]]:
     author = User.objects.create_user("author")
     deck = authoring.create_deck(owner=author, pack=starter.read_pack("in-your-head"))
     publishing.publish(deck=deck, by=author)
-    room, numbers, crowd = models.Room.objects.create(), count(1), SimulatedPlayers()
+    room, numbers, players = models.Room.objects.create(), count(1), SimulatedPlayers()
 
     def move() -> float:
-        time.sleep(BETWEEN_MOVES)
+        time.sleep(PAUSE_SECONDS)
         start = time.perf_counter()
         assert move_log.append(
             [move_log.PendingMove(room.pk, move_log.LogEntry(next(numbers), wall_clock.now_ms(), 1, "{}"))]
@@ -53,14 +53,14 @@ def measure() -> tuple[list[float], list[float]]:
 
     quiet: list[float] = []
     busy: list[float] = []
-    for _ in range(LAPS):
-        for _ in range(GAMES_A_LAP):
-            simulate(deck, crowd, guests(6), sides="mixed", turns=2)
+    for _ in range(REPEATS):
+        for _ in range(GAMES_PER_REPEAT):
+            simulate(deck, players, guests(6), sides="mixed", turns=2)
         sweeper = threading.Thread(target=deck_stats.count_pending)
         sweeper.start()
         while sweeper.is_alive():
             busy.append(move())
         quiet += [move() for _ in range(len(busy) - len(quiet))]
     deck.refresh_from_db()
-    assert deck.plays == LAPS * GAMES_A_LAP
+    assert deck.plays == REPEATS * GAMES_PER_REPEAT
     return quiet, busy

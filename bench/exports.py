@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable
 
 LARGE, SMALL = 10_000, 10
-FASTER, SAME = 20, 1.5
+MIN_SPEEDUP, MAX_304_RATIO = 20, 1.5
 
 
 def cpu(*works: Callable[[], object], rounds: int) -> list[float]:
-    """Each one's median CPU milliseconds. They take turns, so that a busy spell falls on all alike."""
+    """Return each function's median CPU time in milliseconds. They alternate, so that noise affects all alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(rounds):
         for work, taken in zip(works, times, strict=True):
@@ -38,7 +38,7 @@ def publish(count: int) -> str:
 
 
 def plain_export(slug: str) -> Callable[[], bytes]:
-    """DRF as it comes, with the cards in one query. It is spared the middleware and the rulings that ours pays for."""
+    """Return the baseline: plain DRF with the cards in one query, and without our middleware and rulings."""
     from rest_framework import renderers, serializers
 
     from decks.models import Deck, FrozenCard, Version
@@ -86,15 +86,14 @@ def measure() -> bool:
     ours, plain = request(large, 200), plain_export(large)
     assert len(ours().json()["cards"]) == len(json.loads(plain())["cards"]) == LARGE
     slow, cold, warm = cpu(plain, first, ours, rounds=7)
-    held = [request(slug, 304, if_none_match=request(slug, 200)()["ETag"]) for slug in (large, small)]
-    large_304, small_304 = cpu(*held, rounds=200)
+    conditional = [request(slug, 304, if_none_match=request(slug, 200)()["ETag"]) for slug in (large, small)]
+    large_304, small_304 = cpu(*conditional, rounds=200)
     print(f"JSON export of {LARGE:,} cards, in CPU time. A plain ModelSerializer: {slow:.0f} ms")
     print(f"  the first request: {cold:.0f} ms, {slow / cold:.1f} times as fast")
-    print(f"  later requests: {warm:.1f} ms, {slow / warm:.0f} times as fast (target: at least {FASTER})")
-    print(
-        f"  304: {large_304:.1f} ms, {large_304 / small_304:.2f} times a {SMALL}-card deck's (target: at most {SAME})"
-    )
-    return slow / warm >= FASTER and large_304 / small_304 <= SAME
+    print(f"  later requests: {warm:.1f} ms, {slow / warm:.0f} times as fast (target: at least {MIN_SPEEDUP})")
+    ratio = large_304 / small_304
+    print(f"  304: {large_304:.1f} ms, {ratio:.2f} times a {SMALL}-card deck's (target: at most {MAX_304_RATIO})")
+    return slow / warm >= MIN_SPEEDUP and ratio <= MAX_304_RATIO
 
 
 def main() -> bool:

@@ -40,11 +40,12 @@ async def play(running: list[servers.Server], warm_up: int, rounds: int) -> list
         servers.Result.of(turns, cpu=server.cpu() - cpu)
         for server, cpu, *turns in zip(running, began, *played, strict=True)
     ]
-    await servers.in_turns(table.close() for tables in rooms for table in tables)
+    await servers.gather_limited(table.close() for tables in rooms for table in tables)
     return results
 
 
 def run(warm_up: int, rounds: int) -> tuple[float, float, float]:
+    """Return Parlour's speed over the file store's and over memory's, and its own moves per CPU second."""
     with ExitStack() as stack:
         running = [stack.enter_context(serving()) for serving, _ in SERVERS.values()]
         results = servers.run(play(running, warm_up, rounds))

@@ -9,13 +9,13 @@ TARGET = 1.5
 async def play(server: servers.Server, cards: int) -> list[servers.Result]:
     tables = await ours.tables(server, ROOMS, cards=cards)
     rounds = [await servers.measure(server, tables, to_round=number + 1) for number in range(1, ROUNDS + 1)]
-    await servers.in_turns(table.close() for table in tables)
+    await servers.gather_limited(table.close() for table in tables)
     return rounds
 
 
 async def compare(server: servers.Server) -> bool:
     await servers.measure(server, warming := await ours.tables(server, 10), to_round=4)
-    await servers.in_turns(table.close() for table in warming)
+    await servers.gather_limited(table.close() for table in warming)
     small, large = await play(server, 0), await play(server, 10_000)
     print(f"first round {small[0]}\nlast round  {small[-1]}")
     costs = [1e6 * sum(r.cpu for r in game) / sum(r.tally.moves for r in game) for game in (small, large)]

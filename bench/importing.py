@@ -1,6 +1,6 @@
 """Importing 10,000 cards against 1,000: reading the file, storing the deck and publishing it.
 
-Times are the processor's, the least of three runs. The file is read in this process, since the fixed cost of starting
+Times are CPU time, the best of three runs. The file is read in this process, since the fixed cost of starting
 another would flatter the ratio.
 """
 

@@ -1,6 +1,6 @@
 """The library and its search at 10,000 decks and a million cards, against the same pages at 100 decks.
 
-A hundred decks are published through the real verbs and measured. Their rows are then copied 99 times, all but the
+A hundred decks are published through the real functions and measured. Their rows are then copied 99 times, all but the
 rare words. `PARLOUR_TEST_DATABASE=postgres` measures on a PostgreSQL that it starts.
 """
 
@@ -67,6 +67,7 @@ def publish_decks() -> None:
 
 
 def multiply() -> None:
+    """Copy every deck's rows COPIES times in SQL, leaving out the rare words."""
     from django.db import connection, transaction
 
     from decks.cards import tokenizer

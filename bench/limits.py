@@ -10,7 +10,7 @@ from tests.support.oversized_files import FILES
 SECONDS = 2
 
 
-def used() -> float:
+def children_cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
@@ -18,12 +18,12 @@ def used() -> float:
 def main() -> bool:
     passed = True
     for name, (make, reason) in FILES.items():
-        data, before, answer = make(), used(), "accepted"
+        data, before, answer = make(), children_cpu_seconds(), "accepted"
         try:
             subprocesses.run(read, data, name=name, megabytes=512)
         except PackError as error:
             answer = str(error)
-        seconds = used() - before
+        seconds = children_cpu_seconds() - before
         met = reason in answer and seconds <= SECONDS
         print(f"{'ok  ' if met else 'FAIL'} {name:30} {seconds:5.2f} s  {answer}")
         passed &= met

@@ -1,6 +1,6 @@
 """Other rooms' time to the last screen while someone imports 10,000 cards and prints them, against a quiet server's.
 
-The server may use every core here, as it would anywhere, since it reads files and sets type in other processes.
+The server may use every core here, as it would anywhere, since it reads files and typesets PDFs in other processes.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ import httpx
 from bench.load import ours, servers
 from bench.load.tables import Tally
 
-ROOMS, PAUSE, QUIET = 100, 0.5, 15
+ROOMS, PAUSE, QUIET_SECONDS = 100, 0.5, 15
 TARGET = 5
 
 
@@ -29,12 +29,12 @@ async def compare(server: servers.Server) -> bool:
     token = (await ours.python(server, "-m", "config", "adduser", "printer", "--token")).split()[-1]
     tables = await ours.tables(server, ROOMS)
     await servers.measure(server, tables, to_round=ours.OVER, pause=PAUSE, seconds=3)
-    quiet = (await servers.measure(server, tables, to_round=ours.OVER, pause=PAUSE, seconds=QUIET)).tally
+    quiet = (await servers.measure(server, tables, to_round=ours.OVER, pause=PAUSE, seconds=QUIET_SECONDS)).tally
     busy, began = Tally(), time.perf_counter()
     playing = asyncio.gather(*(table.play(busy, to_round=ours.OVER, pause=PAUSE) for table in tables))
     await import_and_print(server, token)
     if playing.done():
-        playing.result()  # a move that was refused or never answered has no time, and must not pass for a quick one
+        playing.result()  # raises if a move was refused or never answered, which the timings would not show
     playing.cancel()
     await asyncio.gather(playing, *(table.close() for table in tables), return_exceptions=True)
     for name, tally in (("quiet", quiet), (f"busy for {time.perf_counter() - began:.0f} s", busy)):

@@ -8,7 +8,7 @@ from bench.load.tables import Tally
 from config.server.sockets import raise_open_file_limit
 
 ROOMS, WAVE, GIGABYTE = 2_000, 250, 1 << 30
-KEPT_UP = 0.95  # of the moves that the rooms would make if none had to wait
+MIN_SHARE_OF_MOVES = 0.95  # of the moves that the rooms would make if none had to wait
 
 
 async def hold(server: servers.Server) -> bool:
@@ -25,7 +25,7 @@ async def hold(server: servers.Server) -> bool:
         task.cancel()
     print(f"{ROOMS} rooms {result}")
     print(f"The core is {result.cpu / result.seconds:.0%} busy, with {memory >> 20} MB resident.")
-    return memory < GIGABYTE and result.tally.moves >= KEPT_UP * ROOMS * SECONDS / PACE["pause"]
+    return memory < GIGABYTE and result.tally.moves >= MIN_SHARE_OF_MOVES * ROOMS * SECONDS / PACE["pause"]
 
 
 def main() -> bool:

@@ -1,4 +1,4 @@
-"""What `play` answers besides HTTP: its socket, and the server's start and end."""
+"""The ASGI routes besides HTTP: the room's WebSocket, and the lifespan events that start and stop the hub."""
 
 import gc
 import sys

@@ -12,7 +12,7 @@ from bench.load.tables import SEATS, Table
 REGION = re.compile(r'<div id="(\w+)" data-')
 MOVE = re.compile(r'name="move" value="((?:start|write|dummy|pick|ready):[^"]*)"')
 ROUND = re.compile(r"Round (\d+)")
-OVER = 99
+OVER = 99  # stands for the round number once the game is over
 
 
 def environment(folder) -> dict[str, str]:
@@ -32,7 +32,7 @@ def serving(**where):
 
 
 async def python(server: servers.Server, *arguments: object) -> str:
-    """Runs another command on this server's data."""
+    """Run Python with these arguments on this server's data, and return what it prints."""
     process = await asyncio.create_subprocess_exec(
         sys.executable,
         *map(str, arguments),
@@ -84,8 +84,9 @@ class OurTable(Table):
 
 
 async def tables(server: servers.Server, count: int, *, cards: int = 0, watchers: int = 0) -> list[Table]:
+    """Open `count` rooms, connect their players and start their games."""
     codes = (await python(server, "-m", "bench.load.seed", count, cards, watchers)).split()
-    seated = await servers.in_turns(OurTable(n).seat(server.port, code, watchers) for n, code in enumerate(codes))
+    seated = await servers.gather_limited(OurTable(n).seat(server.port, code, watchers) for n, code in enumerate(codes))
     await asyncio.sleep(0.3)  # for the last to arrive to be marked present
-    await servers.in_turns(table.start() for table in seated)
+    await servers.gather_limited(table.start() for table in seated)
     return seated

@@ -36,9 +36,10 @@ def seed(count: int, cards: int, watchers: int) -> list[str]:
         publishing.publish(deck=deck, by=author)
         source = DeckSource(deck.pk, "Large", author.pk)
     setup = Setup("number", GAMES["number"].Options(turns=2), (source,), "standard")
-    # Real people have different names, so no room may gain from another's rendered regions.
+    # Real people have different names, so rooms must not share cached regions.
     names = (f"Player {number}" for number in range(10**9))
     supply = pools.count_supply(setup, "")
+    # Every room has the same decks, so count their cards only once.
     pools.count_supply = lambda *_: supply
     return [
         lifecycle.open_room(site="", setup=setup, host=join(0), then=tuple(map(join, range(1, SEATS + watchers))))

@@ -21,7 +21,7 @@ CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else
 
 
 def run(load):
-    """With no collector, whose pauses here would be put down to the server."""
+    """Run the load with garbage collection off, since its pauses here would be counted as the server's."""
     gc.disable()
     try:
         return uvloop.run(load)
@@ -72,7 +72,7 @@ class Result:
 
 @contextlib.contextmanager
 def serving(command, *, cores: list[int] = CORES[:1]) -> Iterator[Server]:
-    """`command` takes a port and an empty folder, and gives the arguments and the environment."""
+    """Start a server. `command` takes a port and an empty folder, and returns the arguments and the environment."""
     with tempfile.TemporaryDirectory(prefix="parlour-bench-") as folder:
         port = free_port()
         arguments, environment = command(port, Path(folder))
@@ -99,7 +99,8 @@ async def measure(server: Server, tables: list[Table], *, seconds: float = float
     return Result(tally, time.perf_counter() - began, server.cpu() - cpu)
 
 
-async def in_turns(jobs, at_once: int = 20) -> list:
+async def gather_limited(jobs, at_once: int = 20) -> list:
+    """Await the jobs, at most `at_once` at a time."""
     limit = asyncio.Semaphore(at_once)
 
     async def limited(job):

@@ -12,6 +12,8 @@ SEATS = 6
 
 @dataclass
 class Tally:
+    """The latency of each move, in seconds."""
+
     latencies: list[float] = field(default_factory=list)
 
     @property
@@ -24,14 +26,18 @@ class Tally:
 
 
 class Table:
-    """A server's own table says what its messages mean, and which move can be made."""
+    """One room's clients. A subclass for each server defines `read` and `choose`.
+
+    `read(seat, message)` returns whether that seat has now seen the move. `choose()` returns a seat, its next
+    message, and the seats whose screens that will change.
+    """
 
     def __init__(self, seed: int) -> None:
         self.dice = random.Random(seed)
         self.sockets: list = []
         self.readers: list[asyncio.Task] = []
         self.awaited: set[int] = set()
-        self.heard = asyncio.Event()
+        self.delivered = asyncio.Event()
         self.failure: Exception | None = None
         self.round = 0
 
@@ -46,17 +52,17 @@ class Table:
                 if await self.read(seat, message):
                     self.awaited.discard(seat)
                     if not self.awaited:
-                        self.heard.set()
+                        self.delivered.set()
         except Exception as error:  # noqa: BLE001 - whoever is waiting for this socket raises it
             self.failure = error
-            self.heard.set()
+            self.delivered.set()
 
     async def send(self, seat: int, message: str, screens: set[int]) -> None:
         self.awaited = screens
-        self.heard.clear()
+        self.delivered.clear()
         await self.sockets[seat].send(message)
         async with asyncio.timeout(60):
-            await self.heard.wait()
+            await self.delivered.wait()
         if self.failure:
             raise self.failure
 

@@ -78,4 +78,4 @@ async def tables(server: servers.Server, count: int) -> list[Table]:
     # Node closes an idle connection just as a busy client reuses it.
     lobby = {"base_url": f"http://127.0.0.1:{server.port}", "headers": {"Connection": "close"}}
     async with httpx.AsyncClient(timeout=120, trust_env=False, **lobby) as client:
-        return await servers.in_turns(PeerTable(seed).seat(client, server.port) for seed in range(count))
+        return await servers.gather_limited(PeerTable(seed).seat(client, server.port) for seed in range(count))

@@ -1,4 +1,4 @@
-"""When computer players move. Like people, they only submit moves."""
+"""Schedules and chooses the moves of computer players, which are submitted like anybody's."""
 
 import secrets
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from play.rules.room.frame import person_of
 from play.rules.room.state import Identity, Member, Room, Table
 
 DELAY_RANGE_MS = (1_500, 4_000)
-# Stands in for a missing range. It is the same for every card, since a computer may not know a card's side or deck.
+# For a card with no range. It is the same for every card, since a computer may not know a card's side or deck.
 DEFAULT_RANGE = (0, 40)
 
 
@@ -23,6 +23,7 @@ class BotTurn(NamedTuple):
 
 
 def pending_turns(room: Room) -> list[BotTurn]:
+    """Return a turn for each computer player that a running table is waiting for."""
     if not (bots := {member.seat: member for member in room.party.members if member.bot}):
         return []
     return [
@@ -35,10 +36,12 @@ def pending_turns(room: Room) -> list[BotTurn]:
 
 
 def delay_ms(table: Table, seat: int) -> int:
+    """Return how long a computer player waits before moving. It is seeded, so every process gets the same."""
     return DELAY_RANGE_MS[0] + Dice(f"{table.key}/{table.clock.key}/{seat}").roll(DELAY_RANGE_MS[1] - DELAY_RANGE_MS[0])
 
 
 def decide(room: Room, pool: Pool, turn: BotTurn) -> Act | None:
+    """Choose a computer player's move from what its own seat can see."""
     rules, game, people = room.party.setup.rules, turn.table.game, {m.seat: person_of(m) for m in room.party.members}
 
     def ranges(face: CardFace) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Tells other processes what has been saved. A hint that is lost costs time, and never a move."""
+"""Pub/sub between processes, through Redis. A lost message only delays a move, since the log is polled too."""
 
 import asyncio
 import logging
@@ -15,40 +15,41 @@ ALL_ROOMS_GROUP = "rooms"
 REDIS_TIMEOUT_SECONDS = 2
 
 log = logging.getLogger(__name__)
-# It would log a traceback each second for as long as Redis is away. We say so once.
+# channels_redis would log a traceback every second while Redis is down. Broadcaster.run logs one warning.
 logging.getLogger("channels_redis.pubsub").setLevel(logging.CRITICAL)
 
 
 class Broadcaster:
-    """Nothing here is awaited by a move: a Redis that hangs holds up only this."""
+    """Queues messages and subscriptions for a background task, so that no move waits for Redis."""
 
     def __init__(self) -> None:
         self.outbox: deque[tuple[str, dict[str, Any]]] = deque(maxlen=2_000)
-        self.wanted = {ALL_ROOMS_GROUP}
-        self.work: asyncio.Event | None = None
+        self.groups = {ALL_ROOMS_GROUP}
+        self.has_work: asyncio.Event | None = None
 
-    def publish(self, group: str, **hint: Any) -> None:
-        if self.work:
-            self.outbox.append((group, {"type": "hint", "from": PROCESS_ID, "group": group, **hint}))
-            self.work.set()
+    def publish(self, group: str, **message: Any) -> None:
+        if self.has_work:
+            self.outbox.append((group, {"type": "hint", "from": PROCESS_ID, "group": group, **message}))
+            self.has_work.set()
 
     def subscribe(self, group: str, *, on: bool = True) -> None:
-        (self.wanted.add if on else self.wanted.discard)(group)
-        if self.work:
-            self.work.set()
+        (self.groups.add if on else self.groups.discard)(group)
+        if self.has_work:
+            self.has_work.set()
 
     async def run(self, on_message: MessageHandler) -> None:
+        """Send and receive messages until cancelled, retrying while Redis is down. Without Redis, do nothing."""
         if (layer := get_channel_layer()) is None:
             return
-        self.work, failing = asyncio.Event(), False
-        channel, following, listening = "", set[str](), None
+        self.has_work, failing = asyncio.Event(), False
+        channel, subscribed, listener = "", set[str](), None
         try:
             while True:
-                self.work.clear()
+                self.has_work.clear()
                 try:
                     channel = channel or await asyncio.wait_for(layer.new_channel(), REDIS_TIMEOUT_SECONDS)
-                    listening = listening or asyncio.create_task(listen(layer, channel, on_message))
-                    await self.exchange(layer, channel, following, on_message)
+                    listener = listener or asyncio.create_task(listen(layer, channel, on_message))
+                    await self.sync_and_send(layer, channel, subscribed, on_message)
                 except Exception as error:  # noqa: BLE001 - whatever is wrong with Redis, games go on without it
                     if not failing:
                         log.warning("Redis is away, so other processes’ moves arrive late: %s", type(error).__name__)
@@ -57,18 +58,19 @@ class Broadcaster:
                     await asyncio.sleep(1)
                 else:
                     failing = False
-                    await self.work.wait()
+                    await self.has_work.wait()
         finally:
-            self.work = None
-            if listening:
-                listening.cancel()
+            self.has_work = None
+            if listener:
+                listener.cancel()
 
-    async def exchange(self, layer: Any, channel: str, following: set[str], on_message: MessageHandler) -> None:
-        for group in self.wanted ^ following:
-            change = layer.group_discard if group in following else layer.group_add
+    async def sync_and_send(self, layer: Any, channel: str, subscribed: set[str], on_message: MessageHandler) -> None:
+        """Bring Redis's subscriptions into line with `groups`, then send the queued messages."""
+        for group in self.groups ^ subscribed:
+            change = layer.group_discard if group in subscribed else layer.group_add
             await asyncio.wait_for(change(group, channel), REDIS_TIMEOUT_SECONDS)
-            following ^= {group}
-            on_message({"group": group})  # of whatever was saved between loading a room and following it
+            subscribed ^= {group}
+            on_message({"group": group})  # catch up on moves saved between loading the room and subscribing
         while self.outbox:
             async with asyncio.timeout(REDIS_TIMEOUT_SECONDS):
                 await layer.group_send(*self.outbox.popleft())
@@ -76,12 +78,12 @@ class Broadcaster:
 
 async def listen(layer: Any, channel: str, on_message: MessageHandler) -> None:
     while True:
-        hint = await layer.receive(channel)
+        message = await layer.receive(channel)
         try:
-            if hint["from"] != PROCESS_ID:
-                on_message(hint)
+            if message["from"] != PROCESS_ID:
+                on_message(message)
         except (KeyError, TypeError):
-            continue  # from another release, during a rolling restart
+            continue  # sent by another release, during a rolling restart
 
 
 broadcaster = Broadcaster()

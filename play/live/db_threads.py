@@ -1,4 +1,4 @@
-"""The event loop's way to the database: one writer that keeps its connection, and a few readers."""
+"""Runs the event loop's database work in threads: one writer that keeps its connection, and a few readers."""
 
 import asyncio
 import contextlib
@@ -18,9 +18,7 @@ from play.rules.base import MoveRefused, gettext_noop
 
 T = TypeVar("T")
 BATCH_SIZE = 150  # moves in one statement, which keeps it under SQLite's lowest limit on parameters
-RECONNECT_WAIT_SECONDS = (
-    0.5  # seconds that work waits for a database that has failed, before all of it is refused at once
-)
+RECONNECT_WAIT_SECONDS = 0.5  # how long work waits for a lost connection, before all work is refused at once
 CONNECTION_ERRORS = (db.OperationalError, db.InterfaceError)
 
 logger = logging.getLogger(__name__)
@@ -32,7 +30,7 @@ class DatabaseUnavailable(MoveRefused):
 
 
 class DatabaseThreads:
-    """Until it is started, as in a command, work is done in the calling thread."""
+    """The writer and reader threads. Until `start`, as in a command, work goes through `sync_to_async`."""
 
     def __init__(self) -> None:
         self.writer: ThreadPoolExecutor | None = None
@@ -42,7 +40,7 @@ class DatabaseThreads:
         self.failing = False
         self.probing: asyncio.Task[None] | None = None
         self.wait_until = 0.0
-        self.losses = 0  # of the database, as the threads have met them
+        self.connection_failures = 0  # counted by the threads, which know before the event loop does
 
     def start(self) -> None:
         self.writer, self.readers = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(3, "reader")
@@ -59,12 +57,13 @@ class DatabaseThreads:
         self.writer = self.readers = None
 
     async def read(self, work: Callable[..., T], *args: object) -> T:
-        return await self.run(self.readers, partial(work, *args), keep=False)
+        return await self.run(self.readers, partial(work, *args), keep_open=False)
 
     async def write(self, work: Callable[..., T], *args: object) -> T:
-        return await self.run(self.writer, partial(work, *args), keep=True)
+        return await self.run(self.writer, partial(work, *args), keep_open=True)
 
-    async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, keep: bool) -> T:
+    async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, keep_open: bool) -> T:
+        """Run `work` in the pool. Any database error is raised as `DatabaseUnavailable`."""
         loop = asyncio.get_running_loop()
         try:
             if pool is None:
@@ -73,7 +72,7 @@ class DatabaseThreads:
                 await asyncio.wait([self.probing], timeout=max(0, self.wait_until - loop.time()))
                 if self.probing:
                     raise DatabaseUnavailable
-            result = await loop.run_in_executor(pool, self.attempt, work, keep, self.losses)
+            result = await loop.run_in_executor(pool, self.attempt, work, keep_open, self.connection_failures)
         except db.Error as error:
             if not self.failing:
                 logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
@@ -81,23 +80,23 @@ class DatabaseThreads:
             if pool and not self.probing and isinstance(error, CONNECTION_ERRORS):
                 self.probing, self.wait_until = asyncio.create_task(self.probe()), loop.time() + RECONNECT_WAIT_SECONDS
             raise DatabaseUnavailable from error
-        if self.failing and keep:
+        if self.failing and keep_open:
             logger.warning("The database is back.")
             self.failing = False
         return result
 
-    def attempt(self, work: Callable[[], T], keep: bool, losses: int) -> T:
-        # A thread takes up its next work before the loop has heard that the last one failed.
-        if self.probing or self.losses != losses:
+    def attempt(self, work: Callable[[], T], keep_open: bool, connection_failures: int) -> T:
+        # Refuse work that was queued before a failure: a thread starts it before the event loop learns of that.
+        if self.probing or self.connection_failures != connection_failures:
             raise DatabaseUnavailable
         try:
-            return run_with_connection(work, keep)
+            return run_with_connection(work, keep_open)
         except CONNECTION_ERRORS:
-            self.losses += 1
+            self.connection_failures += 1
             raise
 
     async def probe(self) -> None:
-        """Alone waits for the database to answer. Otherwise each queued move would wait its turn to time out."""
+        """Ping the database until it answers, so that queued moves need not each wait for their own timeout."""
         loop = asyncio.get_running_loop()
         try:
             while True:
@@ -108,7 +107,7 @@ class DatabaseThreads:
             self.probing = None
 
     async def append(self, item: move_log.PendingMove) -> bool:
-        """Whether this process was the first to write that number. Moves that wait together are committed together."""
+        """Save a move, and return False if its number was taken. Moves queued together share one commit."""
         saved: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         if self.writer is None:
             return (await self.write(move_log.append, [item]))[0]
@@ -120,15 +119,15 @@ class DatabaseThreads:
         while self.queue:
             batch, self.queue = self.queue[:BATCH_SIZE], self.queue[BATCH_SIZE:]
             try:
-                won = await self.write(move_log.append, [item for item, _ in batch])
+                inserted = await self.write(move_log.append, [item for item, _ in batch])
             except Exception as error:  # noqa: BLE001 - each waiting move raises it
                 for _, saved in batch:
                     if not saved.done():
                         saved.set_exception(error)
             else:
-                for (_, saved), first in zip(batch, won, strict=True):
+                for (_, saved), was_inserted in zip(batch, inserted, strict=True):
                     if not saved.done():
-                        saved.set_result(first)
+                        saved.set_result(was_inserted)
         self.flushing = None
 
 
@@ -138,7 +137,10 @@ def ping() -> None:
 
 
 def retry_while_locked(work: Callable[[], T]) -> T:
-    """SQLite waits ever longer between tries for its lock, and would sleep through the pauses of a large write."""
+    """Retry `work` every millisecond while SQLite is locked.
+
+    SQLite's own waits grow longer with each try, and would miss the short gaps between a large write's batches.
+    """
     if db.connection.connection is None:
         with db.connection.cursor() as cursor:
             cursor.execute("PRAGMA busy_timeout = 1")
@@ -151,14 +153,15 @@ def retry_while_locked(work: Callable[[], T]) -> T:
                 raise
 
 
-def run_with_connection(work: Callable[[], T], keep: bool) -> T:
+def run_with_connection(work: Callable[[], T], keep_open: bool) -> T:
+    """Run `work`, then close this thread's connection unless it succeeded and `keep_open` is set."""
     try:
-        return retry_while_locked(work) if keep and settings.ON_SQLITE else work()
+        return retry_while_locked(work) if keep_open and settings.ON_SQLITE else work()
     except db.Error:
-        keep = False
+        keep_open = False
         raise
     finally:
-        if not keep:
+        if not keep_open:
             db.connection.close()
 
 

@@ -1,4 +1,4 @@
-"""A form's fields become a move. The page and the socket both come through here."""
+"""Validates a form's fields and submits them as a move, for both the page and the socket."""
 
 import contextlib
 import secrets
@@ -34,17 +34,19 @@ def too_large_error() -> MoveRefused:
 
 
 def nonce_of(fields: Mapping[str, Any]) -> str:
+    """Return the client's id for this move, or "" if it is missing or malformed."""
     nonce = fields.get("nonce")
     return nonce if isinstance(nonce, str) and len(nonce) <= 24 and nonce.isascii() and nonce.isalnum() else ""
 
 
 def check_rate_limit(live: LiveRoom, viewer: Viewer) -> None:
+    """Count one move against the viewer's rate limit, or raise `TooManyMoves`."""
     if settings.PARLOUR_RATE_LIMITS and not live.rate_limiter.spend(live.room_views, viewer):
         raise TooManyMoves
 
 
 async def submit_move(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any]) -> None:
-    """Returns once the move is saved. Raises `Refused`."""
+    """Submit the move in `fields`, and return once it is saved. Raises `MoveRefused` or `RoomClosed`."""
     move = fields.get("move")
     text = next((fields[name] for name in TEXT_FIELDS if name in fields), "")
     if isinstance(text, int | float) and not isinstance(text, bool):
@@ -69,7 +71,7 @@ async def submit_move(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any])
 
 
 def group_hosts(circle: str) -> tuple[int, ...]:
-    """The accounts that may host this group: its owner and co-hosts."""
+    """Return the ids of the accounts that may host this group: its owner and co-hosts."""
     rows = models.Group.objects.filter(circle=circle, owner__is_active=True).values_list("owner", "cohosts")
     return tuple(sorted({user for row in rows for user in row if user}))
 
@@ -81,6 +83,7 @@ async def refresh_hosts(live: LiveRoom) -> None:
 
 
 async def start_game(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "") -> None:
+    """Build the pool of cards and start the game. Cheap checks come first, since building reads every deck."""
     room = live.state
     if room.has_seen_nonce(viewer.who, nonce):
         return
@@ -101,9 +104,10 @@ async def start_game(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "
 
 
 async def recount_supply(live: LiveRoom) -> None:
-    """Count the decks again, since a game has used some of them up, or their authors have changed them."""
+    """Recount the cards available, since a game has used some or their authors have changed the decks."""
     party = live.state.party
-    with contextlib.suppress(MoveRefused, RoomClosed):  # which would be taken for the answer to the move that led here
+    # The caller would mistake an error here for a refusal of its own move.
+    with contextlib.suppress(MoveRefused, RoomClosed):
         supply = await database.read(pools.count_supply, party.setup, live.circle)
         if live.state.party.setup == party.setup:
             await live.submit(events.SetSupply(supply))

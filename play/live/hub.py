@@ -1,4 +1,4 @@
-"""The rooms that this process holds. It starts and stops with the server."""
+"""The registry of rooms that this process holds in memory. It starts and stops with the server."""
 
 import asyncio
 import contextlib
@@ -21,9 +21,7 @@ from play.live.scheduler import RoomScheduler
 from play.rules.room.events import SetGroupName
 
 T = TypeVar("T")
-HEARTBEATS_PER_CHECK = (
-    3  # heartbeats, after which the logs are looked at for moves and closings that no hint has told of
-)
+HEARTBEATS_PER_POLL = 3
 ROOMS_GAUGE = Gauge("parlour_rooms", "Rooms held in memory", multiprocess_mode="livesum")
 
 logger = logging.getLogger(__name__)
@@ -34,11 +32,16 @@ def find_open_room(code: str) -> tuple[int, str, str] | None:
 
 
 class Hub:
+    """Loads rooms on demand, keeps them up to date with other processes, and releases those not in use.
+
+    Until `start`, as in a command or under `runserver`, it holds nothing and loads a room afresh for each call.
+    """
+
     def __init__(self) -> None:
         self.loop: asyncio.AbstractEventLoop | None = None
         self.schedulers: dict[str, RoomScheduler] = {}
         self.loading: dict[str, asyncio.Task[RoomScheduler | None]] = {}
-        self.unused: set[str] = set()
+        self.unused: set[str] = set()  # codes of rooms that nobody was using at the last poll
         self.tasks: set[asyncio.Task[Any]] = set()
         self.liveness = heartbeat.Liveness()
 
@@ -58,22 +61,24 @@ class Hub:
         self.loop = None
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Start a background task that `stop` will cancel. It inherits no request's context variables."""
         task = asyncio.create_task(work, context=contextvars.Context())
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         return task
 
     def call(self, work: Callable[..., Coroutine[Any, Any, T]], *args: Any) -> T:
-        """For code in a thread. Never call it inside a transaction, which the writer would have to wait for."""
+        """Run a coroutine function on the hub's event loop from synchronous code, and return its result."""
         if self.loop is None:
             return async_to_sync(work)(*args)
-        if not (settings.ON_SQLITE or connection.in_atomic_block):
-            # Requests that waited with a connection each would leave none in the pool for the work that they wait for.
+        assert not connection.in_atomic_block, "The writer would wait for this transaction. Use transaction.on_commit."
+        if not settings.ON_SQLITE:
+            # Return the connection to the pool, or waiting requests could leave none for the work that they wait for.
             connection.close()
         return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work(*args), self.loop).result()
 
     async def scheduler(self, code: str) -> RoomScheduler | None:
-        """Of the open room with this code, as its log now has it."""
+        """Return the scheduler of the open room with this code, loading or updating the room first if need be."""
         if self.loop is None:
             return await self.load(code)
         self.unused.discard(code)
@@ -90,9 +95,10 @@ class Hub:
         if (room := await database.read(find_open_room, code)) is None:
             return None
         if self.loop and not self.liveness.is_current:
-            await self.beat()
+            await self.record_heartbeat()
         live = LiveRoom(*room)
-        if not await live.read():
+        await live.catch_up()
+        if not live.number:
             return None
         await takedowns.enforce([live])
         if live.state.party.practice and live.state.party.group:  # version 1 of the rules left such a room locked
@@ -106,12 +112,14 @@ class Hub:
         return scheduler
 
     def release(self, code: str) -> None:
+        """Drop a room from this process's memory. The room stays open."""
         self.schedulers.pop(code).stop()
         self.unused.discard(code)
         broadcaster.subscribe(code, on=False)
         ROOMS_GAUGE.dec()
 
     async def close(self, code: str, *, publish: bool = True) -> None:
+        """Close the sockets of a room that has been closed in the database, and release it."""
         if publish:
             broadcaster.publish(code, closed=True)
         if scheduler := self.schedulers.get(code):
@@ -119,6 +127,7 @@ class Hub:
             self.release(code)
 
     async def drop_sockets(self, user: int, *, publish: bool = True) -> None:
+        """Close a user's sockets, so that each reconnects and authenticates again."""
         if publish:
             broadcaster.publish(ALL_ROOMS_GROUP, user=user)
         for scheduler in self.schedulers.values():
@@ -131,49 +140,54 @@ class Hub:
             broadcaster.publish(ALL_ROOMS_GROUP, rulings=True)
         await takedowns.enforce([scheduler.live for scheduler in self.schedulers.values()])
 
-    def on_message(self, hint: dict[str, Any]) -> None:
-        if "user" in hint:
-            self.spawn(self.drop_sockets(hint["user"], publish=False))
-        elif "rulings" in hint:
+    def on_message(self, message: dict[str, Any]) -> None:
+        """Handle a broadcast from another process."""
+        if "user" in message:
+            self.spawn(self.drop_sockets(message["user"], publish=False))
+        elif "rulings" in message:
             self.spawn(self.enforce_rulings(publish=False))
-        elif "closed" in hint:
-            self.spawn(self.close(hint["group"], publish=False))
-        elif scheduler := self.schedulers.get(hint["group"]):
-            self.spawn(self.catch_up(scheduler.live, move_log.LogEntry(*hint["entry"]) if "entry" in hint else None))
+        elif "closed" in message:
+            self.spawn(self.close(message["group"], publish=False))
+        elif scheduler := self.schedulers.get(message["group"]):
+            self.spawn(
+                self.catch_up(scheduler.live, move_log.LogEntry(*message["entry"]) if "entry" in message else None)
+            )
 
-    async def catch_up(self, live: LiveRoom, hinted: move_log.LogEntry | None = None) -> None:
+    async def catch_up(self, live: LiveRoom, entry: move_log.LogEntry | None = None) -> None:
         with contextlib.suppress(DatabaseUnavailable):
-            await live.catch_up(hinted)
+            await live.catch_up(entry)
 
     async def run(self) -> None:
-        beats = 0
+        """Write heartbeats and poll the rooms, until cancelled."""
+        heartbeats = 0
         while True:
             await asyncio.sleep(heartbeat.INTERVAL_MS / 1000)
             try:
                 if self.schedulers:
-                    await self.beat()
-                    if (beats := beats + 1) % HEARTBEATS_PER_CHECK == 0:
-                        await self.check()
+                    await self.record_heartbeat()
+                    if (heartbeats := heartbeats + 1) % HEARTBEATS_PER_POLL == 0:
+                        await self.poll_rooms()
             except DatabaseUnavailable:
                 continue
             except Exception:
                 logger.exception("A heartbeat failed.")
 
-    async def beat(self) -> None:
+    async def record_heartbeat(self) -> None:
         before, self.liveness = self.liveness, await database.write(heartbeat.record_heartbeat)
         if (before.living, before.outage) != (self.liveness.living, self.liveness.outage):
             for scheduler in self.schedulers.values():
                 scheduler.changed(True)
 
-    async def check(self) -> None:
-        held = [scheduler.live for scheduler in self.schedulers.values()]
-        heads = await database.read(move_log.latest_numbers, [live.id for live in held])
-        for live in held:
+    async def poll_rooms(self) -> None:
+        """Pick up the moves, closings and rulings whose broadcasts were lost, and release unused rooms."""
+        rooms = [scheduler.live for scheduler in self.schedulers.values()]
+        latest = await database.read(move_log.latest_numbers, [live.id for live in rooms])
+        for live in rooms:
             if live.code not in self.schedulers:
                 continue
-            if live.id not in heads:
+            if live.id not in latest:
                 await self.close(live.code, publish=False)
-            elif (heads[live.id] or 0) > live.number:
+            elif (latest[live.id] or 0) > live.number:
                 self.spawn(self.catch_up(live))
             elif live.listeners or live.leases or live.lock.locked():
                 self.unused.discard(live.code)

@@ -1,4 +1,4 @@
-"""One room in memory. A move is applied, then saved, and only then seen."""
+"""One room's state in memory. A move is applied, then saved, and only then shown."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -26,6 +26,8 @@ MOVES_COUNTER = Counter("parlour_moves", "Moves that this server has saved")
 
 
 class Listener(Protocol):
+    """A socket, as its room sees it."""
+
     viewer: Viewer
     closing: int
 
@@ -38,22 +40,28 @@ class RoomClosed(Exception):
 
 
 class LiveRoom:
+    """A cache of the state that a room's log leads to. `submit` and `catch_up` change it, one at a time."""
+
     state: Room
     room_views: RoomViews
 
     def __init__(self, id: int, code: str, circle: str) -> None:
         self.id, self.code, self.circle = id, code, circle
-        self.number = self.snapshot = self.at = 0
+        self.number = self.at = 0  # of the last log entry applied
+        self.snapshot_number = 0
         self.pool = pools.EMPTY
         self.closed = False
         self.lock = asyncio.Lock()
-        self.listeners: dict[Listener, None] = {}
-        self.leases: dict[Identity, int] = {}  # those with no socket, and until when they count as present
+        self.listeners: dict[Listener, None] = {}  # an ordered set, oldest first
+        self.leases: dict[Identity, int] = {}  # until when each person with no socket counts as online
         self.rate_limiter = MoveRateLimiter()
         self.changed: Callable[[bool], None] = lambda party_changed: None
 
     async def submit(self, event: Event) -> None:
-        """Returns once the event is saved and on its way to every screen. Raises `Refused` or `Closed`."""
+        """Apply and save an event, then wake the sockets. Raises `MoveRefused` or `RoomClosed`.
+
+        Concurrency is optimistic: if another process has taken the next number in the log, read its move and retry.
+        """
         async with self.lock:
             for _ in range(MAX_ATTEMPTS):
                 if self.closed:
@@ -62,18 +70,20 @@ class LiveRoom:
                 try:
                     after = moves.apply(self.state, event, now)
                 except MoveRefused:
-                    # It may answer a move that another process has saved, and that this one has yet to hear of.
-                    if settings.REDIS_URL and await self.read():
+                    # The move may be valid after one that another process has saved and this one has not yet read.
+                    if settings.REDIS_URL and await self.read_log():
                         continue
                     raise
                 if after is self.state or await self.save(event, after, now):
                     return
-                await self.read()
+                await self.read_log()
         raise DatabaseUnavailable
 
     async def save(self, event: Event, after: Room, now: int) -> bool:
+        """Append the event to the log and advance to `after`. Return False if its number was taken."""
+        assert self.lock.locked()
         pool = self.pool if after.party.pool == self.pool.digest else await self.pool_of(after)
-        snapshot = codec.dumps(after) if self.worth_a_snapshot(after) else ""
+        snapshot = codec.dumps(after) if self.needs_snapshot(after) else ""
         entry = move_log.LogEntry(self.number + 1, now, VERSION, codec.dumps(event), snapshot)
         if not await database.append(
             move_log.PendingMove(self.id, entry, recording.writes_for_move(self.id, self.state, after, pool))
@@ -84,12 +94,13 @@ class LiveRoom:
         self.advance(after, pool, [entry])
         return True
 
-    def worth_a_snapshot(self, after: Room) -> bool:
-        before, behind = self.state.tables, self.number - self.snapshot
-        if len(before) != len(after.tables) or behind >= MAX_MOVES_BETWEEN_SNAPSHOTS:
+    def needs_snapshot(self, after: Room) -> bool:
+        """Whether to store the whole state with this move: when a game or round starts or ends, or one is overdue."""
+        before, since_snapshot = self.state.tables, self.number - self.snapshot_number
+        if len(before) != len(after.tables) or since_snapshot >= MAX_MOVES_BETWEEN_SNAPSHOTS:
             return True
         # A crowd's snapshot is large, and one of its tables is always starting a round.
-        if behind < 10 * (len(before) - 1):
+        if since_snapshot < 10 * (len(before) - 1):
             return False
         pairs = zip(before, after.tables, strict=True)
         return any(new is not old and (new.match.round, new.over) != (old.match.round, old.over) for old, new in pairs)
@@ -99,21 +110,25 @@ class LiveRoom:
             return pool
         return await database.read(pools.load, room.party.pool)
 
-    async def catch_up(self, hinted: move_log.LogEntry | None = None) -> None:
+    async def catch_up(self, entry: move_log.LogEntry | None = None) -> None:
+        """Apply the moves that this process has not seen. A broadcast `entry` that comes next saves a query."""
         async with self.lock:
-            if hinted and hinted.number == self.number + 1:
-                await self.take([hinted])
-            elif not hinted or hinted.number > self.number:
-                await self.read()
+            if entry and entry.number == self.number + 1:
+                await self.replay([entry])
+            elif not entry or entry.number > self.number:
+                await self.read_log()
 
-    async def read(self) -> bool:
+    async def read_log(self) -> bool:
+        """Apply the log's new entries, and return whether there were any to apply."""
+        assert self.lock.locked()
         entries = await database.read(move_log.entries_after, self.id, self.number)
         if entries and (entries[0].snapshot or (self.number and entries[0].number == self.number + 1)):
-            await self.take(entries)
+            await self.replay(entries)
             return True
         return False
 
-    async def take(self, entries: Sequence[move_log.LogEntry]) -> None:
+    async def replay(self, entries: Sequence[move_log.LogEntry]) -> None:
+        assert self.lock.locked()
         after = move_log.replay(self.state if self.number else None, entries)
         self.advance(after, await self.pool_of(after), entries)
         for entry in entries if settings.PARLOUR_RATE_LIMITS else ():
@@ -124,7 +139,7 @@ class LiveRoom:
         self.state, self.pool, self.room_views = after, pool, RoomViews(after, self.room_views if self.number else None)
         self.number, self.at = entries[-1].number, entries[-1].at
         if entries[0].snapshot:
-            self.snapshot = entries[0].number
+            self.snapshot_number = entries[0].number
         for listener in self.listeners:
             listener.wake()
         self.changed(party_changed)

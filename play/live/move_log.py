@@ -1,4 +1,4 @@
-"""A room's log in the database: appending to it, reading it, and replaying what was read."""
+"""A room's event log in the database: appending to it, reading it, and replaying it."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class LogEntry(NamedTuple):
+    """One event. `rules` is the version of the rules that wrote it, and `snapshot` the state after it, if stored."""
+
     number: int
     at: int
     rules: int
@@ -31,22 +33,24 @@ class LogEntry(NamedTuple):
 
 
 class PendingMove(NamedTuple):
+    """An entry to append, with the results to write in the same transaction."""
+
     room: int
     entry: LogEntry
     writes: Sequence[Write] = ()
 
 
 def append(batch: Sequence[PendingMove]) -> list[bool]:
-    """Commit moves of several rooms. Gives for each whether it was the first to take its number."""
+    """Commit moves of several rooms. Return for each whether it was inserted, which fails if its number is taken."""
     if len(batch) > 1 and not connection.features.can_return_rows_from_bulk_insert:
-        # SQLite before 3.35 has no RETURNING, so it can tell only of one move at a time.
-        return [won for item in batch for won in append([item])]
+        # SQLite before 3.35 has no RETURNING, so it cannot say which of several rows it inserted.
+        return [append([item])[0] for item in batch]
     try:
         return commit(batch)
     except IntegrityError:
-        # Foreign keys are checked only at the commit, where one room's results would take every move with them.
+        # Foreign keys are checked only at the commit, so one room's bad results fail the whole batch.
         if len(batch) > 1:
-            return [won for item in batch for won in append([item])]
+            return [append([item])[0] for item in batch]
         if not batch[0].writes:
             raise
         log.exception(RESULTS_FAILED_MESSAGE)
@@ -59,18 +63,19 @@ def commit(batch: Sequence[PendingMove]) -> list[bool]:
         values = [value for item in batch for value in (item.room, *item.entry)]
         if len(batch) == 1:
             cursor.execute(sql, values)
-            won = [cursor.rowcount == 1]
+            inserted = [cursor.rowcount == 1]
         else:
             cursor.execute(f"{sql} RETURNING room_id, number", values)
-            taken = dict.fromkeys(cursor.fetchall(), True)
-            won = [taken.pop((item.room, item.entry.number), False) for item in batch]
-        for item, first in zip(batch, won, strict=True):
-            if first and item.writes:
+            returned = dict.fromkeys(cursor.fetchall(), True)
+            inserted = [returned.pop((item.room, item.entry.number), False) for item in batch]
+        for item, was_inserted in zip(batch, inserted, strict=True):
+            if was_inserted and item.writes:
                 write_in_savepoint(item.writes)
-    return won
+    return inserted
 
 
 def write_in_savepoint(writes: Sequence[Write]) -> None:
+    """Write a move's results. A failure is logged, and does not undo the move."""
     try:
         with transaction.atomic():
             for write in writes:
@@ -80,21 +85,21 @@ def write_in_savepoint(writes: Sequence[Write]) -> None:
 
 
 def entries_after(room: int, number: int) -> list[LogEntry]:
-    """The entries after `number`, but none before the newest snapshot."""
+    """Return the entries after `number`, skipping those before the newest snapshot."""
     later = models.Move.objects.filter(room=room, number__gt=number)
     start = later.exclude(snapshot="").order_by("-number").values_list("number", flat=True).first() or 0
     return list(map(LogEntry._make, later.filter(number__gte=start).order_by("number").values_list(*LogEntry._fields)))
 
 
 def latest_numbers(rooms: Sequence[int]) -> dict[int, int]:
-    """The newest number in each of these rooms that is still open."""
+    """Return the newest entry's number for each of these rooms that is still open."""
     newest = models.Move.objects.filter(room=OuterRef("pk")).order_by("-number").values("number")[:1]
     found = models.Room.objects.filter(pk__in=rooms, closed_at=None).annotate(head=Subquery(newest))
     return dict(found.values_list("pk", "head"))
 
 
 def replay(room: Room | None, entries: Iterable[LogEntry]) -> Room:
-    """The room after these entries. Without a room to go on from, the first must have a snapshot."""
+    """Return the state after these entries. If `room` is None, the first entry must have a snapshot."""
     for entry in entries:
         if entry.snapshot:
             room = codec.loads(entry.snapshot)

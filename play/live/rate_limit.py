@@ -1,4 +1,4 @@
-"""How many moves each seat may still make. A shared device and a second tab draw on one allowance, on any process."""
+"""The rate limit on moves. A seat has one limit, whichever device, tab or process its moves come through."""
 
 import time
 
@@ -17,20 +17,20 @@ class MoveRateLimiter:
     def __init__(self) -> None:
         self.buckets: dict[int | str, tuple[float, float]] = {}
 
-    def spend(self, room_views: RoomViews, viewer: Viewer, *, owing: bool = False) -> bool:
-        """Whether there was one left. A move that is already made may be had by `owing` it."""
+    def spend(self, room_views: RoomViews, viewer: Viewer, *, force: bool = False) -> bool:
+        """Take a token, and return whether there was one. With `force`, take it even if that overdraws the bucket."""
         viewer_info = room_views.viewer_info(viewer)
         key = viewer_info.seats[0] if viewer_info and viewer_info.seats else viewer.who.device
         allowed, period = ratelimit.parse_rate(settings.PARLOUR_RATES["moves"])
         now = time.monotonic()
-        left, then = self.buckets.get(key, (allowed, now))
-        left = min(allowed, left + (now - then) * allowed / period)
-        self.buckets[key] = (left - (owing or left >= 1), now)
-        return left >= 1
+        tokens, updated = self.buckets.get(key, (allowed, now))
+        tokens = min(allowed, tokens + (now - updated) * allowed / period)
+        self.buckets[key] = (tokens - (force or tokens >= 1), now)
+        return tokens >= 1
 
     def count_remote_move(self, room_views: RoomViews, entry: move_log.LogEntry) -> None:
-        """Every process reads every move, so they need share nothing else."""
+        """Count a move saved by another process. Every process reads every move, so no counter need be shared."""
         _, period = ratelimit.parse_rate(settings.PARLOUR_RATES["moves"])
         recent = wall_clock.now_ms() - entry.at < 1000 * period
         if recent and isinstance(event := codec.loads(entry.event), Act | Start | Configure | ClaimSeat):
-            self.spend(room_views, Viewer(event.who), owing=True)
+            self.spend(room_views, Viewer(event.who), force=True)

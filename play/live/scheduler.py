@@ -1,4 +1,4 @@
-"""Makes the moves that no person does: who is here, what has run out, and what the computer players decide."""
+"""Submits a room's automatic events: presence, expired deadlines and computer players' moves."""
 
 import asyncio
 import logging
@@ -15,14 +15,15 @@ from play.rules.room.events import Presence, ProcessDied, Tick
 from play.rules.room.state import Identity
 
 RETRY_MS = 1_000
+AT_ONCE = 1  # a time long past, since 0 means that nothing is due
 
 log = logging.getLogger(__name__)
 
 
 class RoomScheduler:
-    """Any process that holds a room keeps it. Where several make the same move, the log lets one count.
+    """One room's timer. Every process that holds the room runs one, and the log lets only one duplicate count.
 
-    With no `pulse`, as under a server that never starts the hub, it works only when asked, and nobody goes offline.
+    Without `liveness`, as when the hub was never started, it sets no timers and marks nobody offline.
     """
 
     def __init__(self, live: LiveRoom, liveness: Callable[[], Liveness] | None) -> None:
@@ -30,29 +31,33 @@ class RoomScheduler:
         self.timer: asyncio.TimerHandle | None = None
         self.task: asyncio.Task[None] | None = None
         self.due = 0
-        self.last_heartbeat_handled = 0  # the heartbeat whose dead have been dealt with
-        self.fresh: set[Identity] = set()  # have just opened a socket here, so any other process has probably lost them
+        self.last_heartbeat_handled = 0  # the last one that was checked for dead processes
+        # People who have just opened a socket here, and so have probably left any other process.
+        self.just_connected: set[Identity] = set()
         live.changed = self.changed
 
-    def lease(self, who: Identity, millis_more: int) -> None:
-        self.live.leases[who] = max(self.live.leases.get(who, 0), now_ms() + millis_more)
+    def lease(self, who: Identity, duration_ms: int) -> None:
+        """Count somebody as online for this long, even with no socket."""
+        self.live.leases[who] = max(self.live.leases.get(who, 0), now_ms() + duration_ms)
 
     def on_connect(self, who: Identity) -> None:
         self.live.leases.pop(who, None)
-        self.fresh.add(who)
-        self.wake_at(1)
+        self.just_connected.add(who)
+        self.wake_at(AT_ONCE)
 
     def changed(self, party_changed: bool) -> None:
-        self.wake_at(1 if party_changed else self.next_move())
+        """Reschedule after the room has changed. A change of members needs a check of presence at once."""
+        self.wake_at(AT_ONCE if party_changed else self.next_due())
 
-    def next_move(self) -> int:
+    def next_due(self) -> int:
+        """Return the time of the next deadline or computer player's move, or 0 if there is none."""
         due = moves.deadline(self.live.state) or 0
         for turn in bots.pending_turns(self.live.state):
             due = min(due or turn.due, turn.due)
         return due
 
     def wake_at(self, due: int) -> None:
-        """A timer that is set too early is left alone: most deadlines are put back long before they come."""
+        """Run no later than `due`. An earlier timer is kept, since most deadlines move before they are reached."""
         if self.liveness and due and not 0 < self.due <= due:
             if self.timer:
                 self.timer.cancel()
@@ -72,54 +77,61 @@ class RoomScheduler:
             self.timer.cancel()
 
     async def run_due(self) -> None:
-        soonest = now_ms() + 5
+        """Submit whatever is due, and set the next timer. Deadlines wait until any outage is in the room's log."""
+        not_before = now_ms() + 5
         try:
             await self.update_presence()
             if self.liveness and not (
                 self.liveness().is_current and self.liveness().outage.end <= self.live.state.resumed
             ):
-                soonest = now_ms() + RETRY_MS // 4
+                not_before = now_ms() + RETRY_MS // 4
             else:
-                await self.move()
+                await self.submit_due_moves()
         except MoveRefused:
-            soonest = now_ms() + RETRY_MS
+            not_before = now_ms() + RETRY_MS
         except RoomClosed:
             return
         except Exception:
             log.exception("A room’s clock failed, and will try again.")
-            soonest = now_ms() + 5 * RETRY_MS
-        failed = soonest > now_ms() + 5
-        dues = [due for due in (self.next_move(), *self.live.leases.values(), soonest * failed) if due]
-        if dues and not self.live.closed:
-            self.wake_at(max(min(dues), soonest))
+            not_before = now_ms() + 5 * RETRY_MS
+        failed = not_before > now_ms() + 5
+        due_times = [due for due in (self.next_due(), *self.live.leases.values(), not_before * failed) if due]
+        if due_times and not self.live.closed:
+            self.wake_at(max(min(due_times), not_before))
 
     async def update_presence(self) -> None:
+        """Submit the dead processes, any outage, and who has come online or gone offline in this process."""
         live, now = self.live, now_ms()
         if self.liveness:
             liveness = self.liveness()
-            # Once a heartbeat: a process that was only slow claims its people back, and has beaten again by the next.
+            # Only once per heartbeat, so that a process that was merely slow can mark its people online again.
             if liveness.at != self.last_heartbeat_handled:
                 for process in {m.via for m in live.state.party.members if m.via} - liveness.living:
-                    # One that has only just started has written a move, and a heartbeat that we have yet to read.
+                    # An unknown process may just have started, if the room has moved since we read the heartbeats.
                     if process in dict(liveness.dead) or live.at < liveness.at:
                         await live.submit(ProcessDied(process, dict(liveness.dead).get(process, live.at)))
                 self.last_heartbeat_handled = liveness.at
             if liveness.outage.end > live.state.resumed:
                 await live.submit(liveness.outage)
         live.leases = {who: until for who, until in live.leases.items() if until > now}
-        here = {*live.leases, *(listener.viewer.who for listener in live.listeners if not listener.viewer.screen)}
-        devices, users = {who.device for who in here}, {who.user for who in here} - {0}
+        present = {*live.leases, *(listener.viewer.who for listener in live.listeners if not listener.viewer.screen)}
+        devices, users = {who.device for who in present}, {who.user for who in present} - {0}
         members = [member for member in live.state.party.members if not member.gone]
         seats = {m.seat for m in members if m.device in devices or (m.user in users and not m.moved)}
-        fresh, self.fresh = {m.seat for who in self.fresh for m in live.state.party.held_by(who)}, set()
+        connected_seats, self.just_connected = (
+            {m.seat for who in self.just_connected for m in live.state.party.held_by(who)},
+            set(),
+        )
         arrived = tuple(
-            m.seat for m in members if m.seat in seats and (not m.via or (m.seat in fresh and m.via != PROCESS_ID))
+            m.seat
+            for m in members
+            if m.seat in seats and (not m.via or (m.seat in connected_seats and m.via != PROCESS_ID))
         )
         left = tuple(m.seat for m in members if m.via == PROCESS_ID and m.seat not in seats and self.liveness)
         if arrived or left:
             await live.submit(Presence(PROCESS_ID, arrived, left))
 
-    async def move(self) -> None:
+    async def submit_due_moves(self) -> None:
         live = self.live
         if 0 < (moves.deadline(live.state) or 0) <= now_ms():
             await live.submit(Tick())

@@ -16,13 +16,13 @@ from play.rules.room.events import TakeDown
 
 
 class RuledCards(NamedTuple):
-    """Cards of a pool, by number."""
+    """The numbers of a pool's cards that have been taken down, or marked black."""
 
     down: frozenset[int]
     black: frozenset[int]
 
 
-# Each with what it was worked out from.
+# Each pool's ruled cards, with the inputs that they were computed from.
 rulings_cache: WeakKeyDictionary[Pool, tuple[object, RuledCards]] = WeakKeyDictionary()
 
 
@@ -41,14 +41,14 @@ async def enforce(rooms: Sequence[LiveRoom]) -> None:
 
 
 def rulings_by_pool(pools: set[Pool]) -> dict[Pool, RuledCards]:
-    """Three queries in all, unless something has changed since the last call."""
+    """Return each pool's ruled cards. This takes three queries in all, unless something has changed."""
     stamp, decks = access.rulings_stamp(), {deck for pool in pools for deck in pool.decks}
-    fallen = access.taken_down_deck_ids(decks)
-    marked: dict[int, set[str]] = {deck: set() for deck in decks}
+    removed_decks = access.taken_down_deck_ids(decks)
+    black_keys: dict[int, set[str]] = {deck: set() for deck in decks}
     for deck, key in access.black_marked_keys(decks):
-        marked[deck].add(key)
+        black_keys[deck].add(key)
     for pool in pools:
-        version = stamp, fallen.intersection(pool.decks), [marked[deck] for deck in pool.decks]
+        version = stamp, removed_decks.intersection(pool.decks), [black_keys[deck] for deck in pool.decks]
         if pool not in rulings_cache or rulings_cache[pool][0] != version:
             rulings_cache[pool] = version, read_rulings(pool)
     return {pool: rulings_cache[pool][1] for pool in pools}

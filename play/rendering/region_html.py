@@ -1,4 +1,4 @@
-"""A viewer's sight as HTML regions. Each distinct part is rendered once, for everyone who sees the same."""
+"""Renders a viewer's page as HTML regions. Each distinct region is rendered once, for everyone who sees it."""
 
 from functools import lru_cache
 from zlib import crc32
@@ -15,14 +15,14 @@ from play.rules.room.parts import FrameRegions, GameRegions
 
 PageParts = tuple[FrameRegions, GameRegions]
 REGION_NAMES = (FrameRegions._fields, GameRegions._fields)
-# Stands in each form until an HTTP response fills it in. Escaped text can never contain it.
+# An HTTP response replaces this with the CSRF input in each form. Escaped text can never contain it.
 CSRF_PLACEHOLDER = "<!--csrf-->"
-CACHE_SIZE = 256  # regions, which a room's sockets ask for one after another
+CACHE_SIZE = 256  # small, since a room's sockets ask for the same regions one after another
 
 
 @lru_cache(CACHE_SIZE)
 def render_region(name: str, kind: type, part: Part | None, language: str, pool: Pool) -> str:
-    """`data-v` lets a page that is sent everything, as on reconnecting, leave alone what it already has."""
+    """Render one region. Its checksum, `data-v`, lets a page that reconnects keep the regions that are unchanged."""
     html = template_cache.render(language, pool, kind, part) if part is not None else ""
     phase = f' data-phase="{part.phase}"{" data-yours" * part.yours}' if isinstance(part, Status) else ""
     return f'<div id="{name}" data-v="{crc32((phase + html).encode()):x}"{phase}>{html}</div>'
@@ -37,6 +37,7 @@ def render_all(page_parts: PageParts, language: str, pool: Pool) -> dict[str, st
 
 
 def render_changes(shown: PageParts | None, page_parts: PageParts, language: str, pool: Pool) -> str:
+    """Render the regions that differ from `shown`, or all of them if it is None."""
     if shown is None:
         return "".join(render_all(page_parts, language, pool).values())
     return "".join(
@@ -51,7 +52,7 @@ def render_changes(shown: PageParts | None, page_parts: PageParts, language: str
 
 
 def render_reply(nonce: str, refused: MoveRefused | None, language: str) -> str:
-    """Says that a move was saved, or why it was not."""
+    """Render the reply to a move: empty if it was saved, or else the reason that it was refused."""
     if refused is None:
         return f'<div id="reply" data-nonce="{nonce}"></div>'
     with translation.override(language):

@@ -1,6 +1,10 @@
-"""A part as HTML. Django renders each shape of part once, with blanks, which are then filled in for each part.
+"""Renders a part of a view, with Django's output cached as a format string.
 
-The blanks are a part's people, its cards, and the fields that it declares `Blank`. The rest of it is its shape.
+A part's people, its cards and its fields typed `Slot` are slots. The rest is its shape. Django renders each shape once,
+with placeholders in the slots, and `str.format` fills them in for each part. So a template may show a slot, or test
+whether it is empty, but may not look inside it.
+
+Without this cache, rendering each part with Django makes a move cost 55% to 85% more CPU (docs/speed.md).
 """
 
 import re
@@ -24,7 +28,7 @@ from play.rules.parts import Part, Person
 
 CACHE_SIZE = 4_000
 LONG_CARD_CHARS, LONGER_CARD_CHARS = 90, 180  # characters, past which a card is set smaller
-SLOT_MARKER = f"\0{secrets.token_hex(8)}"  # so that nobody can type a blank
+SLOT_MARKER = f"\0{secrets.token_hex(8)}"  # random, so that nobody can type a slot
 type_of: Callable[[object], Hashable] = type  # a class is hashable, which mypy does not see
 
 
@@ -38,7 +42,7 @@ class PersonSlots(NamedTuple):
 
 
 class CardSlots(NamedTuple):
-    """What a template gets for a `Face`."""
+    """What a template gets for a `CardFace`."""
 
     text: str
     key: str
@@ -49,23 +53,23 @@ class CardSlots(NamedTuple):
 
 
 class SlotValues(list[object]):
-    """The HTML for one part's blanks, in order."""
+    """The HTML for one part's slots, in order."""
 
     __slots__ = ("language", "pool")
     language: str
     pool: Pool
 
 
-# Adds a value's fills, and gives what stands in for it.
+# Appends a value's HTML to the slot values, and returns the placeholder that the template gets instead.
 Extractor = Callable[[Any, SlotValues], Hashable]
 
 
 def render(language: str, pool: Pool, kind: type, part: Part) -> str:
-    fills, shape = SlotValues(), list(part)
-    fills.language, fills.pool = language, pool
-    for place, cut in extractors_for(kind):
-        shape[place] = cut(shape[place], fills)
-    return format_string(language, kind, *shape).format(*fills)
+    slot_values, shape = SlotValues(), list(part)
+    slot_values.language, slot_values.pool = language, pool
+    for index, extract in extractors_for(kind):
+        shape[index] = extract(shape[index], slot_values)
+    return format_string(language, kind, *shape).format(*slot_values)
 
 
 # `kind` is in the key because two named tuples with equal fields are equal.
@@ -74,7 +78,7 @@ render_cached = lru_cache(CACHE_SIZE)(render)
 
 @lru_cache(CACHE_SIZE)
 def format_string(language: str, kind: type, *shape: Hashable) -> str:
-    """A format string."""
+    """Render a shape, and turn its placeholders into the fields of a format string."""
     html = render_with_django(language, kind, shape).replace("{", "{{").replace("}", "}}")
     return re.sub(f"{SLOT_MARKER}-([0-9]+);", r"{\1}", html)
 
@@ -86,7 +90,7 @@ def render_with_django(language: str, kind: Any, fields: tuple[Hashable, ...]) -
 
 @cache
 def partial_for(kind: type) -> Any:
-    """`play.rules.head.view.RoundLog` is shown by `play/rules/head/view.html#RoundLog`."""
+    """Load a part's partial: `play/rules/head/view.html#RoundLog` for `play.rules.head.view.RoundLog`."""
     path = kind.__module__.replace(".", "/")
     partial = get_template(f"{path}.html#{kind.__name__}").template  # type: ignore[attr-defined]
     # A template's indentation would otherwise be most of what is sent.
@@ -97,47 +101,52 @@ def partial_for(kind: type) -> Any:
 
 @cache
 def extractors_for(kind: type) -> tuple[tuple[int, Extractor], ...]:
-    return tuple((place, cut) for place, cut in enumerate(map(extractor_for, kind.__annotations__.values())) if cut)
+    """Return the index and the extractor of each field of this kind of part that has slots."""
+    return tuple(
+        (index, extract) for index, extract in enumerate(map(extractor_for, kind.__annotations__.values())) if extract
+    )
 
 
 def extractor_for(hint: Any) -> Extractor | None:
-    """None for a value that has no blanks in it."""
+    """Return the extractor for a type annotation, or None if its values have no slots."""
     origin, hints = get_origin(hint), get_args(hint)
     if origin is Annotated:
         return extract_parts if get_origin(hints[0]) is tuple else extract_text
-    if origin in (Union, UnionType) and hints[1:] == (NoneType,) and (cut := extractor_for(hints[0])):
-        return lambda value, fills: None if value is None else cut(value, fills)
+    if origin in (Union, UnionType) and hints[1:] == (NoneType,) and (extract := extractor_for(hints[0])):
+        return lambda value, slot_values: None if value is None else extract(value, slot_values)
     if origin is tuple and hints[1:] == (...,) and (each := extractor_for(hints[0])):
-        return lambda values, fills: tuple([each(value, fills) for value in values])
-    if origin is tuple and any(cuts := [extractor_for(item) for item in hints]):
-        return lambda values, fills: tuple([c(v, fills) if c else v for c, v in zip(cuts, values, strict=True)])
+        return lambda values, slot_values: tuple([each(value, slot_values) for value in values])
+    if origin is tuple and any(extractors := [extractor_for(item) for item in hints]):
+        return lambda values, slot_values: tuple(
+            [e(v, slot_values) if e else v for e, v in zip(extractors, values, strict=True)]
+        )
     return extract_card if hint is CardFace else extract_person if hint is Person else None
 
 
 @cache
-def slot(place: int) -> str:
-    return f"{SLOT_MARKER}-{place};"
+def slot(index: int) -> str:
+    return f"{SLOT_MARKER}-{index};"
 
 
-def extract_text(value: str | int, fills: SlotValues) -> Hashable:
+def extract_text(value: str | int, slot_values: SlotValues) -> Hashable:
     if not value:
         return value
-    fills.append(escape(str(value)))
-    return slot(len(fills) - 1)
+    slot_values.append(escape(str(value)))
+    return slot(len(slot_values) - 1)
 
 
-def extract_parts(parts: tuple[Part, ...], fills: SlotValues) -> Hashable:
-    """One blank takes them all, and the rest is padding, so that a template can count them."""
+def extract_parts(parts: tuple[Part, ...], slot_values: SlotValues) -> Hashable:
+    """Put all the inner parts in one slot, padded with empty strings so that a template can count them."""
     if not parts:
         return ()
-    language, pool = fills.language, fills.pool
-    fills.append("".join([render_cached(language, pool, type_of(part), part) for part in parts]))
-    return (slot(len(fills) - 1),) + ("",) * (len(parts) - 1)
+    language, pool = slot_values.language, slot_values.pool
+    slot_values.append("".join([render_cached(language, pool, type_of(part), part) for part in parts]))
+    return (slot(len(slot_values) - 1),) + ("",) * (len(parts) - 1)
 
 
-def extract_person(person: Person, fills: SlotValues) -> Hashable:
-    fills += person_values(person)
-    return person_slots(len(fills) - 3, person.bot)
+def extract_person(person: Person, slot_values: SlotValues) -> Hashable:
+    slot_values += person_values(person)
+    return person_slots(len(slot_values) - 3, person.bot)
 
 
 @cache
@@ -150,15 +159,16 @@ def person_values(person: Person) -> tuple[int, str, str]:
     return person.seat, escape(person.name), avatars.avatar_html(person)
 
 
-def extract_card(face: CardFace, fills: SlotValues) -> Hashable:
-    side, first = fills.pool[face], len(fills)
+def extract_card(face: CardFace, slot_values: SlotValues) -> Hashable:
+    side, first = slot_values.pool[face], len(slot_values)
     text, key, size = card_values(side.text, side.key)
-    fills += (text, key, *map(escape, side.choices)) if side.choices else (text, key)
-    return card_slots(first, len(fills), size, side.extended, side.black)
+    slot_values += (text, key, *map(escape, side.choices)) if side.choices else (text, key)
+    return card_slots(first, len(slot_values), size, side.extended, side.black)
 
 
 @lru_cache(CACHE_SIZE)
 def card_values(text: str, key: str) -> tuple[str, str, str]:
+    """Return a card's escaped text and key, and the CSS class for its length."""
     return (
         escape(nonbreaking_punctuation(text)),
         escape(key),

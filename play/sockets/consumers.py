@@ -33,13 +33,13 @@ MAX_FLOOD_MESSAGES = 200  # messages refused as a flood, after which the socket 
 
 
 def authenticate(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
-    """Who is calling and in which language, or none if they may not."""
+    """Return a socket's viewer and language, or None if its host or origin is not allowed."""
     request = ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
     try:
         host = request.get_host()
     except DisallowedHost:
         return None
-    # A browser always names the page's origin. Any other client has no cookies but its own to misuse.
+    # Browsers always send Origin. A client that omits it has only its own cookies, so it is no cross-site risk.
     origin = request.headers.get("origin", f"http://{host}")
     if origin not in filter(None, (f"http://{host}", f"https://{host}", settings.PARLOUR_URL)):
         return None
@@ -56,7 +56,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     scheduler: RoomScheduler | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels would give each socket a channel and each message a thread hop. A room's sockets need neither."""
+        """Handle one socket, without the channel per socket and thread switch per message that Channels adds."""
         self.scope, self.base_send = scope, send
         try:
             while True:
@@ -76,10 +76,10 @@ class TableConsumer(AsyncWebsocketConsumer):
                 self.viewer, self.language = found
                 scheduler = await hub.scheduler(self.scope["url_route"]["kwargs"]["code"].upper())
         if scheduler is None or scheduler.live.room_views.viewer_info(self.viewer) is None:
-            # No room and no seat in it are refused alike, so sockets are no way to try codes.
+            # A missing room and a missing seat are refused alike, so that sockets cannot be used to guess codes.
             await self.close()
             raise StopConsumer
-        self.outbox, self.floods = Outbox(scheduler.live, self.viewer, self.language), 0
+        self.outbox, self.flood_count = Outbox(scheduler.live, self.viewer, self.language), 0
         self.outbox.queue_reply(f"<!--{now_ms()}-->")
         tabs = [other for other in scheduler.live.listeners if other.viewer == self.viewer and not other.closing]
         if len(tabs) >= MAX_TABS:
@@ -100,7 +100,7 @@ class TableConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         assert self.scheduler
         if self.outbox.closing:
-            return  # a socket that is not reading cannot be told, but it has lost its say
+            return  # a client that has stopped reading never gets the close, so ignore its moves
         live, refused = self.scheduler.live, None
         fits = len((text_data or "").encode(errors="replace")) <= dispatch.MAX_BYTES
         fields = parse_message(text_data) if fits else {}
@@ -115,14 +115,16 @@ class TableConsumer(AsyncWebsocketConsumer):
         except MoveRefused as error:
             refused = error
         except RoomClosed:
-            return  # and so is this socket, in a moment
-        self.floods = self.floods + 1 if isinstance(refused, dispatch.TooManyMoves) else max(0, self.floods - 1)
-        if self.floods > MAX_FLOOD_MESSAGES:
+            return  # send_loop is about to close this socket
+        self.flood_count = (
+            self.flood_count + 1 if isinstance(refused, dispatch.TooManyMoves) else max(0, self.flood_count - 1)
+        )
+        if self.flood_count > MAX_FLOOD_MESSAGES:
             self.outbox.close(CLOSE_FLOODED)
         nonce = dispatch.nonce_of(fields)
         if nonce or refused:
             self.outbox.queue_reply(region_html.render_reply(nonce, refused, self.language))
-        # A sender that never waits would otherwise keep the loop to itself.
+        # A refusal may not have awaited anything, so yield, or a flood would block the event loop.
         if refused:
             await asyncio.sleep(0)
 

@@ -11,7 +11,7 @@ CLOSE_GONE, CLOSE_RESTART, CLOSE_FLOODED = 4404, 1012, 1008
 
 
 class Outbox:
-    """Gives how the present differs from what it last gave. So a slow reader skips ahead, and nothing queues."""
+    """Yields the regions changed since its last message, so a slow reader skips ahead and no backlog builds."""
 
     def __init__(self, live: LiveRoom, viewer: Viewer, language: str) -> None:
         self.live, self.viewer, self.language = live, viewer, language
@@ -32,22 +32,24 @@ class Outbox:
         self.wake()
 
     def drop(self) -> None:
+        """Close with the code that makes the client reconnect."""
         self.close(CLOSE_RESTART)
 
     def wake(self) -> None:
         if not self.stale:
             self.stale = True
-            # All sockets' messages are made, and then all are sent, which is quicker than taking turns with the kernel.
+            # Render every socket's message before sending any, which is faster than alternating with system calls.
             self.loop.call_soon(self.prepare)
 
     def next(self) -> asyncio.Future[str | None]:
-        """The next message, or none once the socket should close."""
+        """Return a future of the next message, or of None once the socket should close."""
         self.waiting = waiting = self.loop.create_future()
         if self.stale:
             self.prepare()
         return waiting
 
     def prepare(self) -> None:
+        """Render the next message, if the socket is waiting for one and there is anything to send."""
         if not (waiting := self.waiting) or waiting.done():
             return
         live, self.stale = self.live, False

@@ -1,4 +1,4 @@
-"""Filling in a stencil gives what Django would have rendered from the values themselves."""
+"""Filling in a cached format string gives what Django would have rendered from the values themselves."""
 
 import re
 from html import unescape
@@ -21,23 +21,23 @@ from tests.support.random_games import RandomGame
 from tests.support.rules_driver import TV, viewer_of
 from tests.support.table_scenes import EXTREME_TEXTS, TYPICAL_TEXTS, all_scenes
 
-BLANK = re.compile(f"{template_cache.SLOT_MARKER}-([0-9]+);")
+SLOT = re.compile(f"{template_cache.SLOT_MARKER}-([0-9]+);")
 AWKWARD = ("{0}", "}{", "{0.__class__}", "%(name)s %s", "<b>&amp;\"'", "\\1", "\0-0;")
 
 
-def filled(value, fills):
+def filled(value, slot_values):
     if isinstance(value, tuple):
-        items = [filled(item, fills) for item in value]
+        items = [filled(item, slot_values) for item in value]
         return value._make(items) if hasattr(value, "_make") else tuple(items)
-    if isinstance(value, str) and (blank := BLANK.fullmatch(value)):
-        html = str(fills[int(blank[1])])
+    if isinstance(value, str) and (slot := SLOT.fullmatch(value)):
+        html = str(slot_values[int(slot[1])])
         return SafeString(html) if "<" in html else unescape(html)
     return value
 
 
-def without_blanks(language, kind, *shape):
+def without_slots(language, kind, *shape):
     return SimpleNamespace(
-        format=lambda *fills: template_cache.render_with_django(language, kind, filled(shape, fills))
+        format=lambda *slot_values: template_cache.render_with_django(language, kind, filled(shape, slot_values))
     )
 
 
@@ -56,7 +56,7 @@ def with_inner(part):
 
 @pytest.fixture(scope="module")
 def parts():
-    """Some hundreds, of every kind, each with its pool."""
+    """Several hundred parts, of every kind, each with its pool."""
     rooms = [(scene.room, scene.pool) for cast in (TYPICAL_TEXTS, EXTREME_TEXTS) for scene in all_scenes(cast)]
     for driver in (RandomGame(kind, seed).play() for kind in ("personal", "number") for seed in range(2)):
         rooms += [(step.room, driver.pool) for step in driver.steps[::7]]
@@ -74,16 +74,16 @@ def parts():
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "ja"])
-def test_no_template_looks_inside_a_blank(parts, language, monkeypatch):
-    quickly = [template_cache.render(language, pool, *key) for key, pool in parts.items()]
-    monkeypatch.setattr(template_cache, "format_string", without_blanks)
-    for html, (key, pool) in zip(quickly, parts.items(), strict=True):
+def test_no_template_looks_inside_a_slot(parts, language, monkeypatch):
+    cached_html = [template_cache.render(language, pool, *key) for key, pool in parts.items()]
+    monkeypatch.setattr(template_cache, "format_string", without_slots)
+    for html, (key, pool) in zip(cached_html, parts.items(), strict=True):
         assert html == template_cache.render(language, pool, *key)
         assert "\0" not in html
 
 
 @pytest.mark.parametrize("text", AWKWARD)
-def test_what_people_type_is_never_taken_for_a_blank_or_for_markup(text):
+def test_what_people_type_is_never_taken_for_a_slot_or_for_markup(text):
     pool = Pool("", ((PoolSide(text, "key", None, None, False, False, 1),),))
     person = Person(1, text)
     for part, times in (
@@ -98,7 +98,7 @@ def test_what_people_type_is_never_taken_for_a_blank_or_for_markup(text):
         assert unescape(html).count(text) == times
 
 
-def test_other_names_in_the_same_game_need_no_new_stencil():
+def test_other_names_in_the_same_game_need_no_new_format_string():
     def show(cast):
         for scene in all_scenes(cast):
             for seat in scene.seats if scene.room.tables else ():

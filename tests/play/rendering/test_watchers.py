@@ -1,3 +1,5 @@
+"""Watchers share rendered regions."""
+
 from play import pools
 from play.rendering import region_html, template_cache
 from play.rules.games import GAMES
@@ -15,7 +17,7 @@ def renders():
 
 
 def renders_in_a_game(watchers):
-    """Every move is a time-out, so the game is the same whoever watches. One watcher is always there."""
+    """Count a game's renders, with one more watcher than given. Every move is a time-out, so games are alike."""
     viewers = [Viewer(Identity(f"device{n}")) for n in range(4 + watchers)]
     room = Room(Party("BCDFG", "", Setup("personal", GAMES["personal"].Options(), (), "standard")))
     joins = [events.Join(viewer.who, f"Name {n}", watching=n >= 3) for n, viewer in enumerate(viewers)]
