@@ -74,6 +74,7 @@ def parts():
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "ja"])
+@pytest.mark.slow
 def test_no_template_looks_inside_a_slot(parts, language, monkeypatch):
     cached_html = [template_cache.render(language, pool, *key) for key, pool in parts.items()]
     monkeypatch.setattr(template_cache, "format_string", without_slots)
