@@ -136,6 +136,7 @@ WEIGHTS = {
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_every_text_that_was_ever_saved_is_in_the_working_copy_a_version_or_deleted_cards(
     seed, deck, owner, coauthor, as_user, settings
 ):
