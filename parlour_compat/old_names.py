@@ -278,7 +278,7 @@ NAMES = {
         "Typed": "decks.formats.rows:NumericCell",
         "Unit": "decks.formats.rows:LocationUnit",
     },
-    "decks.formats.values": {"Numbers": "decks.formats.cell_values:NumberParser"},
+    "decks.formats.values": {"Numbers": "decks.formats.numbers:NumberParser"},
     "decks.formats.writers.pdf": {"Printed": "decks.formats.writers.pdf:TypesetPDF"},
     "decks.health": {"Health": "decks.drafts.checks:DeckHealth"},
     "decks.hints": {
@@ -460,6 +460,8 @@ NAMES = {
         "Said": "play.rules.head.view:AnswerLine",
         "Story": "play.rules.head.view:RoundLog",
     },
+    "play.rules.head": {"TITLE": "decks.kinds.in_your_head:IN_YOUR_HEAD.title"},
+    "play.rules.numbers": {"TITLE": "decks.kinds.by_the_numbers:BY_THE_NUMBERS.title"},
     "play.rules.match": {"Asked": "play.rules.match:AskedQuestion", "Record": "play.rules.match:RoundRecord"},
     "play.rules.numbers.state": {
         "Choosing": "play.rules.numbers.state:ChoosingDummies",

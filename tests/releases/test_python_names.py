@@ -1,12 +1,16 @@
 """A script that was written against a release still runs."""
 
 import pkgutil
+import subprocess
+import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from parlour_compat.old_names import NAMES
 from tests.releases.python_names import parameters
+from tests.support.server import environment
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -65,3 +69,17 @@ def test_every_promised_function_and_class_keeps_its_name_and_its_arguments():
 )
 def test_a_change_of_arguments_that_would_break_a_call_is_noticed(old, new, accepted):
     assert accepts_old_calls(old, new) is accepted
+
+
+def test_every_old_name_in_the_table_leads_somewhere():
+    for module, names in NAMES.items():
+        for name, new in names.items():
+            assert getattr(import_module(module), name) is pkgutil.resolve_name(new)
+
+
+def test_an_old_name_warns_at_the_line_that_uses_it_and_says_the_new_one():
+    script = "import decks.apart\nfrom decks.formats import results\nresults.Reading\nfrom decks.words import *\n"
+    done = subprocess.run([sys.executable, "-c", script], env=environment({}), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "<string>:1: DeprecationWarning: decks.apart is an old name in Parlour. Use decks.core.sub" in done.stderr
+    assert "<string>:3: DeprecationWarning: decks.formats.results.Reading is an old name" in done.stderr

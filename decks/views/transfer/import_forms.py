@@ -57,7 +57,7 @@ ROLE_LABELS = {
 SIDE_CHOICES = {
     "standard": _("Standard sides: leave the Extended sides alone"),
     "extended": _("Extended sides: leave the Standard sides alone"),
-    "both": _("Whole cards: remove their Extended sides"),
+    "both": _("Whole cards: the deck’s Extended sides are removed"),
 }
 # The options that apply to one destination deck, and not to how the file is read.
 MERGE_OPTIONS = ("side", "revert", "delete")
