@@ -1,4 +1,4 @@
-"""The Django admin, for operators. It has no sign-in of its own, which would go round two-factor and the throttles."""
+"""The Django admin, for operators. It has no sign-in of its own, which would bypass two-factor and the rate limits."""
 
 from importlib import import_module
 

@@ -63,7 +63,7 @@ def account_data(user: User) -> dict[str, object]:
 
 
 def is_only_admin(user: User) -> bool:
-    """Whether they are the only admin of a server that other people use."""
+    """Whether the user is the only admin of a server that other people use."""
     others = User.objects.exclude(pk=user.pk).filter(is_active=True)
     return user.is_superuser and others.exists() and not others.filter(is_superuser=True).exists()
 

@@ -13,7 +13,7 @@ from accounts.models import User
 def end_all(*, user: User) -> None:
     User.objects.filter(pk=user.pk).update(session_epoch=F("session_epoch") + 1)
     user.refresh_from_db(fields=["session_epoch"])
-    # A socket checks its session only when it connects. The copy keeps its id should the account be deleted next.
+    # A socket checks its session only when it connects. Deleting a user clears its id, so send a copy.
     leaver = copy(user)
     transaction.on_commit(lambda: signals.sessions_ended.send(User, user=leaver), robust=True)
 

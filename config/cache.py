@@ -56,7 +56,7 @@ def delegate(method: str) -> Callable[..., Any]:
 
 
 class SharedCache(BaseCache):
-    """Redis, or this process's memory while Redis is away, so that pages and rate limits go on working."""
+    """Redis, or this process's memory while Redis is down, so that pages and rate limits go on working."""
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)

@@ -239,7 +239,7 @@ LOGGING = {
     "loggers": {
         # Refused requests are not logged, since a path may hold a one-time link.
         "django": {"handlers": [], "level": "ERROR"},
-        # It warns of every connection that it loses or cannot make. We say once that the database is away.
+        # The pool warns of every connection that it loses or cannot make. Parlour logs an outage once.
         "psycopg.pool": {"level": "ERROR"},
     },
 }

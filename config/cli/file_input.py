@@ -85,7 +85,7 @@ def read_pack(args: argparse.Namespace) -> Pack:
         details = {key: value for key in ("title", "language") if (value := getattr(args, key)) is not None}
         pack = replace(reading.pack, **details)
     except PackError as error:
-        # The message for too long a text does not say which.
+        # The message for a text that is too long does not name the field.
         raise CommandError(f"{error.field}: {error}" if "length" in error.params else error) from error
     report = [*map(str, reading.notices), *map(str, reading.bad_rows[:MAX_LISTED_ROWS])]
     if rest := reading.bad_rows[MAX_LISTED_ROWS:]:

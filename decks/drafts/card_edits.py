@@ -113,7 +113,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
                 if card is None:
                     continue
                 if row:
-                    card = card.with_optional(row.as_card().optional)  # which have no cells
+                    card = card.with_optional(row.as_card().optional)  # the editor has no cells for these
                 count, size = (0, card.size - row.size) if row and not row.deleted_at else (1, card.size)
                 pack.check_deck_size(deck.draft_cards + more + count, deck.draft_bytes + growth + size)
             except (PackError, Refused) as error:
@@ -144,7 +144,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
 class AddListResult:
     new: int
     known: int
-    refused: list[tuple[str, PackError]]  # each with its line as typed
+    refused: list[tuple[str, PackError]]  # each refused line as typed, and its error
 
 
 def add_list(*, deck: Deck, text: str, adult: bool) -> AddListResult:

@@ -17,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    # Django would take it for its own --database.
+    # Remove --data, which Django would read as short for --database.
     ours = argparse.ArgumentParser(prog="parlour manage", add_help=False, allow_abbrev=False)
     ours.add_argument("--data")
     late, words = ours.parse_known_args(args.words)

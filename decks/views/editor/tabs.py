@@ -12,7 +12,7 @@ from accounts.request_types import SignedInRequest
 from decks.collaboration import suggestions
 from decks.models import Deck
 
-MAX_SEEN_LENGTH = 40_000  # the longest details or card, were each character escaped
+MAX_SEEN_LENGTH = 40_000  # fits the longest details or card with every character escaped
 
 
 def tabs_context(request: SignedInRequest, deck: Deck) -> dict[str, Any]:
