@@ -270,6 +270,7 @@ def test_a_start_meant_for_another_game_stores_no_pool(gather, make_deck):
     assert not models.Pool.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_small_deck_repeats_no_question_while_it_has_a_fresh_one(gather, make_deck):
     people = gather(make_deck(cards("Question", 15), kind="number"), count=4)
     for _ in range(3):

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support import flawed_decks
+
+pytestmark = pytest.mark.slow
 
 
 def advice_after(make_deck, kind, games):

@@ -7,6 +7,7 @@ from tests.support.computer_games import TOO_EASY, simulate
 
 
 @pytest.mark.parametrize("sides", ["standard", "extended"])
+@pytest.mark.slow
 def test_a_computer_answerer_beats_chance_on_the_starter_deck_but_finds_it_no_walkover(sides):
     tally = simulate(starter.read_pack("by-the-numbers"), sides, players=4, rounds=400)
     # Three standard errors above chance.

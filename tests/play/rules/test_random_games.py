@@ -18,6 +18,8 @@ from tests.support.random_games import GAMES_MULTIPLIER, RandomGame
 from tests.support.rules_driver import TV, viewer_of
 from tests.support.secret_variants import secret_variants
 
+pytestmark = pytest.mark.slow
+
 SECRETS = {
     "personal": {"seed", "pile", "target", "hand", "three"},
     "number": {"seed", "notes", "correct card", "progress", "number", "options", "dummy", "owners"}
