@@ -52,7 +52,7 @@ def mark_black_cards(apps: Apps, schema_editor: object) -> None:
     for deck in decks.filter(has_black):
         if marked := marked_in(apps, deck):
             marks.bulk_create(marks.model(deck=deck, card_id=pk) for pk in marked)
-            # `listing.catch_up` indexes the deck again at start-up, and the feed tells its readers.
+            # `listing.refresh_stale` indexes the deck again at start-up, and the feed tells its readers.
             listings.filter(deck=deck).delete()
             changes.filter(deck=deck).update(number=None, changed_at=timezone.now())
 
