@@ -266,6 +266,7 @@ NAMES = {
     },
     "decks.formats.reading": {
         "AS_FOUND": "decks.formats.reading:NO_ADJUSTMENTS",
+        "Reading": "decks.formats.import_result:ImportResult",
         "work_out": "decks.formats.reading:detect_and_read",
     },
     "decks.formats.results": {"Reading": "decks.formats.import_result:ImportResult"},

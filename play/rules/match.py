@@ -121,7 +121,8 @@ class Match:
         return replace(self.with_player(chair, turns=1), round=1, chair=chair)
 
     def next_round(self) -> "Match":
-        """Seat latecomers, clear leavers and move the chair. Call it only while `round < rounds`."""
+        """Seat latecomers, clear leavers and move the chair."""
+        assert self.round < self.rounds
         staying = [player for player in self.players if not player.gone]
         free = self.capacity - len(staying)
         lap = min(player.turns for player in staying if player.active)
@@ -200,10 +201,9 @@ class RoundRecord:
     outcome: str  # found, failed or void
     points: tuple[tuple[int, int], ...]
     asked: tuple[AskedQuestion, ...]
-    refused: tuple[CardFace, ...]  # or replaced
-    offered: tuple[
-        tuple[CardFace, bool], ...
-    ] = ()  # each side in a hand when a player chose, and whether it was chosen
+    refused: tuple[CardFace, ...]  # cards that a player refused, or had replaced
+    # Each side that was in a hand when a player chose, and whether it was chosen.
+    offered: tuple[tuple[CardFace, bool], ...] = ()
     target: int | str | None = None
     guesses: tuple[Guess, ...] = ()
     dummies: tuple[Dummy, ...] = ()

@@ -4,7 +4,7 @@ import lxml.html
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browsing import DESKTOP, PHONE, assert_accessible, sign_in, sign_up
+from tests.support.browsing import DESKTOP, PHONE, assert_accessible, intercept, sign_in, sign_up
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def stored(page, name="standard"):
 
 def hold_saves(page):
     held = []
-    page.route("**/save/", lambda route: held.append(route))
+    intercept(page, "**/save/", lambda route: held.append(route))
     return held
 
 
@@ -88,7 +88,7 @@ def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
         assert route.fetch().ok
         return route.abort()
 
-    page.route("**/add/", lose_the_first_answer)
+    intercept(page, "**/add/", lose_the_first_answer)
     page.keyboard.insert_text("One?\nTwo?")
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 were already in the deck")).to_be_visible()
@@ -98,6 +98,8 @@ def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
     page.keyboard.insert_text("Three?\tBack?")
     page.keyboard.type("\nFour?\nFi")
     expect_state(page, "saving")
+    while not held:
+        page.wait_for_timeout(10)
     held[0].continue_()
     expect(cells(page)).to_have_count(4)
     expect_state(page, "saved")
@@ -229,13 +231,13 @@ def test_a_failed_save_keeps_the_text_and_tries_again(open_editor):
     page.context.set_offline(False)
     expect_state(page, "saved")
 
-    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=1)  # saved, but the answer is lost
+    intercept(page, "**/save/", lambda route: (route.fetch(), route.abort()), times=1)  # saved, but the answer is lost
     cells(page).fill("Half")
     expect_state(page, "unsaved")
     cells(page).fill("Half and whole?")
     expect_state(page, "saved")
 
-    page.route("**/save/", lambda route: route.abort())
+    intercept(page, "**/save/", lambda route: route.abort())
     page.fill("#lines", "Before the tab closed?")
     page.keyboard.type("\nStill in the box")
     expect_state(page, "unsaved")

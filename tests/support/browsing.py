@@ -26,6 +26,14 @@ def sign_in(page, name):
         page.press("[name=password]", "Enter")
 
 
+def intercept(page, pattern, handler, **options):
+    """`page.route` for a loaded page. Chromium may miss a request sent just after it, so wait until one is caught."""
+    page.route(pattern, handler, **options)
+    page.route("**/healthz", lambda route: route.fulfill(status=204), times=1)
+    while page.evaluate("fetch('/healthz').then((response) => response.status)") != 204:
+        pass
+
+
 def assert_accessible(page):
     results = Axe().run(page)
     assert results.violations_count == 0, results.generate_report()
