@@ -81,9 +81,8 @@ class Card(Sides):
     position = models.FloatField()
     size = models.PositiveIntegerField(default=0)
     deleted_at = models.DateTimeField(null=True, blank=True)
-    wording_of = models.CharField(
-        max_length=40, blank=True, db_default="", default=""
-    )  # see drafts/overwritten_text.py
+    # For a kept earlier wording, the uid of its card. See drafts/overwritten_text.py.
+    wording_of = models.CharField(max_length=40, blank=True, db_default="", default="")
 
     objects = CardQuerySet.as_manager()
 

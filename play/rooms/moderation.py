@@ -1,4 +1,4 @@
-"""The operations on rooms that moderation and accounts need. They may not import this app, so it is registered."""
+"""The operations on rooms that moderation and accounts need. They may not import it, so apps.py connects them."""
 
 import contextlib
 

@@ -207,10 +207,8 @@ class Chaos:
 
     def audit_timer(self, game, room, timer_starts, at):
         table = room.tables[0]
-        wait, began = (
-            clock.current_wait(room.party, table),
-            timer_starts.pop(table.clock.key),
-        )  # so it cannot fire twice
+        wait = clock.current_wait(room.party, table)
+        began = timer_starts.pop(table.clock.key)  # so it cannot fire twice
         down = sum(max(0, min(end, at) - max(start, began)) for start, end in self.outages)
         assert at - began - down >= table.clock.total, f"Downtime shortened {wait} in game {game.number}"
         assert wait.optional or game.timed_out_prompt == f"name:{wait.key}", (
