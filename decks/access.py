@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Exists, ExpressionWrapper, F, Max, OuterRef, Q, QuerySet, fields
+from django.db.models import Count, Exists, ExpressionWrapper, F, Max, OuterRef, Q, QuerySet, expressions, fields
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -165,6 +165,14 @@ def as_boolean(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 
 
+def exclude_matching(cards: QuerySet[Row], condition: Q) -> QuerySet[Row]:
+    """Like `exclude`, with the condition inside one `CASE`.
+
+    PostgreSQL otherwise halves its estimate of the rows for each `EXISTS`, and then joins them in quadratic time.
+    """
+    return cards.filter(expressions.Case(expressions.When(condition, then=False), default=True))
+
+
 def shows_black(*, adult: bool) -> bool:
     """Whether this reader is shown black cards. Nobody is while the site has them off."""
     return adult and adults.is_enabled()
@@ -174,14 +182,14 @@ def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Exclude black cards unless `adult`. Annotate each row with `black`, which takes rulings into account."""
     black = is_marked_black(cards) | has_ruling(CardRuling.Action.BLACK)
     if not shows_black(adult=adult):
-        cards = cards.exclude(black)
+        cards = exclude_matching(cards, black)
     marked: QuerySet[Row] = cards.annotate(black=as_boolean(black))
     return marked
 
 
 def filter_visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Exclude cards that are taken down, then apply `filter_adult`."""
-    return filter_adult(cards.exclude(has_ruling(CardRuling.Action.DOWN)), adult=adult)
+    return filter_adult(exclude_matching(cards, has_ruling(CardRuling.Action.DOWN)), adult=adult)
 
 
 def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
