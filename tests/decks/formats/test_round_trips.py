@@ -36,6 +36,7 @@ def packs(draw):
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(packs())
 @example(Pack("Sums", Kind.NUMBER, (Card(Side("Total", range=(1.234, 1234)), id="Total"),)))
+@example(Pack("Escapes", Kind.PERSONAL, (Card(Side("_x000D_"), id="k1"),)))
 @example(Pack("Bars", Kind.PERSONAL, (Card(Side("Which?", ("a\\|b", "c\\", "\\\\|", "d")), id="k1"),)))
 def test_json_tables_and_xlsx_come_back_as_the_same_cards(pack):
     assert read(writers.write(pack, "json")).pack == pack
