@@ -18,3 +18,8 @@ def join_url(request: HttpRequest, party: Party) -> str:
 
 def make_qr(address: str) -> segno.QRCode:
     return segno.make_qr(address, error="m")
+
+
+def qr_data_uri(address: str) -> str:
+    """A QR code of the address, for an image's `src`."""
+    return make_qr(address).svg_data_uri(omitsize=True, border=3, light="#fffdf8")

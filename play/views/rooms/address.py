@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from accounts import site_urls
 from play import devices
 from play.rooms import addresses, gateway
-from play.rooms.addresses import make_qr
+from play.rooms.addresses import qr_data_uri
 from play.rules.room.events import SetAddress
 from play.rules.room.state import Party
 from play.views.decorators import host_page
@@ -32,7 +32,7 @@ def choose(request: HttpRequest, party: Party) -> HttpResponse:
     choices = [
         {
             "site": site,
-            "qr": make_qr(site + path).svg_data_uri(omitsize=True, border=3, light="#fffdf8"),
+            "qr": qr_data_uri(site + path),
             "in_use": site + path == addresses.join_url(request, party),
         }
         for site in sites

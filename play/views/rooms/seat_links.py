@@ -11,7 +11,7 @@ from accounts import site_urls
 from play import devices
 from play.rendering import refusals
 from play.rooms import gateway
-from play.rooms.addresses import make_qr
+from play.rooms.addresses import qr_data_uri
 from play.rules.base import MoveRefused
 from play.rules.room.events import Act, ClaimSeat
 from play.views.decorators import room_page
@@ -39,7 +39,7 @@ def create_link(request: HttpRequest, code: str) -> HttpResponse:
     member = next(member for member in party.members if str(member.seat) == seat.replace(":", ""))
     token = signer(code).sign(f"{member.seat}-{member.transfers}")
     address = site_urls.public_url(request, reverse("play:claim", args=[code, token]))
-    qr = make_qr(address).svg_data_uri(omitsize=True, border=3, light="#fffdf8")
+    qr = qr_data_uri(address)
     return render(request, "play/rooms/seat_link.html", {"member": member, "address": address, "qr": qr, "code": code})
 
 
