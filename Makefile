@@ -5,7 +5,7 @@ NODE := tests/node_modules/.package-lock.json
 LOWEST := $(VENV)-lowest
 PARALLEL := -n auto --dist loadfile
 # The tests that are repeated on PostgreSQL and with the lowest versions. They include whole servers.
-REPEATED_TESTS := $(PARALLEL) -m "not (packaging or browser or own_database)"
+REPEATED := not (packaging or browser or own_database)
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
@@ -16,6 +16,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 run: $(VENV)/.run ## Start Parlour; ARGS=--lan lets phones on your network join
+	@$(PYTHON) -c 'import start, sys; start.fetch_model("$(VENV)", sys.argv[1:])' $(ARGS)
 	$(BIN)/parlour serve $(ARGS)
 
 test: $(VENV)/.dev ## Run the tests that need no server or browser, on SQLite
@@ -25,17 +26,17 @@ test-live: $(VENV)/.dev $(NODE) ## Run the tests that drive browsers, start whol
 	$(BIN)/pytest $(PARALLEL) -m "live and not packaging" $(ARGS)
 
 test-postgres: $(VENV)/.dev ## Run `make test` and the tests of a single server on a PostgreSQL that they start
-	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest $(REPEATED_TESTS) $(ARGS)
+	PARLOUR_TEST_DATABASE=postgres $(BIN)/pytest $(PARALLEL) -m "$(REPEATED)" $(ARGS)
 
 test-package: $(VENV)/.dev ## Install in each documented way, and check that every system has wheels for the pins
 	$(BIN)/pytest -m packaging $(ARGS)
 
-test-lowest: $(VENV)/.dev ## Run the tests of test-postgres on SQLite, with the lowest versions allowed
+test-lowest: $(VENV)/.dev ## Run `make test` and the tests of a single server, with the lowest versions allowed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct pyproject.toml -o $(LOWEST)/pins.txt
-	grep -vxFf requirements/run.txt requirements/dev.txt > $(LOWEST)/tools.txt
+	grep -vxFf requirements/model.txt requirements/dev.txt > $(LOWEST)/tools.txt
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --extra model pyproject.toml -c $(LOWEST)/tools.txt -o $(LOWEST)/pins.txt
 	$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt -c $(LOWEST)/tools.txt --group test --editable .
-	$(LOWEST)/bin/pytest $(REPEATED_TESTS) $(ARGS)
+	$(LOWEST)/bin/pytest $(PARALLEL) -m "$(REPEATED) and not slow" $(ARGS)
 
 chaos: $(VENV)/.dev ## Play 200 games over bad connections while the server is killed 20 times
 	PARLOUR_TEST_GAMES=200 PARLOUR_TEST_KILLS=20 $(BIN)/pytest -q -s tests/system/test_chaos.py $(ARGS)
@@ -66,9 +67,10 @@ screenshots: $(VENV)/.dev ## Retake the pictures in the README
 
 pins: $(VENV)/.dev ## Pin the versions that pyproject.toml allows
 	$(COMPILE) -o requirements/run.txt
-	$(COMPILE) --group dev -c requirements/run.txt -o requirements/dev.txt
+	$(COMPILE) --extra model -c requirements/run.txt -o requirements/model.txt
+	$(COMPILE) --extra model --group dev -c requirements/model.txt -o requirements/dev.txt
 
-$(VENV)/.run: requirements/run.txt
+$(VENV)/.run: requirements/run.txt pyproject.toml
 	@$(PYTHON) -c 'import start; start.install("$(VENV)")'
 
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.run

@@ -3,6 +3,7 @@
 The arguments go to `parlour serve`. This file must run on an old Python too, so that it can ask for a newer one.
 """
 
+import argparse
 import contextlib
 import os
 import signal
@@ -12,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PINS = ROOT / "requirements" / "run.txt"
+MODEL_PINS = ROOT / "requirements" / "model.txt"
 OLDEST_PYTHON = (3, 11)
 
 
@@ -34,10 +36,11 @@ def create(venv: Path) -> None:
 
 
 def install(folder: str = ".venv") -> Path:
-    """Returns the environment, having made it or brought it up to date with the pins."""
+    """Returns the environment, having made it or brought it up to date with the pins and the version."""
     venv = ROOT / folder
     installed = venv / ".run"
-    if installed.exists() and installed.stat().st_mtime >= PINS.stat().st_mtime:
+    changed = max(path.stat().st_mtime for path in (PINS, ROOT / "pyproject.toml"))
+    if installed.exists() and installed.stat().st_mtime >= changed:
         return venv
     if not has_pip(venv):
         create(venv)
@@ -45,12 +48,26 @@ def install(folder: str = ".venv") -> Path:
     pip = [python_of(venv), "-m", "pip", "--disable-pip-version-check", "install", "--quiet"]
     if subprocess.call([*pip, "-r", str(PINS)]) or subprocess.call([*pip, "--no-deps", "--editable", str(ROOT)]):
         sys.exit("The installation failed, for the reason above. Run this again to go on with it.")
+    if subprocess.call([*pip, "--only-binary", ":all:", "-r", str(MODEL_PINS)], stderr=subprocess.DEVNULL):
+        print("ONNX Runtime could not be installed here, so cards will be compared by spelling.", flush=True)
     installed.touch()
     return venv
 
 
+def fetch_model(folder: str, arguments: "list[str]") -> None:
+    """Downloads the model to the data folder that these arguments name. Parlour starts without it if that fails."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--data", nargs="?")
+    parser.add_argument("-h", "--help", action="store_true")
+    known = parser.parse_known_args(arguments)[0]
+    if not known.help:
+        command = [python_of(ROOT / folder), "-m", "config", "model", *(["--data", known.data] if known.data else [])]
+        subprocess.call(command)
+
+
 def main() -> int:
     python = python_of(install())
+    fetch_model(".venv", sys.argv[1:])
     command = [python, "-m", "config", "serve", *sys.argv[1:]]
     if os.name != "nt":
         os.execv(python, command)

@@ -7,6 +7,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.app_settings import EmailVerificationMethod
 from allauth.account.stages import EmailVerificationStage
 from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.conf import settings
 from django.contrib import messages
@@ -16,7 +17,20 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from accounts import adult, invitations, languages, lockout, mail, ratelimit, site_urls, suspension, unconfirmed, users
+from accounts import (
+    adult,
+    invitations,
+    languages,
+    lockout,
+    mail,
+    preferences,
+    ratelimit,
+    site_urls,
+    suspension,
+    unconfirmed,
+    users,
+)
+from accounts.branding import reading
 from accounts.models import Role, User
 
 
@@ -79,6 +93,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
         languages.choose_at_sign_in(request, user)
+        preferences.remember_browser(request, user)
 
     def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:
         if (invitation := invitations.from_session(request)) and invitation.makes_admin:
@@ -102,10 +117,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.PARLOUR_MAIL:
-            site = {"name": "Parlour", "domain": urlsplit(site_urls.public_url(self.request, "/")).netloc}
-            mail.send_on_commit(
-                self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site})
-            )
+            site = {"name": reading.current().name, "domain": urlsplit(site_urls.public_url(self.request, "/")).netloc}
+            message = self.render_mail(template_prefix, email, {"email": email} | context | {"current_site": site})
+            mail.send_on_commit(message, context.get("user"))
+
+    def format_email_subject(self, subject: str) -> str:
+        return mail.subject(subject)
+
+    def get_from_email(self) -> str:
+        return mail.sender()
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return site_urls.public_url(self.request, urlsplit(super().get_reset_password_from_key_url(key)).path)
@@ -125,6 +145,11 @@ class NewcomerVerificationStage(EmailVerificationStage):  # type: ignore[misc]
             # This still sends the link at sign-up, which is how the first admin gets theirs.
             self.login.email_verification = EmailVerificationMethod.OPTIONAL
         return super().handle()
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def get_totp_issuer(self) -> str:
+        return reading.current().name.replace(":", "")  # an authenticator app divides its label at a colon
 
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]

@@ -9,11 +9,13 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.db.models import Model
 from django.http import HttpRequest
+from django.utils.functional import lazy
 
+from accounts.branding import reading
 from accounts.models import Invitation, Token, User
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
-admin.site.site_header = admin.site.site_title = "Parlour"
+admin.site.site_header = admin.site.site_title = lazy(lambda: reading.current().name, str)()
 
 # Second factors are secrets, providers come from the settings, and roles take the place of groups.
 for app in ("allauth.mfa", "allauth.socialaccount", "django.contrib.auth"):
@@ -42,8 +44,8 @@ class UserAdmin(NoAddAdmin):
 
 @admin.register(Token)
 class TokenAdmin(NoAddAdmin):
-    list_display = ["name", "user", "writes", "created_at", "last_used_at"]
-    readonly_fields = ["name", "user", "writes", "last_used_at"]
+    list_display = ["name", "user", "writes", "scopes", "created_at", "last_used_at"]
+    readonly_fields = ["name", "user", "writes", "scopes", "last_used_at"]
     search_fields = ["name", "user__username"]
 
 

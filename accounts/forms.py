@@ -1,4 +1,4 @@
-"""Forms for signing in and up, the profile, tokens, invitations and deleting an account."""
+"""Forms for signing in and up, the profile, invitations and deleting an account."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from accounts import adult, unconfirmed, usernames
+from accounts import adult, invitations, unconfirmed, usernames
 from accounts import ratelimit as account_ratelimit
 from accounts.models import User
 
@@ -33,6 +33,8 @@ class SignupForm(allauth.SignupForm):  # type: ignore[misc]
         self.fields["username"].help_text = _("Your decks are credited to this name.")
         self.fields["password1"].help_text = _("At least 8 characters. A few unrelated words make a good one.")
         self.unconfirmed_account: User | None = None
+        if "email" in self.fields and (invitation := invitations.from_session(context.request)):
+            self.initial["email"] = self.initial.get("email") or invitation.email
 
     def clean_username(self) -> str:
         """Allow signing up again with the same username and password, for somebody who mistyped their address."""
@@ -82,7 +84,7 @@ class ActivateTOTPForm(totp.ActivateTOTPForm):  # type: ignore[misc]
 class ProfileForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["display_name", "is_adult", "mail_notices"]
+        fields = ["display_name", "is_adult"]
         widgets = {"display_name": forms.TextInput({"dir": "auto", "autocomplete": "nickname"})}
         help_texts = {
             "display_name": _("What you are called at the table. Leave it empty to go by your username."),
@@ -93,38 +95,9 @@ class ProfileForm(forms.ModelForm[User]):
         super().__init__(*args, **kwargs)
         if not adult.is_enabled():
             del self.fields["is_adult"]
-        if not settings.PARLOUR_MAIL:
-            del self.fields["mail_notices"]
 
     def clean_display_name(self) -> str:
         return usernames.clean_display_name(self.cleaned_data["display_name"])
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(
-        label=_("Name"),
-        max_length=60,
-        help_text=_("What will use it, so that you know which one to revoke."),
-        widget=forms.TextInput({"dir": "auto", "autocomplete": "off"}),
-    )
-    access = forms.ChoiceField(
-        label=_("Access"),
-        choices=[("read", _("Read my decks, private ones too")), ("write", _("Read and change my decks"))],
-        initial="read",
-        widget=forms.RadioSelect,
-    )
-
-
-class InvitationForm(forms.Form):
-    note = forms.CharField(
-        label=_("Who it is for"),
-        max_length=60,
-        required=False,
-        help_text=_("Only admins see this."),
-        widget=forms.TextInput({"dir": "auto", "autocomplete": "off"}),
-    )
-    places = forms.IntegerField(label=_("How many people may use it"), min_value=1, max_value=1000, initial=1)
-    days = forms.IntegerField(label=_("For how many days"), min_value=1, max_value=365, initial=7)
 
 
 class DeletionForm(forms.Form):

@@ -31,6 +31,6 @@ def local_path(asked: str) -> str:
     return asked if safe else "/"
 
 
-def site_url() -> str:
-    """The server's address, where there is no request to take it from."""
-    return settings.PARLOUR_URL or next(iter(settings.PARLOUR_LAN_URLS), "http://127.0.0.1:8000")
+def site_url(last_used: str = "") -> str:
+    """The server's address, where there is no request to take it from. `last_used` is one that the reader came by."""
+    return settings.PARLOUR_URL or next(iter(settings.PARLOUR_LAN_URLS), last_used or "http://127.0.0.1:8000")

@@ -20,5 +20,5 @@ def suspend(*, user: User) -> None:
 
 
 def reinstate(*, user: User) -> None:
-    user.is_active = True
-    user.save(update_fields=["is_active"])
+    """Reactivate the account, unless it is being deleted."""
+    user.is_active = bool(User.objects.filter(pk=user.pk, deleted_at=None).update(is_active=True))

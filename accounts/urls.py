@@ -1,10 +1,22 @@
 """The routes of accounts: ours first, then allauth's."""
 
 from django.conf import settings
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from accounts import languages
-from accounts.views import account, admin, adult, email_confirmation, signup, tokens
+from accounts.models import SitePage
+from accounts.views import (
+    account,
+    admin,
+    adult,
+    email_confirmation,
+    invitations,
+    notifications,
+    push,
+    signup,
+    site,
+    tokens,
+)
 
 own_patterns = [
     path("", account.profile, name="profile"),
@@ -12,16 +24,28 @@ own_patterns = [
     path("security/", account.security, name="security"),
     path("security/sign-out-elsewhere/", account.sign_out_elsewhere, name="sign_out_elsewhere"),
     path("notices/", account.notices, name="notices"),
+    path("notifications/", notifications.choices, name="notifications"),
+    path("push/", push.subscription, name="push"),
+    path("push/stop/", push.stop_here, name="stop_push"),
+    path("push/stop-elsewhere/", push.stop_elsewhere, name="stop_push_elsewhere"),
+    path("unsubscribe/<str:token>/", notifications.unsubscribe, name="unsubscribe"),
     path("data/", account.data, name="data"),
     path("data/download/", account.download, name="download"),
+    path("data/deleting/", account.leaving, name="leaving"),
     path("tokens/", tokens.token_list, name="tokens"),
     path("tokens/<int:pk>/revoke/", tokens.revoke, name="revoke_token"),
     path("people/", admin.user_list, name="people"),
     path("people/<int:pk>/", admin.user_detail, name="person"),
-    path("invitations/", admin.invite, name="invitations"),
-    path("invitations/<int:pk>/withdraw/", admin.withdraw_invitation, name="withdraw_invitation"),
+    path("invitations/", invitations.invite, name="invitations"),
+    path("invitations/<int:pk>/withdraw/", invitations.withdraw, name="withdraw_invitation"),
     path("invitation/", signup.held_invitation, name="held_invitation"),
     path("invitation/<slug:secret>/", signup.invitation, name="invitation"),
+]
+site_patterns = [
+    *(path(f"{kind}/", site.page, {"kind": kind}, name=kind) for kind in SitePage.Kind.values),
+    path("site/manifest.webmanifest", site.manifest, name="manifest"),
+    path("site/<slug:picture>.png", site.picture, name="picture"),
+    re_path(r"^site/(?P<colour>[0-9a-f]{6})\.css\Z", site.stylesheet, name="stylesheet"),
 ]
 in_front_of_allauth: list[URLPattern | URLResolver] = [
     path("password/reset/", signup.reset_password),
@@ -34,6 +58,7 @@ in_front_of_allauth: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("language/", languages.switch, name="set_language"),
+    path("", include((site_patterns, "site"))),
     path("accounts/", include((own_patterns, "accounts"))),
     path("accounts/", include(in_front_of_allauth)),
     path("accounts/", include("allauth.urls")),

@@ -2,13 +2,15 @@
 
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter
-from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-django_application = get_asgi_application()
+django.setup(set_prefix=False)
 
+from config.server.handler import Handler  # noqa: E402
 from config.server.wrapper import wrap  # noqa: E402
 from play.routing import lifespan, sockets  # noqa: E402
 
+django_application = Handler()
 application = wrap(ProtocolTypeRouter({"http": django_application, "websocket": sockets, "lifespan": lifespan}))

@@ -11,7 +11,7 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import Redis, RedisError
 
-PREFIX = "parlour2"  # the number goes up when a cached class moves, since values are pickled
+PREFIX = "parlour3"  # the number goes up when a cached class moves, since values are pickled
 TIMEOUTS = {"socket_timeout": 2, "socket_connect_timeout": 2}
 RETRY_SECONDS = 2
 

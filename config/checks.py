@@ -5,6 +5,7 @@ import ipaddress
 import os
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -35,6 +36,10 @@ def errors() -> Iterator[tuple[int, str]]:
             yield 3, f"PARLOUR_PROXIES holds {proxy!r}, but takes addresses and networks, such as 10.0.0.0/24."
     if bool(settings.PARLOUR_OIDC_URL) != bool(settings.PARLOUR_OIDC_CLIENT_ID):
         yield 4, "Single sign-on needs both PARLOUR_OIDC_URL and PARLOUR_OIDC_CLIENT_ID, and only one is set."
+    if not settings.PARLOUR_BACKUPS_KEPT:
+        yield 5, "PARLOUR_BACKUPS_KEPT is 0, but must be at least 1. To make no backups, unset PARLOUR_BACKUPS."
+    if settings.PARLOUR_BACKUPS_HOUR > 23:
+        yield 6, f"PARLOUR_BACKUPS_HOUR is {settings.PARLOUR_BACKUPS_HOUR}, but must be an hour from 0 to 23, in UTC."
 
 
 def warnings() -> Iterator[tuple[int, str]]:
@@ -52,10 +57,19 @@ def warnings() -> Iterator[tuple[int, str]]:
         yield 6, "Redis does not answer at REDIS_URL, so rooms will be slow and each process will count by itself."
     if settings.ON_SQLITE and (free := shutil.disk_usage(settings.PARLOUR_DATA).free) < LOW_DISK_BYTES:
         yield 7, f"The disk that holds {settings.PARLOUR_DATA} has {free >> 20} MB left, and saving will soon fail."
+    if (backups := settings.PARLOUR_BACKUPS) and not can_write_in(backups):
+        yield 9, f"PARLOUR_BACKUPS is {backups}, which is not a folder that can be written, so backups will fail."
+    if settings.PARLOUR_MEMBERS_ONLY and settings.PARLOUR_SIGNUP_OPEN:
+        yield 10, "PARLOUR_LIBRARY is members, but anybody can sign up and become one. Set PARLOUR_SIGNUP to closed."
     for name in os.environ.keys() - settings.VARIABLES:
         meant = name.startswith("PARLOUR_") and difflib.get_close_matches(name, names_with_prefix(), 1, 0.88)
         if meant:
             yield 8, f"{name} is not a setting, so it does nothing: did you mean {names_with_prefix()[meant[0]]}?"
+
+
+def can_write_in(folder: Path) -> bool:
+    nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    return nearest.is_dir() and os.access(nearest, os.W_OK)
 
 
 def names_with_prefix() -> dict[str, str]:

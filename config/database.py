@@ -1,6 +1,7 @@
 """Starting Django and migrating for a command, and the locks between commands."""
 
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
@@ -13,11 +14,13 @@ from django.core.management import call_command
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from config.backups.archive import BackupError
 from config.exceptions import CommandError
 
 SERVER_NAME = "parlour serve"  # what a server's connections call themselves to PostgreSQL
 SETUP_LOCK_ID = int.from_bytes(b"parlour")
 LOCK_WAIT_SECONDS = 3600
+RESTART_WAIT_SECONDS = 2  # for a server that has just been stopped to let go
 
 
 @contextmanager
@@ -29,6 +32,9 @@ def database_ready(*, migrate: bool = True) -> Iterator[None]:
             connect_unpooled().close()  # the pool would retry for a while, and then not say what went wrong
         if migrate and has_pending_migrations():
             with setup_lock():
+                # Another process may have migrated while this one waited for the lock.
+                if connection.vendor == "sqlite" and has_pending_migrations():
+                    back_up_before_upgrade()
                 call_command("migrate", verbosity=0, interactive=False)
         yield
     except ImproperlyConfigured as error:
@@ -36,9 +42,30 @@ def database_ready(*, migrate: bool = True) -> Iterator[None]:
     except (DatabaseError, sqlite3.Error) as error:
         # SQLite reports a damaged file with the base class. The other kinds are faults in our code.
         if type(error) is DatabaseError or isinstance(error, OperationalError | sqlite3.Error):
+            from accounts import storage_faults  # it loads the settings, which `serve` must first finish making
+
+            if storage_faults.is_full_disk(error):
+                raise CommandError("The disk that holds the database is full. Make room, and try again.") from error
             cause = str(error).partition("\n")[0]
             raise CommandError(f"The database cannot be used: {cause}") from error
         raise
+
+
+def back_up_before_upgrade() -> None:
+    from config.backups import automatic  # it needs Django to be set up
+
+    try:
+        path = automatic.save_before_upgrade()
+    except OSError as error:
+        cause = "It is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise CommandError(
+            f"The database was not upgraded, since no backup could be written to {automatic.folder()}: "
+            f"{cause}. Mend that, or name another folder in PARLOUR_BACKUPS."
+        ) from error
+    except BackupError as error:
+        raise CommandError(f"The database was not upgraded, since it cannot be backed up. {error}") from error
+    if path:
+        print(f"parlour: Upgrading the database. It was saved first, to {path}", file=sys.stderr)
 
 
 def has_pending_migrations() -> bool:
@@ -68,6 +95,26 @@ def setup_lock() -> Iterator[None]:
     # A connection of its own keeps the lock while Django's is closed and reopened.
     with connect_unpooled() as holder:
         holder.execute("SELECT pg_advisory_xact_lock(%s)", [SETUP_LOCK_ID])
+        yield
+
+
+@contextmanager
+def only_server_lock() -> Iterator[None]:
+    """Refuse to be the second server on one SQLite database. The two would not hear of each other's moves."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with lock_file("server", RESTART_WAIT_SECONDS) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")  # so that it needs no room on the disk
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY":
+                raise
+            raise CommandError(
+                f"Another Parlour server is already running on the data in {settings.PARLOUR_DATA}. "
+                "Use that one, stop it first, or choose another folder with --data."
+            ) from None
         yield
 
 

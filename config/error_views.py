@@ -1,14 +1,13 @@
 """Django's 400 and 500 handlers, which name the cause in a page or, for the API, in JSON."""
 
-import errno
 import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from accounts import storage_faults
 from decks.api.error_body import error_body, is_api_path
 
 
@@ -24,22 +23,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
-    if error and is_full_disk(error):
-        cause = _("The server’s disk is full, so that was not saved. Everything saved before is safe.")
-    elif isinstance(error, OperationalError | InterfaceError):
-        cause = _("The server cannot use its database just now. Try again in a moment.")
-    else:
+    if not (cause := error and storage_faults.cause_of(error)):
         return error_response(request, "500.html", _("The fault is the server’s, and it is in the server’s log."), 500)
-    response = error_response(request, "500.html", cause, 503)
+    response = error_response(request, "500.html", _(cause), 503)
     response["Retry-After"] = "10"
     return response
-
-
-def is_full_disk(error: BaseException) -> bool:
-    if isinstance(error, OSError):
-        return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    cause = error.__cause__
-    return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
 
 
 def error_response(request: HttpRequest, template: str, cause: str, status: int) -> HttpResponse:

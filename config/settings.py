@@ -42,6 +42,13 @@ def number(name: str, default: int) -> int:
     return int(value)
 
 
+def hosts(name: str) -> list[str]:
+    listed: list[str] = env.str(name, "").lower().replace(",", " ").split()
+    if any("/" in host or "*" in host for host in listed):
+        raise ImproperlyConfigured(f"{name} must list hosts, such as example.org or 127.0.0.1:8090.")
+    return listed
+
+
 # A wheel keeps the templates and static files inside this package; a checkout keeps them beside it.
 PACKAGE = Path(__file__).resolve().parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
@@ -52,6 +59,7 @@ PARLOUR_DATA = data_folder()
 PARLOUR_URL: str = env.str("PARLOUR_URL", "").rstrip("/")
 PARLOUR_LAN_URLS: list[str] = env.list("PARLOUR_LAN_URLS", default=[])  # set by `parlour serve --lan`
 PARLOUR_SIGNUP_OPEN = choice("PARLOUR_SIGNUP", "open", "closed") == "open"
+PARLOUR_MEMBERS_ONLY = choice("PARLOUR_LIBRARY", "open", "members") == "members"
 PARLOUR_ADULT = choice("PARLOUR_ADULT", "on", "off") == "on"
 PARLOUR_RATE_LIMITS = choice("PARLOUR_RATE_LIMITS", "on", "off") == "on"
 PARLOUR_RATES: dict[str, str] = {
@@ -64,17 +72,28 @@ PARLOUR_RATES: dict[str, str] = {
         "guests": "300/hour",
         "rooms": "120/hour",
         "moves": "20/second",
+        "invitations": "60/hour",
         "reports": "20/hour",
         "suggestions": "300/hour",
         "prints": "30/minute",
         "imports": "120/minute",
         "downloads": "10/hour",
+        "webhook_tests": "60/hour",
     }.items()
 }
 PARLOUR_QUOTA_DECKS = number("PARLOUR_QUOTA_DECKS", 500)
 PARLOUR_QUOTA_MEGABYTES = number("PARLOUR_QUOTA_MEGABYTES", 200)
 PARLOUR_QUOTA_REVIEWS = number("PARLOUR_QUOTA_REVIEWS", 10)
+PARLOUR_WORKER = choice("PARLOUR_WORKER", "own", "separate")  # who runs jobs: see jobs/waiting.py
+PARLOUR_MODEL: str = env.str("PARLOUR_MODEL", "").strip() or "Xenova/all-MiniLM-L6-v2"  # or a folder, or "off"
+PARLOUR_MODEL_LANGUAGES: list[str] = env.str("PARLOUR_MODEL_LANGUAGES", "").lower().replace(",", " ").split()
+PARLOUR_BACKUPS = Path(named).expanduser().resolve() if (named := env.str("PARLOUR_BACKUPS", "").strip()) else None
+PARLOUR_BACKUPS_KEPT = number("PARLOUR_BACKUPS_KEPT", 7)
+PARLOUR_BACKUPS_HOUR = number("PARLOUR_BACKUPS_HOUR", 3)
 PARLOUR_METRICS_TOKEN: str = env.str("PARLOUR_METRICS_TOKEN", "")
+PARLOUR_PUSH = choice("PARLOUR_PUSH", "on", "off") == "on"
+PARLOUR_PUSH_HOSTS = hosts("PARLOUR_PUSH_HOSTS")
+PARLOUR_WEBHOOK_HOSTS = hosts("PARLOUR_WEBHOOK_HOSTS")
 REDIS_URL: str = env.str("REDIS_URL", "")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
     raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
@@ -82,25 +101,36 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
 # Modules of the higher apps that hold something about a person. Each has `forget(user)` and `download(user)`,
 # which maps a file's name to its bytes, or a bare name to a value that is to be written as JSON.
 PERSONAL_DATA_PROVIDERS: list[str] = [
+    "webhooks.personal_data",
     "decks.library.personal_data",
     "decks.transfer.personal_data",
     "decks.moderation.personal_data",
     "decks.personal_data",
+    "play.social.personal_data",
     "play.personal_data",
 ]
-# Functions that delete expired rows or finish interrupted work. The server calls each every few minutes.
+# Functions that delete expired rows or finish interrupted work. A job calls each every few minutes.
 SWEEPERS = [
+    "jobs.queue.delete_finished",
+    "config.backups.automatic.sweep",
     "decks.drafts.authoring.delete_expired",
     "decks.transfer.uploads.delete_expired",
+    "decks.api.idempotency.delete_expired",
     "accounts.invitations.delete_expired",
     "accounts.notices.delete_old",
     "accounts.sessions.delete_expired",
     "decks.library.listing.refresh_stale",
     "decks.library.change_feed.record_missed",
     "decks.moderation.personal_data.delete_expired",
+    "decks.similarity.upkeep.schedule",
     "play.rooms.cleanup.sweep",
+    "play.rooms.by_turns.schedule",
     "play.results.deck_stats.count_pending",
     "play.results.seats.sweep",
+    "play.social.invitations.delete_expired",
+    "play.results.card_sets.sweep",
+    "play.results.favourite_characters.sweep",
+    "webhooks.subscriptions.delete_old_deliveries",
 ]
 
 # Security
@@ -133,16 +163,25 @@ CONTENT_SECURITY_POLICY = {
         "style-src": [SELF],
         "img-src": [SELF, "data:"],
         "connect-src": [SELF],
+        "manifest-src": [SELF],
+        "worker-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
     }
 }
 CORS_URLS_REGEX = r"^/api/v1/"
-CORS_ALLOW_ALL_ORIGINS = True
-CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS"]
-CORS_ALLOW_HEADERS = ["accept", "authorization", "if-none-match"]
-CORS_EXPOSE_HEADERS = ["Content-Disposition", "ETag", "Parlour-Missing-Characters", "Retry-After"]
+CORS_ALLOW_ALL_ORIGINS = True  # safe, since the API knows its callers by their tokens and never by cookies
+CORS_ALLOW_METHODS = ["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]
+CORS_ALLOW_HEADERS = ["accept", "authorization", "content-type", "idempotency-key", "if-match", "if-none-match"]
+CORS_EXPOSE_HEADERS = [
+    "Content-Disposition",
+    "ETag",
+    "Idempotent-Replayed",
+    "Location",
+    "Parlour-Missing-Characters",
+    "Retry-After",
+]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # a tick on every card of the largest deck
@@ -153,6 +192,7 @@ INSTALLED_APPS = [
     "accounts",
     "decks",
     "play",
+    "webhooks",
     "config",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -169,6 +209,8 @@ INSTALLED_APPS = [
     "corsheaders",
     "csp",
     "django_htmx",
+    "django_tasks",
+    "django_tasks_db",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "rest_framework",
@@ -176,7 +218,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "config.middleware.static_files.StaticFilesMiddleware",
+    "config.middleware.compression.CompressionMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "config.middleware.csp.SocketCSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -185,6 +228,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.middleware.members_only.MembersOnlyMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -211,8 +255,10 @@ FORM_RENDERER = "config.form_renderer.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_AUTOREFRESH = DEBUG
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "config.middleware.static_files.VersionedStorage"},
+}
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "French"), ("ja", "Japanese")]
@@ -234,11 +280,19 @@ LOGGING = {
             "style": "{",
         }
     },
+    "filters": {
+        # oEmbed has to answer a client's wrong format with 501, which Django would log as the server's fault.
+        "not_501": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: getattr(record, "status_code", 0) != 501,
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         # Refused requests are not logged, since a path may hold a one-time link.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.request": {"filters": ["not_501"]},
         # The pool warns of every connection that it loses or cannot make. Parlour logs an outage once.
         "psycopg.pool": {"level": "ERROR"},
     },
@@ -262,9 +316,11 @@ match DATABASES["default"].get("ENGINE"):
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         }
+        DATABASES["default"]["CONN_MAX_AGE"] = None  # each thread keeps its connection
     case "django.db.backends.postgresql":
+        # One connection for each thread that may need one, in config/server/thread_pools.py and play/live/.
         # Left to itself the pool doubles its wait for five minutes, and so would notice a recovery minutes late.
-        pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 3}
+        pool = {"min_size": 2, "max_size": 24, "timeout": 5, "reconnect_timeout": 3}
         DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, "pool": pool} | DATABASES["default"].get(
             "OPTIONS", {}
         )
@@ -281,6 +337,13 @@ if REDIS_URL:
     }
 else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 5000}}}
+
+TASKS = {
+    "default": {
+        "BACKEND": "django_tasks_db.DatabaseBackend",
+        "QUEUES": ["default", "games", "interactive", "mail", "push", "webhooks"],
+    }
+}
 
 # Accounts
 
@@ -305,7 +368,7 @@ ACCOUNT_RATE_LIMITS = PARLOUR_RATE_LIMITS and {
     "login_failed": "30/m/ip,5/5m/key",
     "signup": "120/m/ip",
 }
-MFA_TOTP_ISSUER = "Parlour"
+MFA_ADAPTER = "accounts.adapters.TwoFactorAdapter"
 MFA_TOTP_TOLERANCE = 1
 
 PARLOUR_MAIL = bool(mail_url := env.str("EMAIL_URL", ""))
@@ -315,7 +378,6 @@ if PARLOUR_MAIL:
     except (ImproperlyConfigured, ValueError):
         raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://user:password@host:587.") from None
 EMAIL_TIMEOUT = 10
-EMAIL_SUBJECT_PREFIX = ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Parlour] "
 DEFAULT_FROM_EMAIL = env.str("PARLOUR_MAIL_FROM", "") or f"Parlour <parlour@{PUBLIC.hostname or 'localhost'}>"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"] if PARLOUR_MAIL else ["username*", "password1*"]
 ACCOUNT_LOGIN_METHODS = {"username", "email"} if PARLOUR_MAIL else {"username"}
@@ -351,12 +413,12 @@ if PARLOUR_OIDC_URL:
 # The API
 
 REST_FRAMEWORK = {
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "decks.api.auto_schema.AutoSchema",
     "EXCEPTION_HANDLER": "decks.api.exceptions.exception_handler",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Parlour",
-    "DESCRIPTION": "Decks of questions: find them, take them away, write them and mirror them.",
+    "DESCRIPTION": "Decks of questions: find them, take them away, write them, mirror them and play them.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_PATCH": False,

@@ -3,11 +3,16 @@
 A deck that the caller may not see is a 404, like one that does not exist. Black cards are left out unless asked for.
 """
 
-from collections.abc import Collection, Iterable
-from typing import Any, TypeVar
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Exists, ExpressionWrapper, F, Max, OuterRef, Q, QuerySet, expressions, fields
+from django.db.models.fields.json import KeyTextTransform
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -16,20 +21,33 @@ from accounts import adult as adults
 from accounts.models import User
 from accounts.request_types import Visitor
 from decks import pack
+from decks.caching import model_rows
+from decks.caching.results import cached
+from decks.cards.tags import TagFilter, commonest_first
 from decks.errors import Refused
 from decks.models import Card, Deck, FrozenCard, Version, Visibility
-from decks.models.collaboration import CoAuthor
+from decks.models.collaboration import CoAuthor, Suggestion
 from decks.models.columns import Sides
+from decks.models.deleted import DeletedDeck
+from decks.models.library import FormerLink
+from decks.models.lookups import HasAny
 from decks.models.moderation import BlackMark, CardRuling, Case, CitedCard, Decision
+from decks.models.translations import TranslatedCard, TranslatedSide
 
 Row = TypeVar("Row", bound=Sides)
 
 # Decks
 
 ACTIVE = Q(binned_at=None, taken_down=False) & (Q(owner=None) | Q(owner__is_active=True))
-TAKEN_DOWN_OR_SUSPENDED = Q(taken_down=True) | Q(owner__is_active=False)
+# An account that is being deleted is inactive too, but the games that have its cards go on with them.
+TAKEN_DOWN_OR_SUSPENDED = Q(taken_down=True) | Q(owner__is_active=False, owner__deleted_at=None)
 LISTED = ACTIVE & Q(visibility=Visibility.PUBLIC, approved__isnull=False)
 SHARED_BY_LINK = ACTIVE & Q(visibility=Visibility.LINK, latest__isnull=False)
+
+
+def library_is_open_to(user: Visitor) -> bool:
+    """Whether they may browse decks. Where only members may, a guest sees only the cards that a room plays."""
+    return user.is_authenticated or not settings.PARLOUR_MEMBERS_ONLY
 
 
 def listed_decks() -> QuerySet[Deck]:
@@ -56,11 +74,30 @@ def readable_decks(user: Visitor) -> QuerySet[Deck]:
 
 
 def is_author(user: Visitor, deck: Deck) -> bool:
-    return user.is_authenticated and (deck.owner_id == user.pk or authored_decks(user).filter(pk=deck.pk).exists())
+    if not user.is_authenticated:
+        return False
+    if deck.owner_id == user.pk:
+        return True
+    return user.pk in invited_user_ids(deck.pk) and authored_decks(user).filter(pk=deck.pk).exists()
+
+
+@cached
+def invited_user_ids(deck_pk: int) -> set[int]:
+    return set(CoAuthor.objects.filter(deck=deck_pk).values_list("user", flat=True))
+
+
+@cached
+def open_deck_row(slug: str) -> model_rows.Row | None:
+    """Return the deck with this id if anybody may open it."""
+    deck = readable_decks(AnonymousUser()).filter(slug=slug).first()
+    return model_rows.from_instance(deck) if deck else None
 
 
 def readable_deck(user: Visitor, deck_id: str) -> Deck:
-    return get_object_or_404(readable_decks(user), slug=pack.tidy(deck_id))  # PostgreSQL fails on a NUL
+    slug = pack.tidy(deck_id)  # PostgreSQL fails on a NUL
+    if row := open_deck_row(slug):
+        return model_rows.to_instance(Deck, row)
+    return get_object_or_404(readable_decks(user), slug=slug)
 
 
 def editable_deck(user: Visitor, deck_id: str) -> Deck:
@@ -69,7 +106,7 @@ def editable_deck(user: Visitor, deck_id: str) -> Deck:
     An id from before its link was replaced also finds it, so that its authors' notices and open editors keep working.
     """
     try:
-        deck = readable_deck(user, deck_id)
+        deck = get_object_or_404(readable_decks(user), slug=pack.tidy(deck_id))
     except Http404:
         return get_object_or_404(authored_decks(user), former_links__slug=pack.tidy(deck_id))
     if not is_author(user, deck):
@@ -85,8 +122,13 @@ def owned_deck(user: Visitor, deck_id: str) -> Deck:
 
 
 def playable_decks(user: Visitor) -> QuerySet[Deck]:
-    """Return the decks that the user may choose for a room. Like `readable_decks`, never list them all."""
+    """Return the decks that a room may play with this user's rights. Like `readable_decks`, never list them all."""
     return readable_decks(user).filter(ACTIVE)
+
+
+def choosable_decks(user: Visitor) -> QuerySet[Deck]:
+    """Return the playable decks that a host may add to a room. A guest can be a host."""
+    return playable_decks(user) if library_is_open_to(user) else Deck.objects.none()
 
 
 def check_active(deck: Deck) -> None:
@@ -103,6 +145,37 @@ def check_active(deck: Deck) -> None:
 
 def binned_decks(user: User) -> QuerySet[Deck]:
     return Deck.objects.filter(owner=user, binned_at__isnull=False)
+
+
+# Translations
+
+# Naming a deck that is shared by link gives the link away. That is meant only where one owner shares both decks in that
+# way, and has never replaced the link.
+
+
+def offered_to(user: Visitor) -> Q:
+    """Match the translations that their original offers, and that may be named to this user."""
+    together = Q(owner=F("translation__original__owner"), translation__original__visibility=Visibility.LINK)
+    by_link = SHARED_BY_LINK & together & has_first_link()
+    return Q(translation__offered=True) & (LISTED | by_link | authored_by(user))
+
+
+def has_first_link() -> Q:
+    return Q(~Exists(FormerLink.objects.filter(deck=OuterRef("pk"))))
+
+
+def originals_of(user: Visitor, deck_ids: Collection[int]) -> dict[int, Deck]:
+    """Return, by the ids of readable decks, the decks that they translate and that may be named to this user."""
+    together = Q(owner=F("translations__deck__owner"), translations__deck__visibility=Visibility.LINK)
+    has_link = Q(translations__deck__in=authored_decks(user), slug=F("translations__original_slug"))
+    by_link = SHARED_BY_LINK & (together & Q(translations__offered=True) & has_first_link() | has_link)
+    originals = Deck.objects.filter(ACTIVE, LISTED | by_link | authored_by(user), translations__deck__in=deck_ids)
+    found = originals.select_related("owner", "latest", "approved").annotate(translated=F("translations__deck"))
+    return {original.translated: original for original in found}
+
+
+def original_of(user: Visitor, deck: Deck) -> Deck | None:
+    return originals_of(user, [deck.pk]).get(deck.pk)
 
 
 # Versions
@@ -145,15 +218,69 @@ def has_any_ruling() -> Q:
     return has_ruling(CardRuling.Action.BLACK) | has_ruling(CardRuling.Action.DOWN)
 
 
+def is_ruled(cards: QuerySet[Row], action: CardRuling.Action) -> Q:
+    """Match the cards with this ruling, and the translations of cards that have it or, for black, are marked so."""
+    if cards.model is CitedCard:
+        return has_ruling(action) | original_is(action, in_citing_deck())
+    if cards.model in (Card, FrozenCard, Suggestion):
+        return has_ruling(action) | ORIGINAL_IS[action]
+    return has_ruling(action)
+
+
+def in_citing_deck() -> Q:
+    """For a subquery of a `CitedCard`: match the rows of the deck in which it was reported or ruled on."""
+    cited = OuterRef(OuterRef("pk"))
+    cases, decisions = (model.objects.filter(card=cited).values("deck") for model in (Case, Decision))
+    return Q(deck__in=cases) | Q(deck__in=decisions)
+
+
+IN_SAME_DECK = Q(deck=OuterRef("deck"))
+
+
+def original_matches(card: Q, side: Q, deck: Q = IN_SAME_DECK) -> Q:
+    """Match the cards whose `TranslatedCard` meets `card`, or that have a `TranslatedSide` that meets `side`."""
+    keys = [OuterRef("standard_key"), OuterRef("extended_key")]
+    by_id = TranslatedCard.objects.filter(card, deck, uid=OuterRef("uid"))
+    return Q(Exists(by_id)) | Q(Exists(TranslatedSide.objects.filter(side, deck, key__in=keys)))
+
+
+def original_has_ruling(action: CardRuling.Action) -> Q:
+    """Match the `TranslatedSide` rows whose original has this ruling."""
+    return Q(Exists(CardRuling.objects.filter(action=action, lifted_at=None, key=OuterRef("original_key"))))
+
+
+def original_is(action: CardRuling.Action, deck: Q = IN_SAME_DECK) -> Q:
+    marked = Q(black=True) if action == CardRuling.Action.BLACK else Q()
+    return original_matches(marked | has_ruling(action), marked | original_has_ruling(action), deck)
+
+
+ORIGINAL_IS = {action: original_is(action) for action in CardRuling.Action}
+
+
+def translates_key(keys: Any) -> Q:
+    """Match the cards that translate a side among `keys`, a list or a subquery."""
+    return original_matches(has_side_key(keys), Q(original_key__in=keys))
+
+
+def rewords_black_card(**wording: KeyTextTransform) -> Q:
+    """Match the suggestions whose card, or this wording of it, was marked black and has not been ordinary since."""
+    published = {f"card__{side}": text for side, text in wording.items()}
+    marks = BlackMark.objects.filter(IN_SAME_DECK, card__uid=OuterRef("uid"), **published)
+    ordinary = Q(IN_SAME_DECK, uid=OuterRef("uid"), adult=False, **wording)
+    drafted, republished = Card.objects.filter(ordinary).kept(), FrozenCard.objects.filter(ordinary, black_mark=None)
+    return Q(Exists(marks), ~Exists(drafted), ~Exists(republished))
+
+
 def is_marked_black(cards: QuerySet[Row]) -> Q:
     """Match cards that an author marked black: on the row or, once published or reported, at any time since."""
     if cards.model is FrozenCard:
         return Q(adult=True) | Q(Exists(BlackMark.objects.filter(card=OuterRef("pk"))))
+    if cards.model is Suggestion:
+        started_from = {side: KeyTextTransform(side, OuterRef("rewords")) for side in ("standard", "extended")}
+        return Q(adult=True) | rewords_black_card() | rewords_black_card(**started_from)
     if cards.model is CitedCard:
-        cited = OuterRef(OuterRef("pk"))
-        cases, decisions = (model.objects.filter(card=cited).values("deck") for model in (Case, Decision))
         marks = BlackMark.objects.filter(
-            Q(deck__in=cases) | Q(deck__in=decisions),
+            in_citing_deck(),
             card__standard_key=OuterRef("standard_key"),
             card__extended_key=OuterRef("extended_key"),
         )
@@ -180,7 +307,7 @@ def shows_black(*, adult: bool) -> bool:
 
 def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Exclude black cards unless `adult`. Annotate each row with `black`, which takes rulings into account."""
-    black = is_marked_black(cards) | has_ruling(CardRuling.Action.BLACK)
+    black = is_marked_black(cards) | is_ruled(cards, CardRuling.Action.BLACK)
     if not shows_black(adult=adult):
         cards = exclude_matching(cards, black)
     marked: QuerySet[Row] = cards.annotate(black=as_boolean(black))
@@ -189,13 +316,13 @@ def filter_adult(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
 
 def filter_visible(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Exclude cards that are taken down, then apply `filter_adult`."""
-    return filter_adult(exclude_matching(cards, has_ruling(CardRuling.Action.DOWN)), adult=adult)
+    return filter_adult(exclude_matching(cards, is_ruled(cards, CardRuling.Action.DOWN)), adult=adult)
 
 
 def with_taken_down(cards: QuerySet[Row], *, adult: bool = False) -> QuerySet[Row]:
     """Apply `filter_adult`, but keep taken-down cards and annotate them as `down`. For authors and moderators."""
     marked: QuerySet[Row] = filter_adult(cards, adult=adult).annotate(
-        down=as_boolean(has_ruling(CardRuling.Action.DOWN))
+        down=as_boolean(is_ruled(cards, CardRuling.Action.DOWN))
     )
     return marked
 
@@ -211,12 +338,20 @@ def restorable_cards(version: Version) -> tuple[pack.Card, ...]:
 
     A card is black if an author has marked it so. A moderator's ruling is not copied into it.
     """
-    cards = all_version_cards(version).exclude(has_ruling(CardRuling.Action.DOWN))
+    cards = all_version_cards(version)
+    cards = exclude_matching(cards, is_ruled(cards, CardRuling.Action.DOWN))
     return as_cards(cards.annotate(black=as_boolean(is_marked_black(cards))))
 
 
 def version_cards(version: Version, *, adult: bool = False) -> QuerySet[FrozenCard]:
     return filter_visible(all_version_cards(version), adult=adult)
+
+
+def cards_by_id(is_black: Mapping[int, bool]) -> QuerySet[FrozenCard]:
+    """Return frozen cards by id, without filtering them again. The ids and flags must come from `version_cards`."""
+    # Not `as_boolean`, which on PostgreSQL gives the number 0 for an empty list.
+    black = expressions.When(pk__in=[pk for pk, black in is_black.items() if black], then=True)
+    return FrozenCard.objects.filter(pk__in=is_black).annotate(black=expressions.Case(black, default=False))
 
 
 def black_count(version: Version) -> int:
@@ -248,6 +383,23 @@ def working_cards(deck: Deck, *, adult: bool = False) -> QuerySet[Card]:
     return with_taken_down(Card.objects.filter(deck=deck).kept(), adult=adult)
 
 
+def with_tags(cards: QuerySet[Row], tags: TagFilter) -> QuerySet[Row]:
+    if tags.wanted:
+        cards = cards.filter(HasAny("tags", tags.wanted))
+    return cards.exclude(HasAny("tags", tags.unwanted)) if tags.unwanted else cards
+
+
+def tag_counts(cards: QuerySet[Row]) -> dict[str, int]:
+    """Count the cards that carry each tag, commonest first.
+
+    Pass cards that one of the filters above has returned, so that a tag that only hidden cards carry stays hidden.
+    """
+    counts: Counter[str] = Counter()
+    for tags, count in cards.order_by().values_list("tags").annotate(count=Count("pk")):
+        counts.update(dict.fromkeys(tags, count))
+    return commonest_first(counts)
+
+
 def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
     """Return `(deck id, side key)` for each side that an author marked black after publishing it.
 
@@ -257,9 +409,39 @@ def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
     return {(deck, key) for deck, *keys in marks for key in keys if key}
 
 
+def inherited_keys(deck_ids: Collection[int], action: CardRuling.Action) -> set[tuple[int, str]]:
+    """Return `(deck id, side key)` for each published side that is black, or taken down, because its original is."""
+    by_id, by_key = (Exists(model.objects.filter(deck=OuterRef("pk"))) for model in (TranslatedCard, TranslatedSide))
+    translations = Deck.objects.filter(by_id | by_key, pk__in=deck_ids).values("pk")
+    cards = FrozenCard.objects.filter(ORIGINAL_IS[action], deck__in=translations)
+    return {(deck, key) for deck, *keys in cards.values_list("deck", "standard_key", "extended_key") for key in keys}
+
+
 def taken_down_deck_ids(deck_ids: Collection[int]) -> set[int]:
     """Those of these decks that a moderator has taken down, or whose owner is suspended."""
     return set(Deck.objects.filter(TAKEN_DOWN_OR_SUSPENDED, pk__in=deck_ids).values_list("pk", flat=True))
+
+
+class DeckRulings(NamedTuple):
+    """What is hidden in some decks, besides by a ruling on a side's own key. A side is `(deck id, side key)`."""
+
+    down_decks: set[int]
+    down_sides: set[tuple[int, str]]
+    black_sides: set[tuple[int, str]]
+
+
+@cached
+def deck_rulings(deck_ids: list[int]) -> DeckRulings:
+    found = DeckRulings(
+        down_decks=taken_down_deck_ids(deck_ids),
+        down_sides=inherited_keys(deck_ids, CardRuling.Action.DOWN),
+        black_sides=black_marked_keys(deck_ids) | inherited_keys(deck_ids, CardRuling.Action.BLACK),
+    )
+    for deleted in DeletedDeck.objects.filter(number__in=deck_ids):
+        found.down_decks.update([deleted.number] if deleted.taken_down else [])
+        found.down_sides.update((deleted.number, key) for key in deleted.down_keys)
+        found.black_sides.update((deleted.number, key) for key in deleted.black_keys)
+    return found
 
 
 class SideRulings:
@@ -268,7 +450,8 @@ class SideRulings:
     KEYS_PER_QUERY = 500
 
     def __init__(self, deck_ids: Collection[int], keys: Collection[str]) -> None:
-        self.down_decks, self.marked = taken_down_deck_ids(deck_ids), black_marked_keys(deck_ids)
+        found = deck_rulings(sorted(deck_ids)) if deck_ids else DeckRulings(set(), set(), set())
+        self.down_decks, self.down, self.marked = found.down_decks, found.down_sides, found.black_sides
         self.rulings: set[tuple[str, str]] = set()
         in_force, listed = CardRuling.objects.filter(lifted_at=None), list(keys)
         for start in range(0, len(listed), self.KEYS_PER_QUERY):
@@ -276,7 +459,9 @@ class SideRulings:
             self.rulings.update(in_force.filter(key__in=batch).values_list("key", "action"))
 
     def is_down(self, deck_id: int, key: str) -> bool:
-        return deck_id in self.down_decks or (key, CardRuling.Action.DOWN) in self.rulings
+        return (
+            deck_id in self.down_decks or (deck_id, key) in self.down or (key, CardRuling.Action.DOWN) in self.rulings
+        )
 
     def is_black(self, deck_id: int, key: str) -> bool:
         """Whether a moderator has ruled the side black, or an author has marked it black since publishing it."""
@@ -286,7 +471,12 @@ class SideRulings:
 def version_stamp(version: Version) -> str:
     """Return a token for cache keys and ETags, which changes whenever the version's visible cards may have."""
     found = BlackMark.objects.filter(deck=version.deck_id).aggregate(made=Count("id"), last=Max("id"))
-    return f"{rulings_stamp()}.{found['made']}.{found['last'] or 0}"
+    stamp = f"{rulings_stamp()}.{found['made']}.{found['last'] or 0}"
+    rows = TranslatedCard.objects.filter(deck=version.deck_id).order_by("uid")
+    inherited = rows.filter(Q(black=True) | has_any_ruling()).values_list("uid", "black", "wording")
+    hidden = Q(black=True) | original_has_ruling(CardRuling.Action.BLACK) | original_has_ruling(CardRuling.Action.DOWN)
+    sides = TranslatedSide.objects.filter(hidden, deck=version.deck_id).order_by("pk").values_list("key", "black")
+    return f"{stamp}.{zlib.crc32(repr(cards).encode())}" if (cards := [*inherited, *sides]) else stamp
 
 
 def rulings_stamp() -> str:

@@ -5,10 +5,12 @@ import math
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 
+from decks.covers import Cover
 from decks.kinds import DECK_KINDS
 from decks.translation import gettext_noop as gettext_noop
 
@@ -21,6 +23,7 @@ MAX_TITLE = 100
 MAX_DESCRIPTION = 2_000
 MAX_TAGS = 10
 MAX_TAG = 40
+MAX_SOURCE = 150
 MAX_NUMBER = 10**12
 
 CARD_ID = re.compile(r"[A-Za-z0-9_-]{1,40}")
@@ -59,6 +62,16 @@ class License(StrEnum):
     RESERVED = "all-rights-reserved"
 
 
+class Audience(StrEnum):
+    """Whom a deck suits."""
+
+    FAMILY = "family"
+    CLASS = "class"
+    WORK = "work"
+    FRIENDS = "friends"
+    ADULTS = "adults"
+
+
 def tidy(text: str) -> str:
     """The text trimmed, in NFC, with single spaces and no control characters. Joiners and direction marks stay."""
     return unicodedata.normalize("NFC", " ".join(UNPRINTABLE.sub("", text).split()))
@@ -80,6 +93,19 @@ def tidy_within_limit(text: str, limit: int, field: str) -> str:
         message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
         raise PackError(message, field=field, length=len(text), limit=limit)
     return text
+
+
+def tidy_tag(text: str) -> str:
+    """A card's tag as it is stored: in lower case, and with no leading dash, which in a filter means "without"."""
+    return tidy(text.lower()).lstrip("- ")
+
+
+def tidy_tags(texts: Iterable[str]) -> tuple[str, ...]:
+    """A card's tags as they are stored, each once. Raises PackError past the limits."""
+    tags = tuple(dict.fromkeys(tidy_within_limit(tag, MAX_TAG, "tags") for text in texts if (tag := tidy_tag(text))))
+    if len(tags) > MAX_TAGS:
+        raise PackError(gettext_noop("A card has at most 10 tags."), field="tags")
+    return tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,23 +143,28 @@ class Side:
 class Card:
     """A card's sides, whether it is black, its id, and any optional fields.
 
-    Every field after `id` is optional: a text that defaults to "", or a tuple of texts that defaults to (), as in
-    `source: str = field(default="", metadata={"max_length": 200})`. It needs a column of the same name in
-    `models.columns.Sides`. Tidying, sizes, storage, copying, merging and the pack's JSON follow from that.
-    Change a card with `dataclasses.replace`, which keeps them.
+    Every field after `id` is optional: a text that defaults to "", or a tuple of texts that defaults to (). It needs
+    a column of the same name in `models.columns.Sides`. Tidying, sizes, storage, copying, merging and the pack's JSON
+    follow from that. Change a card with `dataclasses.replace`, which keeps them.
     """
 
     standard: Side
     extended: Side | None = None
     adult: bool = False
     id: str = field(default_factory=new_id)
+    tags: tuple[str, ...] = field(default=(), metadata={"max_length": MAX_TAG})
+    source: str = field(default="", metadata={"max_length": MAX_SOURCE})  # whom or where it is from
 
     def __post_init__(self) -> None:
         if not CARD_ID.fullmatch(self.id):
             raise PackError(gettext_noop("A card’s id is 1 to 40 letters, digits, dashes or underscores."), field="id")
         for name, declared in OPTIONAL_FIELDS.items():
             value, limit = getattr(self, name), declared.metadata["max_length"]
-            if declared.default == "":
+            if not value:
+                value = declared.default
+            elif name == "tags":
+                value = tidy_tags(value)
+            elif declared.default == "":
                 value = tidy_within_limit(value, limit, name)
             else:
                 value = tuple(filter(None, (tidy_within_limit(text, limit, name) for text in value)))
@@ -167,7 +198,7 @@ class Card:
     @property
     def size(self) -> int:
         """The bytes of text that count towards a deck's limit."""
-        return sum(len(text.encode()) for text in self.texts)
+        return len("".join(self.texts).encode())
 
     def check_kind(self, kind: Kind) -> None:
         """Raise PackError if a side carries something that this kind of deck has no use for."""
@@ -198,6 +229,8 @@ class Pack:
     license: License = License.RESERVED
     authors: tuple[str, ...] = ()
     version: int | None = None
+    audience: tuple[Audience, ...] = ()
+    cover: Cover | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "title", tidy_within_limit(self.title, MAX_TITLE, "title"))
@@ -215,6 +248,12 @@ class Pack:
         object.__setattr__(
             self, "authors", tuple(filter(None, (tidy_within_limit(a, 150, "authors") for a in self.authors)))
         )
+        if unknown := [name for name in self.audience if name not in tuple(Audience)]:
+            message = gettext_noop("“%(name)s” is not an audience. Choose from: %(choices)s.")
+            raise PackError(message, field="audience", name=str(unknown[0])[:MAX_TAG], choices=", ".join(Audience))
+        object.__setattr__(self, "audience", tuple(each for each in Audience if each in self.audience))
+        if self.cover and not self.cover.is_known:
+            raise PackError(gettext_noop("A cover needs one of the colours, patterns and emblems."), field="cover")
         check_deck_size(len(self.cards), sum(card.size for card in self.cards))
         seen = set()
         for card in self.cards:

@@ -7,17 +7,18 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
-from accounts.models import User
-from accounts.notices import notify
+from accounts.models import NoticeKind, User
+from accounts.notices import tell
 from decks import access
 from decks.collaboration import coauthors, credits
-from decks.core import working_copy
+from decks.core import batch_writes, working_copy
 from decks.drafts import authoring, overwritten_text
 from decks.formats.writers import write
-from decks.models import Card, Deck, FrozenCard
+from decks.models import Card, Deck, FrozenCard, VersionCard
 from decks.models.collaboration import Suggestion
 from decks.models.columns import detail_columns
 
@@ -103,8 +104,14 @@ def forget(user: User) -> None:
     user.suggestions.all().delete()
     for deck in Deck.objects.filter(pk__in=credited).exclude(owner=user):
         credits.remove(deck=deck, name=user.username)
+    owned = Deck.objects.filter(owner=user)
+    cards = sum(rows.filter(deck__in=owned).count() for rows in (Card.objects, FrozenCard.objects))
+    batch_writes.expect(cards + VersionCard.objects.filter(version__deck__in=owned).count())
     # Last, because the copies that credit the user are found through these decks.
-    for deck in Deck.objects.filter(owner=user):
+    for deck in owned:
+        # It keeps its owner while the bulk of it goes, so that a job that is interrupted finds it again.
+        Deck.objects.filter(pk=deck.pk).update(binned_at=timezone.now())
+        working_copy.empty_versions(deck)
         authoring.destroy_deck(deck=deck)
 
 
@@ -118,4 +125,10 @@ def pass_to_coauthor(deck: Deck) -> None:
         if successor and not deck.binned_at:
             coauthors.make_owner(deck, successor.user)
             message = gettext_noop("“%(deck)s” is yours, because its owner’s account was deleted.")
-            notify(user=successor.user, message=message, url=reverse("decks:edit", args=[deck.slug]), deck=deck.title)
+            tell(
+                user=successor.user,
+                kind=NoticeKind.DECK,
+                message=message,
+                url=reverse("decks:edit", args=[deck.slug]),
+                deck=deck.title,
+            )

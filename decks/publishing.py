@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +12,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from decks import access, pack
-from decks.core import batch_writes, licensing, quotas, working_copy
+from decks import access, pack, signals
+from decks.core import (
+    batch_writes,
+    licensing,
+    quotas,
+    source_notices,
+    translated_cards,
+    translation_notices,
+    working_copy,
+)
 from decks.drafts import authoring, black_marks
 from decks.errors import Refused, Stale
 from decks.library import listing
@@ -29,12 +38,21 @@ ALWAYS_HASHED = frozenset(
 )
 
 
-def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibility | None = None) -> Version:
+def publish(
+    *,
+    deck: Deck,
+    by: User | None,
+    note: str = "",
+    visibility: Visibility | None = None,
+    in_commit: Callable[[Version], None] = lambda version: None,
+) -> Version:
     """Freeze the working copy. A public deck shows its last approved version until this one passes review.
 
-    A `visibility` takes effect in the same commit, so that no older version is ever shown under it.
+    A `visibility` takes effect in the same commit, so that no older version is ever shown under it. `in_commit` is
+    called inside that commit, and undoes it if it raises.
     """
     note = pack.tidy_within_limit(note, MAX_VERSION_NOTE_LENGTH, "note")
+    translated_cards.record_strays(deck)
     for _attempt in range(working_copy.MAX_ATTEMPTS):
         with working_copy.locked(deck):
             access.check_active(deck)
@@ -47,8 +65,10 @@ def publish(*, deck: Deck, by: User | None, note: str = "", visibility: Visibili
             )
         try:
             size = freeze_cards(version)
-            if size is not None and make_latest(version, size, by, visibility):
-                return version
+            with transaction.atomic():
+                if size is not None and make_latest(version, size, by, visibility):
+                    in_commit(version)
+                    return version
         except BaseException:
             working_copy.discard_version(version)
             raise
@@ -72,11 +92,13 @@ def freeze_cards(version: Version) -> int | None:
     """
     deck = version.deck
     # One query, so the cards are those of one moment even while somebody types.
-    rows = list(Card.objects.filter(deck=deck, deck__kind=version.kind).kept().values("size", *CARD_COLUMNS))
-    if not rows:
+    rows = Card.objects.filter(deck=deck, deck__kind=version.kind).kept().values("size", *CARD_COLUMNS)
+    wordings: dict[str, tuple[dict[str, Any], int]] = {}
+    for row in batch_writes.read_with_pauses(rows):
+        size: int = row.pop("size")
+        wordings[card_digest(row)] = row, size
+    if not wordings:
         return None
-    sizes: list[int] = [row.pop("size") for row in rows]
-    wordings = {card_digest(row): (row, size) for row, size in zip(rows, sizes, strict=True)}
     frozen = FrozenCard.objects.filter(deck=deck).values_list("digest", "id")
     ids: dict[str, int] = {}
     for batch in batch_writes.batches(list(wordings)):
@@ -84,16 +106,16 @@ def freeze_cards(version: Version) -> int | None:
     # Sorted, so that two publishers insert in the same order and cannot deadlock.
     new = sorted(wordings.keys() - ids.keys())
     details = "".join([version.title, version.description, version.note, *version.tags, *version.authors])
-    size = len(details.encode()) + VERSION_CARD_BYTES * len(rows) + sum(wordings[key][1] for key in new)
+    size = len(details.encode()) + VERSION_CARD_BYTES * len(wordings) + sum(wordings[key][1] for key in new)
     with transaction.atomic():
         quotas.check_storage(deck.owner, size)
     for batch in batch_writes.with_pauses(batch_writes.batches(new)):
         cards = [FrozenCard(deck=deck, digest=key, **wordings[key][0]) for key in batch]
         FrozenCard.objects.bulk_create(cards, ignore_conflicts=True)
         ids.update(frozen.filter(digest__in=batch))
-    places = [VersionCard(version=version, card_id=ids[key], position=at) for at, key in enumerate(wordings)]
+    places = list(enumerate(wordings))
     for some in batch_writes.with_pauses(batch_writes.batches(places)):
-        VersionCard.objects.bulk_create(some)
+        VersionCard.objects.bulk_create(VersionCard(version=version, card_id=ids[key], position=at) for at, key in some)
     for model in (FrozenCard, VersionCard):
         batch_writes.analyze_if_needed(model, len(places))
     return size
@@ -118,8 +140,11 @@ def make_latest(version: Version, size: int, by: User | None, visibility: Visibi
         deck.save(update_fields=["latest", "visibility", "frozen_bytes"])
         black_marks.update_on_publish(version)
         review.sync_with_deck(deck=deck, by=by)
+        translation_notices.original_changed(deck)
+        source_notices.source_changed(deck)
         if visibility:
             listing.refresh(deck)
+        signals.version_published.send(None, version=version)
     return True
 
 
@@ -145,6 +170,8 @@ def set_visibility(*, deck: Deck, by: User | None, visibility: Visibility) -> No
         deck.visibility = visibility
         deck.save(update_fields=["visibility"])
         review.sync_with_deck(deck=deck, by=by)
+        translation_notices.original_changed(deck)
+        source_notices.source_changed(deck)
         listing.refresh(deck)
 
 

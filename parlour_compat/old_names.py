@@ -172,6 +172,7 @@ NAMES = {
     "accounts.tokens": {"USE_PRECISION": "accounts.tokens:LAST_USED_PRECISION"},
     "config.cache": {"Link": "config.cache:FallbackCache"},
     "config.commands": {"Refusal": "config.exceptions:CommandError"},
+    "config.error_views": {"is_full_disk": "accounts.storage_faults:is_full_disk"},
     "config.logs": {"Discreet": "config.log_format:RedactingFormatter"},
     "config.metrics": {"Holdings": "config.server.metrics:SiteCollector"},
     "config.remote": {"Declined": "config.cli.pull_client:ErrorResponse"},
@@ -228,10 +229,10 @@ NAMES = {
         "chosen": "decks.drafts.card_edits:selected_cards",
         "deleted_at_once": "decks.drafts.card_edits:ids_deleted_at",
         "edited": "decks.drafts.card_edits:apply_edit",
-        "in_batches": "decks.drafts.card_edits:change_in_batches",
+        "in_batches": "parlour_compat.removed:change_in_batches",
         "mark": "decks.drafts.card_edits:set_black",
         "settled": "decks.drafts.card_edits:normalize_edit",
-        "totals": "decks.drafts.card_edits:count_and_size",
+        "totals": "parlour_compat.removed:count_and_size",
     },
     "decks.exporting": {
         "CACHE_BYTES": "decks.transfer.file_cache:CACHE_BYTES",
@@ -385,7 +386,7 @@ NAMES = {
     "play.feed": {"Feed": "play.sockets.outbox:Outbox"},
     "play.forms": {
         "Ids": "play.forms:IdListField",
-        "Offer": "play.forms:DeckChoice",
+        "Offer": "play.views.rooms.chooser:DeckChoice",
         "OpenForm": "play.forms:NewRoomForm",
     },
     "play.groups": {
@@ -420,7 +421,7 @@ NAMES = {
         "Unavailable": "play.live.db_threads:DatabaseUnavailable",
     },
     "play.moves": {"Flooding": "play.live.dispatch:TooManyMoves"},
-    "play.pools": {"Side": "play.pools:PoolSide"},
+    "play.pools": {"Side": "play.pools:PoolSide", "build": "play.pool_building:build"},
     "play.recaps": {
         "Cast": "play.results.recaps:PlayersBySeat",
         "Side": "play.results.recaps:VisibleSide",

@@ -29,6 +29,11 @@ def identify(request: HttpRequest) -> Identity:
     return Identity(device_id(request), request.user.pk or 0)
 
 
+def identify_account(user: int) -> Identity:
+    """An account without a browser. It holds the account's seat, as any device that is signed in to it does."""
+    return Identity(f"account-{user}", user)
+
+
 def ensure_device_cookie(
     view: Callable[Concatenate[Any, P], HttpResponse],
 ) -> Callable[Concatenate[Any, P], HttpResponse]:

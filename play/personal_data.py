@@ -8,14 +8,17 @@ from django.db import transaction
 from accounts.models import User
 from play import models
 from play.models import Seat
-from play.results import recaps, seats
+from play.results import favourite_characters, recaps, seats, side_play
 from play.rooms import groups, lookup, moderation
+from play.rules.room.state import Identity
+from play.social import members, notifications
 
 
 def download(user: User) -> dict[str, object]:
     played = Seat.objects.filter(user=user).select_related("game").prefetch_related("game__rounds")
     return {
         **download_groups(user),
+        "character": {"picked": favourite_characters.picked_by(Identity("", user.pk)) or None},
         "games": [export_seat(seat, user) for seat in played.order_by("game__ended_at").iterator(100)],
     }
 
@@ -29,15 +32,35 @@ def export_seat(seat: Seat, user: User) -> dict[str, object]:
         {
             "round": result.number,
             "question": card_filter.over(asked["side"]).text or None,
-            "answer": answer / 100 if isinstance(answer, int) else answer,
+            "answer": answer / 100 if isinstance(answer, int) else card_filter.answer(asked["side"], answer),
         }
         for result in sorted(rounds, key=lambda result: result.number)
         for asked in result.data["asked"]
         for number, answer in asked["answers"]
         if number == seat.number and answer is not None
     ]
+    verdicts = [
+        {
+            "round": result.number,
+            "question": card_filter.over(asked["side"]).text or None,
+            "verdict": asked["verdict"],
+            "own_answer": asked.get("instead"),
+        }
+        for result in sorted(rounds, key=lambda result: result.number)
+        for asked in result.data["asked"]
+        if "verdict" in asked and result.data["target"] == seat.number
+    ]
+    bets = [{"round": result.number} | bet for result in rounds for bet in side_play.own_bets(result.data, seat.number)]
     facts = {"game": game.key, "kind": game.kind, "ended_at": game.ended_at}
-    return facts | {"name": seat.name, "score": seat.score, "won": seat.won, "answers": answers}
+    return facts | {
+        "name": seat.name,
+        "character": seat.character or None,
+        "score": seat.score,
+        "won": seat.won,
+        "answers": answers,
+        "verdicts": verdicts,
+        "side_bets": bets,
+    }
 
 
 def forget(user: User) -> None:
@@ -57,12 +80,12 @@ def download_groups(user: User) -> dict[str, bytes]:
 
 @transaction.atomic
 def forget_groups(user: User) -> None:
-    """Give each of the user's groups to a co-host, or delete it if it has none."""
+    """Give each of the user's groups to a co-host, or else to a member unless it is a class's, or else delete it."""
     for group in models.Group.objects.filter(owner=user):
-        if new_owner := group.cohosts.order_by("-is_active", "pk").first():
-            group.owner = new_owner
-            group.save(update_fields=["owner"])
-            group.cohosts.remove(new_owner)
+        earliest = None if group.classroom else members.of(group).exclude(user=user).first()
+        if new_owner := group.cohosts.order_by("-is_active", "pk").first() or (earliest and earliest.user):
+            members.hand_over(group, new_owner)
         else:
+            notifications.withdraw_news(group)
             group.delete()
         transaction.on_commit(partial(groups.sync_open_room, group, group.name if new_owner else ""))

@@ -1,26 +1,20 @@
-"""Builds, stores and loads pools: each game's own copy of the cards from its room's decks."""
+"""A pool, which is a game's own copy of its cards, and how it is stored."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts.models import User
-from decks import access
-from decks.pack import MAX_CARDS
 from play import models
-from play.rules.base import CardFace, MoveRefused, PoolShape, gettext_noop
-from play.rules.room.state import CardSupply, DeckSource, Setup
+from play.rules.base import STRUCK, CardFace, PoolShape
+from play.wordings import Wording, Wordings
+from play.written_cards import NO_DECK
 
-SIDE_NAMES = ("standard", "extended")
-SIDE_COLUMNS = [f"{side}{part}" for side in SIDE_NAMES for part in ("", "_key", "_choices", "_range")]
 # A stored side is a list of these fields, in this order, which never changes. See `encode_side` for any others.
 POSITIONAL_FIELDS = ("text", "key", "choices", "range", "extended", "black", "deck")
 
@@ -36,6 +30,32 @@ class PoolSide(NamedTuple):
     black: bool
     deck: int
     asked: bool = False  # in an earlier game, and back only to fill a short pool
+    tags: list[str] | None = None
+    language: str = ""
+    translations: Wordings | None = None  # its other wordings, which for a translation include the original
+    original: tuple[int, str] | None = None  # the deck and the key of the side that it translates
+    own_figures: bool = False  # it is a translation that its original does not offer
+    written: bool = False  # by a player, for this game or for their group, so it has no deck
+
+    @property
+    def counted_as(self) -> tuple[int, str]:
+        """The deck and the key that its figures go under."""
+        return self.original if self.original and not self.own_figures else (self.deck, self.key)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The keys by which it counts as asked: its own, and its original's."""
+        return (self.key, self.original[1]) if self.original else (self.key,)
+
+    @property
+    def wordings(self) -> list[Wording]:
+        return [self.wording(""), *(self.translations or {}).values()]
+
+    def wording(self, language: str) -> Wording:
+        """The side in this language, or else as its deck has it."""
+        if self.translations and language in self.translations:
+            return self.translations[language]
+        return Wording(self.text, self.key, self.choices, self.deck, self.language)
 
 
 PoolCard = tuple[PoolSide, ...]
@@ -45,6 +65,9 @@ PoolCard = tuple[PoolSide, ...]
 class Pool:
     digest: str
     cards: tuple[PoolCard, ...]  # those with two sides in play come first
+    language: str = ""  # the one that its cards are shown in, where they have it. See `read_in`.
+    by_language: dict[str, "Pool"] = field(default_factory=dict, repr=False)
+    by_struck_keys: dict[frozenset[str], "Pool"] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, face: CardFace) -> PoolSide:
         return self.cards[face.card][face.side]
@@ -56,91 +79,65 @@ class Pool:
 
     @cached_property
     def decks(self) -> list[int]:
-        return sorted({card[0].deck for card in self.cards})
+        """The ids of the decks in play, and of the originals that offer them."""
+        return sorted({deck for card in self.cards for deck in (card[0].deck, card[0].counted_as[0])} - {NO_DECK})
+
+    @cached_property
+    def quoted_decks(self) -> list[int]:
+        """`decks`, all of their originals, and those whose translations it holds."""
+        originals = (card[0].original[0] for card in self.cards if card[0].original)
+        return sorted({*self.decks, *originals, *(wording.deck for wording in self.translations())})
+
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        """The languages that some card has a wording in. It is empty if none has more than one."""
+        translated = {wording.language for wording in self.translations()}
+        return frozenset(translated and translated | {card[0].language for card in self.cards})
+
+    def translations(self) -> Iterator[Wording]:
+        return (wording for card in self.cards for side in card for wording in (side.translations or {}).values())
+
+    def without_translations(self, withdrawn: Collection[tuple[int, str]]) -> "Pool":
+        """The same cards without some of their other wordings, each named by its deck and key."""
+
+        def without(side: PoolSide) -> PoolSide:
+            others = (side.translations or {}).items()
+            return side._replace(translations={code: it for code, it in others if (it.deck, it.key) not in withdrawn})
+
+        return Pool(self.digest, tuple(tuple(map(without, card)) for card in self.cards))
+
+    def without_texts(self, keys: frozenset[str]) -> "Pool":
+        """The same cards, with nothing left of the wording of the sides that have these keys."""
+
+        def without(side: PoolSide) -> PoolSide:
+            return side._replace(text=STRUCK, translations=None) if side.key in keys else side
+
+        if keys and keys not in self.by_struck_keys:
+            self.by_struck_keys[keys] = Pool(self.digest, tuple(tuple(map(without, card)) for card in self.cards))
+        return self.by_struck_keys[keys] if keys else self
+
+    def read_in(self, languages: Iterable[str]) -> "Pool":
+        """The pool as it is shown to somebody who prefers these languages. All who read the same one share it."""
+        language = next((language for language in languages if language in self.languages), "")
+        if language == self.language:
+            return self
+        if language not in self.by_language:
+            self.by_language[language] = replace(self, language=language)
+        return self.by_language[language]
+
+    def read_alike(self, faces: Sequence[CardFace]) -> "Pool":
+        """The pool in a language that all of these sides have, so that none stands out. The reader's comes first."""
+        if not self.languages:
+            return self
+        sides = [self[face] for face in faces]
+        shared = self.languages.intersection(*({side.language, *(side.translations or ())} for side in sides))
+        if self.language in shared:
+            return self
+        return self.read_in(() if len({side.language for side in sides}) == 1 else sorted(shared))
 
 
 EMPTY = Pool("", ())
 cached_pools: WeakValueDictionary[str, Pool] = WeakValueDictionary({"": EMPTY})
-
-
-def source_rows(source: DeckSource, *, adult: bool) -> QuerySet[Any] | None:
-    """A deck's playable card rows, or None if it has gone or whoever chose it may not play it any more."""
-    chooser = User.objects.filter(pk=source.chooser, is_active=True).first() or AnonymousUser()
-    reachable = access.LISTED | access.authored_by(chooser) | Q(slug=source.link)
-    if (deck := access.playable_decks(chooser).filter(reachable, pk=source.deck).first()) is None:
-        return None
-    if source.draft:
-        return access.playtest_cards(deck, adult=adult) if access.is_author(chooser, deck) else None
-    version = access.shown_version(chooser, deck)
-    return access.version_cards(version, adult=adult) if version else None
-
-
-def side_from_row(row: dict[str, Any], name: str, deck: int) -> PoolSide:
-    return PoolSide(
-        text=row[name],
-        key=row[f"{name}_key"],
-        choices=row[f"{name}_choices"],
-        range=row[f"{name}_range"],
-        extended=name == "extended",
-        black=bool(row["black"]),
-        deck=deck,
-    )
-
-
-def selected_cards(setup: Setup, *, adult: bool) -> Iterator[PoolCard]:
-    """The cards of the room's decks, with only the sides in play, and each text once."""
-    off, texts, count = set(setup.off), set[str](), 0
-    for source in sorted(setup.sources, key=lambda source: bool(source.filler)):
-        if (rows := source_rows(source, adult=adult and not source.filler)) is None:
-            continue
-        wanted = source.filler or MAX_CARDS
-        for row in (rows.order_by("?") if source.filler else rows).values("black", *SIDE_COLUMNS):
-            both = (side_from_row(row, name, source.deck) for name in SIDE_NAMES)
-            sides = {
-                side.key: side
-                for side in both
-                if side.text and side.key not in texts and setup.sides in ("mixed", SIDE_NAMES[side.extended])
-            }
-            if row["standard_key"] in off or not sides:
-                continue
-            if (count := count + 1) > MAX_CARDS:
-                raise MoveRefused(gettext_noop("Together these decks hold more than 10,000 cards. Leave one out."))
-            texts.update(sides)
-            yield tuple(sides.values())
-            if not (wanted := wanted - 1):
-                break
-
-
-def asked_sides(circle: str) -> dict[str, int]:
-    """The keys of the sides that this circle has been asked, each with a number that is higher if more recent."""
-    rounds = models.RoundResult.objects.filter(game__circle=circle).order_by("pk").values_list("asked", flat=True)
-    return {key: recency for recency, keys in enumerate(rounds, 1) for key in keys.split()}
-
-
-def count_supply(setup: Setup, circle: str) -> CardSupply:
-    cards, asked = list(selected_cards(setup, adult=setup.black)), asked_sides(circle)
-    plain = [card for card in cards if not card[0].black]
-    fresh = [sum(side.key not in asked for side in card) for card in plain]
-    return CardSupply(
-        len(plain), len(cards) - len(plain), sum(map(bool, fresh)), sum(fresh), sum(map(len, plain)) - sum(fresh)
-    )
-
-
-def build(setup: Setup, circle: str, *, black: bool, needed: int) -> Pool:
-    """Build and store a pool without the sides already asked. If too few remain, those asked longest ago come back."""
-    asked, cards, used = asked_sides(circle), [], []
-    for card in selected_cards(setup, adult=black):
-        if fresh := tuple(side for side in card if side.key not in asked):
-            cards.append(fresh)
-        else:
-            used.append(card)
-    if len(cards) < needed:
-        used.sort(key=lambda card: max(asked[side.key] for side in card))
-        # With nothing fresh to prefer, a pool of the bare minimum would only repeat itself sooner.
-        fillers = [tuple(side._replace(asked=True) for side in card) for card in used[: needed - len(cards)]]
-        cards += fillers if cards else used
-    cards.sort(key=len, reverse=True)
-    return save(cards)
 
 
 def save(cards: Sequence[PoolCard]) -> Pool:
@@ -172,5 +169,9 @@ def encode_side(side: PoolSide) -> list[Any]:
 
 def decode_side(stored: list[Any]) -> PoolSide:
     values, named = (stored[:-1], stored[-1]) if isinstance(stored[-1], dict) else (stored, {})
+    if "translations" in named:
+        named["translations"] = {language: Wording(*fields) for language, fields in named["translations"].items()}
+    if "original" in named:
+        named["original"] = tuple(named["original"])
     # Some stored pools have `asked` as one more positional value.
     return PoolSide(**dict(zip((*POSITIONAL_FIELDS, "asked"), values, strict=False)), **named)

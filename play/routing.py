@@ -1,7 +1,6 @@
 """The ASGI routes besides HTTP: the room's WebSocket, and the lifespan events that start and stop the hub."""
 
 import gc
-import sys
 from typing import Any
 
 from channels.routing import URLRouter
@@ -21,8 +20,8 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await hub.start()
     # A full garbage collection pauses every game, so keep the imported modules out of it.
     gc.freeze()
-    # A move changes threads several times, and by default would wait 5 ms at each for a busy request to free the GIL.
-    sys.setswitchinterval(0.0005)
+    # At the default of 700, every room's state soon counts as old, and that brings on full collections for nothing.
+    gc.set_threshold(10_000)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await hub.stop()

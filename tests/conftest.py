@@ -1,34 +1,50 @@
 """Hooks and fixtures for all the tests."""
 
+import functools
 import gc
 import os
+import shutil
 
 import pytest
 from django.conf import settings
 from django.core.cache import cache
+from django.utils import translation
 from playwright.sync_api import expect, sync_playwright
 
+from accounts.branding import reading
 from decks import publishing
+from decks.caching import results
 from decks.drafts import authoring
 from decks.models import Visibility
 from decks.pack import Card, Kind, Pack, Side
+from jobs import running
 from tests.support import browsing, programs
 from tests.support.server import PASSWORD, Server
 
 ON_POSTGRES = os.environ.get("PARLOUR_TEST_DATABASE") == "postgres"
 # Every fixture that starts a server or a browser is one of these, or takes one of them.
 LIVE_FIXTURES = {"chromium", "live_server", "new_server", "postgres", "redis"}
+DATABASE_FIXTURES = {"db", "django_db_setup", "new_server"}
 LIVE_MARKERS = ("browser", "own_database", "slow")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "live: starts a server, a browser or another program; run by `make test-live`")
-    config.addinivalue_line("markers", "slow: takes many seconds; run by `make test-live`")
+    config.addinivalue_line("markers", "slow: takes over half a second; run by `make test-live`")
+    config.addinivalue_line("markers", "postgres_only: means nothing on SQLite; run by `make test-postgres`")
+
+
+def suits_the_database(item):
+    """The run on PostgreSQL leaves out the tests that never reach it."""
+    if item.get_closest_marker("postgres_only"):
+        return ON_POSTGRES
+    return not ON_POSTGRES or item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Marks the tests of `make test-live` by their folder and their fixtures, before `-m` selects."""
+    items[:] = filter(suits_the_database, items)
     for item in items:
         if item.path.parent.name == "browser" or "chromium" in item.fixturenames:
             item.add_marker("browser")
@@ -57,6 +73,26 @@ def pytest_runtest_makereport():
 @pytest.fixture(autouse=True)
 def empty_cache():
     cache.clear()
+    results.clear()
+    reading.latest = reading.Branding()
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """A request leaves its language active in the thread that made it."""
+    translation.deactivate()
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Returns a function that runs the jobs that are due, and those that they enqueue. A job's error fails the test."""
+
+    def run():
+        while attempt := running.claim(running.due()):
+            if error := running.run(attempt):
+                raise error
+
+    return run
 
 
 # Programs
@@ -84,12 +120,27 @@ def django_db_modify_db_settings(request):
 
 @pytest.fixture(scope="session")
 def new_server(request, tmp_path_factory):
-    """Returns a factory of unstarted servers, each with an empty database of the kind that this run uses."""
+    """Returns a factory of unstarted servers, each with its own database of the kind that this run uses.
 
-    def make(*args, **env):
-        if ON_POSTGRES and "DATABASE_URL" not in env:
-            env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-        return Server(tmp_path_factory.mktemp("data"), *args, **env)
+    Unless it is to be `empty`, that is a copy of one with the tables and the starter decks, which take seconds to make.
+    """
+    postgres = request.getfixturevalue("postgres") if ON_POSTGRES else None
+
+    @functools.cache
+    def template():
+        server = make(empty=True)
+        server.run("manage", "migrate")
+        server.python("from decks import starter; starter.load()")
+        return server
+
+    def make(*args, empty=False, **env):
+        folder = tmp_path_factory.mktemp("data")
+        if "DATABASE_URL" not in env and postgres:
+            env["DATABASE_URL"] = postgres.new_database(copy_of="" if empty else template().env["DATABASE_URL"])
+        elif "DATABASE_URL" not in env and not empty:
+            for path in template().folder.glob("parlour.sqlite3*"):
+                shutil.copy(path, folder)
+        return Server(folder, *args, **env)
 
     return make
 

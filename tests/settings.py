@@ -20,5 +20,3 @@ from config.settings import *  # noqa: E402, F403
 
 os.environ.pop("DATABASE_URL", None)
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-# It would list every static file again for each test client. Tests that start a server run with it.
-MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")  # noqa: F405

@@ -10,6 +10,7 @@ class Invitation(models.Model):
 
     digest = models.CharField(max_length=64, unique=True, editable=False)
     note = models.CharField(max_length=60, blank=True)
+    email = models.EmailField(blank=True, default="", db_default="")
     places = models.PositiveIntegerField(default=1)  # how many more people may use it
     makes_admin = models.BooleanField(default=False, editable=False)  # the link that a new server prints
     made_by = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
@@ -20,4 +21,4 @@ class Invitation(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return self.note or f"Invitation {self.pk}"
+        return self.note or self.email or f"Invitation {self.pk}"

@@ -26,6 +26,7 @@ class User(AbstractUser):
     mail_notices = models.BooleanField(_("Send me my notices by email"), default=True)
     language = models.CharField(max_length=12, blank=True)  # for writing to them, and for their next browser
     session_epoch = models.PositiveIntegerField(default=0, editable=False)  # raising it ends every session
+    deleted_at = models.DateTimeField(null=True, editable=False)  # it is also inactive, until a job has removed it
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_account_per_name")]

@@ -1,4 +1,4 @@
-"""Admins' pages: users, roles, invitations and password resets."""
+"""Admins' pages: users, roles and password resets."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -15,13 +15,14 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
-from accounts import invitations, personal_data, site_urls, usernames, users
-from accounts.forms import DeletionForm, InvitationForm
-from accounts.models import Invitation, Role, User
-from accounts.request_types import SignedInRequest, form_data
+from accounts import personal_data, site_urls, usernames, users
+from accounts.forms import DeletionForm
+from accounts.models import Role, User
+from accounts.request_types import SignedInRequest
+from jobs import queue, waiting
 
+DELETING = "deleting_account"  # in the session, the account whose deletion the admin is watching
 View = Callable[..., HttpResponse]
 
 
@@ -46,7 +47,15 @@ def user_list(request: SignedInRequest) -> HttpResponse:
 
 @admin_required
 def user_detail(request: SignedInRequest, pk: int) -> HttpResponse:
+    if request.session.get(DELETING) == pk and not User.objects.filter(pk=pk).exists():
+        del request.session[DELETING]
+        return deleted(request)
     user = get_object_or_404(User, pk=pk)
+    if user.deleted_at:
+        request.session[DELETING] = pk
+        # Its job is gone if it failed long ago.
+        job = personal_data.deletion_status(user) or queue.status(personal_data.start_deletion(user=user))
+        return render(request, "accounts/leaving.html", {"job": job, "person": user})
     if user == request.user:
         # So an admin never takes away their own role, and a server always keeps one.
         return redirect("accounts:profile")
@@ -65,26 +74,15 @@ def user_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         case "delete":
             deletion = DeletionForm(request.POST, person=user, by=request.user)
             if deletion.is_valid():
-                personal_data.delete_account(user=user)
-                messages.success(request, _("The account is deleted."))
-                return redirect("accounts:people")
+                job = waiting.wait_for(personal_data.start_deletion(user=user), seconds=waiting.patience(request))
+                if job and job.succeeded:
+                    return deleted(request)
+                request.session[DELETING] = pk
+                return redirect("accounts:person", pk)
     context = {"person": user, "roles": Role.choices, "deletion": deletion, "reset_link": reset_link}
     return render(request, "accounts/person.html", context | {"two_factor": is_mfa_enabled(user)})
 
 
-@admin_required
-def invite(request: SignedInRequest) -> HttpResponse:
-    form, link = InvitationForm(form_data(request)), None
-    if form.is_valid():
-        link = site_urls.public_url(request, invitations.invite(by=request.user, **form.cleaned_data))
-        form = InvitationForm()
-    waiting = invitations.usable().select_related("made_by")
-    return render(request, "accounts/invitations.html", {"form": form, "link": link, "invitations": waiting})
-
-
-@admin_required
-@require_POST
-def withdraw_invitation(request: SignedInRequest, pk: int) -> HttpResponse:
-    get_object_or_404(Invitation, pk=pk).delete()
-    messages.success(request, _("The invitation is withdrawn."))
-    return redirect("accounts:invitations")
+def deleted(request: SignedInRequest) -> HttpResponse:
+    messages.success(request, _("The account is deleted."))
+    return redirect("accounts:people")

@@ -9,8 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts import site_urls, tokens
-from accounts.forms import TokenForm
 from accounts.request_types import SignedInRequest, form_data
+from accounts.token_form import TokenForm
 
 MAX_TOKENS = 50
 
@@ -22,8 +22,8 @@ def token_list(request: SignedInRequest) -> HttpResponse:
     if form.is_valid() and request.user.tokens.count() >= MAX_TOKENS:
         form.add_error(None, _("You have as many tokens as an account may. Revoke one first."))
     if form.is_valid():
-        writes = form.cleaned_data["access"] == "write"
-        secret = tokens.issue(user=request.user, name=form.cleaned_data["name"], writes=writes)[1]
+        name, scopes, access = (form.cleaned_data[field] for field in ("name", "scopes", "access"))
+        secret = tokens.issue(user=request.user, name=name, writes=access == "write", scopes=scopes)[1]
         form = TokenForm()
     context = {"form": form, "secret": secret, "api": site_urls.public_url(request, "/api/v1/")}
     return render(request, "accounts/tokens.html", context | {"tokens": request.user.tokens.all()})

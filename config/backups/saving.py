@@ -3,14 +3,35 @@
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from django.utils import timezone
 
 from config.backups import archive, tables
 from config.backups.archive import BackupError, Manifest
+
+UNFINISHED = ".parlour-*.part"
+LAST_BACKUP = ".last-backup"  # an empty file in the data folder, whose time is the latest backup's
+
+
+def generated_secret_key() -> str | None:
+    """The key that belongs in a backup: none if it came from the environment."""
+    return None if os.environ.get("SECRET_KEY") else settings.SECRET_KEY
+
+
+def record_backup() -> None:
+    with suppress(OSError):  # a full disk is a good reason to make a backup
+        Path(settings.PARLOUR_DATA, LAST_BACKUP).touch()
+
+
+def last_backup() -> datetime | None:
+    """When a backup was last made with this data folder, by hand or not."""
+    path = Path(settings.PARLOUR_DATA, LAST_BACKUP)
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC) if path.exists() else None
 
 
 def save(file: IO[bytes], *, secret_key: str | None) -> Manifest:
@@ -31,7 +52,8 @@ def atomic_write(path: Path) -> Iterator[IO[bytes]]:
             yield pipe
         return
     path = path.resolve()
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".parlour-", suffix=".part")
+    prefix, suffix = UNFINISHED.split("*")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=prefix, suffix=suffix)
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file

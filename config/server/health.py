@@ -6,9 +6,11 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
+from accounts.request_limits import Limits, Work
 from config.cache import SharedCache
 
 
+@Limits(work=Work.PROBE)
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     """Report the database and Redis. Games go on without Redis, so its loss is reported but still answers 200."""

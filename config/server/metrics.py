@@ -17,8 +17,10 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from accounts.models import User
-from config.server.body_limit import Application, Message, Receive, Send
+from accounts.request_limits import Limits, Work
+from config.server.types import Application, Message, Receive, Send
 from decks.models import Deck
+from jobs import queue
 
 AREAS = {"": "home", "r": "rooms", "api": "api", "decks": "decks", "accounts": "accounts", "static": "static"}
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
@@ -56,10 +58,18 @@ class SiteCollector(Collector):
         with suppress(DatabaseError):
             yield GaugeMetricFamily("parlour_accounts", "Accounts.", User.objects.count())
             yield GaugeMetricFamily("parlour_decks", "Decks, private ones too.", Deck.objects.count())
+            jobs = GaugeMetricFamily("parlour_jobs", "Background jobs.", labels=["state"])
+            for state, count in queue.counts().items():
+                jobs.add_metric([state], count)
+            yield jobs
+            yield GaugeMetricFamily(
+                "parlour_job_delay_seconds", "The longest wait of a job that is due.", queue.delay()
+            )
             up = True
         yield GaugeMetricFamily("parlour_database_up", "1 if the database answers.", up)
 
 
+@Limits(work=Work.PROBE)
 @never_cache
 def metrics_view(request: HttpRequest) -> HttpResponse:
     if not settings.PARLOUR_METRICS_TOKEN:

@@ -1,31 +1,36 @@
-"""Runs the `SWEEPERS` every few minutes inside the server, so that nobody has to set up a cron job."""
+"""The job that runs the `SWEEPERS` every few minutes, so that nobody has to set up a cron job."""
 
-import asyncio
 import logging
+from datetime import timedelta
 
 from django.conf import settings
-from django.db import connections
+from django.utils import timezone
 from django.utils.module_loading import import_string
+from django_tasks import task
 
-FIRST_DELAY_SECONDS = 5
-INTERVAL_SECONDS = 5 * 60
+from jobs import queue
+
+FIRST_DELAY = timedelta(seconds=5)
+INTERVAL = timedelta(minutes=5)
 
 log = logging.getLogger(__name__)
 
 
-async def run() -> None:
-    """Run the sweepers until cancelled. Every process does, so a sweeper must be safe to run twice at once."""
-    await asyncio.sleep(FIRST_DELAY_SECONDS)
-    while True:
-        await asyncio.to_thread(run_sweepers)
-        await asyncio.sleep(INTERVAL_SECONDS)
+def schedule(delay: timedelta) -> None:
+    """Make sure of a sweep within this time. Each worker calls it as it starts, and each sweep for the next."""
+    queue.enqueue(sweep, at=timezone.now() + delay)
+
+
+@task
+def sweep() -> None:
+    schedule(INTERVAL)
+    run_sweepers()
 
 
 def run_sweepers() -> None:
+    """Call every sweeper. A long sweep may overlap the next, so each must be safe to run twice at once."""
     for path in settings.SWEEPERS:
         try:
             import_string(path)()
         except Exception:
             log.exception("%s failed, and will be tried again.", path)
-        finally:
-            connections.close_all()

@@ -1,16 +1,18 @@
-"""The ASGI wrapper that adds the body limit, metrics and periodic jobs, under any ASGI server."""
+"""The ASGI wrapper that adds the body limit, metrics and a worker for jobs, under any ASGI server."""
 
 import asyncio
 import multiprocessing
 import os
 import signal
 import threading
+from contextlib import ExitStack
 
 from django.conf import settings
 
-from accounts import mail
-from config.server import metrics, periodic
-from config.server.body_limit import Application, Message, Receive, Send, limit_bodies
+from config.server import metrics, thread_pools, worker_process
+from config.server.body_limit import limit_bodies
+from config.server.types import Application, Message, Receive, Send
+from jobs import waiting
 
 PROBE_PATHS = ("/healthz", "/metrics")
 
@@ -33,17 +35,20 @@ def wrap(app: Application) -> Application:
 
 
 async def handle_lifespan(app: Application, scope: Message, receive: Receive, send: Send) -> None:
+    worker = ExitStack()
+
     async def report(message: Message) -> None:
         if message["type"] == "lifespan.shutdown.complete":
-            await asyncio.to_thread(mail.executor.shutdown)
+            await asyncio.to_thread(worker.close)
+            await thread_pools.close_connections()
         await send(message)
 
     exit_with_supervisor()
-    sweeping = asyncio.create_task(periodic.run())
-    try:
+    with worker:
+        if not waiting.has_worker():  # under another ASGI server than `parlour serve`
+            worker.enter_context(worker_process.supervised())
+            waiting.OwnWorker.started = True
         await app(scope, receive, report)
-    finally:
-        sweeping.cancel()
 
 
 def exit_with_supervisor() -> None:

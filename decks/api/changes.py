@@ -6,13 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from decks.api import openapi, pagination, request_serializers
-from decks.api.base import BaseAPIView, validate
+from decks.api.base import DeckAPIView, validate
 from decks.api.exceptions import APIError
 from decks.library import change_feed
 
 
 @extend_schema_view(get=openapi.list_changes)
-class ChangeListView(BaseAPIView):
+class ChangeListView(DeckAPIView):
     def get(self, request: Request) -> Response:
         cursor = validate(request_serializers.ChangesQuery, request.query_params)["cursor"]
         number = pagination.unsign_cursor(cursor, "changes") if cursor else 0

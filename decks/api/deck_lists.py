@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models.functions import Lower
 from rest_framework.request import Request
 
@@ -9,7 +10,7 @@ from accounts import adult as adults
 from decks import access
 from decks.api import pagination, response_data
 from decks.api.base import require_user
-from decks.library import card_counts, search
+from decks.library import card_counts, languages, search
 from decks.library.card_counts import CardCounts
 
 RELATED = ("owner", "approved", "latest", "listing", "change")
@@ -22,7 +23,7 @@ OWN_SORT_KEYS = {"updated_at": "edited_at", "title": Lower("title")}
 
 
 def search_filters(query: dict[str, Any]) -> dict[str, Any]:
-    return {"query": query["search"], "kind": query.get("kind", ""), "language": query["language"], "tag": query["tag"]}
+    return {"query": query["search"]} | {name: query.get(name, "") for name in ("kind", "language", "tag", "audience")}
 
 
 def sort_options(query: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
@@ -40,12 +41,14 @@ def listed_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
     found, next_url = pagination.paginate(
         request, decks.select_related(*RELATED), query, **sort_options(query, LISTED_SORT_KEYS)
     )
+    related = languages.relatives(AnonymousUser(), [deck.pk for deck in found])
     results = [
         response_data.deck_data(
             request,
             deck,
             deck.approved,
             CardCounts(deck.listing.cards, deck.listing.black * adults.is_enabled()),
+            related[deck.pk],
             own=False,
         )
         for deck in found
@@ -62,11 +65,17 @@ def own_page(request: Request, query: dict[str, Any]) -> dict[str, Any]:
     found, next_url = pagination.paginate(
         request, decks.select_related(*RELATED), query, **sort_options(query, OWN_SORT_KEYS)
     )
+    related = languages.relatives(request.user, [deck.pk for deck in found])
     published = card_counts.for_versions(deck.latest for deck in found if deck.latest)
     drafts = card_counts.for_drafts(deck for deck in found if not deck.latest)
     results = [
         response_data.deck_data(
-            request, deck, deck.latest, published[deck.latest.pk] if deck.latest else drafts[deck.pk], own=True
+            request,
+            deck,
+            deck.latest,
+            published[deck.latest.pk] if deck.latest else drafts[deck.pk],
+            related[deck.pk],
+            own=True,
         )
         for deck in found
     ]

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import adult as adults
+from accounts.request_limits import FILE_BYTES, Limits, Work
 from accounts.site_urls import public_url
 from decks import access, publishing
 from decks.api import (
@@ -26,19 +27,21 @@ from decks.api import (
     response_data,
     response_serializers,
 )
-from decks.api.base import BaseAPIView, SmallJSONParser, require_user, validate
+from decks.api.base import DeckAPIView, SmallJSONParser, require_user, validate
 from decks.drafts import authoring
 from decks.errors import Stale
 from decks.formats.writers import pack_json
-from decks.models import Deck, Visibility
+from decks.models import Deck, Version, Visibility
 from decks.transfer import importing
 
 DRAFT_ETAG = re.compile(r'(?:W/)?"(\d{1,10})-\w+"')
 
 
+@Limits(work=Work.HEAVY, body=FILE_BYTES, methods=("POST",))
 @extend_schema_view(get=openapi.list_decks, post=openapi.create_deck)
-class DeckListView(BaseAPIView):
+class DeckListView(DeckAPIView):
     parser_classes = [MultiPartParser]
+    stores_own_reply = True
 
     def get(self, request: Request) -> Response:
         query = validate(request_serializers.DecksQuery, request.query_params)
@@ -50,19 +53,20 @@ class DeckListView(BaseAPIView):
 
     def post(self, request: Request) -> Response:
         received = request_bodies.read_pack_or_file(request)
-        deck = authoring.create_deck(owner=require_user(request), pack=received.pack)
-        headers = {"Location": public_url(request, reverse("api:deck", args=[deck.slug])), "ETag": draft_etag(deck)}
-        return Response(
-            response_serializers.WrittenDeckSerializer(
-                response_data.deck_detail_data(request, deck) | received.report()
-            ).data,
-            201,
-            headers=headers,
-        )
+
+        def reply(deck: Deck) -> Response:
+            data = response_data.deck_detail_data(request, deck) | received.report()
+            headers = {"Location": public_url(request, reverse("api:deck", args=[deck.slug])), "ETag": draft_etag(deck)}
+            return Response(response_serializers.WrittenDeckSerializer(data).data, 201, headers=headers)
+
+        def store(deck: Deck) -> None:
+            self.store_reply(lambda: reply(deck))
+
+        return reply(authoring.create_deck(owner=require_user(request), pack=received.pack, in_commit=store))
 
 
 @extend_schema_view(get=openapi.get_deck, patch=openapi.change_deck, delete=openapi.delete_deck)
-class DeckDetailView(BaseAPIView):
+class DeckDetailView(DeckAPIView):
     def get(self, request: Request, id: str) -> Response:
         return Response(
             response_serializers.DeckSerializer(
@@ -107,8 +111,9 @@ def expected_revision(request: Request, deck: Deck) -> int | None:
     return deck.revision
 
 
+@Limits(work=Work.HEAVY, body=FILE_BYTES, methods=("PUT",))
 @extend_schema_view(get=openapi.get_draft, put=openapi.replace_draft)
-class DraftView(BaseAPIView):
+class DraftView(DeckAPIView):
     def get(self, request: Request, id: str) -> HttpResponseBase:
         deck = access.editable_deck(request.user, id)
         asked = validate(request_serializers.DraftQuery, request.query_params).get("adult")
@@ -140,8 +145,9 @@ class DraftView(BaseAPIView):
 
 
 @extend_schema_view(get=openapi.list_versions, post=openapi.publish)
-class VersionListView(BaseAPIView):
+class VersionListView(DeckAPIView):
     parser_classes = [SmallJSONParser, FormParser, MultiPartParser]
+    stores_own_reply = True
 
     def get(self, request: Request, id: str) -> Response:
         deck = access.readable_deck(request.user, id)
@@ -154,9 +160,14 @@ class VersionListView(BaseAPIView):
     def post(self, request: Request, id: str) -> Response:
         deck = access.editable_deck(request.user, id)
         note = validate(request_serializers.NewVersionSerializer, request.data)["note"]
-        version = publishing.publish(deck=deck, by=require_user(request), note=note)
-        version.refresh_from_db()
-        [value] = response_data.versions_data(request, deck, [version])
-        return Response(
-            response_serializers.VersionSerializer(value).data, 201, headers={"Location": value["export_url"]}
-        )
+
+        def reply(version: Version) -> Response:
+            version.refresh_from_db()
+            [value] = response_data.versions_data(request, deck, [version])
+            headers = {"Location": value["export_url"]}
+            return Response(response_serializers.VersionSerializer(value).data, 201, headers=headers)
+
+        def store(version: Version) -> None:
+            self.store_reply(lambda: reply(version))
+
+        return reply(publishing.publish(deck=deck, by=require_user(request), note=note, in_commit=store))

@@ -12,10 +12,12 @@ CLIENT_ERROR_CODES = {
     403: "forbidden",
     404: "not_found",
     405: "method_not_allowed",
+    408: "timeout",
     410: "gone",
     412: "stale",
     413: "too_large",
     415: "unsupported_media_type",
+    422: "key_reused",
     429: "throttled",
 }
 ERROR_CODES = CLIENT_ERROR_CODES | {500: "server_error", 503: "unavailable"}

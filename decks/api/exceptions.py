@@ -39,7 +39,7 @@ def validation_error(problems: list[Problem]) -> APIError:
     return APIError(400, f"{first['field']}: {first['detail']}" if first["field"] else first["detail"], problems)
 
 
-def as_api_error(error: Exception) -> Exception:
+def as_api_error(error: Exception, view: Any) -> Exception:
     """The API's equivalent of one of our own or Django's exceptions. Any other is returned unchanged."""
     match error:
         case Stale():
@@ -53,19 +53,21 @@ def as_api_error(error: Exception) -> Exception:
         case RequestDataTooBig():
             return APIError(413, _("The request is larger than 16 MB, so nothing was saved."))
         case Http404():
-            return APIError(404, _("There is no such deck or version, or you may not see it."))
+            return APIError(404, str(view.not_found_message))
         case PermissionDenied():
-            return APIError(403, _("This account may not do that to this deck."))
+            return APIError(403, str(view.forbidden_message))
     return error
 
 
-def exception_handler(error: Exception, context: object) -> Response | None:
-    error = as_api_error(error)
+def exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
+    error = as_api_error(error, context["view"])
     if not isinstance(error, exceptions.APIException):
         return None
     headers = {}
     if error.status_code == 401:
         headers["WWW-Authenticate"] = "Bearer"
+    if error.status_code == 503:
+        headers["Retry-After"] = "10"
     if wait := getattr(error, "wait", None):
         headers["Retry-After"] = str(wait)
     body = error_body(error.status_code, str(error.detail), getattr(error, "problems", ()))

@@ -16,7 +16,7 @@ from rest_framework.response import Response
 
 from accounts.site_urls import public_url
 from decks.api import openapi, pack_schema
-from decks.api.base import BaseAPIView
+from decks.api.base import BaseAPIView, HasWriteTokenOrReadOnly
 from decks.api.exceptions import APIError
 
 
@@ -31,15 +31,26 @@ def openapi_yaml() -> bytes:
     return bytes(OpenApiYamlRenderer().render(openapi_document()))  # type: ignore[no-untyped-call]
 
 
+class DescriptionView(BaseAPIView):
+    """Describes the API, and so needs no token even where the library is for members."""
+
+    scope = None
+    permission_classes = [HasWriteTokenOrReadOnly]
+
+
 @extend_schema(exclude=True)
-class IndexView(BaseAPIView):
+class IndexView(DescriptionView):
     def get(self, request: Request) -> Response:
-        names = ("decks", "changes", "schema", "pack_schema", "docs")
-        return Response({name: public_url(request, reverse(f"api:{name}")) for name in names})
+        # The document also has the routes of the higher apps.
+        paths = {
+            path.split("/")[-2]: path for path in openapi_document()["paths"] if path.endswith("/") and "{" not in path
+        }
+        paths |= {name: reverse(f"api:{name}") for name in ("schema", "pack_schema", "docs")}
+        return Response({name: public_url(request, path) for name, path in paths.items()})
 
 
 @extend_schema(exclude=True)
-class SchemaView(BaseAPIView):
+class SchemaView(DescriptionView):
     def get(self, request: Request) -> HttpResponse:
         if request.query_params.get("format") == "yaml":
             return HttpResponse(openapi_yaml(), content_type="application/yaml")
@@ -47,13 +58,15 @@ class SchemaView(BaseAPIView):
 
 
 @extend_schema_view(get=openapi.get_pack_schema)
-class PackSchemaView(BaseAPIView):
+class PackSchemaView(DescriptionView):
     def get(self, request: Request) -> Response:
         return Response(pack_schema.document())
 
 
 @extend_schema(exclude=True)
 class NotFoundView(BaseAPIView):
+    scope = None
+
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         """Redirects a GET or HEAD that lacks its trailing slash.
 

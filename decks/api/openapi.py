@@ -8,7 +8,17 @@ from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiRespo
 from decks.api import pack_schema, request_serializers, response_serializers
 from decks.formats.writers import FORMATS
 
-PACK_REF = {"$ref": "#/components/schemas/Pack"}
+
+def ref(name: str) -> dict[str, str]:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def path_id(name: str, example: str, title: str = "Example") -> OpenApiParameter:
+    schema = {"type": "string", "pattern": "^[-a-zA-Z0-9_]+$"}
+    return OpenApiParameter(name, schema, OpenApiParameter.PATH, examples=[OpenApiExample(title, example)])
+
+
+PACK_REF = ref("Pack")
 EXAMPLE_CARD = {
     "id": "k3x9q2",
     "adult": False,
@@ -38,15 +48,21 @@ EXAMPLE_DECK = {
     **EXAMPLE_DETAILS,
     **EXAMPLE_COUNTS,
     "description": "For the back seat.",
+    "audience": ["family"],
+    "cover": {"colour": "blue", "pattern": "rings", "emblem": "suitcase"},
     "owner": "maya",
     "visibility": "public",
     "listed_version": 3,
+    "translation_of": None,
+    "translations": [],
     "likes": 12,
     "plays": 31,
     "created_at": EXAMPLE_TIME,
     "updated_at": EXAMPLE_TIME,
     "url": f"https://parlour.example.org/decks/{EXAMPLE_ID}/",
 }
+CARD_DECK_KEYS = ("id", "title", "kind", "language", "version", "license", "authors", "url")
+EXAMPLE_LIBRARY_CARD = EXAMPLE_CARD | {"deck": {key: EXAMPLE_DECK[key] for key in CARD_DECK_KEYS}}
 EXAMPLE_WRITTEN_DECK = EXAMPLE_DECK | {"skipped": [], "warnings": ["Unknown keys were ignored: “colour”."]}
 EXAMPLE_VERSION = {
     "title": "Road trip",
@@ -65,7 +81,7 @@ ERRORS = {
     400: "Refused. `errors` names the fields or rows.",
     401: "The token is missing, wrong or revoked.",
     403: "The token or its account may not do this.",
-    404: "There is no such deck or version, or you may not see it.",
+    404: "It does not exist, or you may not see it.",
     410: "The server has been restored from a backup. Start again without a cursor.",
     412: "The working copy has changed since it was read.",
     413: "The body is too large.",
@@ -73,12 +89,7 @@ ERRORS = {
     429: "Too many requests. Wait for `Retry-After` seconds.",
 }
 BODY_ERRORS = (403, 413, 415)
-DECK_ID = OpenApiParameter(
-    "id",
-    {"type": "string", "pattern": "^[-a-zA-Z0-9_]+$"},
-    OpenApiParameter.PATH,
-    examples=[OpenApiExample("A starter deck", "by-the-numbers")],
-)
+DECK_ID = path_id("id", "by-the-numbers", "A starter deck")
 NOT_MODIFIED = OpenApiResponse(description="What you hold is still current.")
 
 
@@ -87,7 +98,44 @@ def add_components(result: dict[str, Any], **kwargs: object) -> dict[str, Any]:
     token = {"type": "http", "scheme": "bearer", "description": "Make one in your account’s settings."}
     result["components"]["securitySchemes"] = {"token": token}
     result["components"]["schemas"] |= pack_schema.definitions("#/components/schemas/")
+    result["components"]["schemas"]["LibraryCard"] = library_card_schema(result["components"]["schemas"])
+    result["components"]["schemas"] |= single_card_schemas(result["components"]["schemas"])
     return result
+
+
+def single_card_schemas(schemas: dict[str, Any]) -> dict[str, Any]:
+    """The schemas of the bodies that are one card, or part of one."""
+    card, side = schemas["Card"], schemas["Side"]
+    keys = card["properties"]
+
+    def nullable(properties: dict[str, Any], *but: str) -> dict[str, Any]:
+        return {key: it if key in but else {"oneOf": [it, {"type": "null"}]} for key, it in properties.items()}
+
+    warnings = {"type": "array", "items": {"type": "string"}, "description": "What was ignored, if anything."}
+    changed = {key: schema for key, schema in keys.items() if key != "id"}
+    changed |= {"standard": ref("SideChange"), "extended": ref("SideChange")}
+    suggested = {key: keys[key] for key in ("adult", "standard", "extended")} | {
+        "note": pack_schema.string_schema(300, description="A word to the authors."),
+        "rewords": pack_schema.string_schema(40, description="The id of a published card that this is to replace."),
+    }
+    return {
+        "WrittenCard": card | {"properties": keys | {"warnings": warnings}, "required": ["id", "adult", "standard"]},
+        "SideChange": {"type": "object", "properties": nullable(side["properties"], "text")},
+        "CardChange": {"type": "object", "properties": nullable(changed, "standard", "adult")},
+        "SuggestedCard": card | {"properties": suggested},
+    }
+
+
+def library_card_schema(schemas: dict[str, Any]) -> dict[str, Any]:
+    """The schema of a pack's card that also has a `deck`."""
+    card, deck_keys = schemas["Card"], schemas["Deck"]["properties"]
+    deck = {
+        "type": "object",
+        "description": "The deck that it is from, with what is needed to credit it.",
+        "properties": {key: deck_keys[key] for key in CARD_DECK_KEYS},
+        "required": list(CARD_DECK_KEYS),
+    }
+    return {**card, "properties": card["properties"] | {"deck": deck}, "required": [*card["required"], "deck"]}
 
 
 def header(name: str, description: str, response: list[int | str] | bool = False) -> OpenApiParameter:
@@ -120,13 +168,14 @@ def operation(
     **more: Any,
 ) -> Any:
     """An `extend_schema` decorator for one operation, with the error responses that all operations share."""
+    has_id = any(getattr(parameter, "location", None) == OpenApiParameter.PATH for parameter in parameters)
     failures = {
         status: OpenApiResponse(
             response_serializers.ErrorSerializer,
             ERRORS[status],
             [OpenApiExample("A bad row", EXAMPLE_ERROR)] * (status == 400),
         )
-        for status in sorted({400, 401, 429, *errors, *([404] if DECK_ID in parameters else [])})
+        for status in sorted({400, 401, 429, *errors, *([404] if has_id else [])})
     }
     security: list[Any] = [{"token": []}] if token else [{"token": []}, {}]
     return extend_schema(
@@ -175,7 +224,7 @@ get_deck = operation(
     "get_deck",
     "Decks",
     "Read a deck’s details",
-    "A public or link deck needs no token.",
+    "A public or link deck needs no token, unless the library is for members.",
     {200: example_response(response_serializers.DeckSerializer, "The deck.", EXAMPLE_DECK)},
     DECK_ID,
 )
@@ -271,6 +320,21 @@ draw = operation(
     },
     DECK_ID,
     request_serializers.DrawQuery,
+    errors=(403,),
+)
+list_cards = operation(
+    "list_cards",
+    "Cards",
+    "Find cards in the library",
+    "Single cards from every listed deck. A page may be short or empty, so follow `next` until it is null.",
+    {
+        200: example_response(
+            response_serializers.CardPageSerializer,
+            "A page of cards.",
+            {"results": [EXAMPLE_LIBRARY_CARD], "next": None},
+        )
+    },
+    request_serializers.LibraryCardsQuery,
     errors=(403,),
 )
 list_changes = operation(

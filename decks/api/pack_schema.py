@@ -3,11 +3,16 @@
 from dataclasses import Field
 from typing import Any
 
-from decks import pack
+from decks import covers, pack
 from decks.formats.readers.pack import FORMAT, FORMAT_VERSION
 from decks.kinds import DECK_KINDS
 
 Schema = dict[str, Any]
+
+OPTIONAL_FIELD_DETAILS: dict[str, Schema] = {
+    "tags": {"description": "In lower case. Left out when empty.", "maxItems": pack.MAX_TAGS},
+    "source": {"description": "Whom or where the card is from. Left out when empty."},
+}
 
 
 def string_schema(max_length: int, min_length: int = 0, **more: Any) -> Schema:
@@ -16,7 +21,19 @@ def string_schema(max_length: int, min_length: int = 0, **more: Any) -> Schema:
 
 def optional_field_schema(declared: Field[Any]) -> Schema:
     text = string_schema(declared.metadata["max_length"])
-    return text if declared.default == "" else {"type": "array", "items": text}
+    schema = text if declared.default == "" else {"type": "array", "items": text}
+    return schema | OPTIONAL_FIELD_DETAILS.get(declared.name, {})
+
+
+def cover_schema() -> Schema:
+    """The names are examples and not an `enum`, since a pack with an unknown one is still read."""
+    parts = {"colour": covers.COLOURS, "pattern": covers.PATTERNS, "emblem": covers.EMBLEMS}
+    return {
+        "description": "Left out until its author picks one. One with an unknown name is ignored, with a warning.",
+        "type": ["object", "null"],
+        "required": list(parts),
+        "properties": {part: {"type": "string", "examples": list(names)} for part, names in parts.items()},
+    }
 
 
 def definitions(base: str) -> dict[str, Schema]:
@@ -67,6 +84,12 @@ def definitions(base: str) -> dict[str, Schema]:
             "language": {"type": "string", "pattern": f"^{pack.LANGUAGE.pattern}$"},
             "description": string_schema(pack.MAX_DESCRIPTION),
             "tags": {"type": "array", "items": string_schema(pack.MAX_TAG), "maxItems": pack.MAX_TAGS},
+            "audience": {
+                "description": "Whom it suits. Left out when empty.",
+                "type": "array",
+                "items": {"type": "string", "enum": [each.value for each in pack.Audience]},
+            },
+            "cover": cover_schema(),
             "license": {"type": "string", "enum": [license.value for license in pack.License]},
             "authors": {"type": "array", "items": string_schema(150)},
             "version": {"type": "integer", "minimum": 1},

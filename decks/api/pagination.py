@@ -47,4 +47,8 @@ def paginate(
     last = found[size - 1]
     value = vars(last)["sort_key"]
     cursor = sign_cursor([value.isoformat() if isinstance(value, datetime) else value, last.pk], ordering)
-    return found[:size], replace_query_param(public_url(request, request.get_full_path()), "cursor", cursor)
+    return found[:size], url_with_cursor(request, cursor)
+
+
+def url_with_cursor(request: Request, cursor: str) -> str:
+    return replace_query_param(public_url(request, request.get_full_path()), "cursor", cursor)

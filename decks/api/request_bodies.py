@@ -12,11 +12,12 @@ from decks.api.base import validate
 from decks.api.error_body import Problem, make_problem
 from decks.api.exceptions import APIError
 from decks.core import connections, subprocesses
-from decks.errors import explain
+from decks.errors import Refused, explain
+from decks.formats import reading as formats
 from decks.formats import request_json
 from decks.formats.import_result import ImportResult
 from decks.formats.rows import MAX_FILE_BYTES
-from decks.pack import Kind, Pack
+from decks.pack import Card, Kind, Pack
 from decks.transfer import importing
 
 # Up to this size, parsing a body costs less than starting a subprocess for it.
@@ -62,6 +63,16 @@ def read_pack(request: Request) -> ReceivedPack:
         connections.release()
         sent = subprocesses.run(request_json.read_pack, body)
     return replace(check_bad_rows(sent.reading, skip_bad=skip_bad), without_black=sent.without_black)
+
+
+def read_card(value: object, kind: str) -> tuple[Card, list[str]]:
+    """Read one card as a pack's would be, and return it with any warnings."""
+    reading = formats.read_pack({"title": "Card", "kind": kind, "cards": [value]})
+    if reading.bad_rows:
+        raise reading.bad_rows[0].error
+    if not reading.pack.cards:
+        raise Refused(_("There is no question here."), field="standard.text")
+    return reading.pack.cards[0], [importing.translate_notice(note) for note in reading.notices]
 
 
 def read_pack_or_file(request: Request) -> ReceivedPack:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from decks import pack
+from decks import covers, pack
 from decks.api.pagination import ORDERINGS
 from decks.formats.writers.pdf import layout
 from decks.kinds import DECK_KINDS
@@ -20,7 +20,9 @@ from decks.transfer.exporting import DRAFT
 RequestSerializer = serializers.Serializer[Any]
 KINDS = list(DECK_KINDS)
 LICENSES = [license.value for license in pack.License]
+AUDIENCES = [audience.value for audience in pack.Audience]
 MAX_INTEGER = 2**31 - 1
+MAX_FILTER_TAGS = 100
 
 
 def optional_text_field(help: str, limit: int = 200) -> serializers.CharField:
@@ -44,6 +46,7 @@ class DecksQuery(PageQuery):
     kind = serializers.ChoiceField(KINDS, required=False)
     language = optional_text_field("`pt` also finds `pt-BR`.")
     tag = optional_text_field("One tag, whole.")
+    audience = serializers.ChoiceField(AUDIENCES, required=False, help_text="Whom the deck suits.")
     author = optional_text_field("The owner’s username.")
     updated_since = QueryDateTimeField(
         required=False, help_text="An ISO 8601 date or time. Without an offset it is UTC."
@@ -51,6 +54,25 @@ class DecksQuery(PageQuery):
     mine = serializers.BooleanField(default=False, help_text="The decks that you write, in place of the library.")
     ordering = serializers.ChoiceField(
         ORDERINGS, required=False, help_text="The default is `-relevance` for a search, and otherwise `-created_at`."
+    )
+
+
+class LibraryCardsQuery(PageQuery):
+    search = optional_text_field("Words that the card’s sides, choices or tags must all have.")
+    tag = serializers.ListField(
+        child=serializers.CharField(max_length=200, allow_blank=True),
+        default=list,
+        max_length=MAX_FILTER_TAGS,
+        help_text="Keeps cards with any of these tags. `-tag` leaves out those that have it.",
+    )
+    kind = serializers.ChoiceField(KINDS, required=False)
+    language = optional_text_field("`pt` also finds `pt-BR`.")
+    audience = serializers.ChoiceField(AUDIENCES, required=False, help_text="Whom the card’s deck suits.")
+    seed = optional_text_field("Shuffles the cards. One seed is one order.")
+    adult = serializers.ChoiceField(
+        ["exclude", "include"],
+        default="exclude",
+        help_text="Black cards. They need the token of an account that has confirmed being 18 or over.",
     )
 
 
@@ -71,6 +93,12 @@ class CardsQuery(RequestSerializer):
         ["exclude", "include", "only"],
         default="exclude",
         help_text="Black cards. They need the token of an account that has confirmed being 18 or over.",
+    )
+    tag = serializers.ListField(
+        required=False,
+        child=serializers.CharField(allow_blank=True, max_length=200),
+        max_length=MAX_FILTER_TAGS,
+        help_text="Keeps the cards with this tag. Repeated, it keeps those with any of them. `-tag` leaves cards out.",
     )
 
 
@@ -147,6 +175,12 @@ class StrictSerializer(RequestSerializer):
         return attrs
 
 
+class CoverSerializer(RequestSerializer):
+    colour = serializers.ChoiceField(list(covers.COLOURS))
+    pattern = serializers.ChoiceField(list(covers.PATTERNS))
+    emblem = serializers.ChoiceField(list(covers.EMBLEMS))
+
+
 class DeckChangeSerializer(StrictSerializer):
     title = serializers.CharField(required=False, max_length=pack.MAX_TITLE)
     kind = serializers.ChoiceField(KINDS, required=False)
@@ -156,7 +190,14 @@ class DeckChangeSerializer(StrictSerializer):
         required=False, child=serializers.CharField(max_length=pack.MAX_TAG), max_length=pack.MAX_TAGS
     )
     license = serializers.ChoiceField(LICENSES, required=False)
+    audience = serializers.ListField(
+        required=False, child=serializers.ChoiceField(AUDIENCES), max_length=len(AUDIENCES)
+    )
+    cover = CoverSerializer(required=False, allow_null=True, help_text="Null gives the deck its default cover.")
     visibility = serializers.ChoiceField(Visibility.values, required=False, help_text="Only the owner may change it.")
+
+    def validate_cover(self, value: dict[str, str] | None) -> covers.Cover | None:
+        return covers.Cover(**value) if value else None
 
 
 class NewVersionSerializer(StrictSerializer):

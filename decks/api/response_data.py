@@ -7,8 +7,10 @@ from rest_framework.request import Request
 
 from accounts.site_urls import public_url
 from decks import access
-from decks.library import card_counts
+from decks.library import card_counts, languages
 from decks.library.card_counts import CardCounts
+from decks.library.deck_covers import cover_of
+from decks.library.languages import Relatives
 from decks.models import Deck, Version
 from decks.models.columns import Details
 
@@ -18,7 +20,7 @@ def export_url(request: Request, deck: Deck) -> str:
 
 
 def deck_data(
-    request: Request, deck: Deck, version: Version | None, counts: CardCounts, *, own: bool
+    request: Request, deck: Deck, version: Version | None, counts: CardCounts, related: Relatives, *, own: bool
 ) -> dict[str, Any]:
     details: Details = deck if own or version is None else version
     listed = deck.listing if hasattr(deck, "listing") else None
@@ -29,6 +31,8 @@ def deck_data(
     return {
         **{name: getattr(details, name) for name in ("title", "kind", "language", "description", "tags", "license")},
         "id": deck.slug,
+        "audience": details.audience,
+        "cover": cover_of(deck, details),
         "authors": version.authors if version else [*([deck.owner.username] if deck.owner else []), *deck.credits],
         "owner": deck.owner.username if deck.owner else None,
         "visibility": deck.visibility,
@@ -42,13 +46,20 @@ def deck_data(
         "updated_at": updated_at,
         "url": public_url(request, deck.get_absolute_url()),
         "export_url": export_url(request, deck),
+        "translation_of": related.original.slug if related.original else None,
+        "translations": [
+            {"id": each.slug, "language": each.language, "title": each.title}
+            for each in related.translations
+            if not related.original
+        ],
     }
 
 
 def deck_detail_data(request: Request, deck: Deck) -> dict[str, Any]:
     version = access.shown_version(request.user, deck)
     counts = card_counts.for_version(version) if version else card_counts.for_drafts([deck])[deck.pk]
-    return deck_data(request, deck, version, counts, own=access.is_author(request.user, deck))
+    related = languages.relatives(request.user, [deck.pk])[deck.pk]
+    return deck_data(request, deck, version, counts, related, own=access.is_author(request.user, deck))
 
 
 def versions_data(request: Request, deck: Deck, versions: list[Version]) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from decks.api.error_body import CLIENT_ERROR_CODES
-from decks.api.request_serializers import KINDS, LICENSES
+from decks.api.request_serializers import AUDIENCES, KINDS, LICENSES, CoverSerializer
 from decks.models import Visibility
 
 ResponseSerializer = serializers.Serializer[Any]
@@ -14,6 +14,13 @@ ResponseSerializer = serializers.Serializer[Any]
 
 def string_list_field(help: str = "") -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), help_text=help or None)
+
+
+@extend_schema_serializer(component_name="Translation")
+class TranslationSerializer(ResponseSerializer):
+    id = serializers.CharField()
+    language = serializers.CharField()
+    title = serializers.CharField()
 
 
 @extend_schema_serializer(component_name="Deck")
@@ -27,6 +34,8 @@ class DeckSerializer(ResponseSerializer):
     description = serializers.CharField()
     tags = string_list_field()
     license = serializers.ChoiceField(LICENSES)
+    audience = serializers.ListField(child=serializers.ChoiceField(AUDIENCES), help_text="Whom it suits.")
+    cover = CoverSerializer(help_text="The one that its author picked, or else its default.")
     authors = string_list_field("Everyone credited.")
     owner = serializers.CharField(allow_null=True, help_text="A username, or null for a starter deck.")
     visibility = serializers.ChoiceField(Visibility.values)
@@ -40,6 +49,8 @@ class DeckSerializer(ResponseSerializer):
     updated_at = serializers.DateTimeField()
     url = serializers.CharField(help_text="Its page.")
     export_url = serializers.CharField()
+    translation_of = serializers.CharField(allow_null=True, help_text="The id of its original, if you may see that.")
+    translations = TranslationSerializer(many=True, help_text="Those that it offers. Their cards have the same ids.")
 
 
 class ProblemSerializer(ResponseSerializer):
@@ -98,6 +109,16 @@ class DrawSerializer(ResponseSerializer):
     seed = serializers.CharField()
     version = serializers.IntegerField()
     remaining = serializers.IntegerField(help_text="How many cards come after these.")
+
+
+@extend_schema_field({"$ref": "#/components/schemas/LibraryCard"})
+class LibraryCardField(serializers.JSONField):
+    pass
+
+
+class CardPageSerializer(ResponseSerializer):
+    results = serializers.ListField(child=LibraryCardField())
+    next = serializers.CharField(allow_null=True)
 
 
 class ErrorSerializer(ResponseSerializer):

@@ -5,8 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from accounts.models import User
-from accounts.notices import notify
+from accounts.models import NoticeKind, User
+from accounts.notices import tell
 from decks import access
 from decks.core import quotas, working_copy
 from decks.errors import Refused
@@ -38,7 +38,7 @@ def invite(*, deck: Deck, name: str, by: User) -> User:
         if not created:
             raise Refused(_("%(name)s has already been invited.") % {"name": user.username}, field="name")
         message = gettext_noop("%(name)s invites you to write a deck together.")
-        notify(user=user, message=message, url=reverse("decks:mine"), name=by.username)
+        tell(user=user, kind=NoticeKind.INVITATION, message=message, url=reverse("decks:mine"), name=by.username)
     return user
 
 
@@ -55,7 +55,14 @@ def accept(*, deck: Deck, user: User, link: InviteLink | None = None) -> None:
             if deck.owner:
                 message = gettext_noop("%(name)s is now a co-author of “%(title)s”.")
                 url = reverse("decks:sharing", args=[deck.slug])
-                notify(user=deck.owner, message=message, url=url, name=user.username, title=deck.title)
+                tell(
+                    user=deck.owner,
+                    kind=NoticeKind.DECK,
+                    message=message,
+                    url=url,
+                    name=user.username,
+                    title=deck.title,
+                )
 
 
 def leave(*, deck: Deck, user: User) -> None:
@@ -73,7 +80,7 @@ def remove(*, deck: Deck, user: User) -> None:
         if deck.coauthors.filter(user=user, accepted_at__isnull=False).exists():
             InviteLink.objects.filter(deck=deck).delete()
             message = gettext_noop("You are no longer a co-author of “%(title)s”.")
-            notify(user=user, message=message, title=deck.title)
+            tell(user=user, kind=NoticeKind.DECK, message=message, title=deck.title)
         deck.coauthors.filter(user=user).delete()
 
 
@@ -94,7 +101,9 @@ def make_owner(deck: Deck, user: User) -> None:
         deck.save(update_fields=["owner"])
         listing.refresh(deck)
         url = reverse("decks:edit", args=[deck.slug])
-        notify(user=user, message=gettext_noop("You now own “%(title)s”."), url=url, title=deck.title)
+        tell(
+            user=user, kind=NoticeKind.DECK, message=gettext_noop("You now own “%(title)s”."), url=url, title=deck.title
+        )
 
 
 def transfer_ownership(*, deck: Deck, by: User, to: User) -> None:

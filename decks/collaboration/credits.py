@@ -3,12 +3,17 @@
 A credit is only a name, so an imported deck may credit a namesake, who must be kept.
 """
 
+import re
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from decks.core import working_copy
+from decks.core import batch_writes, working_copy
+from decks.drafts import bulk_edits, undoable_edits
 from decks.library import listing
 from decks.models import Card, Deck, FrozenCard, Version
+
+AUTHORS_IN_SOURCE = re.compile(r" \(([^()]+)\)")  # as `copying.credit_line` writes them
 
 
 def decks_crediting(user: User) -> set[int]:
@@ -47,7 +52,36 @@ def filter_same_card(cards: QuerySet[FrozenCard]) -> QuerySet[FrozenCard]:
     return cards.filter(uid=OuterRef("uid"), standard_key=OuterRef("standard_key"))
 
 
+def without_author(source: str, name: str) -> str:
+    def others(found: re.Match[str]) -> str:
+        names = [other for other in found[1].split(", ") if other != name]
+        return f" ({', '.join(names)})" if names else ""
+
+    return AUTHORS_IN_SOURCE.sub(others, source)
+
+
+def remove_from_sources(deck: Deck, name: str) -> None:
+    """Takes the name out of the sources that copying gave to the deck's cards, published or not."""
+    rows = Card.objects.filter(deck=deck, source__contains=name).current()
+
+    def plan() -> bulk_edits.Changes:
+        changed = [row for row in rows.all() if without_author(row.source, name) != row.source]
+        for row in changed:
+            row.source = without_author(row.source, name)
+            row.size = row.as_card().size
+        return bulk_edits.Changes(len(changed), changed)
+
+    bulk_edits.apply(deck, plan, size=rows.count())
+    frozen = FrozenCard.objects.filter(deck=deck, source__contains=name)
+    for source in set(frozen.values_list("source", flat=True)):
+        ids = list(frozen.filter(source=source).values_list("pk", flat=True))
+        for batch in batch_writes.with_pauses(batch_writes.batches(ids)):
+            FrozenCard.objects.filter(pk__in=batch).update(source=without_author(source, name))
+    undoable_edits.forget_actions(deck.undo_records.all())  # they may hold a card's earlier source
+
+
 def remove(*, deck: Deck, name: str) -> None:
+    remove_from_sources(deck, name)
     with working_copy.locked(deck):
         for version in deck.versions.all():
             if name in version.authors:

@@ -1,23 +1,25 @@
-"""Suggested cards and rewordings, and the Collect cards link through which guests send them."""
+"""Suggested cards and rewordings, and the inbox link through which guests send them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from accounts.models import User
-from accounts.notices import notify
-from decks import access, pack
+from accounts.models import NoticeKind, User
+from accounts.notices import tell
+from decks import access, pack, signals
 from decks.cards import cells
-from decks.core import working_copy
+from decks.core import translated_sides, working_copy
 from decks.core.notifications import notify_authors
-from decks.drafts import card_edits, checks
+from decks.drafts import card_edits
 from decks.errors import Refused
 from decks.models import Deck
 from decks.models.collaboration import CollectLink, Suggestion
 from decks.models.columns import card_columns
+from decks.similarity import spelling
 
 MAX_WAITING = 1_000
 FROM_ACTIVE_SENDERS = Q(sender=None) | Q(sender__is_active=True)
@@ -31,7 +33,12 @@ def suggest(
     name: str = "",
     note: str = "",
     rewords: pack.Card | None = None,
+    with_labels: bool = False,
 ) -> Suggestion:
+    """Puts a card in the deck's inbox. A rewording leaves the card's tags and source alone, unless `with_labels`."""
+    as_cells = cells.editor_cells if with_labels else cells.from_card
+    if rewords and not with_labels:
+        card = replace(card, tags=rewords.tags, source=rewords.source)
     if card == rewords:
         raise Refused(_("Change something before you send it."))
     with working_copy.locked(deck):
@@ -40,15 +47,22 @@ def suggest(
         if waiting >= MAX_WAITING:
             raise Refused(_("This deck’s inbox is full. Try again once its authors have read it."))
         if not waiting:  # notify only when the inbox was empty, not for every card
-            notify_authors(deck, gettext_noop("“%(title)s” has new suggestions in its inbox."), page="decks:inbox")
-        return Suggestion.objects.create(
+            notify_authors(
+                deck,
+                gettext_noop("“%(title)s” has new suggestions in its inbox."),
+                kind=NoticeKind.DECK,
+                page="decks:inbox",
+            )
+        suggestion = Suggestion.objects.create(
             deck=deck,
             sender=sender,
             name=pack.tidy_within_limit(name, 24, "name"),
             note=pack.tidy_within_limit(note, 300, "note"),
-            rewords=cells.from_card(rewords) if rewords else None,
+            rewords=as_cells(rewords) if rewords else None,
             **card_columns(card),
         )
+        signals.card_suggested.send(None, suggestion=suggestion)
+    return suggestion
 
 
 def pending(*, adult: bool) -> QuerySet[Suggestion]:
@@ -58,8 +72,19 @@ def pending(*, adult: bool) -> QuerySet[Suggestion]:
 
 def proposed_cells(suggestion: Suggestion) -> dict[str, str]:
     """The cells that the sender wrote or changed."""
-    base = suggestion.rewords or cells.BLANK_CELLS
-    return {name: text for name, text in cells.from_card(suggestion.as_card()).items() if text != base[name]}
+    base, sent = suggestion.rewords or cells.BLANK_CELLS, cells.editor_cells(suggestion.as_card())
+    return {name: sent[name] for name, text in base.items() if sent[name] != text}
+
+
+def black_ids(sent: Iterable[Suggestion]) -> set[int]:
+    """The ids of the suggestions that are black by their senders' mark, or the authors'."""
+    stored = Suggestion.objects.filter(pk__in=[suggestion.pk for suggestion in sent])
+    return set(stored.filter(access.is_marked_black(stored)).values_list("pk", flat=True))
+
+
+def accepted_cells(suggestion: Suggestion, present: pack.Card, *, black: bool) -> dict[str, str]:
+    """The cells that accepting writes over `present`. A black rewording blackens a card that is ordinary by now."""
+    return proposed_cells(suggestion) | ({"adult": "on"} if black and not present.adult else {})
 
 
 def duplicate_ids(deck: Deck, sent: Iterable[Suggestion], *, adult: bool) -> set[int]:
@@ -67,11 +92,11 @@ def duplicate_ids(deck: Deck, sent: Iterable[Suggestion], *, adult: bool) -> set
     holders: defaultdict[str, set[str]] = defaultdict(set)
     for uid, *sides in access.working_cards(deck, adult=adult).values_list("uid", "standard", "extended"):
         for text in filter(None, sides):
-            holders[checks.comparison_key(text)].add(uid)
+            holders[spelling.comparison_key(text)].add(uid)
     found = set()
     for suggestion in sent:
         written = proposed_cells(suggestion)
-        questions = [holders[checks.comparison_key(written[side])] for side in cells.SIDES if written.get(side)]
+        questions = [holders[spelling.comparison_key(written[side])] for side in cells.SIDES if written.get(side)]
         if any(uids - {suggestion.uid} for uids in questions):
             found.add(suggestion.pk)
         for uids in questions:
@@ -86,15 +111,18 @@ def accept(*, suggestion: Suggestion, seen: Mapping[str, str], adult: bool) -> N
     """
     deck = suggestion.deck
     with working_copy.locked(deck):
+        black = bool(black_ids([suggestion]))
         if not Suggestion.objects.filter(pk=suggestion.pk).delete()[0]:
             return
-        exists = working_copy.current_rows(deck).filter(uid=suggestion.uid, deleted_at=None).exists()
-        if exists:
-            edit = card_edits.Edit(
-                suggestion.uid, proposed_cells(suggestion), {name: [text] for name, text in seen.items()}
-            )
+        rows = working_copy.current_rows(deck).filter(uid=suggestion.uid)
+        if card := rows.filter(deleted_at=None).first():
+            written = accepted_cells(suggestion, card.as_card(), black=black)
+            edit = card_edits.Edit(suggestion.uid, written, {name: [text] for name, text in seen.items()})
         else:
-            edit = card_edits.Edit(pack.new_id(), cells.from_card(suggestion.as_card()))
+            # A fork's card keeps its id, so that the fork knows it as its own when it is published here.
+            uid = pack.new_id() if rows.exists() else suggestion.uid
+            translated_sides.carry(deck, [suggestion.as_card()], deck)
+            edit = card_edits.Edit(uid, cells.editor_cells(suggestion.as_card(black=black)))
         suggestion.as_card().check_kind(pack.Kind(deck.kind))
         [outcome] = card_edits.save(deck=deck, edits=[edit], adult=adult)
         if outcome.error:
@@ -102,7 +130,11 @@ def accept(*, suggestion: Suggestion, seen: Mapping[str, str], adult: bool) -> N
         if outcome.clashes:
             raise Refused(_("Somebody has just changed that card. Look at it again before you accept."))
         if suggestion.sender and not suggestion.name:
-            notify(user=suggestion.sender, message=gettext_noop("A card that you suggested has been accepted."))
+            tell(
+                user=suggestion.sender,
+                kind=NoticeKind.DECK,
+                message=gettext_noop("A card that you suggested has been accepted."),
+            )
 
 
 def decline(*, suggestion: Suggestion) -> None:
@@ -110,7 +142,7 @@ def decline(*, suggestion: Suggestion) -> None:
 
 
 def set_collect_link(*, deck: Deck, brief: str, example: str) -> None:
-    """Creates the deck's Collect cards link, or changes its brief and example."""
+    """Creates the deck's inbox link, or changes its brief and example."""
     with working_copy.locked(deck):
         access.check_active(deck)
         CollectLink.objects.update_or_create(deck=deck, defaults={"brief": brief, "example": example})

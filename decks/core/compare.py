@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from decks import access, pack
+from decks import access, covers, pack
 from decks.cards import diffs
 from decks.models import Deck, Version
+from decks.models.columns import AUDIENCES, language_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,29 @@ def visible_cards(source: Version | Deck, adult: bool) -> tuple[pack.Card, ...]:
     return access.as_cards(access.playtest_cards(source, adult=adult))
 
 
+def describe_cover(source: Version | Deck) -> str:
+    """The cover that the author picked, in words, or "" if they have picked none."""
+    if not source.cover:
+        return ""
+    cover = covers.Cover(**source.cover)
+    names = (covers.COLOURS[cover.colour], covers.PATTERNS[cover.pattern], covers.EMBLEMS[cover.emblem])
+    return ", ".join(map(_, names))
+
+
+def describe_language(code: str) -> str:
+    """Return the language's name, with its code if it is a regional form, since several of those share one name."""
+    name = language_name(code)
+    return f"{name} ({code})" if "-" in code and name != code else name
+
+
 def labelled_details(source: Version | Deck) -> dict[str, str]:
     return {
         _("Title"): source.title,
         _("Description"): source.description,
         _("Tags"): ", ".join(source.tags),
-        _("Language"): source.language,
+        _("Suits"): ", ".join(str(AUDIENCES[name]) for name in source.audience),
+        _("Cover"): describe_cover(source),
+        _("Language"): describe_language(source.language),
         _("Game"): source.get_kind_display(),
         _("Licence"): source.get_license_display(),
     }

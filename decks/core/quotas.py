@@ -32,13 +32,21 @@ def deleted_bytes(owner: User) -> int:
     return Deck.objects.filter(owner=owner).aggregate(used=Sum("deleted_bytes"))["used"] or 0
 
 
-def check_deck_count(owner: User | None) -> None:
-    """Raise `Refused` if the owner may not have one more deck."""
+def check_deck_count(owner: User | None, *, more: int = 1) -> None:
+    """Raise `Refused` if the owner may not have that many more decks."""
     if owner is None:
         return
     lock_owner(owner)
     limit = settings.PARLOUR_QUOTA_DECKS
-    if Deck.objects.filter(owner=owner, binned_at=None).count() >= limit:
+    room = limit - Deck.objects.filter(owner=owner, binned_at=None).count()
+    if 0 < room < more:
+        message = ngettext(
+            "That would make %(more)d decks, and your account has room for %(room)d more.",
+            "That would make %(more)d decks, and your account has room for %(room)d more.",
+            room,
+        )
+        raise Refused(message % {"more": more, "room": room})
+    if room <= 0:
         message = ngettext(
             "An account here may own %(limit)d deck. Delete one to make room.",
             "An account here may own %(limit)d decks. Delete one to make room.",

@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,9 @@ from decks.pack import PackError, gettext_noop
 
 Result = TypeVar("Result")
 
+PICKLE_FRAME_BYTES = 64 * 1024
+PAUSE_SECONDS = 0.005
+
 log = logging.getLogger(__name__)
 # Further jobs wait for a slot, so that a burst of uploads uses a bounded amount of memory.
 PROCESS_SLOTS = threading.BoundedSemaphore(max(2, min(4, os.cpu_count() or 1)))
@@ -24,6 +28,15 @@ PROCESS_SLOTS = threading.BoundedSemaphore(max(2, min(4, os.cpu_count() or 1)))
 
 class LimitExceeded(PackError):
     """The work was stopped at its limit of time or memory."""
+
+
+class PausingReader(io.BytesIO):
+    """Sleeps briefly before each frame of a pickle, so that games get the GIL while a large one loads."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size >= PICKLE_FRAME_BYTES:
+            time.sleep(PAUSE_SECONDS)
+        return super().read(size)
 
 
 def run(
@@ -55,7 +68,7 @@ def run(
         log.info("A subprocess ended with status %d: %s", done.returncode, done.stderr[-500:])
         message = gettext_noop("This needs more than %(megabytes)d MB of memory, and was stopped.")
         raise LimitExceeded(message, megabytes=megabytes)
-    error, result = pickle.loads(done.stdout)
+    error, result = pickle.load(PausingReader(done.stdout))
     if error:
         raise error
     return result  # type: ignore[no-any-return]

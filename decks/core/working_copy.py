@@ -24,6 +24,7 @@ from decks.models import Card, Deck, FrozenCard, Version, VersionCard
 from decks.models.columns import CARD_COLUMNS, card_columns
 
 MAX_ATTEMPTS = 3
+VERSIONS_PER_BATCH = 10
 
 
 class HeldLocks(threading.local):
@@ -89,7 +90,7 @@ def purge(deck: Deck, ids: Sequence[int]) -> None:
     """Delete soft-deleted cards permanently, except any that have been restored since `ids` was read."""
     for batch in batch_writes.with_pauses(batch_writes.batches(ids)):
         with locked(deck):
-            rows = current_rows(deck).filter(pk__in=batch, deleted_at__isnull=False)
+            rows = batch_writes.among(current_rows(deck).filter(deleted_at__isnull=False), batch)
             deck.deleted_bytes -= sum(rows.values_list("size", flat=True))
             deck.save(update_fields=["deleted_bytes"])
             rows.delete()
@@ -138,6 +139,16 @@ def staged_generation(deck: Deck, rows: Sequence[Card]) -> Iterator[int]:
         batch_writes.delete_in_batches(Card.objects.filter(deck=deck, generation=obsolete))
 
 
+def empty_versions(deck: Deck) -> None:
+    """Delete the rows that put cards in the versions of a deck that is being destroyed.
+
+    They are indexed by version and by card. So a batch takes a few cards of a few versions, and touches few pages of
+    either index.
+    """
+    rows = VersionCard.objects.filter(version__deck=deck)
+    batch_writes.delete_in_batches(rows.order_by(F("version__number") / VERSIONS_PER_BATCH, "card"))
+
+
 def discard_version(version: Version) -> None:
     """Delete a version whose publication did not finish, and the frozen cards that no other version uses."""
     deck = version.deck
@@ -148,7 +159,7 @@ def discard_version(version: Version) -> None:
         with locked(deck):
             if deck.versions.filter(number=None).exists():  # another publication is under way, and may use them
                 return
-            unused.filter(pk__in=ids).delete()
+            batch_writes.among(unused, ids).delete()
 
 
 def delete_abandoned(before: datetime) -> None:

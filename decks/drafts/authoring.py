@@ -20,7 +20,7 @@ from django.utils.translation import gettext_noop
 
 from accounts import adult as adults
 from accounts.models import User
-from decks import access
+from decks import access, signals
 from decks import pack as packs
 from decks.core import batch_writes, licensing, quotas, working_copy
 from decks.core.notifications import notify_coauthors
@@ -28,45 +28,75 @@ from decks.drafts import black_marks, overwritten_text
 from decks.errors import Refused, Stale
 from decks.kinds import DECK_KINDS
 from decks.library import listing
-from decks.models import Card, Deck, FrozenCard, VersionCard
+from decks.models import Card, Deck, FrozenCard
 from decks.models.columns import detail_columns
 from decks.models.deck import EarlierDetails
+from decks.models.deleted import DeletedDeck
+from decks.models.translations import TranslatedSide
+from decks.models.undo import UndoRecord
 from decks.pack import Kind, License, Pack
 
 BIN_RETENTION = timedelta(days=30)
+UNDO_RETENTION = timedelta(days=1)
 STAGING_TIMEOUT = timedelta(hours=1)
 
 Cards = Sequence[packs.Card]
 ColumnUpdates = Callable[[Deck], dict[str, Any]]
 
 
-def create_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
-    """Create a private deck with the pack as its working copy."""
-    size = sum(card.size for card in pack.cards)
+def create_deck(
+    *, owner: User | None, pack: Pack, in_commit: Callable[[Deck], None] = lambda deck: None, **columns: Any
+) -> Deck:
+    """Create a private deck with the pack as its working copy.
 
-    def check_quotas() -> None:
-        quotas.check_deck_count(owner)
-        quotas.check_storage(owner, size)
-
-    # Keep the deck ownerless and soft-deleted until all its cards are inserted.
-    with transaction.atomic():
-        check_quotas()
-        deck = Deck.objects.create(
-            binned_at=timezone.now(), draft_cards=len(pack.cards), draft_bytes=size, **detail_columns(pack)
-        )
+    `in_commit` is called inside the commit that gives it to its owner, and undoes that if it raises.
+    """
+    deck = stage_deck(owner=owner, pack=pack)
     try:
-        for batch in batch_writes.batches([working_copy.new_row(deck, card, at) for at, card in enumerate(pack.cards)]):
-            Card.objects.bulk_create(batch)
-        deck.owner = owner
         with transaction.atomic():
-            check_quotas()
-            credits = licensing.merged_credits(deck, pack.authors)
-            Deck.objects.filter(pk=deck.pk).update(owner=owner, binned_at=None, credits=credits, **columns)
+            reveal_deck(deck=deck, owner=owner, pack=pack, **columns)
+            in_commit(deck)
     except BaseException:
         destroy_deck(deck=deck)
         raise
-    deck.refresh_from_db()
     return deck
+
+
+def stage_deck(*, owner: User | None, pack: Pack, **columns: Any) -> Deck:
+    """Create a deck that is ownerless and soft-deleted until `reveal_deck`. One that a crash leaves so is swept."""
+    size = sum(card.size for card in pack.cards)
+    with transaction.atomic():
+        quotas.check_deck_count(owner)
+        quotas.check_storage(owner, size)
+        columns |= {
+            "binned_at": timezone.now(),
+            "draft_cards": len(pack.cards),
+            "draft_bytes": size,
+            **detail_columns(pack),
+        }
+        deck = Deck.objects.create(**columns)
+        # A restore, or a migration on SQLite, sets the next id back to just after the highest that is left.
+        while DeletedDeck.objects.filter(number=deck.pk).exists():
+            deck.delete()
+            deck = Deck.objects.create(**columns)
+    try:
+        for batch in batch_writes.with_pauses(batch_writes.batches(list(enumerate(pack.cards)))):
+            Card.objects.bulk_create([working_copy.new_row(deck, card, at) for at, card in batch])
+    except BaseException:
+        destroy_deck(deck=deck)
+        raise
+    return deck
+
+
+@transaction.atomic
+def reveal_deck(*, deck: Deck, owner: User | None, pack: Pack, **columns: Any) -> None:
+    """Give a staged deck to its owner, if their quotas allow."""
+    quotas.check_deck_count(owner)
+    quotas.check_storage(owner, deck.draft_bytes + deck.frozen_bytes)
+    deck.owner, deck.credits = owner, []
+    credits = licensing.merged_credits(deck, pack.authors)
+    Deck.objects.filter(pk=deck.pk).update(owner=owner, binned_at=None, credits=credits, **columns)
+    deck.refresh_from_db()
 
 
 def draft_as_pack(deck: Deck) -> Pack:
@@ -122,17 +152,21 @@ def merge_cards(
     keep_black: bool = False,
     columns: ColumnUpdates = lambda deck: {},
     delete: Collection[str] = (),
+    in_commit: Callable[[int, int], None] = lambda added, updated: None,
 ) -> tuple[int, int]:
     """Update the cards whose ids the deck has, and append the rest. Return how many were added and updated.
 
     `columns` returns other changes to the deck for the same commit. `delete` holds the ids of cards to soft-delete.
+    `in_commit` is called with the two counts inside that commit, and undoes it if it raises.
     """
     deck.as_pack(tuple(cards))  # validates the cards
     hidden = hidden_card_ids(deck, cards, keep_black)
     sent = {card.id: card for card in cards if card.id not in hidden}
     going = set(delete) - hidden - sent.keys()
     if len(sent) <= batch_writes.BATCH_SIZE and not going:
-        counts = merge_in_place(deck, sent, columns)
+        with transaction.atomic():
+            counts = merge_in_place(deck, sent, columns)
+            in_commit(*counts)
         working_copy.purge_surplus(deck)
         return counts
     counts = (0, 0)
@@ -143,7 +177,7 @@ def merge_cards(
         counts = (len(merged) - len(old), sum(merged[card.id] != card for card in old))
         return [card for card in merged.values() if card.id not in going]
 
-    rewrite_draft(deck, arrange, columns)
+    rewrite_draft(deck, arrange, columns, in_commit=lambda: in_commit(*counts))
     return counts
 
 
@@ -184,7 +218,11 @@ def save_rows(deck: Deck, rows: Sequence[Card]) -> None:
 
 
 def rewrite_draft(
-    deck: Deck, arrange: Callable[[Cards], Cards], columns: ColumnUpdates, revision: int | None = None
+    deck: Deck,
+    arrange: Callable[[Cards], Cards],
+    columns: ColumnUpdates,
+    revision: int | None = None,
+    in_commit: Callable[[], None] = lambda: None,
 ) -> None:
     """Replace the working copy with `arrange(its cards)`, through a staged generation.
 
@@ -192,12 +230,16 @@ def rewrite_draft(
     """
     for _attempt in range(working_copy.MAX_ATTEMPTS - 1 if revision is None else 0):
         with suppress(Stale):
-            return try_rewrite_draft(deck, arrange, columns, revision)
-    return try_rewrite_draft(deck, arrange, columns, revision)
+            return try_rewrite_draft(deck, arrange, columns, revision, in_commit)
+    return try_rewrite_draft(deck, arrange, columns, revision, in_commit)
 
 
 def try_rewrite_draft(
-    deck: Deck, arrange: Callable[[Cards], Cards], columns: ColumnUpdates, revision: int | None
+    deck: Deck,
+    arrange: Callable[[Cards], Cards],
+    columns: ColumnUpdates,
+    revision: int | None,
+    in_commit: Callable[[], None] = lambda: None,
 ) -> None:
     with working_copy.locked(deck):
         started, kind = deck.revision, Kind(columns(deck).get("kind", deck.kind))
@@ -220,6 +262,7 @@ def try_rewrite_draft(
         changes = columns(deck) | {"generation": generation}
         save_columns(deck, changes, cards=more, size=growth, deleted=more_deleted, wordings=wordings)
         black_marks.add(deck)
+        in_commit()
 
 
 def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:
@@ -272,6 +315,7 @@ def bin_deck(*, deck: Deck) -> None:
             listing.refresh(deck)
             message = gettext_noop("%(name)s has moved “%(title)s” to the bin, and can bring it back for 30 days.")
             notify_coauthors(deck, message)
+            signals.deck_removed.send(None, deck=deck)
 
 
 def unbin_deck(*, deck: Deck) -> None:
@@ -286,16 +330,20 @@ def unbin_deck(*, deck: Deck) -> None:
 
 def destroy_deck(*, deck: Deck, only_from_bin: bool = False) -> None:
     """Delete a deck permanently. Its forks keep their own cards. If interrupted, `delete_expired` finishes it."""
-    binned_at = deck.binned_at
+    binned_at, hidden = deck.binned_at, access.deck_rulings([deck.pk])
     with working_copy.locked(deck):
         if only_from_bin and deck.binned_at != binned_at:
             raise Stale
+        down, black = (sorted(key for _deck, key in sides) for sides in (hidden.down_sides, hidden.black_sides))
+        if deck.taken_down or down or black:
+            columns = {"taken_down": deck.taken_down, "down_keys": down, "black_keys": black}
+            DeletedDeck.objects.get_or_create(number=deck.pk, defaults=columns)
         deck.owner, deck.binned_at = None, timezone.now()
         deck.save(update_fields=["owner", "binned_at"])
         listing.refresh(deck)
-    batch_writes.delete_in_batches(VersionCard.objects.filter(version__deck=deck))
-    batch_writes.delete_in_batches(FrozenCard.objects.filter(deck=deck))
-    batch_writes.delete_in_batches(Card.objects.filter(deck=deck))
+    working_copy.empty_versions(deck)
+    for model in (FrozenCard, Card, TranslatedSide):
+        batch_writes.delete_in_batches(model.objects.filter(deck=deck))
     Deck.objects.filter(pk=deck.pk).delete()
 
 
@@ -311,4 +359,5 @@ def delete_expired() -> None:
         with suppress(Refused):
             working_copy.purge(deck, list(old.filter(deck=deck).values_list("pk", flat=True)))
     EarlierDetails.objects.filter(replaced_at__lt=now - BIN_RETENTION).delete()
+    UndoRecord.objects.filter(made_at__lt=now - UNDO_RETENTION).delete()
     working_copy.delete_abandoned(now - STAGING_TIMEOUT)

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from django.db.models import Q, QuerySet
 
 from decks import access
-from decks.core import working_copy
+from decks.core import translated_cards, working_copy
 from decks.library import listing
 from decks.models import Card, Deck, FrozenCard, Version
 from decks.models.moderation import BlackMark
@@ -35,6 +35,8 @@ def add(deck: Deck, uids: Collection[str] | None = None) -> None:
         if black.exists() and (ids := list(unmarked.values_list("pk", flat=True))):
             BlackMark.objects.bulk_create(BlackMark(deck=deck, card_id=pk) for pk in ids)
             listing.refresh(deck)
+        for translation in translated_cards.mark_black(deck, matches_any(black)):
+            listing.refresh(translation)
 
 
 def update_on_publish(version: Version) -> None:

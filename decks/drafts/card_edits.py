@@ -5,19 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from decks import access, pack
-from decks.cards import cells
-from decks.core import batch_writes, working_copy
-from decks.drafts import authoring, black_marks, overwritten_text
-from decks.errors import Refused
+from decks.cards import cells, pasted_lists
+from decks.core import working_copy
+from decks.drafts import authoring, bulk_edits, overwritten_text
+from decks.drafts.bulk_edits import Changes
+from decks.errors import HiddenCard, Refused
 from decks.models import Card, Deck
-from decks.models.columns import CARD_COLUMNS
 from decks.models.deck import CardQuerySet
+from decks.models.translations import Translation
 from decks.pack import Kind, PackError
 
 MAX_MOVED_CARDS = 500
@@ -104,16 +105,17 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
         more = growth = revived = 0
         for sent, edit, outcome in zip(edits, ready, outcomes, strict=True):
             row = rows.get(outcome.uid)
-            outcome.cells = cells.from_card(row.as_card()) if row else None
+            outcome.cells = cells.editor_cells(row.as_card()) if row else None
             try:
-                card = apply_edit(edit, outcome.cells or cells.BLANK_CELLS, kind, outcome)
+                card = apply_edit(edit, outcome.cells or cells.BLANK_EDITOR_CELLS, kind, outcome)
                 if outcome.uid in hidden and (card or outcome.clashes):
                     outcome.clashes = []
-                    raise Refused(_("This is now a black card, which is hidden from you, so you cannot change it."))
+                    raise HiddenCard
                 if card is None:
                     continue
                 if row:
-                    card = card.with_optional(row.as_card().optional)  # the editor has no cells for these
+                    fields = row.as_card().optional
+                    card = card.with_optional({name: fields[name] for name in fields.keys() - set(cells.LABEL_NAMES)})
                 count, size = (0, card.size - row.size) if row and not row.deleted_at else (1, card.size)
                 pack.check_deck_size(deck.draft_cards + more + count, deck.draft_bytes + growth + size)
             except (PackError, Refused) as error:
@@ -124,7 +126,7 @@ def save(*, deck: Deck, edits: Sequence[Edit], adult: bool) -> list[EditResult]:
             if row:
                 dropped.append((row, dropped_texts(row, card, sent.interim)))
             writes.append(working_copy.new_row(deck, card, row.position if row else end + len(writes)))
-            outcome.cells, outcome.revived = cells.from_card(card), bool(row and row.deleted_at)
+            outcome.cells, outcome.revived = cells.editor_cells(card), bool(row and row.deleted_at)
         if writes:
             written = [row.as_card() for row in writes]
             kept = overwritten_text.earlier_wordings(
@@ -145,25 +147,29 @@ class AddListResult:
     new: int
     known: int
     refused: list[tuple[str, PackError]]  # each refused line as typed, and its error
+    black: int = 0  # of the new cards
 
 
 def add_list(*, deck: Deck, text: str, adult: bool) -> AddListResult:
-    """Add a card for each line. Cards that the deck already has are skipped, so a list is safe to send twice."""
-    lines = [line for line in text.splitlines() if line.strip()]
-    pack.check_deck_size(len(lines), 0)
+    """Add a list's cards. Those that the deck already has are skipped, so a list is safe to send twice."""
+    typed = pasted_lists.split_lines(text)
+    pack.check_deck_size(sum(bool(line.strip()) for line in typed), 0)
+    lines = list(pasted_lists.card_lines(typed))
     present = set(access.working_cards(deck, adult=adult).values_list("standard_key", "extended_key"))
+    # A black card is also compared with those that are hidden from this author, since it will be one of them.
+    black = set(Card.objects.filter(deck=deck, adult=True).kept().values_list("standard_key", "extended_key"))
     cards, refused = [], []
     for line in lines:
         try:
-            card = cells.to_card(cells.parse_line(line), Kind(deck.kind), pack.new_id())
+            card = line.to_card(Kind(deck.kind))
         except PackError as error:
-            refused.append((line, error))
+            refused.append((line.text, error))
             continue
-        if card.keys not in present:
+        if card.keys not in present and not (card.adult and card.keys in black):
             present.add(card.keys)
             cards.append(card)
     authoring.merge_cards(deck=deck, cards=cards)
-    return AddListResult(len(cards), len(lines) - len(cards) - len(refused), refused)
+    return AddListResult(len(cards), len(lines) - len(cards) - len(refused), refused, sum(c.adult for c in cards))
 
 
 def selected_cards(deck: Deck, uids: Collection[str], adult: bool, *, deleted: bool = False) -> CardQuerySet:
@@ -172,35 +178,34 @@ def selected_cards(deck: Deck, uids: Collection[str], adult: bool, *, deleted: b
     return Card.objects.filter(pk__in=rows.filter(uid__in=uids).values("pk"))
 
 
-def count_and_size(rows: QuerySet[Card]) -> tuple[int, int]:
-    found = rows.aggregate(count=Count("pk"), bytes=Sum("size"))
-    return found["count"], found["bytes"] or 0
+def change_cards(*, deck: Deck, uids: Collection[str], adult: bool, change: Callable[[pack.Card], pack.Card]) -> int:
+    """Replace each selected card with `change(card)`, all or nothing, and return how many differ.
 
-
-def change_in_batches(deck: Deck, uids: Collection[str], change: Callable[[Sequence[str]], int]) -> int:
-    """Call `change` on each batch of ids with the deck locked, and return how many cards changed.
-
-    Each batch is a transaction of its own, so that games can save in between.
+    The old card is not kept, so this is for changes that lose no question.
     """
-    count = 0
-    for batch in batch_writes.with_pauses(batch_writes.batches(list(dict.fromkeys(uids)))):
-        with working_copy.locked(deck):
-            count += change(batch)
-    return count
+
+    def plan() -> Changes:
+        rows = [
+            bulk_edits.rewritten(deck, row, new)
+            for row in selected_cards(deck, uids, adult)
+            if (new := change(old := row.as_card())) != old
+        ]
+        return Changes(len(rows), rows)
+
+    return bulk_edits.apply(deck, plan, size=len(uids))
 
 
 def delete(*, deck: Deck, uids: Collection[str], adult: bool) -> tuple[int, datetime]:
     """Soft-delete cards. Return how many, and the timestamp by which `ids_deleted_at` finds them for an undo."""
     now = timezone.now()
 
-    def change(batch: Sequence[str]) -> int:
-        rows = selected_cards(deck, batch, adult)
-        count, size = count_and_size(rows)
-        if count:
-            working_copy.record_edit(deck, cards=-count, size=-size, deleted=size)
-        return rows.update(deleted_at=now)
+    def plan() -> Changes:
+        rows = list(selected_cards(deck, uids, adult))
+        for row in rows:
+            row.deleted_at = now
+        return Changes(len(rows), rows)
 
-    count = change_in_batches(deck, uids, change)
+    count = bulk_edits.apply(deck, plan, size=len(uids))
     working_copy.purge_surplus(deck)
     return count, now
 
@@ -225,28 +230,20 @@ def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     new card, which is black if the original is.
     """
 
-    def checked(rows: CardQuerySet) -> tuple[int, int]:
-        count, size = count_and_size(rows)
-        pack.check_deck_size(deck.draft_cards + count, deck.draft_bytes + size)
-        return count, size
+    def plan() -> Changes:
+        selected = selected_cards(deck, uids, adult, deleted=True)
+        check_fits_kind(deck, selected)
+        rows = list(selected.order_by("deleted_at"))
+        targets = Card.objects.filter(deck=deck, uid__in={row.wording_of for row in rows}).kept()
+        live = {row.uid: row for row in targets}
+        wordings = restored_wordings(deck, {row.wording_of: row for row in rows if row.wording_of in live}, live)
+        cards = [row for row in rows if row.wording_of not in live]
+        black = set(overwritten_text.hidden_ids(deck, adult=False))
+        for row in cards:
+            row.adult, row.deleted_at, row.wording_of = row.adult or row.wording_of in black, None, ""
+        return Changes(wordings.count + len(cards), [*wordings.write, *cards], wordings.purge)
 
-    def change(batch: Sequence[str]) -> int:
-        rows = selected_cards(deck, batch, adult, deleted=True)
-        check_fits_kind(deck, rows)
-        count, size = checked(rows)
-        if count:
-            working_copy.record_edit(deck, cards=count, size=size, deleted=-size)
-        rows.filter(wording_of__in=overwritten_text.hidden_ids(deck, adult=False)).update(adult=True)
-        return rows.update(deleted_at=None, wording_of="")
-
-    rows = selected_cards(deck, uids, adult, deleted=True)
-    has_card = Q(wording_of__in=Card.objects.filter(deck=deck).kept().values("uid"))
-    check_fits_kind(deck, rows)  # so that a refusal comes before the first batch
-    checked(rows.exclude(has_card))
-    cards = list(rows.exclude(has_card).values_list("uid", flat=True))
-    newest = dict(rows.filter(has_card).order_by("deleted_at").values_list("wording_of", "uid"))
-    reworded = change_in_batches(deck, newest.values(), lambda batch: restore_wordings(deck, batch, adult))
-    return reworded + change_in_batches(deck, cards, change)
+    return bulk_edits.apply(deck, plan, size=len(uids))
 
 
 def check_fits_kind(deck: Deck, rows: CardQuerySet) -> None:
@@ -254,57 +251,49 @@ def check_fits_kind(deck: Deck, rows: CardQuerySet) -> None:
         raise Refused(_("Some of these cards have choices or ranges that this deck’s game cannot use."))
 
 
-def restore_wordings(deck: Deck, uids: Sequence[str], adult: bool) -> int:
-    """Write earlier wordings over their cards. A black card stays black."""
-    working_copy.assert_locked(deck)
-    rows = list(selected_cards(deck, uids, adult, deleted=True))
-    targets = working_copy.current_rows(deck).filter(uid__in=[row.wording_of for row in rows])
-    black = set(targets.filter(adult=True).values_list("uid", flat=True))
-    cards = {row.wording_of: replace(row.as_card(black=row.wording_of in black), id=row.wording_of) for row in rows}
-    working_copy.purge(deck, [row.pk for row in rows])
-    authoring.merge_in_place(deck, cards, lambda deck: {})
-    return len(rows)
+def restored_wordings(deck: Deck, wordings: Mapping[str, Card], live: Mapping[str, Card]) -> Changes:
+    """Plan to write earlier wordings over their cards. Both are keyed by the card's id.
+
+    A card keeps its tags and source, and a black one stays black.
+    """
+    cards = [
+        replace(row.as_card(black=live[uid].adult), id=uid, tags=live[uid].tags, source=live[uid].source)
+        for uid, row in wordings.items()
+    ]
+    losing_text = overwritten_text.overwritten_rows(deck, live.values(), cards)
+    rows = [bulk_edits.rewritten(deck, live[card.id], card) for card in cards if card != live[card.id].as_card()]
+    kept = overwritten_text.earlier_wordings(deck, losing_text, cards)
+    return Changes(len(cards), rows + kept, [row.uid for row in wordings.values()])
 
 
 def delete_permanently(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
-    ids = list(selected_cards(deck, uids, adult, deleted=True).values_list("pk", flat=True))
-    # A black card's earlier wordings are hidden through it, so they need their own flag once it is gone.
-    black = overwritten_text.hidden_ids(deck, adult=False).filter(uid__in=uids)
-    Card.objects.filter(deck=deck, wording_of__in=black).update(adult=True)
-    working_copy.purge(deck, ids)
-    return len(ids)
+    def plan() -> Changes:
+        going = set(selected_cards(deck, uids, adult, deleted=True).values_list("uid", flat=True))
+        # A black card's earlier wordings are hidden through it, so they need their own flag once it is gone.
+        black = overwritten_text.hidden_ids(deck, adult=False).filter(uid__in=going)
+        wordings = [row for row in working_copy.current_rows(deck).filter(wording_of__in=black) if row.uid not in going]
+        for row in wordings:
+            row.adult = True
+        return Changes(len(going), wordings, going)
 
-
-def record_if_changed(deck: Deck, count: int) -> int:
-    """Record an edit only if `count` cards changed, so that a deck never claims changes it lacks. Return `count`."""
-    if count:
-        working_copy.record_edit(deck)
-    return count
+    return bulk_edits.apply(deck, plan, size=len(uids))
 
 
 def set_black(*, deck: Deck, uids: Collection[str], black: bool, adult: bool) -> int:
     if not adults.is_enabled():
         raise Refused(_("This site has no black cards."))
-
-    def change(batch: Sequence[str]) -> int:
-        return record_if_changed(deck, selected_cards(deck, batch, adult).exclude(adult=black).update(adult=black))
-
-    count = change_in_batches(deck, uids, change)
-    black_marks.add(deck)
-    return count
+    return change_cards(deck=deck, uids=uids, adult=adult, change=lambda card: replace(card, adult=black))
 
 
 def swap_sides(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
     """Swap each card's Standard and Extended sides. One-sided cards are skipped."""
-    swapped: dict[str, F] = {}
-    for standard in (name for name in CARD_COLUMNS if name.startswith("standard")):
-        extended = standard.replace("standard", "extended")
-        swapped |= {standard: F(extended), extended: F(standard)}
+    if Translation.objects.filter(deck=deck).exists():
+        raise Refused(_("A translation’s sides stay in the order of its original’s."))
 
-    def change(batch: Sequence[str]) -> int:
-        return record_if_changed(deck, selected_cards(deck, batch, adult).exclude(extended="").update(**swapped))
+    def swap(card: pack.Card) -> pack.Card:
+        return replace(card, standard=card.extended, extended=card.standard) if card.extended else card
 
-    return change_in_batches(deck, uids, change)
+    return change_cards(deck=deck, uids=uids, adult=adult, change=swap)
 
 
 def move(*, deck: Deck, uids: Collection[str], adult: bool, after: bool, anchor: str | None = None) -> int:

@@ -1,26 +1,20 @@
 """The editor's checks of a working copy: duplicates, missing sides, table size and unpublished changes."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.core.cache import cache
 from django.db.models import Q
-from rapidfuzz import fuzz, process
 
 from decks import access
-from decks.cards.tokenizer import normalize
 from decks.kinds import CARDS_NEEDED
 from decks.models import Deck
 from decks.models.columns import CARD_COLUMNS, detail_columns
 from decks.pack import Kind
-
-NEAR_DUPLICATE_PERCENT = 90  # percent of letters in common, in order
-MAX_SIDES_TO_COMPARE_ALL = 1_000  # sides; a larger deck has each compared with its neighbours in three orders
-NEIGHBOURS = 4
-PUNCTUATION = re.compile(r"[?!.,;:'\"“”‘«»()¿¡。、「」…]")
+from decks.similarity import repeats
+from decks.similarity.spelling import comparison_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +30,7 @@ class DeckHealth:
     one_sided: tuple[str, ...]
     down: tuple[str, ...]
     changes: int  # since the newest version
+    repeat_groups: int = 0  # in Tidy up
 
 
 def cards_needed(kind: Kind, players: int) -> int:
@@ -46,27 +41,6 @@ def cards_needed(kind: Kind, players: int) -> int:
 def max_players(kind: Kind, cards: int) -> int:
     """The most players that so many different cards can seat, or 0 if they are too few for any table."""
     return max((players for players, needed in CARDS_NEEDED[kind].items() if needed <= cards), default=0)
-
-
-def comparison_key(text: str) -> str:
-    """A key that is equal for two questions that differ only in case, accents and punctuation."""
-    return " ".join(PUNCTUATION.sub(" ", normalize(text)).split()) or text
-
-
-def near_pairs(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
-    if len(texts) <= MAX_SIDES_TO_COMPARE_ALL:
-        for at, text in enumerate(texts, 1):
-            for other, *_ in process.extract(text, texts[at:], scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE_PERCENT):
-                yield text, other
-        return
-    for order in (sorted(texts), sorted(texts, key=lambda text: text[::-1]), sorted(texts, key=longest_words_first)):
-        for distance in range(1, NEIGHBOURS + 1):
-            pairs = zip(order, order[distance:], strict=False)
-            yield from ((text, other) for text, other in pairs if fuzz.ratio(text, other) >= NEAR_DUPLICATE_PERCENT)
-
-
-def longest_words_first(text: str) -> str:
-    return " ".join(sorted(sorted(text.split()), key=len, reverse=True))
 
 
 def unique_ids(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
@@ -91,7 +65,8 @@ def compute_health(deck: Deck, adult: bool) -> DeckHealth:
     for row in rows:
         for text in filter(None, (row.standard, row.extended)):
             uids_by_text[comparison_key(text)].append(row.uid)
-    alike = ({uids_by_text[one][0], uids_by_text[other][0]} for one, other in near_pairs(list(uids_by_text)))
+    groups = repeats.find([deck], adult=adult).groups
+    reworded = (group.questions for group in groups if len({comparison_key(each.text) for each in group.questions}) > 1)
     # A room starts with black cards off, and drops repeated texts.
     playable = {row.standard_key for row in rows if not (row.black or row.down)}
     return DeckHealth(
@@ -100,16 +75,18 @@ def compute_health(deck: Deck, adult: bool) -> DeckHealth:
         lacking=max(0, cards_needed(Kind(deck.kind), min(CARDS_NEEDED[deck.kind])) - len(playable)),
         black=access.working_cards(deck, adult=True).filter(Q(black=True)).count(),
         duplicates=unique_ids(uids for uids in uids_by_text.values() if len(uids) > 1),
-        near=unique_ids(sorted(uids) for uids in alike if len(uids) > 1),
+        near=unique_ids([each.uid for each in questions] for questions in reworded),
         one_sided=tuple(row.uid for row in rows if not row.extended),
         down=tuple(row.uid for row in rows if row.down),
         changes=changes_since_latest(deck, [row[: len(CARD_COLUMNS)] for row in rows if not row.down], adult),
+        repeat_groups=len(groups),
     )
 
 
 def deck_health(deck: Deck, *, adult: bool) -> DeckHealth:
     """Check the cards that this author sees. Each edit overwrites the cache entry, so typing cannot fill the cache."""
-    key, stamp = f"health:{deck.slug}:{adult}", (deck.revision, deck.latest_id, access.rulings_stamp())
+    key = f"health:{deck.slug}:{adult}"
+    stamp = (deck.revision, deck.latest_id, access.rulings_stamp(), repeats.stamp(deck))
     cached: tuple[object, DeckHealth] | None = cache.get(key)
     if cached and cached[0] == stamp:
         return cached[1]

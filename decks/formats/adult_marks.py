@@ -1,12 +1,12 @@
 """Finding the rows to mark black by a name: a group's, a column's, a category's, or one that the user chose."""
 
 from collections.abc import Collection, Iterator, Mapping
-from itertools import pairwise
 
+from decks.formats import labels
 from decks.formats.import_result import GROUP_KEY, Adjustments
-from decks.formats.readers import column_names
+from decks.formats.readers import column_names, label_names
 from decks.formats.readers.sentences import fraction, is_question
-from decks.formats.rows import ColumnRole, ParsedFile, Row, as_list, truncate
+from decks.formats.rows import DESCRIPTIVE_ROLES, Cell, ColumnRole, ParsedFile, Row, as_list, truncate
 from decks.pack import PackError, fold, gettext_noop
 
 # Words that may well mean adult cards, but often do not.
@@ -33,12 +33,17 @@ def categories(
     source: ParsedFile, row: Row, roles: Mapping[str, ColumnRole], unread: Collection[str] = ()
 ) -> list[str]:
     """The row's groups, and its short values in columns such as `category` or `tags`."""
-    keys = (key for key in row.cells if roles[key] == ColumnRole.IGNORED and key not in unread)
-    cells = (row.cells[key] for key in keys if not column_names.is_remark(source.columns[key].name))
-    return [
-        *row.groups,
-        *(text for cell in cells for text in as_list(cell) if len(text) <= 40 and not is_question(text)),
-    ]
+    texts = []
+    for key, cell in row.cells.items():
+        name = source.columns[key].name
+        if roles[key] not in DESCRIPTIVE_ROLES or key in unread or column_names.is_remark(name):
+            continue
+        if not label_names.is_tag_list(name):
+            texts += as_list(cell)
+        # In our own tables, a tag such as "black" does not overrule the card's own mark.
+        elif not (ColumnRole.ADULT in map(roles.get, row.cells) and ColumnRole.ID in roles.values()):
+            texts += label_names.tags_in(name, cell)
+    return [*row.groups, *(text for text in texts if len(text) <= 40 and not is_question(text))]
 
 
 def rows_marked_by_name(
@@ -50,10 +55,16 @@ def rows_marked_by_name(
     prompts: bool,
 ) -> set[int]:
     """The rows that the file itself calls adult. With `prompts`, "black" is only a colour."""
-    unread = {key for name in adjustments.roles for key in source.keys_named(name)}
+    unread = {key for name in adjustments.roles for key in source.keys_named(name) if roles[key] == ColumnRole.IGNORED}
     found = set()
     marks: dict[str, None] = {}
-    above = dict(categories_above(source, rows, roles, unread))
+    sections = [key for key, role in roles.items() if role in DESCRIPTIVE_ROLES and key not in unread]
+    above = {
+        index: name
+        for key in sections
+        for index, name in labels.categories_above(source, rows, key)
+        if column_names.is_adult_group(name)
+    }
     for index, row in rows.items():
         for name in (*adult_names(source, row, roles, unread), *filter(None, [above.get(index)])):
             if not (prompts and column_names.colour_of([name])):
@@ -65,31 +76,6 @@ def rows_marked_by_name(
     for name in list(marks)[:12]:
         source.add_notice(gettext_noop("The cards under “%(name)s” were marked black."), name=truncate(name))
     return found
-
-
-def categories_above(
-    source: ParsedFile, rows: Mapping[int, Row], roles: Mapping[str, ColumnRole], unread: Collection[str]
-) -> Iterator[tuple[int, str]]:
-    """Yields the index and category of each row that inherits an adult category from a row above.
-
-    Unmerging cells leaves a category like that, written only beside its first row.
-    """
-    for key, column in source.columns.items():
-        if (
-            roles.get(key) != ColumnRole.IGNORED
-            or key in unread
-            or column_names.normalize(column.name) not in column_names.SECTIONS
-        ):
-            continue
-        values = [" ".join(as_list(row.cells.get(key, ""))).strip() for row in rows.values()]
-        if not any(values[:1]) or any(one and one == other for one, other in pairwise(values)):
-            continue
-        name, part = "", None
-        for (index, row), value in zip(rows.items(), values, strict=True):
-            if value or row.place.part != part:
-                name, part = value, row.place.part
-            elif column_names.is_adult_group(name):
-                yield index, name
 
 
 def side_texts(row: Row, roles: Mapping[str, ColumnRole]) -> Iterator[str]:
@@ -124,7 +110,8 @@ def rows_marked_by_user(source: ParsedFile, rows: Mapping[int, Row], adjustments
     found, matched = set(), set()
     for index, row in rows.items():
         cells = ((key, cell) for key, cell in {**row.cells, GROUP_KEY: row.groups}.items() if key in keys)
-        for pair in wanted.keys() & {(key, fold(text)) for key, cell in cells for text in as_list(cell)}:
+        values = {(key, fold(text)) for key, cell in cells for text in markable_values(source, key, cell)}
+        for pair in wanted.keys() & values:
             found.add(index)
             matched.update(wanted[pair])
     for name, value in sorted(adjustments.black - matched):
@@ -132,6 +119,11 @@ def rows_marked_by_user(source: ParsedFile, rows: Mapping[int, Row], adjustments
         column = source.columns[name].name if name in source.columns else name
         raise PackError(message, field="black", value=truncate(value), name=truncate(column))
     return found
+
+
+def markable_values(source: ParsedFile, key: str, cell: Cell) -> list[str]:
+    """What `--black` may name in a cell: the whole of it, or one of its tags."""
+    return as_list(cell) + ([] if key == GROUP_KEY else label_names.values_in(source.columns[key].name, cell))
 
 
 def warn_of_suggestive_names(source: ParsedFile, plain_rows: Collection[Row], roles: Mapping[str, ColumnRole]) -> None:

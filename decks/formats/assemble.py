@@ -1,22 +1,30 @@
 """Building cards from parsed rows: applies column roles, collects bad rows, merges repeats and reports omissions."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from decks.formats import adult_marks, cell_values, non_cards
-from decks.formats.import_result import GROUP_KEY, Adjustments, BadRow, CardFields, ColumnUse, Facet, ImportResult
-from decks.formats.numbers import NumberParser, split_range
-from decks.formats.readers import column_names
-from decks.formats.readers.sentences import is_question, is_sentence
+from decks.formats import adult_marks, facets, labels, non_cards
+from decks.formats.card_building import (
+    FLAG_ROLES,
+    SIDES,
+    TextsByRole,
+    build_card,
+    check_values,
+    fields_from_texts,
+    is_black,
+    texts_from_fields,
+    texts_from_row,
+)
+from decks.formats.import_result import GROUP_KEY, Adjustments, BadRow, ImportResult
+from decks.formats.numbers import NumberParser
+from decks.formats.readers import column_names, label_names
+from decks.formats.readers.sentences import is_sentence
+from decks.formats.repeats import UniqueCards, format_place
 from decks.formats.rows import (
     CardPart,
-    Cell,
-    Column,
     ColumnRole,
-    ErrorCell,
     Location,
     ParsedFile,
     Row,
@@ -25,23 +33,16 @@ from decks.formats.rows import (
     join_truncated,
     truncate,
 )
-from decks.formats.writers.tables import join_choices
 from decks.kinds import DEFAULT_KIND, first_kind_with
 from decks.kinds.base import RANGE
-from decks.pack import MAX_CARDS, MAX_TEXT, Card, Kind, Pack, PackError, Side, check_deck_size, fold, gettext_noop
+from decks.pack import MAX_CARDS, Kind, Pack, PackError, check_deck_size, gettext_noop
 
-MAX_FACET_VALUES = 40
-SIDES = ("standard", "extended")
 RANGE_ROLES = frozenset(role for role in ColumnRole if role.endswith(("_min", "_max", "_range")))
-FLAG_ROLES = frozenset({ColumnRole.ADULT, ColumnRole.SAFE, ColumnRole.AGE, ColumnRole.RATING})
 HOW_MANY = re.compile(
     r"\bhow (many|much|old|long|often|far|tall)\b|\bcombien\b|\bquel âge\b|\bwie ?(viele?|oft|alt|lange)\b"
     r"|\bcuánt[oa]s?\b|いくつ|いくら|何[回人本個歳冊枚分時歩年日度台]",
     re.IGNORECASE,
 )
-ANSI_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # as in text that was saved from a terminal
-
-TextsByRole = dict[str, list[str]]  # a row's texts by role
 
 
 def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: Adjustments) -> ImportResult:
@@ -63,6 +64,7 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
     kind = stated or (kind_with_ranges if ends else Kind(DEFAULT_KIND.key))
 
     carried = parts_carried(source, roles)
+    labeller = labels.Labeller(source, rows, roles)
     kept, bad_rows, plain_rows = UniqueCards(), [], []
     without_adult = set()
     for index, row in rows.items():
@@ -79,7 +81,7 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
                 raise PackError(gettext_noop("Say whether this is a black card."), field="adult")
             check_values(parts)
             card = build_card(parts, numbers, black=black, backs_only=CardPart.STANDARD not in carried)
-            card = card.with_optional(row.optional)
+            card = card.with_optional(labeller.labels(index, row))
             card.check_kind(kind)
             kept.add(card, row.place, identified=ColumnRole.ID in parts)
         except PackError as error:
@@ -116,19 +118,22 @@ def assemble(source: ParsedFile, *, title: str, kind: Kind | None, adjustments: 
     counting = sum(bool(HOW_MANY.search(card.standard.text)) for card in kept.cards)
     has_choices = any(side.choices for card in kept.cards for side in card.sides)
     suggest = not (stated or ends or has_choices) and counting * 2 > len(kept.cards)
+    cards = tuple(labels.without(card, adjustments.left_out) for card in kept.cards)
     return ImportResult(
-        pack=Pack(**{"title": title, **source.details, "kind": kind, "cards": tuple(kept.cards)}),
+        pack=Pack(**{"title": title, **source.details, "kind": kind, "cards": cards}),
         bad_rows=tuple(bad_rows),
         notices=tuple(source.notes),
         form=source.form,
         places=tuple(kept.places),
-        columns=() if source.is_pack else column_uses(source, roles, plain_rows),
-        facets=build_facets(source, rows.values(), roles, file_group),
+        columns=() if source.is_pack else facets.column_uses(source, roles, plain_rows),
+        facets=facets.build_facets(source, rows.values(), plain_rows, roles, file_group),
         suggested_kind=kind_with_ranges if suggest else None,
         is_pack=source.is_pack,
         identified=frozenset(kept.by_id),
         parts=carried,
         without_adult=frozenset(without_adult),
+        details=frozenset(source.details),
+        labels=labels.count(kept.cards),
     )
 
 
@@ -174,8 +179,16 @@ def parts_carried(source: ParsedFile, roles: dict[str, ColumnRole]) -> frozenset
     if source.is_pack:
         sides = {part for part in CardPart if part.startswith(source.only_side or SIDES)}
         says_adult = any(roles[key] == ColumnRole.ADULT for row in source.rows for key in row.cells)
-        return frozenset(sides | {CardPart.ADULT} if says_adult else sides)
+        # A pack leaves out empty keys, so one card that has the key speaks for all.
+        keys = {name for row in source.rows for name in row.optional}
+        parts = sides | {part for part in CardPart if part in keys}
+        return frozenset(parts | {CardPart.ADULT} if says_adult else parts)
     given = {re.sub("_(min|max)$", "_range", role) for role in roles.values()}
+    # A column such as Level adds to a card's tags, and does not list them all.
+    if not any(
+        role == ColumnRole.TAGS and label_names.is_tag_list(source.columns[key].name) for key, role in roles.items()
+    ):
+        given.discard(CardPart.TAGS)
     # Not a rating, which may be a number of stars and so says of no card that it is not black.
     if given & {ColumnRole.SAFE, ColumnRole.AGE}:
         given.add(CardPart.ADULT)
@@ -192,7 +205,7 @@ def resolve_roles(source: ParsedFile, adjustments: Adjustments) -> dict[str, Col
             raise PackError(
                 message, name=truncate(name), names=join_quoted(column.name for column in source.columns.values())
             )
-    roles = {key: column.role for key, column in source.columns.items()}
+    roles = {key: column.role for key, column in source.columns.items()} | labels.detect_roles(source)
     for name, role in adjustments.roles.items():
         for key in source.keys_named(name):
             if role in (ColumnRole.STANDARD, ColumnRole.EXTENDED):
@@ -209,146 +222,6 @@ def is_unused_row(row: Row, parts: TextsByRole, carried: frozenset[CardPart]) ->
     # Among Extended sides alone, a card without one has only its id.
     spare = FLAG_ROLES if CardPart.STANDARD in carried else FLAG_ROLES | {ColumnRole.ID}
     return not row.problem and parts.keys() <= spare and not any(map(is_sentence, texts))
-
-
-def check_values(parts: TextsByRole) -> None:
-    for text in (text for texts in parts.values() for text in texts if isinstance(text, ErrorCell)):
-        message = gettext_noop("Cell %(cell)s holds an error, or a formula with no saved result.")
-        raise PackError(message, cell=text.removeprefix("#"))
-
-
-def texts_from_row(row: Row, source: ParsedFile, roles: dict[str, ColumnRole]) -> TextsByRole:
-    parts: TextsByRole = {}
-    for key, cell in sorted(row.cells.items(), key=lambda item: source.columns[item[0]].choice):
-        if (role := roles[key]) == ColumnRole.IGNORED:
-            continue
-        if isinstance(cell, str) and role.endswith("_choices") and not is_single_choice(cell, source.columns[key]):
-            cell = tuple(cell_values.split_choices(cell))
-        parts.setdefault(role, []).extend(as_list(cell))
-    return parts
-
-
-def is_single_choice(cell: str, column: Column) -> bool:
-    return column.choice > 0 or isinstance(cell, ErrorCell)
-
-
-def texts_from_fields(fields: CardFields) -> TextsByRole:
-    return {
-        name: cell_values.split_choices(text) if name.endswith("_choices") else [text]
-        for name, text in fields.items()
-        if text.strip()
-    }
-
-
-def fields_from_texts(parts: TextsByRole, black: bool) -> CardFields:
-    fields = {name: " ".join(texts) for name, texts in parts.items() if name not in FLAG_ROLES}
-    for side in SIDES:
-        if choices := parts.get(f"{side}_choices"):
-            fields[f"{side}_choices"] = join_choices(tuple(choice.strip() for choice in choices))
-        if fields.pop(f"{side}_range", None):
-            span = parts[f"{side}_range"]
-            fields[f"{side}_min"], fields[f"{side}_max"] = span[0], " ".join(span[1:])
-    # An unclear flag stays empty, so that the person has to choose.
-    with suppress(PackError):
-        fields["adult"] = "yes" if black or is_black(parts) else "no"
-    return fields
-
-
-def is_black(parts: TextsByRole) -> bool:
-    verdicts = [cell_values.is_yes(text) for text in parts.get(ColumnRole.ADULT, ())]
-    verdicts += [not cell_values.is_yes(text) for text in parts.get(ColumnRole.SAFE, ())]
-    verdicts += [cell_values.is_adult_age(text) for text in parts.get(ColumnRole.AGE, ())]
-    verdicts += [cell_values.is_adult_rating(text) for text in parts.get(ColumnRole.RATING, ())]
-    return any(verdicts)
-
-
-def build_card(parts: TextsByRole, numbers: NumberParser, *, black: bool, backs_only: bool) -> Card:
-    standard, extended = (build_side(name, parts, numbers) for name in SIDES)
-    if backs_only:
-        standard, extended = extended or standard, None
-    if standard is None:
-        raise PackError(gettext_noop("There is no question here."), field="standard.text")
-    adult = black or is_black(parts)
-    return (
-        Card(standard, extended, adult, parts[ColumnRole.ID][0].strip())
-        if ColumnRole.ID in parts
-        else Card(standard, extended, adult)
-    )
-
-
-def build_side(name: str, parts: TextsByRole, numbers: NumberParser) -> Side | None:
-    texts, choices = parts.get(name, []), parts.get(f"{name}_choices", [])
-    ends = parts.get(f"{name}_range") or parts.get(f"{name}_min", []) + parts.get(f"{name}_max", [])
-    if not (texts or choices or ends):
-        return None
-    try:
-        if len(texts) > 1:
-            raise PackError(gettext_noop("Several columns hold a text for the same side."), field="text")
-        if len(ends) == 1 and f"{name}_range" in parts:
-            ends = list(split_range(ends[0]))
-        span = [numbers.read(end) for end in ends]
-        if len(span) not in (0, 2):
-            raise PackError(gettext_noop("A range needs one lowest number and one highest."), field="range")
-        text = ANSI_COLOURS.sub("", texts[0]) if texts else ""
-        if len(text) > 100 * MAX_TEXT:  # tidying it would take a word's worth of memory for every two bytes
-            message = gettext_noop("This is %(length)d characters long, and the limit is %(limit)d.")
-            raise PackError(message, field="text", length=len(text), limit=MAX_TEXT)
-        return Side(text, tuple(choices), (span[0], span[1]) if span else None)
-    except PackError as error:
-        error.field = f"{name}.{error.field}"
-        raise
-
-
-@dataclass
-class UniqueCards:
-    """Collects cards, merging those that repeat an id or a question."""
-
-    cards: list[Card] = field(default_factory=list)
-    places: list[Location] = field(default_factory=list)
-    repeats: list[str] = field(default_factory=list)
-    variants: list[str] = field(default_factory=list)
-    by_id: dict[str, int] = field(default_factory=dict)
-    by_text: dict[str, int] = field(default_factory=dict)
-
-    def add(self, card: Card, place: Location, *, identified: bool) -> None:
-        text, content = fold(card.standard.text), comparable_content(card)
-        first = self.by_text.get(text)
-        if identified and card.id in self.by_id:
-            first = self.by_id[card.id]
-            if comparable_content(self.cards[first]) != content:
-                message = gettext_noop("An earlier card has the id %(id)s too. Remove the id to make this a new card.")
-                raise PackError(message, field="id", id=card.id)
-        elif identified and first is not None and self.cards[first].id in self.by_id:
-            first = None
-
-        if first is None:
-            first = len(self.cards)
-            self.by_text.setdefault(text, first)
-            self.cards.append(card)
-            self.places.append(place)
-        else:
-            original = self.cards[first]
-            adult = original.adult or card.adult
-            self.cards[first] = replace(original, adult=adult, id=card.id if identified else original.id)
-            reported = (
-                self.repeats if has_only_question(card) or content == comparable_content(original) else self.variants
-            )
-            reported.append(f"{format_place(place)} (= {format_place(self.places[first])})")
-        if identified:
-            self.by_id[card.id] = first
-
-
-def has_only_question(card: Card) -> bool:
-    """Whether the card is a bare question, so that dropping it as a repeat loses nothing."""
-    return not (card.extended or card.standard.choices or card.standard.range or card.optional)
-
-
-def comparable_content(card: Card) -> object:
-    return [(fold(side.text), [*map(fold, side.choices)], side.range) for side in card.sides], card.optional
-
-
-def format_place(place: Location) -> str:
-    return f"{truncate(place.part, 30)} {place.number}".strip()
 
 
 def format_place_ranges(places: list[Location]) -> list[str]:
@@ -376,52 +249,13 @@ def add_summary_notices(
         text, number = numbers.guessed
         source.add_notice(gettext_noop("Numbers such as %(text)s were read as %(number)d."), text=text, number=number)
     if kept.repeats:
-        source.add_notice(
-            gettext_noop("Repeats of earlier cards were left out, at: %(rows)s."), rows=join_truncated(kept.repeats)
+        message = gettext_noop(
+            "Repeats of earlier cards were left out, at: %(rows)s. Each one's original is in brackets."
         )
+        source.add_notice(message, rows=join_truncated(kept.repeats))
     if kept.variants:
-        message = gettext_noop("Cards that repeat a question but differ otherwise were left out, at: %(rows)s.")
+        message = gettext_noop(
+            "Cards that repeat a question but differ otherwise were left out, at: %(rows)s. "
+            "Each one's original is in brackets."
+        )
         source.add_notice(message, rows=join_truncated(kept.variants))
-
-
-def column_uses(source: ParsedFile, roles: dict[str, ColumnRole], plain_rows: list[Row]) -> tuple[ColumnUse, ...]:
-    examples: dict[str, Cell] = {}
-    for row in reversed(plain_rows[:200]):
-        examples |= row.cells
-    return tuple(
-        ColumnUse(key, column.name, roles[key], truncate(", ".join(as_list(examples.get(key, "")))))
-        for key, column in source.columns.items()
-    )
-
-
-def build_facets(
-    source: ParsedFile, rows: Collection[Row], roles: dict[str, ColumnRole], file_group: str
-) -> tuple[Facet, ...]:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    if groups := group_counts(rows, file_group):
-        counts[GROUP_KEY] = groups
-    for row in rows:
-        for key, cell in row.cells.items():
-            if roles[key] in (ColumnRole.IGNORED, ColumnRole.RATING) and len(counts[key]) <= MAX_FACET_VALUES:
-                counts[key].update(list(dict.fromkeys(truncate(text) for text in as_list(cell))))
-    return tuple(
-        Facet(key, "" if key == GROUP_KEY else source.columns[key].name, dict(found))
-        for key, found in counts.items()
-        if (len(found) <= 5 * MAX_FACET_VALUES if key == GROUP_KEY else is_category_column(found))
-    )
-
-
-def group_counts(rows: Collection[Row], file_group: str) -> Counter[str]:
-    """Count the cards in each group at any depth, skipping outer groups that hold every card or are black already."""
-    counts = Counter(name for row in rows for name in dict.fromkeys(row.groups))
-    inner = {row.groups[-1] for row in rows if row.groups}
-    outer = {name for name, count in counts.items() if count < len(rows) and not column_names.is_adult_group(name)}
-    return Counter(
-        {name: count for name, count in counts.items() if name in inner or name in outer or name == file_group}
-    )
-
-
-def is_category_column(found: Counter[str]) -> bool:
-    """Whether a column sorts its rows into a few kinds, rather than numbering or describing each."""
-    serial = len(found) == found.total() and all(value.isdigit() for value in found)
-    return 0 < len(found) <= MAX_FACET_VALUES and not serial and all(len(v) <= 40 and not is_question(v) for v in found)

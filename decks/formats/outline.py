@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from decks.formats import credits, labels
+from decks.formats.outline_item import OutlineItem
 from decks.formats.readers import column_names, lines
 from decks.formats.readers.sentences import fraction, has_end_mark, is_question, is_sentence, is_words
 from decks.formats.rows import ColumnRole, ParsedFile, Row
@@ -16,8 +18,6 @@ from decks.pack import MAX_CHOICES
 # Ranks of headings. A lower one contains the higher ones. Markdown's six levels are 100 to 600.
 RANK_PER_LEVEL, TITLE_RANK, SECTION_RANK = 100, 900, 1000
 OPTION_LETTERS = "abcdefghij"
-# A rule, brackets or emphasis around a heading, or a colon after it.
-DECORATION = "=-–—*_~#/[]【】:： "
 DECORATED_HEADING = re.compile(r"([=*_~]{2,}|[-–—]+ |-{2,}).*[-–—=*_~]|\[[^\[\]]+\]|【.+】")
 ANSWER_PREFIX = re.compile(
     r"(?:(?:correct |right )?answer|ans|correct|solution|explanation|réponse|antwort|respuesta|答え|正解) ?[:：]", re.I
@@ -27,50 +27,31 @@ WARNING_WORDS = re.compile(
 )
 
 
-@dataclass(slots=True)
-class OutlineItem:
-    """A row, as a line of the list."""
-
-    row: Row
-    text: str
-    is_card: bool  # until it is found to be a heading, an option or prose
-    is_alone: bool  # the row holds nothing but this text
-    after_gap: bool = False
-    rank: int = 0  # if it is a heading
-    is_parent: bool = False  # of the items that are indented under it
-
-    @property
-    def name(self) -> str:
-        return self.text[:200].strip(DECORATION)[:100]
-
-    @property
-    def style(self) -> tuple[str, bool]:
-        """The heading's trailing decoration and colon, which headings of the same rank share."""
-        return self.text[-1:] if self.text[-1:] in DECORATION else "", self.text.endswith((":", "："))
-
-    @property
-    def is_in_capitals(self) -> bool:
-        """Whether the name is in capitals, ignoring abbreviations such as NSFW."""
-        return re.sub(r"NSFW|FSK|XXX|R ?18", "", self.name).isupper()
-
-    @property
-    def bullet(self) -> tuple[int, str]:
-        """The item's indent and kind of marker, which the items of one list share."""
-        return self.row.indent, re.sub(r"\d+", "1", re.sub(r"\[.\]|[.):\s]", "", self.row.marker))
-
-
-def apply_structure(source: ParsedFile) -> None:
-    """Leaves only the rows that may be cards in the source, each with its groups and choices."""
+def apply_structure(source: ParsedFile, *, read_credits: bool = True) -> None:
+    """Leaves only the rows that may be cards in the source, each with its groups, choices and credit."""
     rows = []
     for _, run in groupby(source.rows, key=lambda row: (row.place.part, row.groups)):
-        items = [item_from_row(source, row) for row in run]
-        for before, item in pairwise(items):
+        every = [item_from_row(source, row) for row in run]
+        for before, item in pairwise(every):
             item.after_gap = item.row.place.number > before.row.place.number + 1
-        items = collect_options(source, items)
+        items = collect_options(source, credits.set_aside(source, every) if read_credits else every)
         find_parents(items)
         find_headings(items)
         rows += grouped_rows(source, items)
+        if read_credits:
+            kept = set(items)
+            credits.give_to_cards([item for item in every if item.credit or item in kept])
+            used = {"", *(item.row.source for item in items)}
+            source.left_out += [item.row.place for item in every if item.credit not in used]
+            source.credits += [item.row.place for item in every if item.credit and item.credit in used]
     source.rows = rows
+    titles = labels.common_groups(rows)
+    source.left_out = [place for place in source.left_out if not labels_cards(source.headings.get(place, ""), titles)]
+
+
+def labels_cards(heading: str, titles: set[str]) -> bool:
+    """Whether a heading becomes a tag or makes cards black, and so is not left out."""
+    return column_names.is_adult_group(heading) or (heading not in titles and bool(labels.tag_from_group(heading)))
 
 
 def item_from_row(source: ParsedFile, row: Row) -> OutlineItem:
@@ -337,8 +318,12 @@ def grouped_rows(source: ParsedFile, items: Sequence[OutlineItem]) -> list[Row]:
         parents = [parent for parent in parents[:20] if parent.row.indent < item.row.indent]
         if item.is_card:
             # A black card's text must not become a group's name, since not everyone may see it.
-            groups = ("18+" if above.is_card else above.name for above in (*headings, *parents))
+            named = (
+                above for above in (*headings, *parents) if not above.credit or column_names.has_adult_mark(above.text)
+            )
+            groups = ("18+" if above.is_card or above.credit else above.name for above in named)
             item.row.groups += tuple(filter(None, groups))
+            source.headings |= {above.row.place: above.name for above in (*headings, *parents) if not above.is_card}
             rows.append(item.row)
         else:
             source.left_out.append(item.row.place)

@@ -4,8 +4,9 @@ import re
 from itertools import islice
 from pathlib import PurePosixPath
 
-from decks.formats import non_cards, outline
-from decks.formats.assemble import ANSI_COLOURS, assemble
+from decks.formats import languages, non_cards, outline
+from decks.formats.assemble import assemble
+from decks.formats.card_building import ANSI_COLOURS
 from decks.formats.import_result import Adjustments, ImportResult
 from decks.formats.readers import (
     anki,
@@ -30,6 +31,7 @@ from decks.formats.rows import (
     make_notice,
     truncate,
 )
+from decks.formats.writers.tables import COLUMNS
 from decks.pack import MAX_TITLE, Kind, PackError, gettext_noop
 
 NO_ADJUSTMENTS = Adjustments()
@@ -58,11 +60,14 @@ def read(
     if not source.is_ours:
         anki.remove_marks(source)
     if not source.is_pack:
-        outline.apply_structure(source)
+        outline.apply_structure(source, read_credits=adjustments.layout != "lines")
     if not source.rows and not source.is_pack:
         raise PackError(gettext_noop("There are no questions in this file."), field="file")
     title = truncate(re.sub(r"[-_]+", " ", path.stem), MAX_TITLE) or "Untitled"
-    return assemble(source, title=title[0].upper()[0] + title[1:], kind=kind, adjustments=adjustments)
+    title = title[0].upper()[0] + title[1:]
+    if adjustments.languages and (files := languages.split(source)):
+        return languages.assemble_all(files, title=title, kind=kind, adjustments=adjustments)
+    return assemble(source, title=title, kind=kind, adjustments=adjustments)
 
 
 def read_pack(value: object) -> ImportResult:
@@ -95,6 +100,9 @@ def read_text(text: str, suffix: str, adjustments: Adjustments) -> ParsedFile:
 
 def detect_and_read(text: str, suffix: str, header: bool | None) -> ParsedFile:
     """Runs the first reader that recognises the text. Plain lines are the fallback."""
+    # Our own table needs no guessing, whatever its cards look like.
+    if separator := next((mark for mark in ",\t" if text.startswith(mark.join(COLUMNS))), ""):
+        return delimited.read(text, separator, header)
     if OTHER_DOCUMENTS.match(text[:1000]):
         message = gettext_noop("A PDF, a web page or a formatted document cannot be read. Paste its questions instead.")
         raise PackError(message, field="file")

@@ -35,6 +35,13 @@ class ColumnRole(StrEnum):
     AGE = "age"
     RATING = "rating"
     ID = "id"
+    TAGS = "tags"
+    SOURCE = "source"
+
+
+LABEL_ROLES = frozenset({ColumnRole.TAGS, ColumnRole.SOURCE})
+# Columns that say something about a card, and are no part of what it asks.
+DESCRIPTIVE_ROLES = LABEL_ROLES | {ColumnRole.IGNORED}
 
 
 class CardPart(StrEnum):
@@ -47,6 +54,8 @@ class CardPart(StrEnum):
     EXTENDED_CHOICES = "extended_choices"
     EXTENDED_RANGE = "extended_range"
     ADULT = "adult"
+    TAGS = "tags"
+    SOURCE = "source"
 
 
 class NumericCell(str):
@@ -134,11 +143,15 @@ class Row:
     groups: tuple[str, ...] = ()  # the headings, sheet or lists that it is in, outermost first
     problem: PackError | None = None
     optional: dict[str, Cell] = field(default_factory=dict)  # the card's optional fields, which only a pack has
+    tags: tuple[str, ...] = ()  # those that the file gives to a whole list of cards
+    source: str = ""  # from a credit that covers it
     # Its formatting in a list, for `outline` to work out headings and options.
     marker: str = ""  # its bullet, number or letter
     indent: int = 0
     label: str = ""  # in place of cells, the text of a heading or of prose
     level: int = 0  # of a heading whose markup gives one
+    link: str = ""  # the address of the first link in its markup
+    only_link: bool = False  # it has no words outside links
 
 
 @dataclass(slots=True)
@@ -150,6 +163,8 @@ class ParsedFile:
     details: dict[str, Any] = field(default_factory=dict)  # a `Pack`'s arguments
     notes: list[ImportNotice] = field(default_factory=list)
     left_out: list[Location] = field(default_factory=list)  # titles, prose and the like
+    headings: dict[Location, str] = field(default_factory=dict)  # the names of those that stand over some card
+    credits: list[Location] = field(default_factory=list)  # the credit lines that cover some card
     is_pack: bool = False
     only_side: str = ""  # the side that a pack says it was exported with, if not both
     decimal_mark: str = ""  # the one that this kind of file usually has, if any

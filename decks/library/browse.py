@@ -2,19 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts import adult as adults
 from decks import access
+from decks.caching.results import cached
 from decks.cards import tokenizer
-from decks.library import search
+from decks.covers import Cover
+from decks.library import languages, search
+from decks.library.deck_covers import cover_of
 from decks.models import Deck, FrozenCard
 from decks.models.library import Listing
 
 PAGE_SIZE = 24
+ANY_LANGUAGE = "any"
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,16 @@ class DeckTile:
     text: str = ""
     extended: bool = False
     black: bool = False
+    languages: int = 1
 
     @property
     def cards(self) -> int:
         return self.deck.listing.cards + self.deck.listing.black * adults.is_enabled()
+
+    @property
+    def cover(self) -> Cover:
+        assert self.deck.approved  # a tile is of a listed deck
+        return cover_of(self.deck, self.deck.approved)
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,7 @@ class TilePage:
     tiles: list[DeckTile]
     number: int
     more: bool  # there is no total, since counting would read every match
+    other_languages: bool = False  # whether matching decks in other languages were left out
 
     @property
     def tags(self) -> list[str]:
@@ -41,15 +52,52 @@ class TilePage:
         return [tag for tag, _ in used.most_common(10)]
 
 
-def language_first(language: str, *, kind: str = "", tag: str = "") -> Iterator[QuerySet[Deck]]:
-    """Yield the featured order as two querysets: decks in this language, then the rest.
+def language_first(language: str, *, order: str = "featured", **filters: Any) -> Iterator[QuerySet[Deck]]:
+    """Yield the matching decks as querysets: those in this language, then the rest.
 
     A single query that sorted by language could not use an index.
     """
-    matching = partial(search.match, access.listed_decks(), kind=kind, tag=tag)
     base = tokenizer.base_language(language)
-    yield from matching(language=base).in_order("featured")
-    yield from (part.exclude(listing__language=base) for part in matching().in_order("featured"))
+    yield from search.match(access.listed_decks(), language=base, **filters).in_order(order)
+    rest = search.match(access.listed_decks(), **filters).in_order(order)
+    yield from (part.exclude(listing__language=base) for part in rest)
+
+
+def library_page(
+    own_language: str,
+    *,
+    query: str = "",
+    language: str = "",
+    sort: str = "",
+    number: int = 1,
+    size: int = PAGE_SIZE,
+    adult: bool = False,
+    **filters: Any,
+) -> TilePage:
+    """Return a page of the library for a visitor who reads `own_language`.
+
+    With no `language`, browsing keeps to their own, unless nothing in it matches. A search, or `ANY_LANGUAGE`, goes on
+    to the others.
+    """
+    order, own = sort or ("relevance" if query else "featured"), tokenizer.base_language(own_language)
+    others = False
+    if not (language or query):
+        matching = search.match(access.listed_decks(), adult=adult, **filters).decks
+        if matching.filter(listing__language=own).exists():
+            language = own
+            foreign = matching.filter(Q(listing__language__lt=own) | Q(listing__language__gt=own))
+            groups = languages.listed_groups()
+            shown = {pk for pk, group in groups.items() if own in group}
+            others = not shown.issuperset(foreign.values_list("pk", flat=True)[: len(shown) + 1])
+    only = "" if language == ANY_LANGUAGE else language
+    parts: Iterable[QuerySet[Deck]]
+    if only or sort:
+        parts = search.match(access.listed_decks(), query=query, language=only, adult=adult, **filters).in_order(order)
+    else:
+        parts = language_first(own, order=order, query=query, adult=adult, **filters)
+    # A search shows the language in which it found the words.
+    ids = languages.slice_ids(parts, (number - 1) * size, size + 1, prefer="" if query or only else own)
+    return replace(tiles_for(ids, number=number, size=size, query=query, adult=adult), other_languages=others)
 
 
 def slice_ids(parts: Iterable[QuerySet[Deck]], start: int, length: int) -> list[int]:
@@ -69,6 +117,11 @@ def tile_page(
 ) -> TilePage:
     """Return one page of tiles from ordered querysets of listed decks. After a search, each shows a matching card."""
     ids = slice_ids(parts, (number - 1) * size, size + 1)
+    return tiles_for(ids, number=number, size=size, query=query, adult=adult)
+
+
+def tiles_for(ids: list[int], *, number: int, size: int, query: str, adult: bool) -> TilePage:
+    """Return the page of tiles for these decks. One id more than `size` says that another page follows."""
     rows = Deck.objects.select_related("approved", "listing", "owner").in_bulk(ids[:size])
     # A deck may have left the library between the two queries.
     page = [rows[pk] for pk in ids[:size] if pk in rows and hasattr(rows[pk], "listing")]
@@ -81,6 +134,8 @@ def tile_page(
         make_tile(deck, terms, *card_texts[shown[deck.pk]]) if shown[deck.pk] in card_texts else DeckTile(deck)
         for deck in page
     ]
+    groups = languages.listed_groups()
+    tiles = [replace(tile, languages=len(groups.get(tile.deck.pk, ())) or 1) for tile in tiles]
     return TilePage(tiles, number, more=len(ids) > size)
 
 
@@ -100,5 +155,6 @@ def make_tile(deck: Deck, terms: list[search.QueryTerm], standard: str, extended
     return DeckTile(deck, extended if back > front else standard, extended=back > front, black=black)
 
 
+@cached
 def listed_languages() -> list[str]:
     return list(Listing.objects.order_by("language").values_list("language", flat=True).distinct())

@@ -7,6 +7,7 @@ from django.core.cache import cache
 from django.db.models import Count, Q
 
 from decks import access
+from decks.caching.results import cached
 from decks.models import Card, Deck, FrozenCard, Version
 
 
@@ -15,7 +16,9 @@ class CardCounts(NamedTuple):
     black: int
 
 
+@cached
 def for_version(version: Version) -> CardCounts:
+    # Counting reads every card, so the result is also kept across writes that leave this version alone.
     key = f"counts:{access.version_cache_key(version)}"
     found: CardCounts | None = cache.get(key)
     if found is None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from accounts.storage_faults import skipped_if_disk_is_full
 from decks import access
 from decks.models import Deck
 from decks.models.changes import Change, Feed
@@ -33,7 +34,8 @@ def mark_removed(changes: QuerySet[Change]) -> None:
 def since(number: int) -> tuple[list[Change], bool]:
     """Return the next page of changes after this sequence number, and whether more follow."""
     if Change.objects.filter(number=None).exists():
-        assign_numbers()
+        with skipped_if_disk_is_full():
+            assign_numbers()
     found = list(Change.objects.filter(number__gt=number).order_by("number")[: PAGE_SIZE + 1])
     return found[:PAGE_SIZE], len(found) > PAGE_SIZE
 

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from decks import access
+from decks.caching.results import cached
+from decks.cards.tags import TagFilter
 from decks.models import Version
 from decks.pack import Card
 
@@ -53,13 +55,24 @@ class Draw:
         return int(self.shuffle.place(self.shuffle.showing), 16) % 2 == 0
 
 
-def draw(version: Version, shuffle: Shuffle, *, advance: bool, extended: bool, adult: bool) -> Draw:
-    """Return the current card, or draw the next if `advance` is set or the current one may no longer be shown."""
-    cards = access.version_cards(version, adult=adult).order_by()
+@cached
+def drawable_cards(
+    version: Version, *, extended: bool, adult: bool, tags: TagFilter
+) -> dict[str, tuple[int, bool, bool]]:
+    """Return each card's row id, whether it is black and whether it has two sides, by the card's id."""
+    cards = access.with_tags(access.version_cards(version, adult=adult), tags).order_by()
     if extended:
         cards = cards.exclude(extended="")
-    rows = cards.values_list(*["uid", "black", "extended_key"])
-    pile_of = {uid: f"{black:d}{bool(back):d}" for uid, black, back in rows}
+    rows = cards.values_list(*["uid", "pk", "black", "extended_key"])
+    return {uid: (pk, black, bool(back)) for uid, pk, black, back in rows}
+
+
+def draw(
+    version: Version, shuffle: Shuffle, *, advance: bool, extended: bool, adult: bool, tags: TagFilter | None = None
+) -> Draw:
+    """Return the current card, or draw the next if `advance` is set or the current one may no longer be shown."""
+    cards = drawable_cards(version, extended=extended, adult=adult, tags=tags or TagFilter())
+    pile_of = {uid: f"{black:d}{two_sided:d}" for uid, (_pk, black, two_sided) in cards.items()}
     piles = shuffle.left(pile_of.items())
     left = sum(map(len, piles.values()))
     if advance or shuffle.showing not in pile_of:
@@ -68,5 +81,18 @@ def draw(version: Version, shuffle: Shuffle, *, advance: bool, extended: bool, a
         [pile] = secrets.SystemRandom().choices(list(piles), weights=list(map(len, piles.values())))
         place, uid = min(piles[pile])
         shuffle, left = Shuffle(shuffle.seed, shuffle.bookmarks | {pile: place}, uid), left - 1
-    card = next(iter(access.as_cards(cards.filter(uid=shuffle.showing))), None)
-    return Draw(shuffle, card, left, len(pile_of))
+    pk, black, _two_sided = cards[shuffle.showing]
+    return Draw(shuffle, read_card(pk, black=black), left, len(pile_of))
+
+
+def draw_after(version: Version, shuffle: Shuffle, place: str, *, tags: TagFilter) -> Draw:
+    """Return the card that follows this place in the shuffle. It is never black, so the cards make one pile."""
+    cards = drawable_cards(version, extended=False, adult=False, tags=tags)
+    if not (left := Shuffle(shuffle.seed, {"": place}).left((uid, "") for uid in cards)[""]):
+        return Draw(shuffle, None, 0, len(cards))
+    _place, uid = min(left)
+    return Draw(replace(shuffle, showing=uid), read_card(cards[uid][0], black=False), len(left) - 1, len(cards))
+
+
+def read_card(pk: int, *, black: bool) -> Card | None:
+    return next(iter(access.as_cards(access.cards_by_id({pk: black}))), None)

@@ -16,6 +16,8 @@ from decks.models.library import Listing, Term
 
 # A deck with more cards than this is indexed after the commit, in batches, since a long write blocks every game.
 MAX_CARDS_INDEXED_INLINE = 300
+# Multiplying ids by an odd number scatters them over `PLACES`, and gives no two the same place.
+PLACES, SCATTER = 2**32, 2_654_435_761
 
 
 @transaction.atomic
@@ -37,7 +39,7 @@ def update_listing(deck_id: int) -> None:
         old.delete()
         return
     stamp = access.version_cache_key(version)
-    if old.filter(stamp=stamp, indexed=True).exists():
+    if old.filter(stamp=stamp, indexed=True, place__isnull=False).exists():
         return
     old.delete()
     size = card_counts.count_version(version)
@@ -51,6 +53,7 @@ def update_listing(deck_id: int) -> None:
         black=size.black,
         cover=access.version_cards(version).values_list("pk", flat=True).first(),
         with_black=adult.is_enabled(),
+        place=deck_id * SCATTER % PLACES,
     )
     if sum(size) <= MAX_CARDS_INDEXED_INLINE:
         search_index.write_index(listing, version)
@@ -59,10 +62,14 @@ def update_listing(deck_id: int) -> None:
         transaction.on_commit(partial(search_index.write_index, listing, version), robust=True)
 
 
-def refresh_stale() -> None:
-    """Refresh listings left unfinished by a crash, or indexed without black cards while the site had them off."""
-    stale = Q(listing=None) | Q(listing__indexed=False)
+def refresh_stale(limit: int | None = None) -> None:
+    """Refresh listings that are out of date, or only the first `limit` of them.
+
+    A crash may have left one unfinished, an earlier release may have indexed it, or the site may have had black cards
+    off at the time.
+    """
+    stale = Q(listing=None) | Q(listing__indexed=False) | Q(listing__place=None)
     if adult.is_enabled():
         stale |= Q(listing__with_black=False)
-    for deck in batch_writes.with_pauses(access.listed_decks().filter(stale).only("pk")):
+    for deck in batch_writes.with_pauses(access.listed_decks().filter(stale).only("pk")[:limit]):
         refresh(deck)

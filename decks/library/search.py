@@ -5,7 +5,7 @@ common, the database scans an index that is already in the wanted order, and sto
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -42,10 +42,13 @@ class QueryTerm:
     word: str
     adult: bool
     prefix: bool = False
+    alternatives: tuple[str, ...] = ()  # other terms, any of which will do instead
 
     def condition(self, path: str = "", value: Callable[[bytes], object] = bytes) -> Q:
         word, end = value(self.word.encode()), value(self.word.encode() + b"\xff")
         lookups = {"word__gte": word, "word__lt": end} if self.prefix else {"word": word}
+        if self.alternatives:
+            lookups = {"word__in": [word, *(value(other.encode()) for other in self.alternatives)]}
         if not self.adult:
             lookups["weight__gt"] = 0
         return Q(**{path + lookup: value for lookup, value in lookups.items()})
@@ -81,6 +84,11 @@ def subquery_exists(rows: QuerySet[Any]) -> IsNull:
 
 def normalize_query(query: str) -> str:
     return tokenizer.normalize(pack.tidy(query[:MAX_QUERY_LENGTH]))
+
+
+def query_parts(text: str) -> list[str]:
+    """Split a normalized query into the strings that a text must contain, for a search without the index."""
+    return [*tokenizer.spaced_words(text), *tokenizer.unspaced_runs(text)] or [text]
 
 
 def parse_query(query: str, *, adult: bool) -> list[QueryTerm]:
@@ -125,9 +133,11 @@ def match(
     language: str = "",
     tag: str = "",
     author: str = "",
+    audience: str = "",
     adult: bool = False,
+    also: Sequence[QueryTerm] = (),
 ) -> Matches:
-    """Return the listed decks among these that pass the filters and have every word of the query."""
+    """Return the listed decks among these that pass the filters, and have every word of the query and `also`."""
     adult = adult and adults.is_enabled()
     decks = decks.filter(listing__isnull=False)
     if author:
@@ -140,13 +150,13 @@ def match(
         if len(run) > 2:
             passages = Passage.objects.filter(listing=OuterRef("pk"), text__contains=run)
             decks = decks.filter(subquery_exists(passages if adult else passages.filter(black=False)))
-    filters = {"kind": kind, "language": language, "tag": tag}
+    filters = {"kind": kind, "language": language, "tag": tag, "audience": audience}
     facets = [
         QueryTerm(tokenizer.facet_term(name, value[:MAX_QUERY_LENGTH]), adult)
         for name, value in filters.items()
         if value
     ]
-    return filter_by_terms(decks, wanted + facets)
+    return filter_by_terms(decks, [*wanted, *facets, *also])
 
 
 def find(decks: QuerySet[Deck], **filters: Any) -> QuerySet[Deck]:
@@ -185,24 +195,24 @@ def with_relevance(decks: QuerySet[Deck], wanted: list[QueryTerm]) -> QuerySet[D
 
 
 def find_own(
-    decks: QuerySet[Deck], *, query: str = "", kind: str = "", language: str = "", tag: str = ""
+    decks: QuerySet[Deck], *, query: str = "", kind: str = "", language: str = "", tag: str = "", audience: str = ""
 ) -> QuerySet[Deck]:
     """Search an author's own decks by their working copies' details.
 
     This is done in Python, since the index has no drafts and the quota keeps the decks few.
     """
-    text = normalize_query(query)
-    wanted = [*tokenizer.spaced_words(text), *tokenizer.unspaced_runs(text)] or [text]
+    wanted = query_parts(normalize_query(query))
 
     def matches(deck: Deck) -> bool:
         details = tokenizer.normalize(" ".join([deck.title, deck.description, *deck.tags]))
         return (
             all(word in details for word in wanted)
             and kind in ("", deck.kind)
+            and audience in ("", *deck.audience)
             and language.lower() in ("", deck.language.lower(), tokenizer.base_language(deck.language))
             and (not tag or normalize_query(tag) in map(tokenizer.normalize, deck.tags))
         )
 
-    if query or kind or language or tag:
+    if query or kind or language or tag or audience:
         decks = decks.filter(pk__in=[deck.pk for deck in decks.all() if matches(deck)])
     return with_relevance(decks, [])

@@ -1,6 +1,21 @@
 """The models of decks, their versions, the library, collaboration and moderation."""
 
-from decks.models import changes, collaboration, insights, library, moderation, uploads
+from decks.models import (
+    changes,
+    collaboration,
+    collections,
+    deleted,
+    following,
+    insights,
+    library,
+    moderation,
+    similarity,
+    starter,
+    translations,
+    undo,
+    uploads,
+    write_stamp,
+)
 from decks.models.deck import Card, Deck, Visibility
 from decks.models.version import FrozenCard, Version, VersionCard
 
@@ -13,8 +28,16 @@ __all__ = [
     "Visibility",
     "changes",
     "collaboration",
+    "collections",
+    "deleted",
+    "following",
     "insights",
     "library",
     "moderation",
+    "similarity",
+    "starter",
+    "translations",
+    "undo",
     "uploads",
+    "write_stamp",
 ]

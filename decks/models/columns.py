@@ -1,11 +1,15 @@
 """Abstract models with the columns that a working copy and its versions share."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.utils.text import capfirst
+from django.utils.translation import get_language_info
 from django.utils.translation import gettext_lazy as _
 
 from decks import pack
+from decks.covers import Cover
 from decks.kinds import DECK_KINDS
 from decks.kinds.base import DeckKind
 
@@ -17,6 +21,13 @@ LICENSES = {
     pack.License.BY_SA.value: _("CC BY-SA 4.0"),
     pack.License.BY.value: _("CC BY 4.0"),
     pack.License.CC0.value: _("CC0"),
+}
+AUDIENCES = {
+    pack.Audience.FAMILY.value: _("Family"),
+    pack.Audience.CLASS.value: _("Class"),
+    pack.Audience.WORK.value: _("Work"),
+    pack.Audience.FRIENDS.value: _("Old friends"),
+    pack.Audience.ADULTS.value: _("Adults only"),
 }
 
 
@@ -32,6 +43,8 @@ class Details(models.Model):
     language = models.CharField(_("language"), max_length=30, default="en")
     tags = models.JSONField(_("tags"), default=list, blank=True)
     license = models.CharField(_("licence"), max_length=30, choices=LICENSES, default=pack.License.RESERVED.value)
+    audience = models.JSONField(_("suits"), default=list, db_default=[], blank=True)
+    cover = models.JSONField(_("cover"), null=True, blank=True)  # a `Cover`'s fields, once its author has picked one
 
     class Meta:
         abstract = True
@@ -49,8 +62,18 @@ class Details(models.Model):
             description=self.description,
             tags=tuple(self.tags),
             license=pack.License(self.license),
+            audience=tuple(self.audience),
+            cover=Cover(**self.cover) if self.cover else None,
             **rest,
         )
+
+
+def language_name(code: str) -> str:
+    """Return a language's name for itself, or its code where Django knows none: a deck may be in any language."""
+    try:
+        return str(capfirst(get_language_info({"zh": "zh-hans"}.get(code, code).lower())["name_local"]))
+    except KeyError:
+        return code
 
 
 def detail_columns(source: pack.Pack) -> dict[str, Any]:
@@ -61,6 +84,8 @@ def detail_columns(source: pack.Pack) -> dict[str, Any]:
         "language": source.language,
         "tags": list(source.tags),
         "license": source.license.value,
+        "audience": [each.value for each in source.audience],
+        "cover": asdict(source.cover) if source.cover else None,
     }
 
 
@@ -77,6 +102,8 @@ class Sides(models.Model):
     extended_choices = models.JSONField(null=True, blank=True)
     extended_range = models.JSONField(null=True, blank=True)
     extended_key = models.CharField(max_length=24, blank=True)
+    tags = models.JSONField(default=list, db_default=[], blank=True)
+    source = models.CharField(max_length=pack.MAX_SOURCE, default="", db_default="", blank=True)
 
     class Meta:
         abstract = True

@@ -18,6 +18,8 @@ class Listing(models.Model):
     cover = models.BigIntegerField(null=True)  # a FrozenCard, to be read through `access`
     indexed = models.BooleanField(default=False)  # whether every term is written
     with_black = models.BooleanField()  # whether the site offered black cards at the time
+    # Its place in a fixed, scattered order of all listings. None: it was indexed without its cards' positions.
+    place = models.BigIntegerField(null=True, db_index=True)
 
     class Meta:
         indexes = [models.Index(fields=["listed_at", "deck"])]
@@ -33,6 +35,9 @@ class Term(models.Model):
     word = models.BinaryField()  # bytes sort alike in every database and locale, so a prefix is a range
     weight = models.PositiveSmallIntegerField()  # 0: only black cards have it
     card = models.BigIntegerField(null=True)  # the first FrozenCard that has it
+    # The positions in the version of all the cards that have it, packed by `decks.library.search_index`.
+    positions = models.BinaryField(default=b"", db_default=b"")
+    black_positions = models.BinaryField(default=b"", db_default=b"")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["listing", "word"], name="one_term_per_word")]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from decks.models.collections import DeckCollection
 from decks.models.columns import Sides
 from decks.models.deck import Deck
 from decks.models.version import FrozenCard, Version
@@ -28,6 +29,7 @@ class Case(models.Model):
         CARD = "card", _("Card")
         AUTHOR = "author", _("Author")
         ROOM = "room", _("Room")
+        COLLECTION = "list", _("Collection")
 
     kind = models.CharField(max_length=6, choices=Kind)
     subject = models.CharField(max_length=100, unique=True)  # the same for two reports of one thing
@@ -35,6 +37,8 @@ class Case(models.Model):
     version = models.ForeignKey(Version, models.SET_NULL, null=True, blank=True, related_name="+")
     card = models.ForeignKey(CitedCard, models.PROTECT, null=True, blank=True, related_name="+")
     person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")  # an author or a host
+    collection = models.ForeignKey(DeckCollection, models.SET_NULL, null=True, blank=True, related_name="cases")
+    collection_text = models.TextField(blank=True, db_default="", default="")  # its title and description, as reported
     room_code = models.CharField(max_length=20, blank=True)
     waiting_since = models.DateTimeField(null=True, blank=True, db_index=True)  # none: every report is answered
     turn = models.PositiveIntegerField(default=0)  # rises with each decision, to detect one made from a stale page
@@ -52,9 +56,18 @@ class Case(models.Model):
             return gettext("Room %(code)s") % {"code": self.room_code}
         if self.kind == self.Kind.AUTHOR:
             return f"@{self.person.username}" if self.person else gettext("A deleted account")
+        if self.kind == self.Kind.COLLECTION:
+            return self.collection_text.partition("\n")[0] or gettext("A deleted collection")
         if self.kind == self.Kind.DECK:
             return self.version.title if self.version else gettext("A deleted deck")
+        if self.is_about_written_card:
+            return gettext("A card that a player wrote")
         return gettext("A card in “%(title)s”") % {"title": self.version.title} if self.version else gettext("A card")
+
+    @property
+    def is_about_written_card(self) -> bool:
+        """Whether it is about a card that was written in a lobby, which has no deck and no known author."""
+        return self.subject.startswith("written:")
 
     @property
     def answerable(self) -> User | None:
@@ -69,6 +82,7 @@ class Action(models.TextChoices):
     BLACKEN = "blacken", _("Marked black")
     CARD_DOWN = "card_down", _("Card taken down")
     DECK_DOWN = "deck_down", _("Deck taken down")
+    COLLECTION_DOWN = "list_down", _("Collection taken down")
     CLOSE_ROOM = "close_room", _("Room closed")
     SUSPEND = "suspend", _("Account suspended")
     # These three answer a decision, so they are found in the log alone.

@@ -12,15 +12,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from accounts import suspension
-from accounts.models import User
-from accounts.notices import notify
+from accounts.models import NoticeKind, User
+from accounts.models.notice import SiteOnly
+from accounts.notices import tell
+from decks import signals
 from decks.core import quotas
 from decks.core.notifications import notify_authors
 from decks.errors import Refused
 from decks.library import listing
 from decks.models import Deck, Visibility
+from decks.models.collections import DeckCollection
 from decks.models.moderation import Act, Action, Appeal, CardRuling, Case, Decision
-from decks.moderation import audit, permissions, personal_data, reporting, review, rulings
+from decks.moderation import audit, collection_review, permissions, personal_data, reporting, review, rulings
 from decks.moderation.notifications import MARKED_BLACK_MESSAGE
 
 CARD_DOWN_MESSAGE = gettext_noop("A moderator has taken down a card in “%(title)s”. See why.")
@@ -45,7 +48,7 @@ def decide_case(case: Case, action: Action, *, by: User, reason: str, **about: A
     else:
         message = gettext_noop("A moderator has acted on your report. Thank you.")
     for reporter in User.objects.filter(pk__in=decision.reports.values("reporter")).exclude(pk=by.pk):
-        notify(user=reporter, message=message)
+        tell(user=reporter, kind=NoticeKind.DECISION, message=message)
     if action == Action.DISMISS and not (case.deck or case.person):
         personal_data.erase_cited_cards()
     case.refresh_from_db()
@@ -95,6 +98,7 @@ def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) ->
     deck = Deck.objects.get(pk=case.deck.pk)
     listing.refresh(deck)
     notify_authors(deck, gettext_noop("A moderator has taken down “%(title)s”. See why."))
+    signals.deck_removed.send(None, deck=deck)
     if copies:
         keys = rulings.original_keys(deck)
         rulings.impose(
@@ -104,13 +108,38 @@ def take_down_deck(*, case: Case, by: User, reason: str, copies: bool = True) ->
 
 
 @transaction.atomic
+def take_down_collection(*, case: Case, by: User, reason: str) -> Decision:
+    """Hide the collection from all but its owner. Its decks stay as they are."""
+    if case.collection is None:
+        raise Refused(_("This collection has been deleted."))
+    decision = decide_case(case, Action.COLLECTION_DOWN, by=by, reason=reason)
+    if not DeckCollection.objects.filter(pk=case.collection.pk, taken_down=False).update(taken_down=True):
+        raise Refused(_("This is already taken down."))
+    message = gettext_noop("A moderator has taken down your collection “%(title)s”: %(reason)s")
+    collection_review.notify_owner(case.collection, message, reason=decision.reason)
+    return decision
+
+
+def restore_collection(decision: Decision) -> None:
+    if collection := decision.case and decision.case.collection:
+        DeckCollection.objects.filter(pk=collection.pk).update(taken_down=False)
+        collection_review.notify_owner(collection, gettext_noop("A moderator has undone a decision about “%(title)s”."))
+
+
+@transaction.atomic
 def close_room(*, case: Case, by: User, reason: str) -> Decision:
     if not reporting.room_is_open(case):
         raise Refused(_("This room has already closed."))
     decision = decide_case(case, Action.CLOSE_ROOM, by=by, reason=reason)
     if case.person:
         message = gettext_noop("A moderator has closed your room %(code)s: %(reason)s")
-        notify(user=case.person, message=message, code=case.room_code, reason=decision.reason)
+        tell(
+            user=case.person,
+            kind=NoticeKind.DECISION,
+            message=message,
+            code=case.room_code,
+            reason=SiteOnly(decision.reason),
+        )
     # A room is written on another database connection, which would wait for this transaction.
     transaction.on_commit(partial(reporting.room_provider().close, case.room_code))
     return decision
@@ -136,7 +165,7 @@ def suspend(*, case: Case, by: User, reason: str, person: User | None = None) ->
     public = lock_decks(person)
     if not User.objects.get(pk=person.pk).is_active:
         raise Refused(_("This account is already suspended."))
-    notify(user=person, message=suspension.NOTICE, reason=decision.reason)
+    tell(user=person, kind=NoticeKind.ACCOUNT, message=suspension.NOTICE, reason=SiteOnly(decision.reason))
     suspension.suspend(user=person)
     rulings.propagate(public)
     return decision
@@ -159,6 +188,8 @@ def undo(*, decision: Decision, by: User, reason: str, appealed: bool = False) -
         reopen_case(decision)
     elif decision.action == Action.SUSPEND:
         reinstate(decision.person, reason)
+    elif decision.action == Action.COLLECTION_DOWN:
+        restore_collection(decision)
     else:
         undo_content_decision(decision)
 
@@ -197,7 +228,7 @@ def reinstate(person: User | None, reason: str = "") -> None:
         message = gettext_noop("Your account is no longer suspended.")
         if reason:
             message = gettext_noop("Your account is no longer suspended: %(reason)s")
-        notify(user=person, message=message, reason=reason)
+        tell(user=person, kind=NoticeKind.ACCOUNT, message=message, reason=SiteOnly(reason))
 
 
 def undo_content_decision(decision: Decision) -> None:
@@ -211,7 +242,9 @@ def undo_content_decision(decision: Decision) -> None:
     if decision.action == Action.APPROVE:
         rulings.propagate(decks, gettext_noop("A moderator has taken back an approval of “%(title)s”. See why."))
     else:
-        rulings.propagate(decks, gettext_noop("A moderator has undone a decision about “%(title)s”."))
+        granted = {appeal.deck for appeal in decision.appeals.filter(state=Appeal.State.GRANTED)}
+        rulings.propagate(granted, gettext_noop("Your appeal about “%(title)s” was granted."))
+        rulings.propagate(decks - granted, gettext_noop("A moderator has undone a decision about “%(title)s”."))
 
 
 @transaction.atomic

@@ -10,6 +10,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from decks import access, pack
 from decks.models import Card, Deck, FrozenCard, Visibility
 from decks.models.moderation import Action, Appeal, AuditEntry, CardRuling, Decision, Review
+from decks.models.translations import TranslatedCard, TranslatedSide
 from decks.moderation import content_flags, permissions, rulings
 
 MAX_SHOWN = 20
@@ -31,6 +32,7 @@ class ActiveDecision:
     cards: tuple[Card, ...] = ()
     keys: frozenset[str] = frozenset()  # the keys of the sides at fault
     more: int = 0
+    translated: bool = False  # the ruling is on the original of some of these cards
 
 
 @dataclass(frozen=True)
@@ -43,13 +45,33 @@ class PastDecision:
     still_held: bool  # it was undone, but another decision applies to the same thing
 
 
+def key_is_in(cards: QuerySet[Any]) -> Q:
+    """Match the rows, such as rulings, whose `key` is that of a side of these cards."""
+    return Q(key__in=cards.values("standard_key")) | Q(key__in=cards.values("extended_key"))
+
+
+def ruling_reaches(deck: Deck, cards: QuerySet[Any]) -> Q:
+    """Match the rulings on a side of these cards of the deck, or of the originals that they translate."""
+    by_id = TranslatedCard.objects.filter(deck=deck, uid__in=cards.values("uid"))
+    by_key = TranslatedSide.objects.filter(key_is_in(cards), deck=deck)
+    return key_is_in(cards) | key_is_in(by_id) | Q(key__in=by_key.values("original_key"))
+
+
+def is_ruled_by(decision: Decision) -> Q:
+    """Match the cards that the decision ruled on, and their translations."""
+    keys = decision.rulings.values("key")
+    return access.has_side_key(keys) | access.translates_key(keys)
+
+
+def is_under_a_ruling() -> Q:
+    return access.has_any_ruling() | access.translates_key(CardRuling.objects.filter(lifted_at=None).values("key"))
+
+
 def rulings_on(deck: Deck) -> QuerySet[CardRuling]:
     """Return the rulings in force on the deck's working copy, newest version or approved version."""
     shown = FrozenCard.objects.filter(places__version__in=[pk for pk in (deck.latest_id, deck.approved_id) if pk])
-    in_deck = Q()
-    for cards in (Card.objects.filter(deck=deck, deleted_at=None), shown):
-        in_deck |= Q(key__in=cards.values("standard_key")) | Q(key__in=cards.values("extended_key"))
-    return CardRuling.objects.filter(in_deck, lifted_at=None)
+    working = Card.objects.filter(deck=deck, deleted_at=None)
+    return CardRuling.objects.filter(ruling_reaches(deck, working) | ruling_reaches(deck, shown), lifted_at=None)
 
 
 def decisions_against(deck: Deck) -> QuerySet[Decision]:
@@ -61,8 +83,10 @@ def decisions_against(deck: Deck) -> QuerySet[Decision]:
 
 def decisions_about(deck: Deck) -> QuerySet[Decision]:
     """Return every decision that the deck's authors may read about, whether or not it is in force."""
-    published = FrozenCard.objects.filter(deck=deck)
-    in_deck = Q(key__in=published.values("standard_key")) | Q(key__in=published.values("extended_key"))
+    # Authors are told of a ruling on an original even before they have published its translation.
+    in_deck = key_is_in(TranslatedCard.objects.filter(deck=deck))
+    in_deck |= Q(key__in=TranslatedSide.objects.filter(deck=deck).values("original_key"))
+    in_deck |= key_is_in(FrozenCard.objects.filter(deck=deck))
     ruled = CardRuling.objects.filter(in_deck).exclude(lifted_at__lt=deck.created_at)
     own = Q(deck=deck) & ~Q(action__in=[Action.DISMISS, Action.SUSPEND])
     found = Decision.objects.filter(
@@ -139,13 +163,13 @@ class DeckStatus:
     def finding(self, decision: Decision, appeal: Appeal | None) -> ActiveDecision:
         if decision.action == Action.DECK_DOWN and decision.deck_id == self.deck.pk:
             return ActiveDecision(decision, appeal, whole=True)
-        ruled = access.working_cards(self.deck, adult=self.adult).filter(
-            access.has_side_key(decision.rulings.values("key"))
-        )
+        ruled = access.working_cards(self.deck, adult=self.adult).filter(is_ruled_by(decision))
         cards = tuple(ruled[:MAX_SHOWN])
         at_fault = decision.rulings.filter(key__in=[key for card in cards for key in rulings.side_keys(card)])
         keys = frozenset(at_fault.values_list("key", flat=True))
-        return ActiveDecision(decision, appeal, cards=cards, keys=keys, more=ruled.count() - len(cards))
+        translated = any(keys.isdisjoint(rulings.side_keys(card)) for card in cards)
+        more = ruled.count() - len(cards)
+        return ActiveDecision(decision, appeal, cards=cards, keys=keys, more=more, translated=translated)
 
     @cached_property
     def notes(self) -> list[tuple[Any, str]]:
@@ -159,9 +183,7 @@ class DeckStatus:
     def hidden_count(self) -> int:
         """How many of the cards with a ruling or a note are black, for the switch that shows them."""
         noted = Q(uid__in=self.review.notes if self.review else [])
-        return (
-            access.working_cards(self.deck, adult=True).filter(access.has_any_ruling() | noted, Q(black=True)).count()
-        )
+        return access.working_cards(self.deck, adult=True).filter(is_under_a_ruling() | noted, Q(black=True)).count()
 
     @cached_property
     def past(self) -> list[PastDecision]:
@@ -180,8 +202,8 @@ class DeckStatus:
     def still_held(self, decision: Decision) -> bool:
         if not (decision.undone_at and self.has_rulings) or decision.action in (Action.APPROVE, Action.REJECT):
             return False
-        cards = Card.objects.filter(deck=self.deck).kept().filter(access.has_side_key(decision.rulings.values("key")))
-        return self.deck.taken_down or cards.filter(access.has_any_ruling()).exists()
+        cards = Card.objects.filter(deck=self.deck).kept().filter(is_ruled_by(decision))
+        return self.deck.taken_down or cards.filter(is_under_a_ruling()).exists()
 
     @cached_property
     def detail_hints(self) -> tuple[content_flags.ContentFlag, ...]:

@@ -4,8 +4,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
-from accounts.models import Notice, User
-from accounts.notices import notify
+from accounts.models import Notice, NoticeKind, User
+from accounts.notices import tell
 from decks.moderation import permissions
 
 QUEUE_MESSAGE = gettext_noop("Something is waiting for a moderator.")
@@ -16,7 +16,7 @@ def notify_moderators() -> None:
     """Notify each moderator who has no unread queue notice, so that a busy day sends one email."""
     unread = Notice.objects.filter(message=QUEUE_MESSAGE, read_at=None).values("user")
     for user in permissions.moderators().exclude(pk__in=unread):
-        notify(user=user, message=QUEUE_MESSAGE, url=reverse("decks:queue"))
+        tell(user=user, kind=NoticeKind.QUEUE, message=QUEUE_MESSAGE, url=reverse("decks:queue"))
 
 
 def clear_queue_notice(moderator: User) -> None:

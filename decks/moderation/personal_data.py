@@ -32,6 +32,7 @@ def forget(user: User) -> None:
     reports.filter(answer__isnull=False).update(text="")
     reports.update(reporter=None, source="")
     Appeal.objects.filter(Q(by=user), ~Q(state=Appeal.State.WAITING)).update(text="")
+    Case.objects.filter(person=user, kind=Case.Kind.COLLECTION).update(collection_text="")
     erase_cited_cards(Q(deck__owner=user) | Q(deck=None, person=user))
 
 

@@ -12,9 +12,11 @@ from django.utils import timezone
 
 from accounts.adult import sees_black
 from accounts.models import User
-from decks import access
+from decks import access, pack
+from decks.library import collections
 from decks.models import Card, Deck, FrozenCard, Version
-from decks.models.moderation import CardRuling, Case
+from decks.models.columns import card_columns
+from decks.models.moderation import CardRuling, Case, CitedCard
 from decks.moderation import rulings
 from decks.moderation.notifications import notify_moderators
 from decks.pack import tidy
@@ -28,11 +30,12 @@ class ReportTarget:
     subject: str
     deck: Deck | None = None
     version: Version | None = None
-    card: Card | FrozenCard | None = None
+    card: Card | FrozenCard | CitedCard | None = None  # an unsaved `CitedCard` for one that is in no deck
     side_key: str = ""
     person: User | None = None
     room_code: str = ""
     room: dict[str, Any] | None = None
+    collection: collections.ShownCollection | None = None
 
 
 class RoomDescription(TypedDict):
@@ -44,8 +47,10 @@ class RoomDescription(TypedDict):
     players: list[str]
     accounts: list[str]
     chat: list[dict[str, str]]
+    struck: list[dict[str, str]]  # by its host, in the same form as the chat
     decks: list[int]
     dealt_from: dict[str, int]  # deck ids, by side key
+    written: dict[str, str]  # the texts of the cards that players wrote, by side key
 
 
 class RoomProvider(Protocol):
@@ -94,13 +99,26 @@ def author_target(username: str) -> ReportTarget:
     return ReportTarget(Case.Kind.AUTHOR, f"author:{person.pk}", person=person)
 
 
+def collection_target(request: HttpRequest, collection_id: str) -> ReportTarget:
+    collection = collections.readable_collection(request.user, collection_id)
+    shown = collections.as_shown(request.user, collection)
+    return ReportTarget(Case.Kind.COLLECTION, f"collection:{collection.pk}", person=collection.owner, collection=shown)
+
+
 def target_in_room(request: HttpRequest, code: str, *, side_key: str = "") -> ReportTarget:
     if not (room := room_provider().describe(request, code)):
         raise Http404
     if not side_key:
         host = User.objects.filter(username=room["host"]).first()
         snapshot = {"players": room["players"], "accounts": room["accounts"], "chat": room["chat"]}
+        if room["struck"]:
+            snapshot["struck"] = room["struck"]
         return ReportTarget(Case.Kind.ROOM, f"room:{room['id']}", person=host, room_code=room["code"], room=snapshot)
+    if text := room["written"].get(side_key):
+        written = CitedCard(**card_columns(pack.Card(pack.Side(text))))
+        return ReportTarget(
+            Case.Kind.CARD, f"written:{side_key}", card=written, side_key=side_key, room_code=room["code"]
+        )
     # Several of the room's decks may have the wording, and the report is about the one that it was dealt from.
     source_deck = room["dealt_from"].get(side_key)
     wanted = access.has_side_key([side_key]) & Q(deck__in=[source_deck] if source_deck else room["decks"])
@@ -128,6 +146,8 @@ def file_report(
         case.person = target.deck.owner if target.deck else target.person
         case.card = rulings.snapshot_card(target.card) if target.card else None
         case.room_code = target.room_code if target.kind == Case.Kind.ROOM else ""
+        if shown := target.collection:
+            case.collection, case.collection_text = shown.collection, f"{shown.title}\n{shown.description}".strip()
         case.save()
         if not (reporter and reporter.moderates):
             notify_moderators()
@@ -145,6 +165,8 @@ def is_already_hidden(case: Case) -> bool:
     """Return whether the reported thing is already hidden, by a decision on this case or on another."""
     if case.card and rulings.keys_with_ruling(CardRuling.Action.DOWN, rulings.side_keys(case.card)):
         return True
+    if case.kind == Case.Kind.COLLECTION:
+        return not case.collection or case.collection.taken_down or not case.collection.owner.is_active
     if case.kind == Case.Kind.AUTHOR:
         return bool(case.person and not case.person.is_active)
     return Deck.objects.filter(access.TAKEN_DOWN_OR_SUSPENDED, pk=case.deck_id or 0).exists()
@@ -154,6 +176,6 @@ def involved_users(case: Case) -> list[User]:
     """Return the users whom a moderator could suspend over this case, the responsible one first."""
     snapshots = [room for room in case.reports.filter(room__isnull=False).values_list("room", flat=True) if room]
     names = {name for room in snapshots for name in room["accounts"]}
-    names |= {line.get("account", "") for room in snapshots for line in room["chat"]}
+    names |= {line.get("account", "") for room in snapshots for line in (*room["chat"], *room.get("struck", ()))}
     first = [case.answerable] if case.answerable else []
     return first + [user for user in User.objects.filter(username__in=names).order_by("username") if user not in first]

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_noop, ngettext
 from accounts import adult as adults
 from accounts.models import User
 from decks import access
+from decks.core import source_notices, translation_notices
 from decks.core.notifications import notify_authors
 from decks.errors import Refused
 from decks.library import listing
@@ -79,6 +80,8 @@ def mark_approved(deck: Deck, version: Version) -> None:
     deck.approved = version
     deck.save(update_fields=["approved"])
     listing.refresh(deck)
+    translation_notices.version_approved(deck)
+    source_notices.source_changed(deck)
 
 
 def claim(review: Review, state: Review.State) -> Deck:

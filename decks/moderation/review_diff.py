@@ -22,6 +22,10 @@ class ChangedCard:
     hints: tuple[content_flags.ContentFlag, ...]
 
     @property
+    def change(self) -> diffs.CardChange:
+        return diffs.CardChange(self.before, self.card, self.card)
+
+    @property
     def sides(self) -> list[dict[str, Any]]:
         before = self.before.sides if self.before else ()
         return [
@@ -31,6 +35,14 @@ class ChangedCard:
             }
             for at, side in enumerate(self.card.sides)
         ]
+
+
+@dataclass(frozen=True)
+class ChangedLabel:
+    """A change of a tag or a source, made to cards that are otherwise as they were approved."""
+
+    change: diffs.LabelChange
+    hints: tuple[content_flags.ContentFlag, ...]
 
 
 def side_as_text(side: Side) -> str:
@@ -71,7 +83,30 @@ def changed_cards(item: Review, *, adult: bool) -> list[ChangedCard]:
         ChangedCard(card, earlier.get(card.id), row.down, content_flags.for_card(card, language=item.version.language))
         for row, card in zip(rows, cards, strict=True)
     ]
-    return sorted(found, key=lambda line: not line.hints)
+    # A link in a source is often on hundreds of cards, and must not bury the flags on their questions.
+    return sorted(found, key=lambda line: (not line.hints, not has_own_flag(line, item.version.language)))
+
+
+def has_own_flag(line: ChangedCard, language: str) -> bool:
+    """Whether any of the card's flags is for something other than its source."""
+    source_flags = content_flags.for_texts([line.card.source], language=language) if line.hints else ()
+    return any(flag not in source_flags for flag in line.hints)
+
+
+def review_rows(lines: list[ChangedCard], *, language: str) -> list[ChangedLabel | ChangedCard]:
+    """Return what the reviewer reads: each change of a tag or a source once, and then the other changed cards."""
+    relabelled: list[ChangedCard] = []
+    others: list[ChangedCard] = []
+    for line in lines:
+        (relabelled if line.change.is_only_labels else others).append(line)
+    labels = [
+        ChangedLabel(
+            change,
+            content_flags.for_texts([change.new], language=language, black=all(card.adult for card in change.cards)),
+        )
+        for change in diffs.group_label_changes(line.change for line in relabelled)
+    ]
+    return [*sorted(labels, key=lambda label: not label.hints), *others]
 
 
 def removed_count(item: Review) -> int:

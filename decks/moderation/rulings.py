@@ -16,6 +16,7 @@ from decks.models import Deck, FrozenCard
 from decks.models.columns import Sides, card_columns
 from decks.models.library import Listing
 from decks.models.moderation import CardRuling, CitedCard, Decision
+from decks.models.translations import TranslatedCard, TranslatedSide
 
 MAX_DECKS_REFRESHED_INLINE = 3
 
@@ -29,16 +30,23 @@ def snapshot_card(card: Sides) -> CitedCard:
 
 
 def decks_containing(keys: Any) -> QuerySet[Deck]:
-    """Return the decks that have one of these side keys in any version."""
-    return Deck.objects.filter(pk__in=FrozenCard.objects.filter(access.has_side_key(keys)).values("deck"))
+    """Return the decks that have one of these side keys in any version, or translate one."""
+    having = FrozenCard.objects.filter(access.has_side_key(keys)).values("deck")
+    return Deck.objects.filter(Q(pk__in=having) | translates_any(keys))
+
+
+def translates_any(keys: Any) -> Q:
+    by_id = TranslatedCard.objects.filter(access.has_side_key(keys))
+    by_key = TranslatedSide.objects.filter(original_key__in=keys)
+    return Q(pk__in=by_id.values("deck")) | Q(pk__in=by_key.values("deck"))
 
 
 def affected_decks(decision: Decision) -> QuerySet[Deck]:
-    """Return the decks whose newest or approved version has a wording that the decision ruled on."""
+    """Return the decks whose newest or approved version has a wording that the decision ruled on, or translates one."""
     keys = decision.rulings.values("key")
     cards = FrozenCard.objects.filter(access.has_side_key(keys))
     shown = cards.filter(places__version=OuterRef("latest")), cards.filter(places__version=OuterRef("approved"))
-    return decks_containing(keys).filter(Exists(shown[0]) | Exists(shown[1]))
+    return decks_containing(keys).filter(Exists(shown[0]) | Exists(shown[1]) | translates_any(keys))
 
 
 def keys_with_ruling(action: CardRuling.Action, keys: Iterable[str]) -> set[str]:

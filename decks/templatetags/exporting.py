@@ -3,6 +3,7 @@
 import shlex
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -15,4 +16,5 @@ register = template.Library()
 @register.simple_tag
 def curl_command(request: HttpRequest, deck: Deck, *, open_to_all: bool) -> str:
     address = shlex.quote(public_url(request, reverse("api:export.json", args=[deck.slug])))
-    return f"curl {address}" if open_to_all else f'curl -H "Authorization: Bearer $TOKEN" {address}'
+    needs_token = settings.PARLOUR_MEMBERS_ONLY or not open_to_all
+    return f'curl -H "Authorization: Bearer $TOKEN" {address}' if needs_token else f"curl {address}"

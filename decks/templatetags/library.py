@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from django import template
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
-from django.utils.text import capfirst
-from django.utils.translation import get_language_info, pgettext
+from django.utils.translation import pgettext
+
+from decks.models.columns import language_name
 
 register = template.Library()
 
@@ -27,8 +28,4 @@ def join_names(names: Iterable[str]) -> SafeString:
 
 @register.filter
 def language_label(code: str) -> str:
-    """A language's name for itself, or its code where Django knows none: a deck may be in any language."""
-    try:
-        return str(capfirst(get_language_info({"zh": "zh-hans"}.get(code, code).lower())["name_local"]))
-    except KeyError:
-        return code
+    return language_name(code)

@@ -1,32 +1,13 @@
 """Recording what an author last downloaded of a deck, so that importing that file back undoes no later edit."""
 
-import zlib
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import NamedTuple
 
 from accounts.models import User
+from decks.cards.merging import checksum
 from decks.models import Deck
 from decks.models.columns import Sides
 from decks.models.uploads import Download
-from decks.pack import Card, Side
-
-
-class Checksum(NamedTuple):
-    """Checksums of the parts of a card that are merged separately."""
-
-    standard: int
-    extended: int  # 0 for a card without that side
-    adult: bool
-    optional: int = 0  # all the optional fields together; 0 if they are empty
-
-
-def checksum(card: Card) -> Checksum:
-    def of(side: Side | None) -> int:
-        return zlib.crc32(repr((side.text, side.choices, side.range)).encode()) if side else 0
-
-    optional = zlib.crc32(repr(sorted(card.optional.items())).encode()) if card.optional else 0
-    return Checksum(of(card.standard), of(card.extended), card.adult, optional)
+from decks.pack import Card
 
 
 def last_download(deck: Deck, user: User) -> Download:
@@ -41,25 +22,14 @@ def record_download(*, deck: Deck, user: User, etag: str, side: str, rows: Itera
         Download.objects.update_or_create(deck=deck, user=user, defaults={"etag": etag, "side": side, "cards": cards})
 
 
+def record_sheet(*, deck: Deck, user: User, cards: Iterable[Card]) -> None:
+    """Records a download of a translation's two-language sheet, replacing the last download."""
+    columns = {"etag": "", "side": "both", "cards": {card.id: checksum(card) for card in cards}}
+    Download.objects.update_or_create(deck=deck, user=user, defaults=columns)
+
+
 def record_import(*, deck: Deck, user: User, cards: Iterable[Card]) -> None:
     """Updates the download record to the imported cards, since the author may edit and import the same file again."""
     download = last_download(deck, user)
     if seen := {card.id: checksum(card) for card in cards if card.id in download.cards}:
         Download.objects.filter(pk=download.pk).update(etag="", cards=download.cards | seen)
-
-
-def merge_card(*, downloaded: Checksum, stored: Card, sent: Card) -> Card:
-    """A three-way merge that takes the parts edited in the file, and keeps the deck's other parts."""
-    now = checksum(sent)
-    return replace(
-        stored if now.optional == downloaded.optional else sent,
-        standard=(stored if now.standard == downloaded.standard else sent).standard,
-        extended=(stored if now.extended == downloaded.extended else sent).extended,
-        adult=(stored if now.adult == downloaded.adult else sent).adult,
-        id=stored.id,
-    )
-
-
-def has_conflict(*, downloaded: Checksum, stored: Card, sent: Card) -> bool:
-    """Whether some part was edited both in the deck and in the file, and differently."""
-    return any(len(set(part)) == 3 for part in zip(downloaded, checksum(stored), checksum(sent), strict=True))

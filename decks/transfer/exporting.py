@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 
 from accounts import adult as adults
 from decks import access
-from decks.core import connections, licensing, subprocesses
+from decks.cards.tags import TagFilter
+from decks.core import batch_writes, connections, licensing, subprocesses
 from decks.errors import Refused
 from decks.formats import writers
 from decks.formats.writers import pack_json, pdf
@@ -44,6 +45,7 @@ class ExportSelection:
     side: SideChoice = "both"
     adult: AdultChoice = "exclude"
     ids: tuple[str, ...] = ()  # empty for all cards
+    tags: TagFilter = field(default_factory=TagFilter)
 
     def rows(self, version: Version | Deck) -> QuerySet[Any]:
         adult = self.adult != "exclude"
@@ -56,6 +58,7 @@ class ExportSelection:
             rows = rows.filter(Q(black=True))
         if self.side == "extended":
             rows = rows.exclude(extended="")
+        rows = access.with_tags(rows, self.tags)
         return rows.filter(uid__in=self.ids) if self.ids else rows
 
     def cut(self, card: Card) -> Card:
@@ -140,7 +143,7 @@ class Export:
             return ExportFile(
                 pack_json.write_values(self.pack(), self.selection.values(rows), omitted_adult=omitted, side=side)
             )
-        cards = access.as_cards(rows)
+        cards = access.as_cards(batch_writes.read_with_pauses(rows))
         if self.format == "pdf":
             return self.typeset(cards)
         pack = self.pack(tuple(map(self.selection.cut, cards)))
@@ -164,8 +167,11 @@ class Export:
         return subprocesses.run(pdf.preview, job)
 
     def omitted(self) -> int:
-        """How many black cards the selection would have if it included them."""
-        return replace(self.selection, adult="only").rows(self.version).count()
+        """How many black cards the selection would have if it included them.
+
+        It ignores the tag filter, or else the count would tell which tags the black cards carry.
+        """
+        return replace(self.selection, adult="only", tags=TagFilter()).rows(self.version).count()
 
     def withheld(self) -> int:
         """How many cards cannot be exported at all, because they are taken down or the site has black cards off."""

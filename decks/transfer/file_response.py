@@ -6,7 +6,9 @@ from django.utils.http import content_disposition_header
 
 from accounts import ratelimit
 from accounts.request_types import Visitor
+from accounts.storage_faults import skipped_if_disk_is_full
 from decks import access
+from decks.caching.results import cached
 from decks.formats import writers
 from decks.transfer import download_records, file_cache
 from decks.transfer.exporting import Export
@@ -14,6 +16,8 @@ from decks.transfer.file_cache import ExportFile
 
 # The formats that keep card ids, so that an edited file can be merged back into its deck.
 EDITABLE_FORMATS = ("json", "csv", "tsv", "xlsx")
+
+cached_tag = cached(Export.tag)
 
 
 class TooManyPrints(Exception):
@@ -37,7 +41,7 @@ def serve_export(request: HttpRequest, export: Export, *, attachment: bool) -> H
             raise TooManyPrints(seconds)
         return export.make()
 
-    tag = export.tag()
+    tag = cached_tag(export)
     response = get_conditional_response(request, etag=f'"{tag}"')
     if response is None:
         file = file_cache.export_cache.get(tag, make)
@@ -45,7 +49,8 @@ def serve_export(request: HttpRequest, export: Export, *, attachment: bool) -> H
         response["Content-Disposition"] = content_disposition_header(attachment, export.filename) or ""
         if file.missing:
             response["Parlour-Missing-Characters"] = ", ".join(f"U+{ord(c):04X}" for c in file.missing[:100])
-        record_author_download(request.user, export, tag)
+        with skipped_if_disk_is_full():
+            record_author_download(request.user, export, tag)
     response["ETag"] = f'"{tag}"'
     # A takedown must apply at once, so clients revalidate their copy on every use.
     response["Cache-Control"] = "private, no-cache"

@@ -1,16 +1,19 @@
 """Importing a file: reading it, planning what happens to each card, and creating or updating a deck."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext
 
 from accounts import adult as adults
 from accounts.models import User
 from decks import access, publishing
-from decks.core import connections, subprocesses
+from decks.cards import merging
+from decks.core import connections, licensing, subprocesses
 from decks.drafts import authoring
 from decks.formats.import_result import Adjustments, ImportResult
 from decks.formats.reading import NO_ADJUSTMENTS, read
@@ -18,7 +21,6 @@ from decks.formats.rows import MAX_FILE_BYTES, CardPart, ImportNotice, Location,
 from decks.models import Deck, Visibility
 from decks.pack import Card, Kind, Pack, fold
 from decks.transfer import download_records, reimport
-from decks.transfer.download_records import Checksum
 from decks.transfer.exporting import SideChoice
 
 
@@ -38,15 +40,27 @@ def translate_notice(note: ImportNotice) -> str:
 
 
 def create_and_publish(*, owner: User, pack: Pack, visibility: Visibility, note: str = "", **columns: Any) -> Deck:
-    """Creates a deck and publishes its first version. If publishing fails, the deck is deleted again."""
-    deck = authoring.create_deck(owner=owner, pack=pack, **columns)
+    """Creates a deck and publishes its first version. After a failure or a crash, the owner has no new deck."""
+    with staged_deck(owner=owner, pack=pack, note=note, **columns) as deck, transaction.atomic():
+        authoring.reveal_deck(deck=deck, owner=owner, pack=pack)
+        access.check_active(deck)
+        publishing.set_visibility(deck=deck, by=owner, visibility=visibility)
+    deck.refresh_from_db()
+    return deck
+
+
+@contextmanager
+def staged_deck(*, owner: User, pack: Pack, note: str = "", **columns: Any) -> Iterator[Deck]:
+    """Yields a published deck that nobody can see, for the block to reveal. If the block fails, the deck is deleted."""
+    authors = list(dict.fromkeys([owner.username, *pack.authors]))[: licensing.MAX_CREDITS + 1]
+    deck = authoring.stage_deck(owner=owner, pack=pack)
     try:
-        publishing.publish(deck=deck, by=owner, note=note, visibility=visibility)
+        Deck.objects.filter(pk=deck.pk).update(credits=authors, **columns)  # the version names these authors
+        publishing.publish(deck=deck, by=owner, note=note)
+        yield deck
     except BaseException:
         authoring.destroy_deck(deck=deck)
         raise
-    deck.refresh_from_db()
-    return deck
 
 
 class ImportAction(StrEnum):
@@ -82,7 +96,7 @@ class ImportPlanner:
         deleted = access.filter_adult(deck.cards.deleted(), adult=self.sees_black)
         self.deleted = {row.uid: row.as_card() for row in deleted if row.uid in reading.identified}
         self.downloaded = {
-            uid: Checksum(*parts) for uid, parts in download_records.last_download(deck, by).cards.items()
+            uid: merging.Checksum(*parts) for uid, parts in download_records.last_download(deck, by).cards.items()
         }
         self.backs_only = CardPart.STANDARD not in reading.parts
         matched = -1 if self.backs_only else 0
@@ -107,8 +121,8 @@ class ImportPlanner:
             sent = stored  # exports mark cards that a moderator made black, which must not become permanent
         merged, conflict = sent, False
         if downloaded := self.downloaded.get(card.id):
-            merged = download_records.merge_card(downloaded=downloaded, stored=stored, sent=sent)
-            conflict = download_records.has_conflict(downloaded=downloaded, stored=stored, sent=sent)
+            merged = merging.merge_card(base=downloaded, stored=stored, sent=sent)
+            conflict = merging.has_conflict(base=downloaded, stored=stored, sent=sent)
         result = sent if self.revert else merged
         fate = ImportAction.SAME if result == stored else ImportAction.CHANGED
         return ImportStep(result, place, fate, stored, sent, outdated=merged != sent, conflict=conflict)
@@ -118,7 +132,7 @@ class ImportPlanner:
         same_text = self.by_text.get(fold(card.standard.text))
         if deleted := self.deleted.get(card.id):
             card = self.reading.updated(deleted, card)
-        outdated = self.downloaded.get(card.id) == download_records.checksum(card)
+        outdated = self.downloaded.get(card.id) == merging.checksum(card)
         fate = ImportAction.DELETED if outdated and not self.revert else ImportAction.NEW
         return ImportStep(card, place, fate, same_text, card, outdated=outdated)
 
@@ -164,19 +178,36 @@ def removed_rows(*, reading: ImportResult, deck: Deck, steps: Sequence[ImportSte
     return [row.as_card() for row in rows if row.uid in downloaded and row.uid not in present]
 
 
-def merge(*, deck: Deck, steps: Sequence[ImportStep], by: User, delete: Collection[str] = ()) -> tuple[int, int]:
-    """Applies a plan to the working copy, all or nothing. Returns how many cards were added and updated."""
+def merge(
+    *,
+    deck: Deck,
+    steps: Sequence[ImportStep],
+    by: User,
+    delete: Collection[str] = (),
+    in_commit: Callable[[int, int], None] = lambda added, updated: None,
+) -> tuple[int, int]:
+    """Applies a plan to the working copy, all or nothing. Returns how many cards were added and updated.
+
+    `in_commit` is as for `authoring.merge_cards`.
+    """
     cards = {step.card.id: step.card for step in steps if step.fate in (ImportAction.NEW, ImportAction.CHANGED)}
     keep_black = not adults.account_sees_black(by)
-    counts = authoring.merge_cards(deck=deck, cards=list(cards.values()), keep_black=keep_black, delete=delete)
-    download_records.record_import(deck=deck, user=by, cards=(step.sent for step in steps if step.sent))
-    return counts
+
+    def record(added: int, updated: int) -> None:
+        download_records.record_import(deck=deck, user=by, cards=(step.sent for step in steps if step.sent))
+        in_commit(added, updated)
+
+    return authoring.merge_cards(
+        deck=deck, cards=list(cards.values()), keep_black=keep_black, delete=delete, in_commit=record
+    )
 
 
 def fill_missing_parts(*, reading: ImportResult, deck: Deck) -> Pack:
     """A pack to replace the working copy, with the parts that it does not carry taken from the deck's cards."""
+    kept = deck.as_pack()
+    details = {name: getattr(kept, name) for name in ("audience", "cover") if name not in reading.details}
     if reading.is_pack and reading.parts == frozenset(CardPart) and not reading.without_adult:
-        return reading.pack
+        return replace(reading.pack, **details)
     stored = {card.id: card for card in authoring.draft_as_pack(deck).cards}
     cards = {
         card.id: reading.updated(stored[card.id], card) if card.id in stored else card for card in reading.pack.cards
@@ -184,4 +215,4 @@ def fill_missing_parts(*, reading: ImportResult, deck: Deck) -> Pack:
     if CardPart.STANDARD not in reading.parts:
         # An export of Extended sides has no place for the cards without one.
         cards = {uid: card for uid, card in stored.items() if uid in cards or not card.extended} | cards
-    return replace(reading.pack, cards=tuple(cards.values()))
+    return replace(reading.pack, cards=tuple(cards.values()), **details)

@@ -6,6 +6,7 @@ from django.db.models import Count, Q
 
 from accounts.models import User
 from decks import access
+from decks.cards.merging import Checksum
 from decks.formats.import_result import ImportResult
 from decks.formats.rows import CardPart
 from decks.models import Card, Deck
@@ -58,7 +59,7 @@ def detect_side(reading: ImportResult, deck: Deck, user: User) -> SideChoice:
     if download.side == "extended" and not fronts:
         return "extended"
     # Clearing a deck's only Extended side is an ordinary edit, where clearing many is more likely a one-sided export.
-    downloaded_backs = sum(bool(download_records.Checksum(*parts).extended) for parts in download.cards.values())
+    downloaded_backs = sum(bool(Checksum(*parts).extended) for parts in download.cards.values())
     return "both" if download.side == "both" and downloaded_backs == 1 else "standard"
 
 

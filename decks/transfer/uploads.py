@@ -1,19 +1,17 @@
-"""Storing an uploaded file during its preview, and making sure that it is imported only once."""
+"""Storing an uploaded file during its preview."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from decks.errors import Refused
 from decks.formats.import_result import Adjustments, ImportResult
 from decks.formats.rows import ColumnRole
 from decks.models.uploads import Upload
 from decks.pack import Kind
 from decks.transfer import importing
+from decks.transfer.translation_import import SheetImport
 
 RETENTION = timedelta(days=1)
 MAX_UPLOADS_PER_USER = 5
@@ -29,12 +27,18 @@ def read(upload: Upload) -> ImportResult:
         roles={key: ColumnRole(role) for key, role in choices.get("roles", ())},
         black=frozenset((key, value) for key, value in choices.get("black", ())),
         mends={int(index): fields for index, fields in choices.get("mends", {}).items()},
+        left_out=frozenset((field, text) for field, text in choices.get("left_out", ())),
+        languages=not choices.get("one_language"),
+        language=upload.deck.language if upload.deck else "",
     )
     kind = upload.deck.kind if upload.deck else choices.get("kind")
     name = upload.name or _("Untitled")  # the default title of the deck
-    return importing.read_upload(
+    reading = importing.read_upload(
         bytes(upload.data), name=name, kind=Kind(kind) if kind else None, adjustments=adjustments
     )
+    if upload.deck and reading.translations:
+        return SheetImport(upload.deck, upload.user).with_ids(reading)
+    return reading
 
 
 @transaction.atomic
@@ -43,20 +47,6 @@ def store(upload: Upload) -> None:
     upload.save()
     newest = Upload.objects.filter(user=upload.user).order_by("-pk").values_list("pk", flat=True)
     Upload.objects.filter(pk__in=list(newest[MAX_UPLOADS_PER_USER:])).delete()
-
-
-@contextmanager
-def importing_once(upload: Upload) -> Iterator[None]:
-    """Marks the upload as imported, so that a second click is refused. If the block fails, the mark is removed."""
-    row = Upload.objects.filter(pk=upload.pk)
-    if not row.filter(imported=False).update(imported=True):
-        raise Refused(_("This list has already been imported."))
-    try:
-        yield
-    except BaseException:
-        row.update(imported=False)
-        raise
-    row.update(data=b"", choices={}, deck=upload.deck)
 
 
 def delete_expired() -> None:

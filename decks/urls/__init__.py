@@ -2,13 +2,16 @@
 
 from django.urls import include, path
 
-from decks.urls import editor, library, moderation, transfer
+from decks.urls import collections, editor, library, moderation, similarity, transfer, translations
 
 # The library comes last, since `decks/<id>/` would also match `decks/new/`.
 pages = [
     *editor.urlpatterns,
+    *similarity.urlpatterns,
     *transfer.urlpatterns,
+    *translations.urlpatterns,
     *moderation.urlpatterns,
+    *collections.urlpatterns,
     *library.urlpatterns,
 ]
 

@@ -2,8 +2,8 @@
 
 from django.urls import URLPattern, path
 
-from decks.views.collaboration import copying, inbox, sharing
-from decks.views.editor import card_edits, history, my_decks, publish, sheet
+from decks.views.collaboration import copying, following, inbox, sharing
+from decks.views.editor import bulk_actions, card_edits, history, my_decks, publish, sheet
 
 urlpatterns: list[URLPattern] = [
     path("decks/new/", my_decks.new_deck, name="new"),
@@ -14,7 +14,8 @@ urlpatterns: list[URLPattern] = [
     path("decks/<slug:deck_id>/details/", my_decks.details, name="details"),
     path("decks/<slug:deck_id>/edit/", sheet.edit, name="edit"),
     path("decks/<slug:deck_id>/edit/health/", sheet.health_panel, name="health"),
-    path("decks/<slug:deck_id>/edit/selected/", sheet.bulk_action, name="selected"),
+    path("decks/<slug:deck_id>/edit/tags/", sheet.tag_row, name="tag_row"),
+    path("decks/<slug:deck_id>/edit/selected/", bulk_actions.bulk_action, name="selected"),
     path("decks/<slug:deck_id>/edit/save/", card_edits.save, name="save"),
     path("decks/<slug:deck_id>/edit/add/", card_edits.add_list, name="add"),
     path("decks/<slug:deck_id>/edit/card/", card_edits.edit_card, name="edit_card"),
@@ -23,9 +24,11 @@ urlpatterns: list[URLPattern] = [
     path("decks/<slug:deck_id>/history/restore/", history.restore, name="restore"),
     path("decks/<slug:deck_id>/sharing/", sharing.sharing, name="sharing"),
     path("decks/<slug:deck_id>/inbox/", inbox.inbox, name="inbox"),
+    path("decks/<slug:deck_id>/source/", following.source, name="source"),
     path("decks/<slug:deck_id>/suggest/", inbox.suggest, name="suggest"),
     path("decks/<slug:deck_id>/fork/", copying.fork, name="fork"),
     path("decks/<slug:deck_id>/gather/", copying.copy_cards, name="gather"),
+    path("decks/<slug:deck_id>/add-to-deck/", copying.add_to_deck, name="add_to_deck"),
     path("invitations/<slug:token>/", sharing.invitation, name="invitation"),
     path("collect/<slug:token>/", inbox.collect, name="collect"),
 ]

@@ -1,4 +1,4 @@
-"""Runs the event loop's database work in threads: one writer that keeps its connection, and a few readers."""
+"""Runs the event loop's database work in threads: one writer, and a few readers."""
 
 import asyncio
 import contextlib
@@ -12,7 +12,9 @@ from typing import TypeVar
 from asgiref.sync import sync_to_async
 from django import db
 from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
 
+from accounts.storage_faults import is_full_disk
 from play.live import move_log
 from play.rules.base import MoveRefused, gettext_noop
 
@@ -25,8 +27,12 @@ logger = logging.getLogger(__name__)
 
 
 class DatabaseUnavailable(MoveRefused):
-    def __init__(self) -> None:
-        super().__init__(gettext_noop("The server cannot save just now, so that did not count. Try again in a moment."))
+    def __init__(self, *, full_disk: bool = False) -> None:
+        super().__init__(
+            gettext_noop("The server’s disk is full, so that did not count. Tell whoever runs the server.")
+            if full_disk
+            else gettext_noop("The server cannot save just now, so that did not count. Try again in a moment.")
+        )
 
 
 class DatabaseThreads:
@@ -35,6 +41,7 @@ class DatabaseThreads:
     def __init__(self) -> None:
         self.writer: ThreadPoolExecutor | None = None
         self.readers: ThreadPoolExecutor | None = None
+        self.connections: list[BaseDatabaseWrapper] = []  # one for each thread that has started
         self.queue: list[tuple[move_log.PendingMove, asyncio.Future[bool]]] = []
         self.flushing: asyncio.Task[None] | None = None
         self.failing = False
@@ -43,26 +50,36 @@ class DatabaseThreads:
         self.connection_failures = 0  # counted by the threads, which know before the event loop does
 
     def start(self) -> None:
-        self.writer, self.readers = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(3, "reader")
+        self.writer = ThreadPoolExecutor(1, "writer", self.note_connection)
+        self.readers = ThreadPoolExecutor(3, "reader", self.note_connection)
+
+    def note_connection(self) -> None:
+        connection = db.connections[db.DEFAULT_DB_ALIAS]
+        connection.inc_thread_sharing()  # so that `stop` may close it
+        self.connections.append(connection)
 
     async def stop(self) -> None:
         if self.flushing:
             await self.flushing
         if self.probing:
             self.probing.cancel()
-        await asyncio.get_running_loop().run_in_executor(self.writer, db.connections.close_all)
-        for pool in (self.writer, self.readers):
+        pools, self.writer, self.readers = (self.writer, self.readers), None, None
+        await asyncio.to_thread(self.end_threads, *pools)
+
+    def end_threads(self, *pools: ThreadPoolExecutor | None) -> None:
+        for pool in pools:
             if pool:
                 pool.shutdown()
-        self.writer = self.readers = None
+        while self.connections:
+            self.connections.pop().close()
 
     async def read(self, work: Callable[..., T], *args: object) -> T:
-        return await self.run(self.readers, partial(work, *args), keep_open=False)
+        return await self.run(self.readers, partial(work, *args), writing=False)
 
     async def write(self, work: Callable[..., T], *args: object) -> T:
-        return await self.run(self.writer, partial(work, *args), keep_open=True)
+        return await self.run(self.writer, partial(work, *args), writing=True)
 
-    async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, keep_open: bool) -> T:
+    async def run(self, pool: ThreadPoolExecutor | None, work: Callable[[], T], *, writing: bool) -> T:
         """Run `work` in the pool. Any database error is raised as `DatabaseUnavailable`."""
         loop = asyncio.get_running_loop()
         try:
@@ -70,27 +87,29 @@ class DatabaseThreads:
                 return await sync_to_async(work)()
             if self.probing:
                 await asyncio.wait([self.probing], timeout=max(0, self.wait_until - loop.time()))
-                if self.probing:
+                if self.probing or self.writer is None:  # `stop` also ends the probe
                     raise DatabaseUnavailable
-            result = await loop.run_in_executor(pool, self.attempt, work, keep_open, self.connection_failures)
+            result = await loop.run_in_executor(pool, self.attempt, work, writing, self.connection_failures)
         except db.Error as error:
+            full_disk = is_full_disk(error)
             if not self.failing:
-                logger.error("The database refuses, so moves are refused until it is back: %s", type(error).__name__)
+                cause = "its disk is full" if full_disk else type(error).__name__
+                logger.error("The database refuses, so moves are refused until it is back: %s", cause)
             self.failing = True
             if pool and not self.probing and isinstance(error, CONNECTION_ERRORS):
                 self.probing, self.wait_until = asyncio.create_task(self.probe()), loop.time() + RECONNECT_WAIT_SECONDS
-            raise DatabaseUnavailable from error
-        if self.failing and keep_open:
+            raise DatabaseUnavailable(full_disk=full_disk) from error
+        if self.failing and writing:
             logger.warning("The database is back.")
             self.failing = False
         return result
 
-    def attempt(self, work: Callable[[], T], keep_open: bool, connection_failures: int) -> T:
+    def attempt(self, work: Callable[[], T], writing: bool, connection_failures: int) -> T:
         # Refuse work that was queued before a failure: a thread starts it before the event loop learns of that.
         if self.probing or self.connection_failures != connection_failures:
             raise DatabaseUnavailable
         try:
-            return run_with_connection(work, keep_open)
+            return run_with_connection(work, writing)
         except CONNECTION_ERRORS:
             self.connection_failures += 1
             raise
@@ -153,10 +172,14 @@ def retry_while_locked(work: Callable[[], T]) -> T:
                 raise
 
 
-def run_with_connection(work: Callable[[], T], keep_open: bool) -> T:
-    """Run `work`, then close this thread's connection unless it succeeded and `keep_open` is set."""
+def run_with_connection(work: Callable[[], T], writing: bool) -> T:
+    """Run `work`. A reader then returns its connection to PostgreSQL's pool, and a failure closes any.
+
+    A connection to SQLite is kept, since a new one has to parse the whole schema.
+    """
+    keep_open = writing or settings.ON_SQLITE
     try:
-        return retry_while_locked(work) if keep_open and settings.ON_SQLITE else work()
+        return retry_while_locked(work) if writing and settings.ON_SQLITE else work()
     except db.Error:
         keep_open = False
         raise

@@ -7,16 +7,18 @@ from typing import Any
 
 from django.conf import settings
 
-from play import models, pools
+from play import models, pool_building, pools
+from play.live import screening, striking
 from play.live.db_threads import database
 from play.live.live_room import LiveRoom, RoomClosed
 from play.rules.base import MoveRefused, gettext_noop, stale_move_error
-from play.rules.room import events, hosting, lobby, seating
+from play.rules.room import events, hosting, lobby, own_cards, seating
 from play.rules.room.state import Party
+from play.rules.room.striking import struck_cards
 from play.rules.room.view import Viewer
 
 MAX_BYTES = 4 * 1024
-TEXT_FIELDS = ("text", "number", "name")
+TEXT_FIELDS = ("text", "number", "name", "question")
 VERBS_NEEDING_HOSTS = ("reclaim", "remove", "ban", "admit")  # moves whose outcome depends on who hosts the group
 
 
@@ -61,11 +63,16 @@ async def submit_move(live: LiveRoom, viewer: Viewer, fields: Mapping[str, Any])
         await live.submit(events.OpenScreen(viewer.who, consent=True))
     elif move.startswith("start:"):
         await start_game(live, viewer, move.removeprefix("start:"), nonce_of(fields))
+    elif move.startswith("strike:"):
+        await striking.strike_named(live, viewer, move.rpartition(":")[2], text, nonce_of(fields))
     else:
         if move.startswith(VERBS_NEEDING_HOSTS):
             await refresh_hosts(live)
         had_tables = bool(live.state.tables)
-        await live.submit(events.Act(viewer.who, move, text, nonce_of(fields)))
+        act = events.Act(viewer.who, move, text, nonce_of(fields))
+        if text and screening.is_needed(live.state.party):
+            act = screening.screened(live.state, live.pool, act)
+        await live.submit(act)
         if had_tables and not live.state.tables:
             await recount_supply(live)
 
@@ -95,8 +102,9 @@ async def start_game(live: LiveRoom, viewer: Viewer, prompt: str, nonce: str = "
     if live.state.party.setup != room.party.setup:
         raise stale_move_error()
     black, seed = room.party.all_agree, secrets.token_hex(16)
+    own = tuple(card.number for card in own_cards.with_status(room.party, "in"))
     try:
-        await live.submit(events.Start(viewer.who, prompt, pool.digest, pool.shape, black, seed, nonce))
+        await live.submit(events.Start(viewer.who, prompt, pool.digest, pool.shape, black, seed, nonce, own_cards=own))
     except MoveRefused:
         if not live.state.tables:
             await recount_supply(live)
@@ -108,10 +116,15 @@ async def recount_supply(live: LiveRoom) -> None:
     party = live.state.party
     # The caller would mistake an error here for a refusal of its own move.
     with contextlib.suppress(MoveRefused, RoomClosed):
-        supply = await database.read(pools.count_supply, party.setup, live.circle)
+        supply = await database.read(pool_building.count_supply, party.setup, live.circle)
         if live.state.party.setup == party.setup:
             await live.submit(events.SetSupply(supply))
 
 
 def build_pool(circle: str, party: Party) -> pools.Pool:
-    return pools.build(party.setup, circle, black=party.all_agree, needed=lobby.cards_needed(party))
+    own = [card.text for card in own_cards.with_status(party, "in")]
+    needed, wanted = lobby.cards_needed(party), lobby.cards_wanted(party)
+    struck = struck_cards(party)
+    return pool_building.build(
+        party.setup, circle, black=party.all_agree, needed=needed, own=own, wanted=wanted, struck=struck
+    )

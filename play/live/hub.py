@@ -13,7 +13,7 @@ from django.db import connection
 from prometheus_client import Gauge
 
 from play import models
-from play.live import heartbeat, move_log, takedowns
+from play.live import bots, heartbeat, move_log, takedowns
 from play.live.broadcast import ALL_ROOMS_GROUP, broadcaster
 from play.live.db_threads import DatabaseUnavailable, database
 from play.live.live_room import LiveRoom
@@ -29,6 +29,12 @@ logger = logging.getLogger(__name__)
 
 def find_open_room(code: str) -> tuple[int, str, str] | None:
     return models.Room.objects.filter(code=code, closed_at=None).values_list("pk", "code", "circle").first()
+
+
+def is_in_use(live: LiveRoom) -> bool:
+    """Whether a room must stay in memory. By turns it stays for a computer's move too, which nobody has to watch."""
+    computer_to_move = live.state.party.setup.by_turns and bots.pending_turns(live.state)
+    return bool(live.audience.listeners or live.leases or live.lock.locked() or computer_to_move)
 
 
 class Hub:
@@ -77,13 +83,18 @@ class Hub:
             connection.close()
         return contextvars.Context().run(asyncio.run_coroutine_threadsafe, work(*args), self.loop).result()
 
+    def current_room(self, code: str) -> LiveRoom | None:
+        """Return the room if this process holds it and no other can have changed it. Any thread may call this."""
+        scheduler = self.schedulers.get(code)
+        return scheduler.live if scheduler and not scheduler.live.is_shared else None
+
     async def scheduler(self, code: str) -> RoomScheduler | None:
         """Return the scheduler of the open room with this code, loading or updating the room first if need be."""
         if self.loop is None:
             return await self.load(code)
         self.unused.discard(code)
         if scheduler := self.schedulers.get(code):
-            if settings.REDIS_URL:
+            if scheduler.live.is_shared:
                 await scheduler.live.catch_up()
             return scheduler
         if code not in self.loading:
@@ -131,7 +142,7 @@ class Hub:
         if publish:
             broadcaster.publish(ALL_ROOMS_GROUP, user=user)
         for scheduler in self.schedulers.values():
-            for listener in scheduler.live.listeners:
+            for listener in scheduler.live.audience.listeners:
                 if listener.viewer.who.user == user:
                     listener.drop()
 
@@ -189,7 +200,7 @@ class Hub:
                 await self.close(live.code, publish=False)
             elif (latest[live.id] or 0) > live.number:
                 self.spawn(self.catch_up(live))
-            elif live.listeners or live.leases or live.lock.locked():
+            elif is_in_use(live):
                 self.unused.discard(live.code)
             elif live.code in self.unused:
                 self.release(live.code)

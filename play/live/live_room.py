@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from dataclasses import replace
 
 from django.conf import settings
 from prometheus_client import Counter
 
 from play import pools
-from play.live import move_log, wall_clock
+from play.live import move_log, turn_index, wall_clock
+from play.live.audience import Audience
 from play.live.broadcast import broadcaster
 from play.live.db_threads import DatabaseUnavailable, database
 from play.live.rate_limit import MoveRateLimiter
@@ -18,21 +19,12 @@ from play.rules.base import MoveRefused
 from play.rules.room import moves
 from play.rules.room.events import Event
 from play.rules.room.state import Identity, Room
-from play.rules.room.view import RoomViews, Viewer
+from play.rules.room.striking import struck_cards
+from play.rules.room.view import RoomViews
 
 MAX_ATTEMPTS = 50
 MAX_MOVES_BETWEEN_SNAPSHOTS = 500
 MOVES_COUNTER = Counter("parlour_moves", "Moves that this server has saved")
-
-
-class Listener(Protocol):
-    """A socket, as its room sees it."""
-
-    viewer: Viewer
-    closing: int
-
-    def wake(self) -> None: ...
-    def drop(self) -> None: ...
 
 
 class RoomClosed(Exception):
@@ -50,12 +42,19 @@ class LiveRoom:
         self.number = self.at = 0  # of the last log entry applied
         self.snapshot_number = 0
         self.pool = pools.EMPTY
+        self.ruled_pool = self.pool  # without the translations that have been taken down since it was built
+        self.shown_pool = self.pool  # and without the text of the cards that the host has struck
         self.closed = False
         self.lock = asyncio.Lock()
-        self.listeners: dict[Listener, None] = {}  # an ordered set, oldest first
+        self.audience = Audience()
         self.leases: dict[Identity, int] = {}  # until when each person with no socket counts as online
         self.rate_limiter = MoveRateLimiter()
-        self.changed: Callable[[bool], None] = lambda party_changed: None
+        self.changed: Callable[[bool], None] = lambda members_changed: None
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether another process may write to the log: another server, or by turns the worker."""
+        return bool(settings.REDIS_URL) or self.state.party.setup.by_turns
 
     async def submit(self, event: Event) -> None:
         """Apply and save an event, then wake the sockets. Raises `MoveRefused` or `RoomClosed`.
@@ -71,7 +70,7 @@ class LiveRoom:
                     after = moves.apply(self.state, event, now)
                 except MoveRefused:
                     # The move may be valid after one that another process has saved and this one has not yet read.
-                    if settings.REDIS_URL and await self.read_log():
+                    if self.is_shared and await self.read_log():
                         continue
                     raise
                 if after is self.state or await self.save(event, after, now):
@@ -85,9 +84,9 @@ class LiveRoom:
         pool = self.pool if after.party.pool == self.pool.digest else await self.pool_of(after)
         snapshot = codec.dumps(after) if self.needs_snapshot(after) else ""
         entry = move_log.LogEntry(self.number + 1, now, VERSION, codec.dumps(event), snapshot)
-        if not await database.append(
-            move_log.PendingMove(self.id, entry, recording.writes_for_move(self.id, self.state, after, pool))
-        ):
+        writes = recording.writes_for_move(self.id, self.state, after, pool)
+        writes += turn_index.writes_for_move(self.id, entry.number, self.state, after, event, now)
+        if not await database.append(move_log.PendingMove(self.id, entry, writes)):
             return False
         MOVES_COUNTER.inc()
         broadcaster.publish(self.code, entry=entry)
@@ -96,6 +95,8 @@ class LiveRoom:
 
     def needs_snapshot(self, after: Room) -> bool:
         """Whether to store the whole state with this move: when a game or round starts or ends, or one is overdue."""
+        if after.party.setup.by_turns:
+            return True  # so that later rules never have to replay days of moves
         before, since_snapshot = self.state.tables, self.number - self.snapshot_number
         if len(before) != len(after.tables) or since_snapshot >= MAX_MOVES_BETWEEN_SNAPSHOTS:
             return True
@@ -130,21 +131,33 @@ class LiveRoom:
     async def replay(self, entries: Sequence[move_log.LogEntry]) -> None:
         assert self.lock.locked()
         after = move_log.replay(self.state if self.number else None, entries)
+        if self.number and after.party is not self.state.party and after.party == self.state.party:
+            after = replace(after, party=self.state.party)  # a snapshot's copy would pass for a change
         self.advance(after, await self.pool_of(after), entries)
         for entry in entries if settings.PARLOUR_RATE_LIMITS else ():
             self.rate_limiter.count_remote_move(self.room_views, entry)
 
     def advance(self, after: Room, pool: pools.Pool, entries: Sequence[move_log.LogEntry]) -> None:
-        party_changed = not self.number or after.party is not self.state.party
+        members_changed = not self.number or after.party.members is not self.state.party.members
+        if pool is not self.pool:
+            self.ruled_pool = pool
+        if pool is not self.pool or (after.party.struck and not (self.number and after.party is self.state.party)):
+            self.shown_pool = self.ruled_pool.without_texts(struck_cards(after.party))
         self.state, self.pool, self.room_views = after, pool, RoomViews(after, self.room_views if self.number else None)
         self.number, self.at = entries[-1].number, entries[-1].at
         if entries[0].snapshot:
             self.snapshot_number = entries[0].number
-        for listener in self.listeners:
-            listener.wake()
-        self.changed(party_changed)
+        self.audience.show(self.room_views)
+        self.changed(members_changed)
+
+    def show_pool(self, shown: pools.Pool) -> None:
+        """Render pages from this form of the pool, unless another game has started meanwhile."""
+        if shown is not self.ruled_pool and shown.digest == self.pool.digest:
+            self.ruled_pool, self.shown_pool = shown, shown.without_texts(struck_cards(self.state.party))
+            for listener in self.audience.listeners:
+                listener.wake()
 
     def close(self) -> None:
         self.closed = True
-        for listener in self.listeners:
+        for listener in self.audience.listeners:
             listener.wake()

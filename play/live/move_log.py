@@ -17,6 +17,13 @@ from play.rules.room.state import Room
 INSERT_MOVES_SQL = (
     "INSERT INTO play_move (room_id, number, at, rules, event, snapshot) VALUES {} ON CONFLICT DO NOTHING"
 )
+# Raw SQL, since with several processes every request and socket reads it, and the ORM would be most of the cost.
+SELECT_MOVES_SQL = """
+    SELECT number, at, rules, event, snapshot FROM play_move WHERE room_id = %(room)s AND number >= COALESCE(
+        (SELECT MAX(number) FROM play_move WHERE room_id = %(room)s AND number > %(after)s AND snapshot <> ''),
+        %(after)s + 1
+    ) ORDER BY number
+"""
 RESULTS_FAILED_MESSAGE = "A game’s results could not be kept. The game goes on."
 
 log = logging.getLogger(__name__)
@@ -86,9 +93,9 @@ def write_in_savepoint(writes: Sequence[Write]) -> None:
 
 def entries_after(room: int, number: int) -> list[LogEntry]:
     """Return the entries after `number`, skipping those before the newest snapshot."""
-    later = models.Move.objects.filter(room=room, number__gt=number)
-    start = later.exclude(snapshot="").order_by("-number").values_list("number", flat=True).first() or 0
-    return list(map(LogEntry._make, later.filter(number__gte=start).order_by("number").values_list(*LogEntry._fields)))
+    with connection.cursor() as cursor:
+        cursor.execute(SELECT_MOVES_SQL, {"room": room, "after": number})
+        return list(map(LogEntry._make, cursor.fetchall()))
 
 
 def latest_numbers(rooms: Sequence[int]) -> dict[int, int]:

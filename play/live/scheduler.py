@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 
-from play.live import bots
+from play.live import awarding, bots
 from play.live.db_threads import DatabaseUnavailable
 from play.live.heartbeat import PROCESS_ID, Liveness
 from play.live.live_room import LiveRoom, RoomClosed
@@ -37,7 +37,9 @@ class RoomScheduler:
         live.changed = self.changed
 
     def lease(self, who: Identity, duration_ms: int) -> None:
-        """Count somebody as online for this long, even with no socket."""
+        """Count somebody as online for this long, even with no socket. By turns that means nothing."""
+        if self.live.state.party.setup.by_turns:
+            return
         self.live.leases[who] = max(self.live.leases.get(who, 0), now_ms() + duration_ms)
 
     def on_connect(self, who: Identity) -> None:
@@ -45,12 +47,14 @@ class RoomScheduler:
         self.just_connected.add(who)
         self.wake_at(AT_ONCE)
 
-    def changed(self, party_changed: bool) -> None:
+    def changed(self, members_changed: bool) -> None:
         """Reschedule after the room has changed. A change of members needs a check of presence at once."""
-        self.wake_at(AT_ONCE if party_changed else self.next_due())
+        self.wake_at(AT_ONCE if members_changed else self.next_due())
 
     def next_due(self) -> int:
         """Return the time of the next deadline or computer player's move, or 0 if there is none."""
+        if awarding.tables_due(self.live.state):
+            return AT_ONCE
         due = moves.deadline(self.live.state) or 0
         for turn in bots.pending_turns(self.live.state):
             due = min(due or turn.due, turn.due)
@@ -81,9 +85,7 @@ class RoomScheduler:
         not_before = now_ms() + 5
         try:
             await self.update_presence()
-            if self.liveness and not (
-                self.liveness().is_current and self.liveness().outage.end <= self.live.state.resumed
-            ):
+            if self.may_have_missed_outage():
                 not_before = now_ms() + RETRY_MS // 4
             else:
                 await self.submit_due_moves()
@@ -99,9 +101,18 @@ class RoomScheduler:
         if due_times and not self.live.closed:
             self.wake_at(max(min(due_times), not_before))
 
+    def may_have_missed_outage(self) -> bool:
+        """Whether a live game may be owed time. A game by turns sees an outage in its tick's lateness."""
+        if not self.liveness or self.live.state.party.setup.by_turns:
+            return False
+        return not self.liveness().is_current or self.liveness().outage.end > self.live.state.resumed
+
     async def update_presence(self) -> None:
         """Submit the dead processes, any outage, and who has come online or gone offline in this process."""
         live, now = self.live, now_ms()
+        if live.state.party.setup.by_turns:
+            live.leases, self.just_connected = {}, set()
+            return
         if self.liveness:
             liveness = self.liveness()
             # Only once per heartbeat, so that a process that was merely slow can mark its people online again.
@@ -114,7 +125,8 @@ class RoomScheduler:
             if liveness.outage.end > live.state.resumed:
                 await live.submit(liveness.outage)
         live.leases = {who: until for who, until in live.leases.items() if until > now}
-        present = {*live.leases, *(listener.viewer.who for listener in live.listeners if not listener.viewer.screen)}
+        viewers = [listener.viewer for listener in live.audience.listeners]
+        present = {*live.leases, *(viewer.who for viewer in viewers if not viewer.screen)}
         devices, users = {who.device for who in present}, {who.user for who in present} - {0}
         members = [member for member in live.state.party.members if not member.gone]
         seats = {m.seat for m in members if m.device in devices or (m.user in users and not m.moved)}
@@ -143,3 +155,4 @@ class RoomScheduler:
                     raise
                 except MoveRefused:
                     continue  # another process has made this move
+        await awarding.submit_due(live)

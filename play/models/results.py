@@ -18,9 +18,12 @@ class Game(models.Model):
     black = models.BooleanField(default=False)
     counts = models.BooleanField(default=True)  # in deck statistics: false for practice, play-tests and opt-outs
     practice = models.BooleanField(default=False)
+    classroom = models.BooleanField(default=False, db_default=False)
+    setup = models.JSONField(null=True, blank=True)  # for a rematch; older games have none
     # Whoever was hosting when it ended, who need not have played.
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     host_device = models.CharField(max_length=24, blank=True, db_index=True)
+    card_set = models.ForeignKey("CardSet", models.SET_NULL, null=True, blank=True, related_name="games")
     shared = models.BooleanField(default=False)  # its recap is open to anyone with the link
     started_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True, blank=True)
@@ -42,6 +45,7 @@ class Seat(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=24, blank=True)  # empty once they have been made anonymous
+    character = models.CharField(max_length=12, blank=True, default="", db_default="")  # empty in older games too
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="seats")
     device = models.CharField(max_length=24, blank=True, db_index=True)
     bot = models.BooleanField(default=False)
@@ -54,6 +58,18 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game_id}:{self.number}"
+
+
+class FavouriteCharacter(models.Model):
+    """The character that an account, or else a guest's device, last picked."""
+
+    user = models.OneToOneField(User, models.CASCADE, null=True, blank=True, related_name="+")
+    device = models.CharField(max_length=24, null=True, blank=True, unique=True)
+    character = models.CharField(max_length=12)
+    picked_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return self.character
 
 
 class RoundResult(models.Model):

@@ -25,7 +25,8 @@ class Pool(models.Model):
 
     digest = models.CharField(primary_key=True, max_length=32)
     cards = models.TextField()
-    used_at = models.DateTimeField(default=timezone.now)
+    # None once a sweep has found a room holding it, so that later sweeps need not read it.
+    used_at = models.DateTimeField(default=timezone.now, null=True, blank=True, db_index=True)
 
     def __str__(self) -> str:
         return self.digest
@@ -37,6 +38,13 @@ class Room(models.Model):
     pool = models.ForeignKey(Pool, models.SET_NULL, null=True, blank=True, related_name="rooms")
     opened_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.BigIntegerField(null=True, blank=True)  # when a room by turns next needs loading; None if live
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["closed_at", "due_at"], name="rooms_by_due"),
+            models.Index(fields=["circle", "closed_at"], name="rooms_by_circle"),
+        ]
 
     def __str__(self) -> str:
         return self.code

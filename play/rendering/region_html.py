@@ -1,6 +1,8 @@
 """Renders a viewer's page as HTML regions. Each distinct region is rendered once, for everyone who sees it."""
 
 from functools import lru_cache
+from itertools import compress, count
+from operator import is_not
 from zlib import crc32
 
 from django.utils import translation
@@ -18,6 +20,8 @@ REGION_NAMES = (FrameRegions._fields, GameRegions._fields)
 # An HTTP response replaces this with the CSRF input in each form. Escaped text can never contain it.
 CSRF_PLACEHOLDER = "<!--csrf-->"
 CACHE_SIZE = 256  # small, since a room's sockets ask for the same regions one after another
+# Each region's latest change: the old part, the new one, the language, the pool, and the HTML to send.
+latest_changes: dict[str, tuple[Part | None, Part | None, str, Pool, str]] = {}
 
 
 @lru_cache(CACHE_SIZE)
@@ -40,15 +44,28 @@ def render_changes(shown: PageParts | None, page_parts: PageParts, language: str
     """Render the regions that differ from `shown`, or all of them if it is None."""
     if shown is None:
         return "".join(render_all(page_parts, language, pool).values())
-    return "".join(
-        [
-            render_region(name, type_of(new), new, language, pool)
-            for names, olds, news in zip(REGION_NAMES, shown, page_parts, strict=True)
-            if olds is not news
-            for name, old, new in zip(names, olds, news, strict=True)
-            if old is not new and (type(old) is not type(new) or old != new)
-        ]
-    )
+    html = ""
+    for names, olds, news in zip(REGION_NAMES, shown, page_parts, strict=True):
+        if olds is news:
+            continue
+        for at in compress(count(), map(is_not, olds, news)):
+            name, old, new = names[at], olds[at], news[at]
+            # Most of a table's sockets go from one same object to another, so only the first compares and hashes them.
+            latest = latest_changes.get(name)
+            if not (latest and latest[1] is new and latest[0] is old and latest[2] == language and latest[3] is pool):
+                region = render_region(name, type_of(new), new, language, pool) if differs(old, new) else ""
+                latest = latest_changes[name] = (old, new, language, pool, region)
+            html += latest[4]
+    return html
+
+
+def differs(old: Part | None, new: Part | None) -> bool:
+    """Two named tuples with equal fields are equal, so their types are compared too."""
+    return type(old) is not type(new) or old != new
+
+
+def has_changed(shown: PageParts, page_parts: PageParts) -> bool:
+    return any(any(map(differs, olds, news)) for olds, news in zip(shown, page_parts, strict=True))
 
 
 def render_reply(nonce: str, refused: MoveRefused | None, language: str) -> str:

@@ -24,7 +24,7 @@ from decks.templatetags.library import nonbreaking_punctuation
 from play.pools import Pool
 from play.rendering import avatars
 from play.rules.base import CardFace
-from play.rules.parts import Part, Person
+from play.rules.parts import AlikeSlot, AnswerSlot, Part, Person
 
 CACHE_SIZE = 4_000
 LONG_CARD_CHARS, LONGER_CARD_CHARS = 90, 180  # characters, past which a card is set smaller
@@ -50,14 +50,17 @@ class CardSlots(NamedTuple):
     extended: bool
     black: bool
     choices: tuple[str, ...]
+    language: str = ""
+    answers: tuple[tuple[str, str], ...] = ()  # each choice, after what a tap on it sends in every language
 
 
 class SlotValues(list[object]):
     """The HTML for one part's slots, in order."""
 
-    __slots__ = ("language", "pool")
+    __slots__ = ("face", "language", "pool")
     language: str
     pool: Pool
+    face: CardFace  # the latest card
 
 
 # Appends a value's HTML to the slot values, and returns the placeholder that the template gets instead.
@@ -85,7 +88,9 @@ def format_string(language: str, kind: type, *shape: Hashable) -> str:
 
 def render_with_django(language: str, kind: Any, fields: tuple[Hashable, ...]) -> str:
     with translation.override(language):
-        return str(partial_for(kind).render(Context({"it": kind._make(fields)}, use_l10n=False)))
+        html = str(partial_for(kind).render(Context({"it": kind._make(fields)}, use_l10n=False)))
+    # Spaces between a template's tags, and a button's default type, would be sent with every move.
+    return re.sub(" {2,}", " ", html).replace('<button type="submit"', "<button").strip(" ")
 
 
 @cache
@@ -107,9 +112,17 @@ def extractors_for(kind: type) -> tuple[tuple[int, Extractor], ...]:
     )
 
 
+def is_alike(hint: Any) -> bool:
+    return get_origin(hint) is Annotated and hint.__metadata__ == get_args(AlikeSlot)[1:]
+
+
 def extractor_for(hint: Any) -> Extractor | None:
     """Return the extractor for a type annotation, or None if its values have no slots."""
     origin, hints = get_origin(hint), get_args(hint)
+    if hint == AnswerSlot:
+        return extract_answer
+    if is_alike(hint):
+        return extract_alike
     if origin is Annotated:
         return extract_parts if get_origin(hints[0]) is tuple else extract_text
     if origin in (Union, UnionType) and hints[1:] == (NoneType,) and (extract := extractor_for(hints[0])):
@@ -135,11 +148,21 @@ def extract_text(value: str | int, slot_values: SlotValues) -> Hashable:
     return slot(len(slot_values) - 1)
 
 
-def extract_parts(parts: tuple[Part, ...], slot_values: SlotValues) -> Hashable:
+def extract_answer(answer: str, slot_values: SlotValues) -> Hashable:
+    pool = slot_values.pool
+    side = pool[slot_values.face]
+    return extract_text(side.wording(pool.language).answer(answer, side.choices), slot_values)
+
+
+def extract_alike(parts: tuple[Any, ...], slot_values: SlotValues) -> Hashable:
+    return extract_parts(parts, slot_values, slot_values.pool.read_alike([part.face for part in parts]))
+
+
+def extract_parts(parts: tuple[Part, ...], slot_values: SlotValues, pool: Pool | None = None) -> Hashable:
     """Put all the inner parts in one slot, padded with empty strings so that a template can count them."""
     if not parts:
         return ()
-    language, pool = slot_values.language, slot_values.pool
+    language, pool = slot_values.language, pool or slot_values.pool
     slot_values.append("".join([render_cached(language, pool, type_of(part), part) for part in parts]))
     return (slot(len(slot_values) - 1),) + ("",) * (len(parts) - 1)
 
@@ -160,10 +183,16 @@ def person_values(person: Person) -> tuple[int, str, str]:
 
 
 def extract_card(face: CardFace, slot_values: SlotValues) -> Hashable:
-    side, first = slot_values.pool[face], len(slot_values)
-    text, key, size = card_values(side.text, side.key)
-    slot_values += (text, key, *map(escape, side.choices)) if side.choices else (text, key)
-    return card_slots(first, len(slot_values), size, side.extended, side.black)
+    pool, first, slot_values.face = slot_values.pool, len(slot_values), face
+    side = pool[face]
+    wording = side.wording(pool.language)
+    text, key, size = card_values(wording.text, wording.key)
+    slot_values += (text, key)
+    if side.choices and wording.choices:
+        slot_values += map(escape, (*side.choices, *wording.choices))
+    # An older pool does not say what language its cards are in.
+    language = wording.language or slot_values.language
+    return card_slots(first, len(slot_values), size, side.extended, side.black, language)
 
 
 @lru_cache(CACHE_SIZE)
@@ -177,6 +206,7 @@ def card_values(text: str, key: str) -> tuple[str, str, str]:
 
 
 @cache
-def card_slots(first: int, end: int, size: str, extended: bool, black: bool) -> CardSlots:
-    text, key, *choices = map(slot, range(first, end))
-    return CardSlots(text, key, size, extended, black, tuple(choices))
+def card_slots(first: int, end: int, size: str, extended: bool, black: bool, language: str) -> CardSlots:
+    text, key, *rest = map(slot, range(first, end))
+    sent, shown = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+    return CardSlots(text, key, size, extended, black, tuple(shown), language, tuple(zip(sent, shown, strict=True)))

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class GameCounter:
-    """The `SideCounter` that a game's rules add to. It keeps a tally for each side, by its deck and key."""
+    """The `SideCounter` that a game's rules add to. It keeps a tally for each side, or for its original."""
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
@@ -41,7 +41,9 @@ class GameCounter:
     def tally_for(self, side: SideData, measure: str) -> Tally:
         if measure not in DECK_KINDS[self.kind].measures:
             raise ValueError(f"The deck kind '{self.kind}' has no measure '{measure}', so it would never be shown.")
-        return self.tallies[side["deck"], side["key"]]
+        original = None if side.get("own_figures") else side.get("original")
+        deck, key = original or (side["deck"], side["key"])
+        return self.tallies[deck, key]
 
 
 def tally_rounds(kind: str, rounds: Iterable[RoundData]) -> dict[tuple[int, str], Tally]:

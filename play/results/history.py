@@ -8,7 +8,7 @@ from django.db.models import Count, Max, Q, QuerySet
 
 from decks import access
 from play.models import Game, Seat
-from play.results import recaps, seats
+from play.results import recaps, seats, together
 from play.rules import names
 from play.rules.room.state import Identity
 
@@ -30,6 +30,7 @@ class Opponent:
     games: int = 0
     their_wins: int = 0
     your_wins: int = 0
+    game: str = ""  # one in which `player` had their seat
 
 
 def games(who: Identity) -> QuerySet[Game]:
@@ -68,19 +69,23 @@ def totals(who: Identity) -> dict[str, int]:
 def frequent_opponents(who: Identity) -> list[Opponent]:
     """The people most often played with. Accounts are shown by their latest name, and guests are matched by name."""
     own = seats.own_seats(who).filter(game__practice=False)
-    others = Seat.objects.filter(game__in=own.values("game"), bot=False).exclude(pk__in=own).exclude(name="")
+    others = together.opponents(who)
     rows = others.values("user", "name").annotate(
         games=Count("pk"),
         theirs=Count("pk", Q(won=True)),
         yours=Count("pk", Q(game__in=own.filter(won=True).values("game"))),
         last=Max("game__ended_at"),
-        seat=Max("number"),
+        seat=Max("pk"),
     )
-    found: dict[object, Opponent] = {}
+    latest_seat: dict[object, int] = {}
+    found: dict[int, Opponent] = {}
     for row in rows.order_by("-last", "name"):
-        first = Opponent(recaps.Player(row["seat"], row["name"]))
-        opponent = found.setdefault(row["user"] or names.key(row["name"]), first)
+        seat = latest_seat.setdefault(row["user"] or names.key(row["name"]), row["seat"])
+        opponent = found.setdefault(seat, Opponent(recaps.Player(0, row["name"])))
         opponent.games += row["games"]
         opponent.their_wins += row["theirs"]
         opponent.your_wins += row["yours"]
-    return sorted(found.values(), key=lambda opponent: -opponent.games)[:MAX_OPPONENTS]
+    most = sorted(found, key=lambda seat: -found[seat].games)[:MAX_OPPONENTS]
+    for latest in Seat.objects.filter(pk__in=most):
+        found[latest.pk].player, found[latest.pk].game = recaps.Player.of(latest), latest.game_id
+    return [found[seat] for seat in most]

@@ -1,20 +1,26 @@
 """Writes games, rounds and seats in the transaction of the move that causes them. They outlast the move log."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from django.db import connection
+from django.db.models import Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.models import User
-from play import models
+from play import models, signals
 from play.models.groups import serialize_setup
 from play.pools import Pool
-from play.results import seats
+from play.results import card_sets, favourite_characters, seats, side_play, striking
 from play.rules.base import CardFace
 from play.rules.match import RoundRecord
-from play.rules.room.state import Party, Room, Table
+from play.rules.room.character_picking import character_of
+from play.rules.room.state import Identity, Party, Room, Table
+from play.rules.room.striking import newly_struck, struck_cards
 from play.rules.room.table import finished_round
 
 Write = Callable[[], object]
@@ -28,15 +34,28 @@ def writes_for_move(room_id: int, before: Room, after: Room, pool: Pool) -> list
     found: list[Write] = []
     if after.party is not before.party and member_user_ids(after.party) != member_user_ids(before.party):
         found.append(partial(sync_members, room_id, member_user_ids(after.party)))
+    if not after.tables and after.party.members is not before.party.members:
+        for member in favourite_characters.pickers_between(before.party, after.party):
+            who = Identity(member.device, member.user)
+            found.append(partial(favourite_characters.save, who=who, character=member.favourite))
     if after.tables and not before.tables:
         found.append(partial(create_games, room_id, after, pool))
+        if after.party.cards_to_keep:
+            found.append(partial(card_sets.create, before.party, after.party, [it.key for it in after.tables], pool))
     for number, (earlier, table) in enumerate(zip(before.tables, after.tables, strict=False), 1):
         if table.game is earlier.game:
             continue
         if record := finished_round(before.party, earlier, table):
             found.append(partial(save_round, before.party, earlier, record, pool))
+        for revealed in table.passed if table.passed is not earlier.passed else ():
+            if record := after.party.setup.rules.record(revealed.game):
+                found.append(partial(save_round, after.party, revealed, record, pool))
+        if judging := side_play.late_verdict(after.party, earlier, table):
+            found.append(partial(side_play.save_verdict, table.key, judging))
         if table.over and not earlier.over:
             found.append(partial(end_game, after.party, table, number))
+    for struck in newly_struck(before.party, after.party):
+        found.append(partial(striking.strike, games=models.Game.objects.filter(room=room_id), struck=struck))
     return found
 
 
@@ -55,15 +74,23 @@ def sync_members(room_id: int, users: set[int]) -> None:
     models.Member.objects.bulk_create(members, ignore_conflicts=True)
 
 
+def release_pool(room_id: int) -> None:
+    """Have a sweep look again at the pool that a room is about to let go of."""
+    long_ago = timezone.now() - timedelta(days=1)
+    models.Pool.objects.filter(rooms=room_id).update(used_at=Coalesce("used_at", Value(long_ago)))
+
+
 def create_games(room_id: int, room: Room, pool: Pool) -> None:
     party, setup = room.party, room.party.setup
     row = models.Room.objects.filter(pk=room_id)
+    release_pool(room_id)
     row.update(pool=pool.digest)
     counts = not (party.practice or setup.uncounted or any(source.draft for source in setup.sources))
     circle = row.get().circle
     if party.group:
         models.Group.objects.filter(circle=circle).update(setup=serialize_setup(setup))
     common = {"room_id": room_id, "circle": circle, "kind": setup.kind, "decks": pool.decks}
+    common |= {"classroom": party.classroom, "setup": serialize_setup(replace(setup, absent=()))}
     models.Game.objects.bulk_create(
         models.Game(table.key, black=party.black, counts=counts, practice=party.practice, **common)
         for table in room.tables
@@ -71,7 +98,8 @@ def create_games(room_id: int, room: Room, pool: Pool) -> None:
 
 
 def save_round(party: Party, table: Table, record: RoundRecord, pool: Pool) -> None:
-    asked = " ".join(pool[question.face].key for question in record.asked if question.answers)
+    pool = pool.without_texts(struck_cards(party))
+    asked = " ".join(key for question in record.asked if question.answers for key in pool[question.face].keys)
     data = connection.ops.adapt_json_value(round_data(party, table, record, pool), None)
     with connection.cursor() as cursor:
         cursor.execute(INSERT_ROUND_SQL, [table.key, record.round, asked, data])
@@ -80,11 +108,31 @@ def save_round(party: Party, table: Table, record: RoundRecord, pool: Pool) -> N
 def round_data(party: Party, table: Table, record: RoundRecord, pool: Pool) -> dict[str, Any]:
     """A round as stored JSON. Players are seat numbers, an absent Target is a name, and numbers are in hundredths."""
 
+    def counted(face: CardFace) -> dict[str, Any]:
+        deck, key = pool[face].counted_as
+        return {"key": key, "deck": deck}
+
     def side(face: CardFace) -> dict[str, Any]:
         it = pool[face]
-        return {"text": it.text, "key": it.key, "deck": it.deck, "black": it.black, "extended": it.extended}
+        data: dict[str, Any] = {
+            "text": it.text,
+            "key": it.key,
+            "deck": it.deck,
+            "black": it.black or (it.written and party.black),  # players may have written it for adults
+            "extended": it.extended,
+        }
+        data["language"] = it.language
+        if it.translations:
+            data |= {"choices": it.choices, "translations": it.translations}
+        if it.original:
+            data["original"] = it.original
+        if it.written:
+            data["written"] = True
+        if it.own_figures:
+            data["own_figures"] = True
+        return data
 
-    return {
+    data = {
         "chair": record.chair,
         "outcome": record.outcome,
         "points": record.points,
@@ -93,11 +141,14 @@ def round_data(party: Party, table: Table, record: RoundRecord, pool: Pool) -> d
         "bots": [member.seat for member in party.members if member.bot],
         "asked": [{"side": side(asked.face), "by": asked.by, "answers": asked.answers} for asked in record.asked],
         "refused": [side(face) for face in record.refused],
-        "offered": [{"key": pool[f].key, "deck": pool[f].deck, "chosen": chosen} for f, chosen in record.offered],
+        "offered": [counted(f) | {"chosen": chosen} for f, chosen in record.offered],
         "guesses": [{"seat": g.seat, "name": g.name, "right": g.right, "after": g.after} for g in record.guesses],
         "dummies": [{"side": side(d.face), "owner": d.owner, "picked": d.picked} for d in record.dummies],
-        "thumbs": [{"key": pool[face].key, "deck": pool[face].deck, "up": up} for _, face, up in table.thumbs],
+        "thumbs": [counted(face) | {"up": up} for _, face, up in table.thumbs],
     }
+    if record.laps:
+        data["laps"] = record.laps
+    return side_play.add_to(data, party, table, record)
 
 
 def last_scores(game: str) -> dict[int, int]:
@@ -112,7 +163,9 @@ def end_game(party: Party, table: Table, number: int) -> None:
     match = table.match
     members = [m for m in party.members if match.player(m.seat) or (m.played and m.table == number)]
     users, rows = existing_user_ids({member.user for member in party.members} - {0}), []
-    scores = last_scores(table.key) | {player.seat: player.score for player in match.players}
+    scores = {player.seat: player.score for player in match.players}
+    if any(member.seat not in scores for member in members):
+        scores = last_scores(table.key) | scores
     for member in members:
         player, forgotten = match.player(member.seat), bool(member.user) and member.user not in users
         rows.append(
@@ -120,6 +173,7 @@ def end_game(party: Party, table: Table, number: int) -> None:
                 game_id=table.key,
                 number=member.seat,
                 name="" if forgotten else member.name,
+                character="" if forgotten else character_of(member),
                 user_id=member.user if member.user in users else None,
                 device="" if member.user else member.device,
                 bot=member.bot,
@@ -131,9 +185,13 @@ def end_game(party: Party, table: Table, number: int) -> None:
     models.Seat.objects.bulk_create(rows, ignore_conflicts=True)
     if nameless := {row.number for row in rows if not row.name}:
         seats.erase_answers(table.key, nameless)
-    host = party.member(party.host)
+    # A stand-in's seat leads them to the recap. An absent host who does not play, such as a bot, has no other way.
+    absent = party.member(party.absent_host)
+    host = absent if absent and not absent.plays else party.member(party.host)
     models.Game.objects.filter(pk=table.key).update(
         ended_at=timezone.now(),
         host=host.user if host and host.user in users else None,
         host_device=host.device if host and not host.user else "",
     )
+    if not party.practice:
+        signals.game_finished.send(None, game=table.key)

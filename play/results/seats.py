@@ -12,8 +12,9 @@ from django.utils import timezone
 from accounts.models import User
 from decks.core import batch_writes
 from play import devices
-from play.models import Game, Group, RoundResult, Seat
+from play.models import Game, Group, Room, RoundResult, Seat
 from play.models.results import UNCOUNTED
+from play.results import side_play
 from play.rules.room.state import Identity
 
 Row = TypeVar("Row", Seat, Game)
@@ -49,8 +50,8 @@ def on_sign_in(*, request: HttpRequest, user: User, **_signal: object) -> None:
 
 @transaction.atomic
 def anonymize(*, seat: Seat) -> None:
-    """Erase a player's name and answers. The seat keeps its points, so that the others' game still adds up."""
-    Seat.objects.filter(pk=seat.pk).update(name="")
+    """Erase a player's name, character and answers. The seat keeps its points, so that the game still adds up."""
+    Seat.objects.filter(pk=seat.pk).update(name="", character="")
     erase_answers(seat.game_id, {seat.number})
 
 
@@ -59,6 +60,7 @@ def erase_answers(game: str, numbers: Collection[int]) -> None:
     """Erase these seats' answers from every round of a game."""
     rounds = list(RoundResult.objects.filter(game=game).order_by("pk").select_for_update())
     for result in rounds:
+        side_play.erase(result.data, numbers)
         for asked in result.data["asked"]:
             asked["answers"] = [(seat, None if seat in numbers else answer) for seat, answer in asked["answers"]]
     RoundResult.objects.bulk_update(rounds, ["data"])
@@ -67,7 +69,7 @@ def erase_answers(game: str, numbers: Collection[int]) -> None:
 def queryset_batches(rows: QuerySet[Row]) -> Iterator[QuerySet[Row]]:
     """Split the rows into batches, so that each write is short and nothing is written if there are no rows."""
     for keys in batch_writes.batches(list(rows.values_list("pk", flat=True))):
-        yield rows.filter(pk__in=keys)
+        yield batch_writes.among(rows, keys)
 
 
 def sweep() -> None:
@@ -78,7 +80,11 @@ def sweep() -> None:
     for games in queryset_batches(Game.objects.filter(host_device__gt="", ended_at__lt=long_ago)):
         games.update(host_device="")
     held = Seat.objects.filter(Q(user__isnull=False) | Q(device__gt=""), game=OuterRef("pk"), bot=False)
-    lost = Game.objects.filter(~Exists(held), ~UNCOUNTED, host=None, host_device="")
+    # As an exclusion, since SQLite would look up "no host" by index, and every unfinished game has none.
+    lost = Game.objects.filter(~Exists(held), ~UNCOUNTED).exclude(Q(host__isnull=False) | Q(host_device__gt=""))
     # An open room and a group both remember their games, so as not to ask the same questions again.
-    remembered = Q(room__isnull=False, room__closed_at=None) | Q(circle__in=Group.objects.values("circle"))
-    batch_writes.delete_in_batches(lost.exclude(remembered))
+    # Games are found from the closed rooms, so that those which are waiting in open ones are never read.
+    closed = Room.objects.filter(closed_at__lte=timezone.now())
+    for games in (Game.objects.filter(room=None), Game.objects.filter(room__in=closed)):
+        forgotten = lost.filter(pk__in=games.values("pk")).exclude(circle__in=Group.objects.values("circle"))
+        batch_writes.delete_in_batches(forgotten)

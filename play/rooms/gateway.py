@@ -5,13 +5,14 @@ Every function raises `RoomClosed` if no open room has the code.
 
 from typing import NamedTuple
 
-from play.live import dispatch
+from play.live import dispatch, screening
 from play.live.hub import hub
 from play.live.live_room import RoomClosed
 from play.live.scheduler import RoomScheduler
 from play.rendering import region_html
+from play.rules.room import lobby
 from play.rules.room.events import Event, LinkAccount
-from play.rules.room.state import Room
+from play.rules.room.state import Party, Room
 from play.rules.room.view import Viewer
 
 
@@ -29,7 +30,7 @@ async def get_scheduler(code: str) -> RoomScheduler:
 
 
 def get_state(code: str) -> Room:
-    return hub.call(get_scheduler, code).live.state
+    return (hub.current_room(code) or hub.call(get_scheduler, code).live).state
 
 
 def submit(code: str, event: Event) -> Room:
@@ -37,10 +38,29 @@ def submit(code: str, event: Event) -> Room:
 
     async def work() -> Room:
         live = (await get_scheduler(code)).live
+        screening.check_join(live.state.party, event)
         await live.submit(event)
         return live.state
 
     return hub.call(work)
+
+
+def recount_cards(code: str) -> Room:
+    """Count the cards for the next game again, unless one is under way, and return the new state."""
+
+    async def work() -> Room:
+        live = (await get_scheduler(code)).live
+        if not live.state.tables:
+            await dispatch.recount_supply(live)
+        return live.state
+
+    return hub.call(work)
+
+
+def recount_if_short(party: Party) -> Party:
+    """Recount for a room that lacks cards or a deck, since its decks may have grown or come back."""
+    is_short = lobby.plain_cards_missing(party) or party.setup.supply.unavailable
+    return recount_cards(party.code).party if is_short else party
 
 
 def check_rate_limit(code: str, viewer: Viewer) -> None:
@@ -63,7 +83,9 @@ def make_move(code: str, viewer: Viewer, fields: dict[str, str]) -> None:
     hub.call(work)
 
 
-def load_page(code: str, viewer: Viewer, language: str, *, lease: int) -> RoomPage:
+def load_page(
+    code: str, viewer: Viewer, language: str, *, lease: int, card_languages: tuple[str, ...] = ()
+) -> RoomPage:
     """Render the viewer's regions, and keep their seats online for the next `lease` milliseconds.
 
     If a guest has signed in since joining, their seat is linked to the account.
@@ -77,7 +99,7 @@ def load_page(code: str, viewer: Viewer, language: str, *, lease: int) -> RoomPa
                 await live.submit(LinkAccount(viewer.who))
             scheduler.lease(viewer.who, lease)
             await scheduler.run_due()
-        page_parts = live.room_views.of(viewer)
-        return RoomPage(live.state, page_parts and region_html.render_all(page_parts, language, live.pool))
+        page_parts, pool = live.room_views.of(viewer), live.shown_pool.read_in(card_languages)
+        return RoomPage(live.state, page_parts and region_html.render_all(page_parts, language, pool))
 
     return hub.call(work)

@@ -1,16 +1,19 @@
-"""Saving a room as a group, changing a group, and opening its next room."""
+"""Making a group, changing a group, and opening its next room."""
 
 import contextlib
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
 
 from accounts.models import User
 from accounts.request_types import Visitor
-from play import models
+from play import models, pool_building
 from play.live import dispatch
 from play.live.live_room import RoomClosed
 from play.models.groups import MAX_NAME, serialize_setup
+from play.models.rooms import new_key
 from play.rooms import gateway, lifecycle, lookup
 from play.rules.base import MoveRefused, gettext_noop, require_text
 from play.rules.room.events import Join, SetGroupName, SetHosts
@@ -35,19 +38,44 @@ def open_room_code(group: models.Group) -> str | None:
     return found.values_list("code", flat=True).first()
 
 
-def create_from_room(*, party: Party, owner: User, name: str) -> models.Group:
-    """Save a room as a group. The games already played in it become the group's first."""
+def joined_or_hosted_by(user: Visitor) -> QuerySet[models.Group]:
+    if not user.is_authenticated:
+        return models.Group.objects.none()
+    joined = models.Membership.objects.filter(user=user, removed=False).values("group")
+    cohosted = models.Group.cohosts.through.objects.filter(user=user).values("group")
+    return active_groups().filter(Q(owner=user) | Q(pk__in=joined) | Q(pk__in=cohosted)).order_by("name", "pk")
+
+
+@transaction.atomic
+def create(*, owner: User, name: str, setup: Setup, classroom: bool = False, circle: str = "") -> models.Group:
+    """Make a group, with its owner as its first member. If `circle` has a group already, return that."""
     if models.Group.objects.filter(owner=owner).count() >= MAX_GROUPS:
         raise MoveRefused(gettext_noop("You have %(most)d groups already. Delete one first."), most=MAX_GROUPS)
     details = {
         "name": require_text(name, MAX_NAME),
         "owner": owner,
-        "setup": serialize_setup(party.setup),
-        "classroom": party.classroom,
+        "setup": serialize_setup(setup),
+        "classroom": classroom,
     }
-    group, _ = models.Group.objects.get_or_create(circle=lookup.circle_of(party.code), defaults=details)
+    group, created = models.Group.objects.get_or_create(circle=circle or new_key(), defaults=details)
+    if created:
+        group.memberships.create(user=owner)
+    return group
+
+
+def create_from_room(*, party: Party, owner: User, name: str) -> models.Group:
+    """Save a room as a group. The games already played in it become the group's first."""
+    circle = lookup.circle_of(party.code)
+    group = create(owner=owner, name=name, setup=party.setup, classroom=party.classroom, circle=circle)
     sync_open_room(group, group.name)
     return group
+
+
+def name_at_table(group: models.Group, user: User) -> str:
+    """The name that an account last played under in the group, or else its own."""
+    seats = models.Seat.objects.filter(game__circle=group.circle, game__practice=False, user=user)
+    seat = seats.exclude(name="").last()
+    return seat.name if seat else user.name
 
 
 def sync_open_room(group: models.Group, name: str) -> None:
@@ -58,8 +86,11 @@ def sync_open_room(group: models.Group, name: str) -> None:
             gateway.submit(code, SetHosts(dispatch.group_hosts(group.circle)))
 
 
-def get_or_open_room(*, group: models.Group, host: Join, site: str) -> str:
-    """Join `host` to the group's room, opening one if there is none, and return its code."""
+def get_or_open_room(*, group: models.Group, host: Join, site: str, hosting_open: bool = False) -> str:
+    """Join `host` to the group's room, opening one if there is none, and return its code.
+
+    With `hosting_open`, any player of a new room may take the hosting without waiting for `host`.
+    """
     if code := open_room_code(group):
         try:
             gateway.submit(code, host)
@@ -69,13 +100,19 @@ def get_or_open_room(*, group: models.Group, host: Join, site: str) -> str:
             return code
     setup = restrict_sources(group.as_setup(), {group.owner_id, host.who.user})
     opened = lifecycle.open_room(
-        site=site, setup=setup, host=host, circle=group.circle, classroom=group.classroom, group=group.name
+        site=site,
+        setup=setup,
+        host=host,
+        circle=group.circle,
+        classroom=group.classroom,
+        group=group.name,
+        hosting_open=hosting_open,
     )
     if open_room_code(group) == opened:
         return opened
     # Another host opened one at the same moment.
     lifecycle.close(opened)
-    return get_or_open_room(group=group, host=host, site=site)
+    return get_or_open_room(group=group, host=host, site=site, hosting_open=hosting_open)
 
 
 def restrict_sources(setup: Setup, users: set[int]) -> Setup:
@@ -90,7 +127,20 @@ def restrict_sources(setup: Setup, users: set[int]) -> Setup:
 def rename(*, group: models.Group, name: str) -> None:
     group.name = require_text(name, MAX_NAME)
     group.save(update_fields=["name"])
+    revise_calendar_entry(group)
     sync_open_room(group, group.name)
+
+
+def revise_calendar_entry(group: models.Group) -> None:
+    """Have calendars take the entry again, since it holds the group's name and link."""
+    models.Evening.objects.filter(group=group).update(sequence=F("sequence") + 1, changed_at=timezone.now())
+
+
+def choose(*, group: models.Group, setup: Setup) -> None:
+    """Set what the group's next room opens with. Raises `MoveRefused` if its cards are too many for a pool."""
+    pool_building.count_supply(setup, group.circle)
+    group.setup = serialize_setup(setup)
+    group.save(update_fields=["setup"])
 
 
 def add_cohost(*, group: models.Group, username: str) -> None:
@@ -101,6 +151,7 @@ def add_cohost(*, group: models.Group, username: str) -> None:
         raise MoveRefused(gettext_noop("A group has at most %(most)d co-hosts."), most=MAX_COHOSTS)
     if person != group.owner:
         group.cohosts.add(person)
+        group.memberships.filter(user=person, removed=True).delete()
         sync_open_room(group, group.name)
 
 

@@ -33,6 +33,7 @@ def describe(request: HttpRequest, code: str) -> RoomDescription | None:
     if not (held or moderates or who.device in dict(party.screens)):
         return None
     users = {member.user for member in party.members} | {line.user for line in party.chat}
+    users |= {it.writer.user for it in party.struck if it.writer}
     names = dict(User.objects.filter(pk__in=users).values_list("pk", "username"))
     host, table = party.member(party.host), table_of(room, held)
     return {
@@ -46,8 +47,13 @@ def describe(request: HttpRequest, code: str) -> RoomDescription | None:
             for line in party.chat
             if moderates or line.table in (0, table)
         ][-50:],
+        "struck": [
+            {"name": it.name, "account": names.get(it.writer.user, "") if it.writer else "", "text": it.typed.text}
+            for it in party.struck
+        ],
         "decks": [source.deck for source in party.setup.sources],
-        "dealt_from": {side.key: side.deck for card in live.pool.cards for side in card},
+        "dealt_from": {it.key: it.deck for card in live.pool.cards for side in card for it in side.wordings},
+        "written": {card[0].key: card[0].text for card in live.pool.cards if card[0].written},
     }
 
 

@@ -40,14 +40,14 @@ def remember(request: HttpRequest, response: HttpResponse, code: str, seat: int)
 
 
 def rooms_with_seat(request: HttpRequest) -> Iterator[Party]:
-    """The open rooms in which this browser or its account has a seat, newest first.
+    """The open live rooms in which this browser or its account has a seat, newest first.
 
     At most one is a practice room, and never a finished one.
     """
     codes = list(read_cookie(request))
     if request.user.is_authenticated:
-        codes += lookup.open_rooms_of(request.user).values_list("code", flat=True)[:MAX_ROOMS]
-    still_open = models.Room.objects.filter(code__in=codes, closed_at=None).order_by("-opened_at")
+        codes += lookup.open_rooms_of(request.user).filter(due_at=None).values_list("code", flat=True)[:MAX_ROOMS]
+    still_open = models.Room.objects.filter(code__in=codes, closed_at=None, due_at=None).order_by("-opened_at")
     has_practice = False
     for code in still_open.values_list("code", flat=True):
         with suppress(RoomClosed, DatabaseUnavailable):

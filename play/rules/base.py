@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from play.rules import names
 
+STRUCK = "[…]"  # stands for a text that the host has struck, or has not approved. It reads the same in any language.
+
 
 def gettext_noop(message: str) -> str:
     """Marks a message for the catalogue. It is translated when it is shown, in each reader's language."""
@@ -85,6 +87,7 @@ class Wait(NamedTuple):
     secret: bool = False  # the awaited seats see a secret, so a shared device covers it
     privy: tuple[int, ...] | None = None  # the seats that may see its clock and who is awaited; None means all
     final: bool = False  # no round follows, so the game needs no quorum
+    long: bool = False  # it gets twice its pace's time
 
 
 class Option(NamedTuple):

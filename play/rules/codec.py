@@ -5,14 +5,17 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from typing import Any
 
-from play.rules import base, match
+from play.rules import awards, base, match, typed
 from play.rules.games import GAMES
 from play.rules.room import events, state
 
 # The tag that each class has in stored move logs. A class may be renamed or moved, but its tag never changes.
 # Each game adds its own classes, in its `TAGS`.
 SHARED_TAGS: dict[str, type] = {
+    "awards.Award": awards.Award,
     "base.Face": base.CardFace,
+    "base.Move": base.Move,
+    "typed.Text": typed.TypedText,
     "base.Shape": base.PoolShape,
     "match.Player": match.Player,
     "match.Match": match.Match,
@@ -27,6 +30,9 @@ SHARED_TAGS: dict[str, type] = {
     "room.state.Request": state.AdmissionRequest,
     "room.state.News": state.News,
     "room.state.Line": state.ChatMessage,
+    "room.state.OwnCard": state.OwnCard,
+    "room.state.Struck": state.StruckText,
+    "room.state.Held": state.HeldAnswer,
     "room.state.Party": state.Party,
     "room.state.Clock": state.Clock,
     "room.state.Table": state.Table,
@@ -50,6 +56,8 @@ SHARED_TAGS: dict[str, type] = {
     "room.events.AskSeat": events.AskSeat,
     "room.events.SetAddress": events.SetAddress,
     "room.events.TakeDown": events.TakeDown,
+    "room.events.SetAwards": events.SetAwards,
+    "room.events.Strike": events.Strike,
     "room.events.Withdraw": events.Withdraw,
 }
 

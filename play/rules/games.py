@@ -12,6 +12,8 @@ from play.rules.chance import Dice
 from play.rules.match import Match, RoundRecord
 from play.rules.parts import GameView, PadMarks, People
 from play.rules.results import PairAttempt, RoundData, SideCounter
+from play.rules.side_play import SidePlay
+from play.rules.typed import TypedText
 
 Ranges = Callable[[CardFace], tuple[float, float]]
 
@@ -32,6 +34,14 @@ class Rules(Protocol):
     @property
     def ABSENT_TARGETS(self) -> bool:
         """Whether the lobby may add the names of people who are not there."""
+
+    @property
+    def NOTES(self) -> bool:
+        """Whether players pass each other notes."""
+
+    @property
+    def TYPED_ANSWERS(self) -> bool:
+        """Whether players answer in their own words."""
 
     @property
     def OPTIONS(self) -> tuple[Option, ...]: ...
@@ -75,6 +85,23 @@ class Rules(Protocol):
 
     def take_down(self, game: Any, cards: tuple[int, ...], /) -> Any:
         """Never deal these cards again. Returns `game` itself if none of them is new."""
+
+    def ran_out_of_cards(self, game: Any) -> bool:
+        """Whether so many cards were taken down that the game cannot go on."""
+
+    def side_play(self, game: Any) -> SidePlay:
+        """The answers to laugh at, the side bet and the verdict that are on offer. `SidePlay()` offers none."""
+
+    # What players type
+
+    def question_for(self, game: Any, move: Move) -> CardFace | None:
+        """The card that this move answers in words, which the host may have to approve. None for any other move."""
+
+    def typed_answers(self, game: Any) -> Iterable[TypedText]:
+        """The answers in words that are on show, oldest first."""
+
+    def without(self, game: Any, struck: TypedText) -> Any:
+        """Replace a struck text wherever the state holds it."""
 
     # Views
 

@@ -49,6 +49,7 @@ class Match:
     chair: int = 0
     winners: tuple[int, ...] | None = None  # None while the game goes on
     left: tuple[Player, ...] = ()  # players who left in earlier rounds, kept in case they come back
+    by_turns: bool = False  # each step lasts hours or days, so nothing may be a race
 
     def prompt(self, *steps: object) -> str:
         """An id for one step of this round. A move must name the prompt that it answers."""
@@ -175,6 +176,8 @@ class AskedQuestion:
     face: CardFace
     by: int | None
     answers: tuple[tuple[int, str | int | None], ...]
+    verdict: str = ""  # the Target's: "so-me" or "never"
+    instead: str = ""  # what the Target would have said
 
 
 @dataclass(frozen=True)
@@ -207,3 +210,4 @@ class RoundRecord:
     target: int | str | None = None
     guesses: tuple[Guess, ...] = ()
     dummies: tuple[Dummy, ...] = ()
+    laps: int = 0  # in a round whose questions were asked several at a time

@@ -7,12 +7,17 @@ T = TypeVar("T")
 Part = tuple[Any, ...]
 # Marks a field that is filled in after rendering, so a template may only print it or test whether it is empty.
 Slot = Annotated[T, "blank"]
+# A slot for an answer to the card in an earlier field. One of the card's choices is shown in the reader's language.
+AnswerSlot = Annotated[str, "answer"]
+# A slot for parts whose cards, each in a field `face`, must not be told apart. They are all shown in one language.
+AlikeSlot = Annotated[T, "alike"]
 
 
 class Person(NamedTuple):
     seat: int
     name: str
     bot: bool = False
+    character: str = ""  # empty for an absent Target, and for a name that was taken out
 
 
 People = Mapping[int, Person]
@@ -68,6 +73,7 @@ class GameView(NamedTuple):
     notes: Part | None = None
     note_entry: Part | None = None
     tip: Tip | None = None
+    moment: Part | None = None  # what has the screen, if that is not the story
 
 
 class PadMarks(NamedTuple):

@@ -26,14 +26,15 @@ from play.rendering import region_html
 from play.rules.base import MoveRefused
 from play.rules.room.view import Viewer
 from play.sockets.outbox import CLOSE_FLOODED, CLOSE_GONE, Outbox
+from play.wordings import preferred_languages
 
 OFFLINE_DELAY_MS = 4_000  # before a closed socket counts as offline, so that a reload does not
 MAX_TABS = 8
 MAX_FLOOD_MESSAGES = 200  # messages refused as a flood, after which the socket is closed
 
 
-def authenticate(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
-    """Return a socket's viewer and language, or None if its host or origin is not allowed."""
+def authenticate(scope: dict[str, Any]) -> tuple[Viewer, str, tuple[str, ...]] | None:
+    """Return a socket's viewer, language and cards' languages, or None if its host or origin is not allowed."""
     request = ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
     try:
         host = request.get_host()
@@ -47,7 +48,8 @@ def authenticate(scope: dict[str, Any]) -> tuple[Viewer, str] | None:
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
     request.session = sessions(key if key.isalnum() else None)  # PostgreSQL would fail on a NUL
     request.user = auth.get_user(request)
-    return Viewer(devices.identify(request), "screen" in request.GET), translation.get_language_from_request(request)
+    viewer = Viewer(devices.identify(request), "screen" in request.GET)
+    return viewer, translation.get_language_from_request(request), preferred_languages(request)
 
 
 class TableConsumer(AsyncWebsocketConsumer):
@@ -73,25 +75,27 @@ class TableConsumer(AsyncWebsocketConsumer):
         scheduler = None
         with contextlib.suppress(DatabaseUnavailable):
             if found := await database.read(authenticate, self.scope):
-                self.viewer, self.language = found
+                self.viewer, self.language, card_languages = found
                 scheduler = await hub.scheduler(self.scope["url_route"]["kwargs"]["code"].upper())
         if scheduler is None or scheduler.live.room_views.viewer_info(self.viewer) is None:
             # A missing room and a missing seat are refused alike, so that sockets cannot be used to guess codes.
             await self.close()
             raise StopConsumer
-        self.outbox, self.flood_count = Outbox(scheduler.live, self.viewer, self.language), 0
+        self.outbox, self.flood_count = Outbox(scheduler.live, self.viewer, self.language, card_languages), 0
         self.outbox.queue_reply(f"<!--{now_ms()}-->")
-        tabs = [other for other in scheduler.live.listeners if other.viewer == self.viewer and not other.closing]
+        audience = scheduler.live.audience
+        tabs = [other for other in audience.listeners if other.viewer == self.viewer and not other.closing]
         if len(tabs) >= MAX_TABS:
             tabs[0].drop()
-        self.scheduler, scheduler.live.listeners[self.outbox] = scheduler, None
+        audience.add(self.outbox)
+        self.scheduler = scheduler
         self.sender = asyncio.create_task(self.send_loop())
         if not self.viewer.screen:
             scheduler.on_connect(self.viewer.who)
 
     def leave(self) -> None:
         if scheduler := self.scheduler:
-            del scheduler.live.listeners[self.outbox]
+            scheduler.live.audience.remove(self.outbox)
             self.sender.cancel()
             if not self.viewer.screen:
                 scheduler.lease(self.viewer.who, OFFLINE_DELAY_MS)

@@ -1,4 +1,4 @@
-"""Template tags for recaps: the score chart, and players' names inside sentences."""
+"""Template tags for recaps: the podium, the score chart, and players' names inside sentences."""
 
 import math
 from collections.abc import Sequence
@@ -10,15 +10,26 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from decks.templatetags.library import join_names
-from play.rendering.avatars import TINTS
-from play.results.recaps import Player
+from play.rendering.avatars import drawing_of
+from play.results.recaps import Player, Recap
+from play.rules.room.podium import fill_steps
 
 register = template.Library()
 
 # x is in percent and y is in pixels, so the chart fills any width and its text keeps its size.
 TOP_PX, PLOT_HEIGHT_PX, FOOT_PX = 14, 220, 34
-LABEL_HEIGHT_PX = 18  # the height of a name
+LABEL_HEIGHT_PX = 20  # the height of a name
 LINE_GAP_PX = 3  # between lines that would otherwise hide each other
+DASH_STYLES = 3
+# Characters whose lines are of much the same colour, and so are dashed differently.
+ALIKE_IN_COLOUR = (
+    ("fox", "fish", "bear", "moose", "hedgehog"),
+    ("chick", "bee", "lion", "star"),
+    ("frog", "cactus", "dinosaur", "ghost"),
+    ("owl", "whale", "butterfly", "elephant", "robot", "anonymous"),
+    ("octopus", "cat", "bat"),
+    ("rabbit", "snail", "crab", "mushroom"),
+)
 
 
 @register.filter
@@ -29,6 +40,12 @@ def bold_name(player: Player) -> SafeString:
 @register.filter
 def player_names(players: Sequence[Player]) -> SafeString:
     return join_names(player.name for player in players)
+
+
+@register.inclusion_tag("play/results/podium.html")
+def podium(recap: Recap) -> dict[str, Any]:
+    steps = fill_steps([place for place in recap.places if place.rank] if recap.winners else [])
+    return {"steps": steps, "others": [place for place in recap.places if not any(place in tied for tied in steps)]}
 
 
 def axis_step(span: int, most: int) -> int:
@@ -44,6 +61,14 @@ def space_labels(wanted: Sequence[float], floor: float) -> list[float]:
     return [
         min(y, floor - LABEL_HEIGHT_PX * below) for below, y in zip(reversed(range(len(placed))), placed, strict=True)
     ]
+
+
+def line_look(player: Player, players: Sequence[Player]) -> str:
+    """The classes for a player's line: their character's colour, dashed if a better placed player has one like it."""
+    drawing = drawing_of(player)
+    alike = next((group for group in ALIKE_IN_COLOUR if drawing in group), (drawing,))
+    earlier = sum(drawing_of(other) in alike for other in players[: players.index(player)])
+    return f"is-{drawing} dash-{earlier % DASH_STYLES}"
 
 
 @register.inclusion_tag("play/results/chart.html")
@@ -70,9 +95,16 @@ def score_chart(scores: Sequence[tuple[Player, dict[int, int]]]) -> dict[str, An
     heights = space_labels([y_of(after[max(after)]) for _, after in by_end], TOP_PX + plot)
     for (player, after), height in zip(by_end, heights, strict=True):
         points = [point(player, number, after[number]) for number in sorted(after)]
-        look = f"tint-{player.seat % TINTS} dash-{(player.seat - 1) // TINTS % 3}"
+        look = line_look(player, [other for other, _ in scores])
         lines.append(
-            {"player": player, "look": look, "steps": list(pairwise(points)), "end": points[-1], "y": round(height)}
+            {
+                "player": player,
+                "look": look,
+                "drawing": f"img/characters/{drawing_of(player)}.svg",
+                "steps": list(pairwise(points)),
+                "end": points[-1],
+                "y": round(height),
+            }
         )
     numbers = range(1, last + 1)
     return {

@@ -35,8 +35,11 @@ def csrf_placeholder() -> SafeString:
 
 
 @register.simple_tag
-def card(side: template_cache.CardSlots, move: str = "", look: str = "") -> SafeString:
-    """One side of a card, as a button if there is a move to make with it. A `bare` one shows nothing but its text."""
+def card(side: template_cache.CardSlots, move: str = "", look: str = "", *, read: bool = False) -> SafeString:
+    """One side of a card, as a button if there is a move to make with it.
+
+    A `bare` one shows nothing but its text. `read` marks the text as one that may be read aloud.
+    """
     label = ""
     if look != "bare":
         look += " extended" * side.extended + " black" * side.black
@@ -44,7 +47,8 @@ def card(side: template_cache.CardSlots, move: str = "", look: str = "") -> Safe
         words += [gettext("Black card")] if side.black else []
         label = f"<small>{escape(' · '.join(words))}</small>" if words else ""
     look += f" {side.size}" * bool(side.size)
-    inside = f' class="card {look}">{label}<span dir="auto">{escape(side.text)}</span>'
+    text = f'<span dir="auto" lang="{escape(side.language)}"{" data-read" * read}>{escape(side.text)}</span>'
+    inside = f' class="card {look}">{label}{text}'
     return move_form((move,), f"<button{inside}</button>") if move else SafeString(f"<div{inside}</div>")
 
 

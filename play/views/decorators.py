@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from accounts import ratelimit
+from accounts.request_limits import Limits, Work
 from play import devices, models
 from play.live import dispatch
 from play.live.db_threads import DatabaseUnavailable
@@ -27,7 +28,7 @@ def room_page(view: View) -> View:
     """Decorate a view that takes a room code.
 
     It normalizes the code, rate-limits wrong codes, sets the device cookie, and renders the error pages for a closed or
-    unknown room, too many moves and an unavailable database.
+    unknown room, too many moves and an unavailable database. The page is served by the games' own threads.
     """
 
     def page(request: HttpRequest, /, code: str, **kwargs: Any) -> HttpResponse:
@@ -52,7 +53,7 @@ def room_page(view: View) -> View:
             context = {"cause": refusals.translate(error)}
             return render(request, "play/rooms/unavailable.html", context, status=503)
 
-    return wraps(view)(never_cache(devices.ensure_device_cookie(page)))
+    return Limits(work=Work.GAME)(wraps(view)(never_cache(devices.ensure_device_cookie(page))))
 
 
 def is_in_room(request: HttpRequest, code: str) -> bool:
@@ -64,7 +65,7 @@ def is_in_room(request: HttpRequest, code: str) -> bool:
 
 
 def host_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
-    """Decorate a view that only the host may open, and only in the lobby. The view gets the `Party`."""
+    """Decorate a view that only the host may open, and only between games. The view gets the `Party`."""
 
     @room_page
     @wraps(view)
@@ -72,7 +73,7 @@ def host_page(view: Callable[[HttpRequest, Party], HttpResponse]) -> View:
         room = load_room_as_present(request, code)
         try:
             hosting.check_host(room, devices.identify(request))
-            lobby.check_in_lobby(room)
+            lobby.check_between_games(room)
         except MoveRefused as refused:
             return render_forbidden(request, code, refusals.translate(refused))
         if request.method == "POST":

@@ -23,8 +23,10 @@ from play.rules.room import seat_transfers
 from play.rules.room.events import OpenScreen, ScreenRefused, SetHosts
 from play.rules.room.state import Party
 from play.rules.room.view import Viewer
+from play.views import by_turns
 from play.views.decorators import room_page
 from play.views.rooms import joining
+from play.wordings import preferred_languages
 
 # How long a request keeps a member online. A page without JavaScript sends no requests while its reader types.
 PAGE_LEASE_MS, POLL_LEASE_MS = 50_000, 8_000
@@ -43,9 +45,13 @@ def table(request: HtmxRequest, code: str) -> HttpResponse:
         return redirect(request.path)
     if party.group and not request.htmx:
         gateway.submit(code, SetHosts(dispatch.group_hosts(lookup.circle_of(code))))
+    if not request.htmx and any(member.seat == party.host for member in held):
+        gateway.recount_if_short(party)
     response = render_table(request, code, viewer)
     if not request.htmx:
         recent_seats.remember(request, response, code, held[0].seat)
+        if party.setup.by_turns:
+            by_turns.mark_notices_read(request, code)
     return response
 
 
@@ -89,7 +95,8 @@ def render_table(request: HtmxRequest, code: str, viewer: Viewer) -> HttpRespons
             refused = error
         if not (refused or request.htmx):
             return redirect(request.path)
-    regions = gateway.load_page(code, viewer, language, lease=POLL_LEASE_MS if request.htmx else PAGE_LEASE_MS).regions
+    lease = POLL_LEASE_MS if request.htmx else PAGE_LEASE_MS
+    room, regions = gateway.load_page(code, viewer, language, lease=lease, card_languages=preferred_languages(request))
     if regions is None:
         return HttpResponse(status=205) if request.htmx else redirect(request.path)
     reply = region_html.render_reply(dispatch.nonce_of(fields), refused, language)
@@ -98,6 +105,8 @@ def render_table(request: HtmxRequest, code: str, viewer: Viewer) -> HttpRespons
     )
     if request.htmx:
         return HttpResponse("".join(regions.values()) + reply * bool(fields) + f"<!--{now_ms()}-->", status=status)
+    if room.party.setup.by_turns:
+        regions = by_turns.complete_regions(request, room, viewer, regions)
     token = f'<input type="hidden" name="csrfmiddlewaretoken" value="{get_token(request)}">'
     context = {
         "region": {
@@ -105,8 +114,10 @@ def render_table(request: HtmxRequest, code: str, viewer: Viewer) -> HttpRespons
         },
         "reply": SafeString(reply),
         "typed": refused and next((fields[name][:300] for name in dispatch.TEXT_FIELDS if name in fields), ""),
-        "typing": "autocomplete" in regions["entry"],
+        "typing": "autocomplete" in regions["entry"] + regions["verdict"],
         "code": code,
+        "by_turns": room.party.setup.by_turns,
+        "last_game": room.party.setup.by_turns and by_turns.last_game(room, viewer),
         "now": now_ms(),
     }
     return render(request, "play/screen.html" if viewer.screen else "play/table.html", context, status=status)

@@ -7,3 +7,6 @@ button?.addEventListener("click", () => {
   button.setAttribute("aria-pressed", turned);
   for (const card of document.querySelectorAll(".turnable > input")) card.checked = turned;
 });
+
+// A search brings in cards that are face up.
+document.querySelector("#card-finder")?.addEventListener("htmx:afterRequest", () => button?.setAttribute("aria-pressed", false));

@@ -10,4 +10,8 @@ if (!document.cookie.split("; ").includes(cookie)) {
   for (const day of document.querySelectorAll("time[data-day]")) {
     day.textContent = format.format(new Date(day.dateTime));
   }
+  const parts = { weekday: "long", day: "numeric", month: "long", hour: "numeric", minute: "2-digit" };
+  for (const evening of document.querySelectorAll("time[data-evening]")) {
+    evening.textContent = new Date(evening.dateTime).toLocaleString(document.documentElement.lang, parts);
+  }
 }

@@ -1,6 +1,9 @@
 """Fixtures for the tests of accounts."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
+import time_machine
 from django.test import Client
 
 from accounts import users
@@ -31,3 +34,21 @@ def dropped(monkeypatch):
     ids = []
     monkeypatch.setattr("play.rooms.moderation.drop_sockets", lambda user: ids.append(user.pk))
     return ids
+
+
+@pytest.fixture
+def clock():
+    """Stops the time at noon, UTC, on a day in winter."""
+    with time_machine.travel(datetime(2027, 1, 15, 12, tzinfo=UTC), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def after(clock, run_jobs):
+    """Returns a function that lets some time pass, and runs the jobs that are then due."""
+
+    def wait(**duration):
+        clock.shift(timedelta(**duration))
+        run_jobs()
+
+    return wait

@@ -85,6 +85,8 @@ def test_their_own_credit_goes_from_every_kind_of_copy(owner, stranger, moderato
     second_hand = copying.fork(version=publishing.publish(deck=rewritten, by=stranger), by=moderator, adult=False)
     copies = (left, gathered, imported, rewritten, second_hand)
     assert all("owner" in names_on(deck) for deck in copies)
+    publishing.publish(deck=gathered, by=stranger)
     personal_data.delete_account(user=owner)
     assert [deck for deck in copies if "owner" in names_on(deck)] == []
     assert names_on(imported) == {"stranger", "co-owner"}
+    assert (gathered.cards.get().source, gathered.latest.places.get().card.source) == ("Road trip", "Road trip")

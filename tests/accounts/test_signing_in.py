@@ -2,6 +2,7 @@ import time
 
 import pytest
 from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.test import Client
 
 from accounts import suspension, tokens
@@ -36,7 +37,17 @@ def second_factor(admin, browser_of):
 
 def test_passwords_are_hashed_with_argon2(settings, make_user):
     settings.PASSWORD_HASHERS = real_settings.PASSWORD_HASHERS
-    assert make_user("maya").password.startswith("argon2$argon2id$")
+    assert make_user("maya").password.startswith("argon2$argon2id$v=19$m=65536,t=3,p=1$")
+
+
+@pytest.mark.slow
+def test_signing_in_with_a_hash_of_djangos_default_cost_ends_no_other_session(settings, owner, browser_of):
+    settings.PASSWORD_HASHERS = real_settings.PASSWORD_HASHERS
+    owner.password = Argon2PasswordHasher().encode(PASSWORD, "s" * 22)
+    owner.save()
+    laptop = browser_of(owner)
+    assert signed_in(sign_in("owner")[0])
+    assert signed_in(laptop)
 
 
 def test_a_name_signs_in_whatever_its_case_and_signs_out_by_a_post(owner):

@@ -1,6 +1,7 @@
 """Signing up and getting back in, on a server that sends mail."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
@@ -17,12 +18,12 @@ WAITING = "/accounts/confirm-email/"
 
 @pytest.fixture(autouse=True)
 def with_mail(settings, monkeypatch):
-    """What EMAIL_URL sets. Mail goes to `mailoutbox` at once, where it would wait for a commit and a thread."""
+    """What EMAIL_URL sets. Mail goes to `mailoutbox` at once, where it would wait for a commit."""
     settings.PARLOUR_MAIL = True
     settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
     settings.ACCOUNT_LOGIN_METHODS = {"username", "email"}
     settings.ACCOUNT_EMAIL_VERIFICATION = "mandatory"
-    monkeypatch.setattr(mail, "send_on_commit", mail.deliver)
+    monkeypatch.setattr(mail, "transaction", SimpleNamespace(on_commit=lambda call, robust: call()))
 
 
 def sign_up(client, email, name="maya", password=PASSWORD):

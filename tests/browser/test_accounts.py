@@ -52,7 +52,7 @@ def test_from_the_first_admin_to_a_member_who_leaves(server, mail, new_page):
     admin.goto(re.search(r"http\S+/invitation/\S+", server.log.read_text())[0])
     send(admin, username="host", email="host@example.org", password1=PASSWORD)
     admin.goto("/accounts/invitations/")
-    send(admin, note="Maya")
+    send(admin, note="Maya", days="7")
     assert_accessible(admin)
 
     member.goto(admin.inner_text("#secret"))

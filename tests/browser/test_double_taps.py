@@ -18,6 +18,7 @@ from play.rules.room.state import Identity
 from tests.support.browser_players import HEAD, button, expect_phase, move_button, new_host, next_move
 from tests.support.browsing import PHONE
 from tests.support.http_players import Page
+from tests.support.side_scenes import verdict_scenes
 from tests.support.table_scenes import CODE, TYPICAL_TEXTS, SceneBuilder, all_scenes
 
 # Records the label of the control that each tap pressed, or null.
@@ -37,7 +38,7 @@ window.WebSocket = class {
   close() {}
 }"""
 
-CONTROLS = "#table :is(form:has([name=move]) button, button[data-leads-to], summary)"
+CONTROLS = "#table :is(form:has([name=move]) button:enabled, button[data-leads-to], summary)"
 
 # One name for each kind of control. What is in the menu or the chat stays the same from phase to phase.
 SHOW = """([data, controls]) => {
@@ -45,7 +46,8 @@ SHOW = """([data, controls]) => {
   const { phase } = document.getElementById("status").dataset;
   return Array.from(document.querySelectorAll(controls), (control) => {
     const region = control.closest("[data-v]")?.id ?? "menu";
-    const verb = control.form?.elements.move.value.split(":")[0] ?? control.tagName;
+    const move = control.name === "move" ? control : control.form?.elements.move;
+    const verb = move?.value.split(":")[0] ?? control.tagName;
     return [control.closest("#menu, .talk") ? "any" : phase, region, verb].join(" ");
   });
 }"""
@@ -159,8 +161,8 @@ def on_a_shared_phone():
     ("script", "among"),
     [
         (
-            lambda: list(all_scenes(TYPICAL_TEXTS)),
-            "consent start ask answer aloud grab name side write dummy pick ready again",
+            lambda: [*all_scenes(TYPICAL_TEXTS), *verdict_scenes(TYPICAL_TEXTS)],
+            "consent character start ask answer aloud laugh bet grab name never side write dummy pick ready again",
         ),
         (on_a_shared_phone, "consent start uncover cover ask aloud grab name write dummy pick ready again"),
     ],

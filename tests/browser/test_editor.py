@@ -92,7 +92,7 @@ def test_typing_goes_on_while_a_pasted_list_is_sent_and_sent_again(open_editor):
     page.keyboard.insert_text("One?\nTwo?")
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 were already in the deck")).to_be_visible()
-    assert sent == [sent[0]] * 2
+    assert [body.count("One?\r\nTwo?") for body in sent] == [1, 1]
     held = []
     page.route("**/add/", lambda route: held.append(route))
     page.keyboard.insert_text("Three?\tBack?")
@@ -297,6 +297,7 @@ def test_a_deck_is_written_and_published_with_no_script(open_editor):
     page.get_by_label("Extended side", exact=True).fill("Back?")
     page.get_by_role("button", name="Save").click()
     page.locator("#rows [name=card]").first.check()
+    page.locator(".bulk summary", has_text="Sides").click()
     page.get_by_role("button", name="Swap sides").click()
     page.get_by_role("link", name="Publish").click()
     page.get_by_role("button", name="Publish").click()
@@ -319,7 +320,7 @@ def test_every_page_is_accessible_and_fits_a_phone(open_editor):
     page.goto(f"{deck}sharing/")
     page.get_by_label("What are you looking for?").fill("Anything")
     page.get_by_role("button", name="Make the link").click()
-    check(page.get_by_label("The Collect cards link").input_value())
+    check(page.get_by_label("The inbox link").input_value())
     page.get_by_label("Question").fill("Three?")
     with page.expect_navigation():
         page.get_by_role("button", name="Send").click()
@@ -350,8 +351,32 @@ def test_a_double_click_makes_one_deck_and_a_reload_no_second_token(new_page, se
     assert ["Twice" in post for post in posts] == [True, False]
 
     page.goto("/accounts/tokens/")
-    page.get_by_label("Name").fill("bot")
+    page.get_by_role("textbox", name="Name").fill("bot")
     with page.expect_navigation():
         page.keyboard.press("Enter")
     page.reload()
     expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+
+
+def test_cards_are_tagged_filtered_and_moved_to_a_new_deck(open_editor):
+    page = open_editor("Tea?", "Soup?", "Rome?")
+    cells(page, "tags").first.fill("Travel")
+    tags, toast = page.get_by_role("navigation", name="Tags"), page.locator(".toast")
+    tags.get_by_role("link", name="No tag 2").click()
+    expect(cells(page)).to_have_count(2)
+    page.get_by_label("Select all on this page").check()
+    page.locator(".bulk summary", has_text="Tag").click()
+    expect(page.locator("[name=tags]")).to_be_focused()
+    page.keyboard.type("food, ")
+    expect(page.locator("#tag-completions option")).to_have_attribute("value", "food, travel")
+    assert_accessible(page)
+    page.keyboard.press("Enter")
+    expect(toast).to_contain_text("2 cards tagged “food”.")
+    tags.get_by_role("link", name="food 2").click()
+    page.locator("#whole-tag summary", has_text="Add to a deck").click()
+    page.get_by_role("button", name="Move there").click()
+    expect(toast).to_contain_text("2 cards moved to “Food”.")
+    expect(cells(page)).to_have_count(1)
+    toast.get_by_role("button", name="Undo").click()
+    expect(cells(page)).to_have_count(3)
+    assert stored(page) == ["Tea?", "Soup?", "Rome?"]

@@ -118,7 +118,7 @@ def test_one_device_for_two_and_a_phone_play_by_the_numbers(new_page, server):
         if page is tablet and page.locator(".cover").count():
             covers.append(page.locator(".cover bdi").inner_text())
             expect_cover(page, covers[-1], *kofi.locator("#secret .card span").all_inner_texts())
-            expect(page.locator(".slate")).to_have_count(0)
+            expect(page.locator(".slate:not(:has(.scribble:empty))")).to_have_count(0)
 
     play([tablet, kofi], watch=look_under_covers)
 

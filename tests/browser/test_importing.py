@@ -31,7 +31,7 @@ def test_a_dropped_file_is_adjusted_mended_and_imported_on_a_phone(server, new_p
     page.get_by_label("Réponse", exact=True).select_option("extended")
     expect(page.locator("#cards")).to_contain_text("Qui ment ?")
     page.get_by_text("Mark some as black cards").click()
-    page.get_by_label("épicé").check()
+    page.get_by_role("group", name="Niveau").get_by_label("épicé").check()
     expect(page.get_by_role("status").last).to_contain_text("1 black card")
     page.get_by_label("Black card (18+)").select_option("no")
     page.get_by_role("button", name="Use this row").click()

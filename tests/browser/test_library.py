@@ -17,31 +17,31 @@ def test_a_visitor_searches_goes_back_and_turns_cards_over(new_page):
     assert_accessible(page)
     page.get_by_role("link", name="Decks", exact=True).click()
     titles, box = page.locator(".tile h2"), page.get_by_role("searchbox")
-    box.fill("餃子")
+    box.fill("自転車")
     expect(titles).to_have_text(["数字でいうと"])
     expect(box).to_be_focused()
     box.fill("crepe")
     expect(titles).to_have_text(["En chiffres"])
-    expect(page.locator(".tile .card")).to_contain_text("Combien de crêpes")
+    expect(page.locator(".tile .sample")).to_contain_text("Combien de crêpes")
     expect(page.locator("#found")).to_have_text("1 deck found.")
     assert_accessible(page)
-    page.get_by_role("radiogroup").get_by_text("In Your Head").click()
+    page.get_by_role("combobox", name="Game").select_option(label="In Your Head")
     expect(page.get_by_text("No deck matches")).to_be_visible()
     expect(page).to_have_url(re.compile(r"\?q=crepe&kind=personal$"))
 
     page.go_back()
     expect(titles).to_have_text(["En chiffres"])
-    expect(page.get_by_role("radio", name="All")).to_be_checked()
+    expect(page.get_by_role("combobox", name="Game")).to_have_value("")
     page.go_back()
     expect(titles).to_have_text(["数字でいうと"])
-    expect(box).to_have_value("餃子")
+    expect(box).to_have_value("自転車")
 
     page.goto("/decks/in-your-head/")
     first = page.locator(".turnable").first
     first.click()
     expect(first.locator(".back")).to_have_css("transform", "matrix(1, 0, 0, 1, 0, 0)")
     page.get_by_role("button", name="Turn all over").click()
-    expect(page.locator(".turnable > :checked")).to_have_count(60)
+    expect(page.locator(".turnable > :checked")).to_have_count(24)
     expect(page.locator(".card.black")).to_have_count(0)
     page.get_by_role("button", name="I am 18 or over").click()
     expect(page.locator(".card.black").first).to_be_attached()
@@ -56,18 +56,15 @@ def test_a_member_keeps_a_favourite_on_a_phone_in_the_dark(new_page, server):
     heart = page.get_by_role("button", name="Favourite")
     heart.click()
     expect(heart).to_have_attribute("aria-pressed", "true")
-    for address in ("", f"/people/{name}/", "/", "/decks/?tag=party", "/decks/favourites/"):
+    for address in ("", f"/people/{name}/", "/", "/decks/?tag=party", "/decks/?show=cards", "/decks/favourites/"):
         if address:
             page.goto(address)
         assert fits(page), address
         assert_accessible(page)
     expect(page.locator(".tile h2")).to_have_text(["数字でいうと"])
     page.goto("/")
-    page.locator(".finder summary").tap()
-    french = page.get_by_role("link", name="Français")
-    expect(french).to_be_in_viewport(ratio=1)
-    french.tap()
-    expect(page.get_by_role("link", name="Dans ta tête")).to_be_visible()
+    page.get_by_role("link", name="See all decks").tap()
+    expect(page.get_by_role("link", name="Go way back")).to_be_visible()
 
 
 def test_a_table_with_a_boxed_game_draws_cards_from_one_phone(new_page):
@@ -113,7 +110,7 @@ def test_a_table_with_a_boxed_game_draws_cards_from_one_phone(new_page):
 def test_searching_and_drawing_need_no_script(new_page):
     page = new_page(java_script_enabled=False)
     page.goto("/")
-    page.get_by_role("searchbox").fill("chouquettes")
+    page.get_by_role("searchbox").fill("croisière")
     page.get_by_role("searchbox").press("Enter")
     page.get_by_role("link", name="En chiffres").click()
     page.get_by_role("link", name="Draw cards").click()

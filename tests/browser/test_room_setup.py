@@ -16,6 +16,41 @@ def open_room(page, name):
     return page.url
 
 
+def test_the_keyboard_picks_a_crowd_and_the_other_games_deck_and_enter_only_searches(new_page):
+    page = new_page()
+    sign_up(page, "keyboard")
+    page.goto("/r/new/")
+    page.get_by_label("Anyone", exact=True).focus()
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_label("Propose black cards")).to_have_count(0)
+    page.keyboard.press("Tab")
+    page.keyboard.type("numbers")
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=listed_q]")).to_have_value("numbers")
+    expect(page.get_by_label("Search decks")).to_be_focused()
+
+    page.press("[name=deck][value=by-the-numbers-family]", "Space")
+
+    expect(page.locator("#tally")).to_contain_text("By the Numbers")
+    expect(page.locator("[name=deck]:checked")).to_have_count(1)
+    assert_accessible(page)
+
+
+def test_without_javascript_the_page_is_updated_by_a_button_and_refuses_two_games(new_page):
+    page = new_page(PHONE, java_script_enabled=False)
+    sign_up(page, "plain")
+    page.goto("/r/new/")
+    page.get_by_label("Work", exact=True).check()
+    page.check("[name=deck][value=by-the-numbers]")
+    page.get_by_role("button", name="Update the page").click()
+    expect(page.locator("#tally")).to_contain_text("different games")
+
+    page.uncheck("[name=deck][value=in-your-head]")
+    page.get_by_role("button", name="Open the room").click()
+
+    expect(page.locator("#plan")).to_contain_text("Class or work")
+
+
 def test_ticking_another_games_deck_shows_its_settings_and_keeps_what_was_changed(new_page):
     page = new_page(PHONE)
     room = open_room(page, "switcher")

@@ -1,9 +1,12 @@
 """Every state of a table, on every screen. The page and its scripts are real, and the test is the socket."""
 
+from functools import partial
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.table_scenes import CODE, EXTREME_TEXTS, TV, TYPICAL_TEXTS, all_scenes
+from tests.support.scene_pages import tour_scenes
+from tests.support.table_scenes import EXTREME_TEXTS, TYPICAL_TEXTS, all_scenes
 
 
 @pytest.fixture(scope="module")
@@ -16,46 +19,9 @@ def extremes():
     return list(all_scenes(EXTREME_TEXTS))
 
 
-SOCKET = """window.WebSocket = class {
-  static OPEN = 1;
-  readyState = 1;
-  constructor() { window.socket = this; }
-  send() { this.onmessage({ data: "" }); }
-  close() {}
-}"""
-
-# All in one call, so that the browser lays each scene out and need paint none.
-TOUR = """async (messages) => {
-  const found = {};
-  for (const [name, data] of messages) {
-    await socket.onmessage({ data });
-    const { phase } = document.getElementById("status").dataset;
-    const faults = data.includes(`data-phase="${phase}"`) ? await (CHECK)() : ["it was not shown"];
-    if (faults.length) found[name] = faults;
-  }
-  return found;
-}"""
-
-
 @pytest.fixture
 def tour(new_page):
-    """Shows each scene in turn, and returns the faults that a script finds."""
-
-    def make(shown, size, check, *, screen=False, before=""):
-        page = new_page({"viewport": {"width": size[0], "height": size[1]}})
-        first = shown[0].page(TV if screen else 1)
-        page.route(f"**/r/{CODE}/", lambda route: route.fulfill(body=first, content_type="text/html"))
-        page.add_init_script(SOCKET)
-        page.goto(f"/r/{CODE}/")
-        page.evaluate(before)
-        messages = [
-            (f"{scene.name}, seat {seat}", "".join(scene.regions(seat).values()))
-            for scene in shown
-            for seat in ([TV] if screen else scene.seats)
-        ]
-        return page.evaluate(TOUR.replace("CHECK", check), messages)
-
-    return make
+    return partial(tour_scenes, new_page)
 
 
 # It is slow, so it passes over a page that has no phase and no kind of element that an earlier one lacked.
@@ -63,7 +29,7 @@ AXE = """async () => {
   const seen = (window.seen ??= new Set());
   const known = seen.size;
   for (const part of document.querySelectorAll("#table *")) {
-    const kind = part.className.replace(/(tint|rank)-\\d+/, "");
+    const kind = part.classList.value.replace(/is-\\w+|rank-\\d+/, "");
     seen.add([part.closest("[data-v]")?.id, part.dataset.phase, part.parentElement.tagName, part.tagName, kind].join());
   }
   if (seen.size === known) return [];
@@ -83,7 +49,7 @@ CLIPPED = """() => {
     box.left < room.left - 1 || box.right > room.right + 1 || box.top < room.top - 1 || box.bottom > room.bottom + 1;
   const faults = Array.from(document.querySelectorAll("#table :is(h1, h2, p, li, img, .card, .slate b)"))
     .filter((part) => part.checkVisibility())
-    .filter((part) => outside(part.getBoundingClientRect(), part.matches("#stage :not(.attempt)") ? stage : whole))
+    .filter((part) => outside(part.getBoundingClientRect(), part.matches("#stage *") ? stage : whole))
     .map((part) => part.outerHTML.slice(0, 80));
   const scale = document.getElementById("stage").style.getPropertyValue("--fit");
   if (scale < 0.45) faults.push(`shrunk to ${scale}`);

@@ -62,6 +62,7 @@ def test_from_signing_up_to_a_winner_and_the_deck_from_the_api(new_page, server)
     maya.goto("/")
     maya.get_by_role("link", name="Host a game").click()
     maya.get_by_role("checkbox", name="Road trip").check()
+    maya.get_by_role("checkbox", name="In Your Head").check()
     maya.get_by_label("Your name at the table").fill("Maya")
     maya.get_by_label("Propose black cards").check()
     assert_accessible(maya)
@@ -177,7 +178,8 @@ def test_one_tap_puts_a_visitor_in_a_practice_game_with_something_to_do(new_page
     expect(page.get_by_role("link", name="Now host one for your friends")).to_be_visible()
 
 
-def test_a_duel_is_won_on_three_and_no_stray_tap_decides_it_or_clears_the_podium(new_page, server):
+def tie_for_first(server):
+    """A game in which Maya and Kofi are tied, at its last reveal. Only Maya has yet to go on."""
     host = new_host(server)
     room = host.host(HEAD, rounds=1, timers="off")
     kofi, pia = (HttpPlayer.at(server, name, room).join() for name in ("Kofi", "Pia"))
@@ -189,6 +191,21 @@ def test_a_duel_is_won_on_three_and_no_stray_tap_decides_it_or_clears_the_podium
     kofi.move(next(form for form in kofi.look().forms() if form.label.endswith(target)))
     for person in (kofi, pia):
         person.move("ready")
+    return host, kofi, pia
+
+
+def test_a_duel_in_which_both_are_too_early_twice_ends_in_a_shared_win(new_page, server):
+    host, kofi, pia = tie_for_first(server)
+    page, titles = take_over(new_page(PHONE), host), []
+
+    play([page, kofi, pia], watch=lambda page: titles.append(page.locator("#status h1").inner_text()))
+
+    assert titles[1:3] == ["A tie! It takes a duel", "Nobody won. Once more"]
+    expect(page.locator("#status h1")).to_have_text("Maya and Kofi share the win!")
+
+
+def test_a_duel_is_won_on_three_and_no_stray_tap_decides_it_or_clears_the_podium(new_page, server):
+    host, _, pia = tie_for_first(server)
     page = take_over(new_page(PHONE, reduced_motion="no-preference"), host)
     # A second tap that lands just as the button gives way to the pawn.
     page.evaluate("""() => new MutationObserver((_, observer) => {
@@ -204,7 +221,7 @@ def test_a_duel_is_won_on_three_and_no_stray_tap_decides_it_or_clears_the_podium
     expect(page.locator("#status h1")).to_have_text("Three!")
     button(page, "Take it on three").tap()
 
-    expect(page.locator(".confetti")).to_be_attached()
+    expect(page.locator(".confetti").first).to_be_attached()
     expect(page.locator("#status h1")).to_have_text("Maya wins!")
 
 

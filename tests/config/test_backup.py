@@ -43,6 +43,11 @@ def contents(file):
     return {name: sorted(backup.rows(name), key=lambda row: str(row[0])) for name in names}
 
 
+def by_value(cell):
+    """Sorts a JSON object's keys, whose order means nothing, and which PostgreSQL does not keep."""
+    return json.dumps(json.loads(cell), sort_keys=True) if isinstance(cell, str) and cell.startswith('{"') else cell
+
+
 def altered(file, change):
     members = {name: zipfile.ZipFile(file).read(name).decode() for name in zipfile.ZipFile(file).namelist()}
     change(members)
@@ -78,7 +83,9 @@ def test_a_server_moves_from_sqlite_to_postgresql_and_back(postgres, tmp_path):
         with closing(sqlite3.connect(server.folder / "parlour.sqlite3")) as database:
             names = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
             kept = {name for name in names if name.startswith(("accounts_", "auth_", "decks_", "django_admin"))}
-            return {name: set(database.execute(f"SELECT * FROM {name}")) for name in kept}
+            return {
+                name: {tuple(map(by_value, row)) for row in database.execute(f"SELECT * FROM {name}")} for name in kept
+            }
 
     assert rows(third) == rows(first)
     assert contents(tmp_path / "2.zip") == contents(tmp_path / "1.zip")
@@ -154,6 +161,7 @@ def test_the_audit_log_is_restored_and_is_as_locked_as_before():
         cursor.execute("DELETE FROM decks_auditentry")
 
 
+@pytest.mark.slow
 @in_process
 def test_a_damaged_backup_changes_nothing(owner, make_user, tmp_path, capsys):
     Notice.objects.create(user=owner, message="Hello")
@@ -185,6 +193,7 @@ def test_a_damaged_backup_changes_nothing(owner, make_user, tmp_path, capsys):
 
 
 @in_process
+@pytest.mark.slow
 def test_an_earlier_releases_backup_is_upgraded_as_it_is_restored(tmp_path):
     first = [
         name for name in tables.applied_migrations() if name.startswith(("auth.", "contenttypes.", "accounts.0001"))

@@ -1,20 +1,20 @@
 """What visitors and the log are told when something is wrong."""
 
-import asyncio
 import logging
-import threading
-from types import SimpleNamespace
+from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.core import checks
 from django.db import connection
 from django.test import Client
 
-from accounts import invitations, mail
+from accounts import invitations
 from accounts.models import Invitation, User
 from config.backups import restoring, tables
 from config.log_format import RedactingFormatter
-from config.server import periodic, wrapper
+from config.server import periodic
+from jobs import queue
 from tests.support.server import parlour
 
 
@@ -44,9 +44,9 @@ def test_tokens_and_passwords_are_hidden_in_any_line(caplog):
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_what_was_saved_stays(tmp_path):
-    apps = ("accounts.", "auth.", "contenttypes.", "sessions.")
-    needed = [name for name in tables.applied_migrations() if name.startswith(apps)]
+    needed = tables.applied_migrations()
     with restoring.scratch_database(tmp_path / "database"), connection.cursor() as cursor:
         restoring.migrate_to(needed)
         client = Client(raise_request_exception=False)
@@ -67,22 +67,13 @@ def test_every_sweeper_runs_even_after_one_has_failed(settings, caplog, owner):
     assert not Invitation.objects.exists()
 
 
-def test_a_server_sweeps_while_it_lives_and_sends_its_last_mail_before_it_ends(monkeypatch):
-    swept, happened = threading.Event(), []
-    monkeypatch.setattr(periodic, "FIRST_DELAY_SECONDS", 0)
-    monkeypatch.setattr(periodic, "run_sweepers", swept.set)
-    monkeypatch.setattr(wrapper, "exit_with_supervisor", lambda: None)
-    monkeypatch.setattr(mail, "executor", SimpleNamespace(shutdown=lambda: happened.append("mail")))
-
-    async def app(scope, receive, send):
-        assert await asyncio.to_thread(swept.wait, 20)
-        await send({"type": "lifespan.shutdown.complete"})
-
-    async def send(message):
-        happened.append(message["type"])
-
-    asyncio.run(wrapper.wrap(app)({"type": "lifespan"}, None, send))
-    assert happened == ["mail", "lifespan.shutdown.complete"]
+def test_workers_share_one_sweep_which_arranges_the_next(run_jobs, owner):
+    invitations.invite(by=owner, days=-1)
+    periodic.schedule(periodic.INTERVAL)
+    periodic.schedule(timedelta(0))
+    run_jobs()
+    assert not Invitation.objects.exists()
+    assert [job.task_path for job in queue.unfinished_or_failed()] == ["config.server.periodic.sweep"]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +83,10 @@ def test_a_server_sweeps_while_it_lives_and_sends_its_last_mail_before_it_ends(m
         ({"PARLOUR_PROXIES": ["0.0.0.0/0"]}, "any visitor"),
         ({"PARLOUR_PROXIES": ["*"]}, "takes addresses"),
         ({"PARLOUR_OIDC_CLIENT_ID": "parlour"}, "only one is set"),
+        ({"PARLOUR_BACKUPS_KEPT": 0}, "at least 1"),
+        ({"PARLOUR_BACKUPS_HOUR": 24}, "from 0 to 23"),
+        ({"PARLOUR_BACKUPS": Path(__file__, "backups")}, "backups will fail"),
+        ({"PARLOUR_MEMBERS_ONLY": True}, "anybody can sign up"),
         ({"PARLOUR_MAIL": True}, "links in mail"),
         ({"SECRET_KEY": "secret"}, "SECRET_KEY is short"),
         ({"PARLOUR_METRICS_TOKEN": "x"}, "TOKEN is short"),
@@ -115,11 +110,13 @@ def test_a_misspelt_setting_is_noticed(monkeypatch, typed, meant):
     assert found.msg.endswith(f"did you mean {meant}?")
 
 
+@pytest.mark.slow
 def test_the_deployment_checks_are_clean_with_an_https_address():
     done = parlour("manage", "check", "--deploy", env={"PARLOUR_URL": "https://parlour.example"}, check=False)
     assert (done.stdout, done.stderr) == ("System check identified no issues (0 silenced).\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["PARLOUR_URL", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "PARLOUR_SIGNUP"])
 def test_a_setting_that_cannot_be_read_is_refused_in_one_line(name):
     done = parlour("adduser", "maya", env={name: "nonsense"}, check=False)
@@ -127,6 +124,7 @@ def test_a_setting_that_cannot_be_read_is_refused_in_one_line(name):
     assert done.stderr.startswith(f"parlour: {name}")
 
 
+@pytest.mark.slow
 def test_a_damaged_database_is_refused_in_one_line(tmp_path):
     (tmp_path / "parlour.sqlite3").write_text("not a database" * 100)
     done = parlour("adduser", "maya", "--data", tmp_path, check=False)

@@ -11,6 +11,7 @@ from tests.support.simulated_games import simulate
 FRIDAY_EVENING_IN_CHICAGO = datetime(2026, 3, 7, 2, 30, tzinfo=UTC)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("zone", "day"),
     [("America/Chicago", 6), ("Asia/Calcutta", 7), ("", 7), ("America", 7), ("../UTC", 7), ("undefined", 7)],

@@ -97,6 +97,7 @@ def test_choices_come_back_from_their_cell(text, choices):
     assert cells.to_card(cells.from_card(card), Kind.PERSONAL, "a") == card
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(st.floats(0, 999_999_999_999), min_size=2, max_size=2))
 def test_a_range_comes_back_from_its_cell(ends):

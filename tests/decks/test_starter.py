@@ -1,47 +1,68 @@
+"""The counts and rules that the starter packs keep. Loading them is in test_starter_loading.py."""
+
 from collections import Counter
-from dataclasses import replace
-from importlib import resources
-from itertools import combinations
+from functools import cache
 
 import pytest
-from rapidfuzz import fuzz
 
-from decks import access, starter
-from decks.cards import tokenizer
+from decks import starter
+from decks.core.translated_cards import same_shape
 from decks.formats import reading
-from decks.library import listing
-from decks.models import Deck, Version
-from decks.pack import Kind, License
+from decks.pack import Audience, Kind, License
+from decks.similarity import spelling
 
+THEMES = {
+    "food", "travel", "home", "childhood", "school", "work", "friends", "love", "what if",
+    "habits", "dares", "memories", "animals", "tech", "games", "culture", "money", "secrets",
+}  # fmt: skip
 LANGUAGES = ["en", "fr", "ja"]
+GAMES = ["in-your-head", "by-the-numbers"]
+TRANSLATED = [slug for slug in starter.slugs() if starter.original_slug(slug) != slug]
 every_deck = pytest.mark.parametrize("slug", starter.slugs())
 every_language = pytest.mark.parametrize("language", LANGUAGES)
+pack_of = cache(starter.read_pack)
 
 
 def sides_of(slug):
-    return [side for card in starter.read_pack(slug).cards for side in card.sides]
+    return [side for card in pack_of(slug).cards for side in card.sides]
+
+
+def written_in(language):
+    return [slug for slug in starter.slugs() if pack_of(slug).language == language]
+
+
+def test_each_game_has_a_deck_for_each_audience_and_no_file_is_left_out():
+    english = [f"{game}{ending}" for game in GAMES for ending in ("", *(f"-{each}" for each in Audience))]
+    travel = [f"{game}{ending}" for game in GAMES for ending in ("", "-family", "-work")]
+    expected = sorted([*english, *(f"{slug}-{language}" for slug in travel for language in ("fr", "ja"))])
+    files = starter.pack_file(GAMES[0]).parent.glob("*.json")
+    assert sorted(starter.slugs()) == sorted(path.stem for path in files) == expected
 
 
 @every_language
 @pytest.mark.parametrize(("kind", "black"), [(Kind.PERSONAL, 20), (Kind.NUMBER, 12)])
-def test_a_starter_deck_has_120_double_sided_cards_under_cc0(kind, black, language):
-    pack = starter.read_pack(starter.slug_for(kind, language))
-    assert (pack.kind, pack.language, pack.license) == (kind, language, License.CC0)
-    assert [len(card.sides) for card in pack.cards] == [2] * 120
+def test_a_first_deck_has_120_cards_of_which_some_are_black(kind, black, language):
+    pack = pack_of(starter.slug_for(kind, language))
+    assert (pack.kind, pack.language, len(pack.cards)) == (kind, language, 120)
     assert sum(card.adult for card in pack.cards) == black
-    assert {"en": "model-written", "fr": "modèle de langage", "ja": "言語モデル"}[language] in pack.description
+
+
+@pytest.mark.parametrize("slug", [slug for slug in starter.slugs() if slug not in starter.first_slugs()])
+def test_an_audiences_deck_has_60_cards_that_are_black_only_if_it_is_for_adults(slug):
+    pack, (game, _, audience) = pack_of(slug), starter.original_slug(slug).rpartition("-")
+    assert (pack.kind, pack.audience) == (pack_of(game).kind, (audience,))
+    assert len(pack.cards) >= 60
+    assert {card.adult for card in pack.cards} == {audience == Audience.ADULTS}
 
 
 @every_deck
-def test_a_starter_file_is_an_ordinary_pack(slug):
-    data = resources.files(starter).joinpath(f"{slug}.json").read_bytes()
-    assert reading.read(data, name=f"{slug}.json").pack == starter.read_pack(slug)
-
-
-@every_deck
-def test_no_two_sides_are_alike(slug):
-    texts = [tokenizer.normalize(side.text) for side in sides_of(slug)]
-    assert [pair for pair in combinations(texts, 2) if fuzz.ratio(*pair) >= 85] == []
+def test_a_starter_file_is_an_ordinary_double_sided_pack_under_cc0_that_says_who_wrote_it(slug):
+    pack = pack_of(slug)
+    assert reading.read(starter.pack_file(slug).read_bytes(), name=f"{slug}.json").pack == pack
+    assert (pack.license, {len(card.sides) for card in pack.cards}) == (License.CC0, {2})
+    assert pack.tags
+    assert pack.cover.is_known
+    assert {"en": "model-written", "fr": "modèle de langage", "ja": "言語モデル"}[pack.language] in pack.description
 
 
 @every_deck
@@ -50,36 +71,57 @@ def test_every_side_is_short_enough_to_read_aloud(slug):
     assert [side.text for side in sides_of(slug) if len(side.text) > limit] == []
 
 
-def test_no_side_or_id_is_in_two_decks():
-    keys = [side.key for slug in starter.slugs() for side in sides_of(slug)]
-    ids = [card.id for slug in starter.slugs() for card in starter.read_pack(slug).cards]
-    assert (len(set(keys)), len(set(ids))) == (6 * 240, 6 * 120)
+@every_language
+def test_every_card_has_one_or_two_of_the_shared_themes(language):
+    cards = [card for slug in written_in(language) for card in pack_of(slug).cards]
+    assert {len(card.tags) for card in cards} == {1, 2}
+    used = {tag for card in cards for tag in card.tags}
+    assert used == THEMES if language == "en" else len(used) <= len(THEMES)
 
 
 @every_language
-def test_in_your_head_mixes_open_questions_choices_and_yes_or_no(language):
-    answers = {"Yes", "Oui", "はい", "ある", "取れる", "行ける"}
-    sides = sides_of(starter.slug_for(Kind.PERSONAL, language))
-    sorts = Counter("open" if not side.choices else "yes" if side.choices[0] in answers else "pick" for side in sides)
-    assert min(sorts["open"], sorts["yes"], sorts["pick"]) >= 24
-    assert all(len(set(side.choices)) == len(side.choices) != 1 for side in sides)
+def test_no_question_or_id_comes_twice_in_a_language(language):
+    keys = Counter(side.key for slug in written_in(language) for side in sides_of(slug))
+    ids = Counter(card.id for slug in written_in(language) for card in pack_of(slug).cards)
+    assert max(keys.values()) == max(ids.values()) == 1
 
 
+@pytest.mark.parametrize("game", GAMES)
 @every_language
-def test_standard_numbers_are_small_and_overlap(language):
-    ranges = [card.standard.range for card in starter.read_pack(starter.slug_for(Kind.NUMBER, language)).cards]
-    assert all(low < high <= 50 for low, high in ranges)
-    assert sum(high <= 30 for _, high in ranges) >= 100
-    assert min(sum(low < top and bottom < high for bottom, top in ranges) for low, high in ranges) >= 60
+def test_no_two_sides_of_a_game_are_spelt_alike(game, language):
+    texts = [side.text for slug in written_in(language) if slug.startswith(game) for side in sides_of(slug)]
+    assert list(spelling.near_pairs([spelling.comparison_key(text) for text in texts])) == []
 
 
-@every_language
-def test_extended_numbers_run_from_tens_to_millions(language):
-    ranges = [card.extended.range for card in starter.read_pack(starter.slug_for(Kind.NUMBER, language)).cards]
-    assert all(low < high for low, high in ranges)
-    digits = Counter(min(len(str(high)), 7) for _, high in ranges)
-    assert sorted(digits) == [2, 3, 4, 5, 6, 7]
-    assert min(digits.values()) >= 3
+@pytest.mark.parametrize("slug", TRANSLATED)
+def test_a_card_with_an_english_cards_id_can_stand_for_it(slug):
+    originals = {card.id: card for card in pack_of(starter.original_slug(slug)).cards}
+    pairs = [(card, originals[card.id]) for card in pack_of(slug).cards if card.id in originals]
+    assert len(pairs) >= len(originals) / 2 if slug in starter.first_slugs() else len(pairs) == len(originals)
+    assert [card for card, original in pairs if not same_shape(card, original) or card.adult != original.adult] == []
+    themes = {names for card, original in pairs for names in zip(card.tags, original.tags, strict=True)}
+    assert len(themes) == len({english for _, english in themes})
+
+
+@pytest.mark.parametrize("slug", [slug for slug in starter.slugs() if slug.startswith("in-your-head")])
+def test_in_your_head_mixes_open_questions_and_choices_but_never_yes_or_no(slug):
+    sides = sides_of(slug)
+    choices = [side.choices for side in sides if side.choices]
+    assert 0.25 <= len(choices) / len(sides) <= 0.6
+    assert [each for each in choices if each[0] in {"Yes", "Oui", "はい", "ある"}] == []
+    assert all(2 <= len(set(each)) == len(each) <= 4 for each in choices)
+
+
+@pytest.mark.parametrize("slug", [slug for slug in written_in("en") if slug.startswith("by-the-numbers")])
+def test_by_the_numbers_gives_every_side_a_range_and_does_not_only_count(slug):
+    sides = sides_of(slug)
+    assert all(side.range[0] < side.range[1] for side in sides)
+    assert sum(side.text.startswith("How many") for side in sides) <= 0.7 * len(sides)
+
+
+@pytest.mark.parametrize(("ending", "word"), [("", "percent"), ("-fr", "pourcent"), ("-ja", "パーセント")])
+def test_a_child_of_eight_is_not_asked_for_a_percentage(ending, word):
+    assert [side.text for side in sides_of(f"by-the-numbers-family{ending}") if word in side.text] == []
 
 
 @pytest.mark.parametrize(
@@ -94,26 +136,3 @@ def test_extended_numbers_run_from_tens_to_millions(language):
 )
 def test_a_language_gets_its_own_starter_deck_or_the_english_one(kind, language, slug):
     assert starter.slug_for(kind, language) == slug
-
-
-@pytest.mark.django_db
-def test_loading_lists_every_deck_and_later_publishes_only_what_a_release_changed(monkeypatch):
-    starter.load()
-    assert sorted(access.listed_decks().filter(listing__indexed=True).values_list("slug", flat=True)) == sorted(
-        starter.slugs()
-    )
-    starter.load()
-    assert Version.objects.count() == 6
-
-    removed = Deck.objects.get(slug="by-the-numbers")
-    Deck.objects.filter(pk=removed.pk).update(taken_down=True)
-    listing.refresh(removed)
-    packs = {slug: starter.read_pack(slug) for slug in starter.slugs()}
-    for slug in ("in-your-head", "by-the-numbers"):
-        packs[slug] = replace(packs[slug], cards=packs[slug].cards[1:])
-    monkeypatch.setattr(starter, "read_pack", packs.get)
-    starter.load()
-    assert list(Version.objects.filter(number=2).values_list("deck__slug", flat=True)) == ["in-your-head"]
-    mended = access.listed_decks().get(slug="in-your-head")
-    assert access.pack_of(mended.approved, adult=True) == replace(packs["in-your-head"], version=2)
-    assert removed not in access.listed_decks()

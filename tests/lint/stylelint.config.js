@@ -5,7 +5,7 @@ import unsupported from "stylelint-no-unsupported-browser-features";
 import { browsers, data, oldest, works } from "./browsers.js";
 
 // A browser without these loses only polish or speed. The first list has caniuse's names, and the second has properties.
-const OPTIONAL_FEATURES = ["css-content-visibility", "css-resize", "css-scrollbar", "css-touch-action", "css3-cursors", "css3-cursors-grab", "css-hyphens"];
+const OPTIONAL_FEATURES = ["css-content-visibility", "css-resize", "css-scrollbar", "css-subgrid", "css-touch-action", "css3-cursors", "css3-cursors-grab", "css-hyphens"];
 const OPTIONAL_PROPERTIES =
   /^(accent-color|contain-intrinsic-.*|content-visibility|cursor|field-sizing|font-synthesis-.*|hyphenate-.*|overscroll-behavior.*|resize|scrollbar-.*|text-wrap.*|word-break)$/;
 

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from decks import starter
+from decks.kinds import DECK_KINDS
 from tests.support.http_players import HttpPlayer
 
 NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo")
@@ -11,7 +12,7 @@ NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo")
 
 @pytest.fixture
 def starters(db):
-    starter.load()
+    starter.load([starter.slug_for(kind, "en") for kind in DECK_KINDS if starter.slug_for(kind, "en")])
 
 
 @pytest.fixture

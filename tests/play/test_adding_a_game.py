@@ -11,13 +11,17 @@ from django.template.loader import get_template
 from decks.kinds import CARDS_NEEDED, DECK_KINDS
 from decks.stats.measures import Measure
 from play.models import Game
+from play.rendering import template_cache
 from play.results import deck_stats
 from play.rules.games import GAMES, PRACTICE_KIND, Rules, cards_needed_by_players
 from play.templatetags.games import game_template
 from tests.support import toy_game
 from tests.support.http_players import Page, play
 
-PARTIALS = {"how_to_play.html": ("summary", "rules"), "recap.html": ("heading", "outcome", "cards", "pair_score")}
+PARTIALS = {
+    "how_to_play.html": ("summary", "pictures", "rules"),
+    "recap.html": ("heading", "outcome", "cards", "pair_score"),
+}
 
 
 @pytest.fixture
@@ -30,6 +34,7 @@ def toy(monkeypatch, settings):
     engines = deepcopy(settings.TEMPLATES)
     engines[0]["DIRS"].append(Path(__file__).parents[2])
     settings.TEMPLATES = engines
+    template_cache.partial_for.cache_clear()  # those loaded so far would look in the earlier folders
 
 
 @pytest.fixture
@@ -59,7 +64,7 @@ def read(person, path):
 
 def test_a_new_game_is_offered_and_explained(toy_deck, host, gather):
     offer = read(host, "/r/new/").says(".deck-choices.toy")
-    assert offer == "Same as Me Agree with the player in the chair. Road trip owner"
+    assert offer == "Same as Me Agree with the player in the chair. Road trip 5 cards · owner"
     assert read(host, "/how-to-play/").says(".rules h2") == "In Your Head By the Numbers Same as Me"
 
     gather(toy_deck)

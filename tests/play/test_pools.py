@@ -34,6 +34,7 @@ def trouble(host, **fields):
     return Page(response.text).says("main")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("deck", "game"), [("in-your-head", "In Your Head"), ("by-the-numbers", "By the Numbers")])
 def test_a_deck_is_all_that_a_new_room_needs(starters, host, deck, game):
     response = host.client.post("/r/new/", {"deck": deck}, follow=True)
@@ -89,9 +90,9 @@ def test_a_pool_holds_ten_thousand_cards_and_no_more(host, make_deck):
     assert "more than 10,000 cards" in trouble(host, deck=[full, black], black="on")
 
     host.host([full, black])
-    assert "10000 cards" in host.look().says("#plan")
+    assert "10,000 cards" in host.look().says("#plan")
     assert "more than 10,000 cards" in host.post(f"{host.room}setup/", {"keep": "0", "deck": more}).text
-    assert "10000 cards" in host.look().says("#plan")
+    assert "10,000 cards" in host.look().says("#plan")
 
 
 def test_cards_that_the_host_switches_off_stay_out_and_can_be_switched_on_again(gather, make_deck):
@@ -107,6 +108,7 @@ def test_cards_that_the_host_switches_off_stay_out_and_can_be_switched_on_again(
     assert host.client.get(f"{host.room}cards/").status_code == 403
 
 
+@pytest.mark.slow
 def test_top_up_adds_just_the_missing_number_and_again_when_another_player_comes(gather, make_deck):
     filler = make_deck([*cards("Filler", 30), *cards("Black", 30, adult=True), *cards("Mine", 5)], title="Spare")
     host, *_ = gather(make_deck(cards("Mine", 5)))
@@ -121,6 +123,7 @@ def test_top_up_adds_just_the_missing_number_and_again_when_another_player_comes
     assert [text.split()[0] for text in dealt(host)] == ["Filler"] * 7 + ["Mine"] * 5
 
 
+@pytest.mark.slow
 def test_play_again_keeps_the_people_and_leaves_out_used_cards_while_enough_remain(gather, make_deck):
     people = gather(make_deck(cards("Question", 10), kind="number"), rounds=1, sides="standard")
     host, used, sizes = people[0], [], []
@@ -149,6 +152,7 @@ def test_black_cards_stay_out_unless_proposed(gather, mixed):
     assert dealt(host) == texts(cards("Plain", 9))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", ["no", None])
 def test_anything_short_of_every_yes_keeps_black_cards_out_and_nobody_learns_who_declined(gather, mixed, last):
     host, bo, cy = gather(mixed, black="on")
@@ -162,6 +166,7 @@ def test_anything_short_of_every_yes_keeps_black_cards_out_and_nobody_learns_who
     assert dealt(host) == texts(cards("Plain", 9))
 
 
+@pytest.mark.slow
 def test_a_pool_that_relies_on_black_cards_can_be_topped_up_and_the_offer_tells_nobodys_answer(gather, make_deck):
     filler = make_deck(cards("Filler", 30), title="Spare")
     host, bo, cy = gather(make_deck([*cards("Plain", 5), *cards("Black", 20, adult=True)]), black="on")
@@ -170,15 +175,16 @@ def test_a_pool_that_relies_on_black_cards_can_be_topped_up_and_the_offer_tells_
     agreed = host.look().says()
     cy.move("consent:3:no")
     assert host.look().says() == agreed
-    assert "If the black cards stay out, 4 more cards are needed. Top up" in agreed
+    assert "If the black cards stay out, 4 more cards are needed. Choose more cards" in agreed
     assert "Cards missing: 4" in host.move("start")
 
     host.post(f"{host.room}top-up/", {"deck": filler.slug})
 
-    assert "Top up" not in host.look().says()
+    assert "Choose more cards" not in host.look().says()
     assert [text.split()[0] for text in dealt(host)] == ["Filler"] * 4 + ["Plain"] * 5
 
 
+@pytest.mark.slow
 def test_with_every_yes_black_cards_go_in_and_whoever_comes_later_confirms_first(gather, make_deck):
     people = gather(make_deck(cards("Cheeky", 9, adult=True)), black="on")
     for seat, person in enumerate(people, 1):
@@ -198,6 +204,7 @@ def test_with_every_yes_black_cards_go_in_and_whoever_comes_later_confirms_first
         assert "Cheeky" in late.look().text
 
 
+@pytest.mark.slow
 def test_a_site_with_black_cards_off_neither_asks_nor_deals_them(gather, mixed, settings):
     proposed = gather(mixed, black="on")
     for seat, person in enumerate(proposed, 1):
@@ -211,6 +218,7 @@ def test_a_site_with_black_cards_off_neither_asks_nor_deals_them(gather, mixed, 
     assert dealt(host) == texts(cards("Plain", 9))
 
 
+@pytest.mark.slow
 def test_no_guest_is_shown_an_unlisted_decks_link_or_its_cards_even_when_hosting(gather, make_deck):
     deck = make_deck(cards("Secret", 9))
     people = host, bo, _ = gather(deck, rounds=1, share_ties="on")
@@ -225,6 +233,7 @@ def test_no_guest_is_shown_an_unlisted_decks_link_or_its_cards_even_when_hosting
     assert not any(deck.slug in page.text for page in pages)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draft", ["on", ""])
 def test_a_guest_who_hosts_is_shown_only_the_approved_cards_of_a_listed_deck(gather, make_deck, owner, draft):
     deck = make_deck(cards("Approved", 9), visibility="public")
@@ -252,6 +261,7 @@ def test_only_an_author_can_play_test(gather, make_deck, stranger):
     assert dealt(gather(deck, draft="on")[0]) == texts(cards("Published", 9))
 
 
+@pytest.mark.slow
 def test_replacing_a_decks_link_takes_it_from_the_rooms_of_all_but_its_authors(gather, make_deck, stranger):
     theirs, own = make_deck(cards("Theirs", 9), by=stranger), make_deck(cards("Mine", 9))
     host, *_ = gather([theirs.slug, own.slug])
@@ -280,6 +290,7 @@ def test_a_small_deck_repeats_no_question_while_it_has_a_fresh_one(gather, make_
     assert len(set(asked)) == len(asked) == 12
 
 
+@pytest.mark.slow
 def test_settings_that_are_saved_with_a_change_of_game_are_kept(gather, make_deck):
     host, *_ = gather(make_deck(20))
     fields = {"deck": make_deck(20, kind="number").slug, "sides": "extended", "hand": 99, "scores": "9, 1"}

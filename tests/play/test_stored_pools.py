@@ -30,9 +30,9 @@ def no_cached_pools(db, monkeypatch):
 
 
 @pytest.fixture
-def tags_field(monkeypatch):
+def new_field(monkeypatch):
     fields, defaults = pools.PoolSide._fields, pools.PoolSide._field_defaults.values()
-    monkeypatch.setattr(pools, "PoolSide", namedtuple("PoolSide", (*fields, "tags"), defaults=(*defaults, ())))
+    monkeypatch.setattr(pools, "PoolSide", namedtuple("PoolSide", (*fields, "hints"), defaults=(*defaults, ())))
 
 
 def assert_unchanged(rows):
@@ -49,19 +49,19 @@ def test_released_pools_load_and_keep_their_digests(released_rows):
     assert_unchanged(released_rows)
 
 
-def test_a_new_field_leaves_released_pools_and_their_digests_alone(released_rows, tags_field):
+def test_a_new_field_leaves_released_pools_and_their_digests_alone(released_rows, new_field):
     assert_unchanged(released_rows)
-    assert {side.tags for digest, _ in released_rows for card in pools.load(digest).cards for side in card} == {()}
+    assert {side.hints for digest, _ in released_rows for card in pools.load(digest).cards for side in card} == {()}
 
 
-def test_a_new_field_is_stored_where_it_has_a_value(tags_field):
+def test_a_new_field_is_stored_where_it_has_a_value(new_field):
     plain = pools.PoolSide("Tea?", "key", None, None, False, False, 1)
-    tagged = plain._replace(tags=["food"])
+    hinted = plain._replace(hints=["Hot"])
 
-    digest = pools.save([(plain, tagged)]).digest
+    digest = pools.save([(plain, hinted)]).digest
     pools.cached_pools.clear()
 
-    assert pools.load(digest).cards == ((plain, tagged),)
+    assert pools.load(digest).cards == ((plain, hinted),)
     assert digest != pools.save([(plain, plain)]).digest
 
 

@@ -136,6 +136,16 @@ def test_a_visitor_finds_the_deck_and_its_fork_without_what_was_hidden(upgraded,
 
 
 @on_a_server
+@pytest.mark.parametrize("release", RELEASES[:1], indirect=True, ids=lambda folder: folder.name)
+def test_the_new_starter_decks_arrive_and_the_old_versions_stay(upgraded):
+    assert "Family table" in read(HttpPlayer.at(upgraded, "visitor"), "/decks/?q=kids")
+    address = f"{upgraded.url}/api/v1/decks/in-your-head/export.json"
+    old, new = (httpx.get(address + query, timeout=30).json()["cards"] for query in ("?version=1", ""))
+    assert old[3]["standard"]["choices"] == ["Yes", "No"] != new[3]["standard"]["choices"]
+    assert old[3]["id"] == new[3]["id"]
+
+
+@on_a_server
 def test_everybody_signs_in_and_finds_their_pages(upgraded, facts):
     people = {name: signed_in(upgraded, facts, name) for name in facts["passwords"]}
     trip, figures = (f"/decks/{facts['decks'][kind]}/" for kind in ("personal", "number"))
@@ -153,6 +163,7 @@ def test_everybody_signs_in_and_finds_their_pages(upgraded, facts):
         ("moderator", "/moderate/log/", "It is private."),
         ("admin", "/accounts/people/", "reader"),
         *((name, "/accounts/notices/", text) for name, texts in facts["notices"].items() for text in texts),
+        *facts.get("pages", ()),
     ]:
         assert text in read(people[name], path), path
     assert people["author"].client.get("/accounts/data/download/").status_code == 200
@@ -167,9 +178,12 @@ def test_another_report_of_a_reported_card_joins_its_case(upgraded, facts):
 
 
 @on_a_server
-@pytest.mark.parametrize("kind", ["personal", "number"])
-def test_a_running_game_is_played_to_its_end_beside_its_group_and_recap(upgraded, facts, kind):
-    game = facts["games"][kind]
+def test_each_running_game_is_played_to_its_end_beside_its_group_and_recap(upgraded, facts):
+    for game in facts["games"].values():
+        finish(upgraded, game)
+
+
+def finish(upgraded, game):
     people = players(upgraded, game)
     for person in people:
         assert all(name in read(person, game["recap"]) for name in game["scores"])

@@ -11,17 +11,18 @@ from django.test import Client
 from django.urls import get_resolver, reverse
 from django.utils import timezone
 
-from accounts import tokens
+from accounts.models import Scope
 from decks import publishing
-from decks.collaboration import suggestions
+from decks.collaboration import collection_edits, suggestions, translating
 from decks.drafts import authoring
 from decks.formats.writers import FORMATS
 from decks.models import FrozenCard, Visibility
 from decks.models.collaboration import CoAuthor, CollectLink, InviteLink
 from decks.models.moderation import Case, Review
 from decks.models.uploads import Upload
-from decks.moderation import decisions, reporting
+from decks.moderation import collection_review, decisions, reporting
 from decks.pack import Card, License, Side
+from tests.support.api_client import ApiClient
 
 ROLES = ["visitor", "stranger", "coauthor", "owner", "moderator"]
 pytestmark = pytest.mark.django_db
@@ -60,9 +61,12 @@ AUTHORS = rule("""
     public   in   403  ok   ok   403
 """)
 OWNER = but(AUTHORS, VISIBILITIES, coauthor="403")
+AS_A_VISITOR = but(READERS, ["private"], coauthor="404", owner="404")
 READING_MEMBERS = but(READERS, VISIBILITIES, visitor="in")
 LISTED_ONLY = but(NOBODY, ["public"], stranger="ok", coauthor="ok", owner="ok", moderator="ok")
 FEATURING = but(LISTED_ONLY, ["public"], stranger="403", coauthor="403", owner="403")
+COLLECTION_READERS = but(READERS, ["private"], coauthor="404")
+COLLECTOR = but(OWNER, ["private"], coauthor="404")
 UPLOADER = but(NOBODY, VISIBILITIES, owner="ok")
 
 
@@ -99,9 +103,13 @@ TABLE = [
     # The library
     *(get(f"decks:{name}", ANYONE) for name in ("home", "robots", "author", "library")),
     get("decks:library", ANYONE, "q=question"),
+    get("decks:library", ANYONE, "show=cards"),
     get("decks:favourites", MEMBERS),
     get("decks:deck", READERS),
+    get("decks:cover", READERS),
     get("decks:draw", READERS),
+    get("decks:embed", AS_A_VISITOR),
+    get("decks:oembed", AS_A_VISITOR, "url=http://testserver/decks/{deck_id}/"),
     replace(post("decks:draw", READERS, move="next"), writes=False),
     post("decks:favourite", LISTED_ONLY),
     post("decks:feature", FEATURING),
@@ -111,7 +119,10 @@ TABLE = [
     get("decks:mine", MEMBERS),
     get("decks:new", MEMBERS),
     post("decks:new", MEMBERS, title="New", kind="personal", language="en"),
-    *(get(f"decks:{name}", AUTHORS) for name in ("edit", "health", "details", "publish", "sharing", "inbox")),
+    *(
+        get(f"decks:{name}", AUTHORS)
+        for name in ("edit", "health", "tag_row", "details", "publish", "sharing", "inbox")
+    ),
     get("decks:edit_card", AUTHORS, "card=plain"),
     post("decks:edit_card", AUTHORS, "card=plain", standard="Changed?", seen='{"standard": "Plain question?"}'),
     send("POST", "decks:save", AUTHORS, [{"uid": "new", "now": {"standard": "New?"}, "was": {}}]),
@@ -123,6 +134,16 @@ TABLE = [
     post("decks:inbox", AUTHORS, action="accept", suggestion="{suggestion}"),
     post("decks:delete", OWNER),
     post("decks:unbin", NOBODY, deck="{deck_id}"),
+    # Following a source. The deck has none.
+    get("decks:source", AUTHORS),
+    replace(post("decks:source", AUTHORS, take="any"), writes=False),
+    # Repeats
+    get("decks:tidy", AUTHORS),
+    get("decks:tidy_all", MEMBERS),
+    post("decks:tidy", AUTHORS, forget=""),
+    replace(post("decks:tidy_all", MEMBERS, forget=""), idle=("stranger", "moderator")),
+    get("decks:more_like_this", AUTHORS, "card=plain"),
+    post("decks:more_like_this", AUTHORS, "tag=food", pick="{deck_id} plain"),
     # Importing
     get("decks:import", MEMBERS),
     get("decks:import", AUTHORS, "deck={deck_id}"),
@@ -148,7 +169,27 @@ TABLE = [
     *(get(f"decks:{name}", READING_MEMBERS) for name in ("suggest", "fork", "gather")),
     post("decks:suggest", READING_MEMBERS, standard="Suggested?"),
     post("decks:fork", READING_MEMBERS),
-    post("decks:gather", READING_MEMBERS, card="plain"),
+    *(post(f"decks:{name}", READING_MEMBERS, card="plain") for name in ("gather", "add_to_deck")),
+    # Translating. The deck has one private translation, by its owner, and is none itself.
+    get("decks:translate", READING_MEMBERS),
+    post("decks:translate", READING_MEMBERS, language="ja"),
+    *(get(f"decks:{name}", AUTHORS) for name in ("translations", "translation", "translation_sheet")),
+    post("decks:translations", but(AUTHORS, VISIBILITIES, coauthor="404"), translation="{translation}"),
+    replace(post("decks:translation", AUTHORS), writes=False),
+    send("POST", "decks:save_translation", but(AUTHORS, VISIBILITIES, coauthor="409", owner="409"), []),
+    # A collection of the deck, which has the deck's visibility
+    get("decks:collections", ANYONE),
+    *(get(f"decks:{name}", COLLECTION_READERS) for name in ("collection", "download_collection")),
+    get("decks:report", COLLECTION_READERS, "collection={collection_id}"),
+    get("decks:new_collection", MEMBERS),
+    get("decks:new_collection", READING_MEMBERS, "deck={deck_id}"),
+    post("decks:new_collection", READING_MEMBERS, title="Mine", deck="{deck_id}"),
+    post("decks:new_collection", COLLECTOR, "deck={deck_id}", collection="{collection_id}"),
+    get("decks:edit_collection", COLLECTOR),
+    post("decks:edit_collection", COLLECTOR, title="Changed", visibility="private"),
+    post("decks:edit_collection", COLLECTOR, action="delete"),
+    get("decks:review_collection", MODERATORS),
+    post("decks:review_collection", MODERATORS, action="approve", wording="{wording}"),
     # Moderation
     get("decks:report", READERS, "deck={deck_id}&card=plain"),
     post("decks:report", READERS, "deck={deck_id}", ground="other", text="Rude"),
@@ -161,18 +202,31 @@ TABLE = [
     post("decks:case", MODERATORS, action="dismiss", reason="Fine", turn="{turn}"),
     post("decks:decision", MODERATORS, undo="on", reason="Mistaken"),
     # The API
-    *(get(f"api:{name}", ANYONE) for name in ("index", "decks", "pack_schema", "docs")),
+    *(get(f"api:{name}", ANYONE) for name in ("index", "decks", "cards", "pack_schema", "docs")),
     get("api:decks", MEMBERS, "mine=true"),
     get("api:changes", ANYONE),
     *(get(f"api:{name}", READERS) for name in ("deck", "versions", "draw", *(f"export.{to}" for to in FORMATS))),
     get("api:export.json", but(READERS, ["public"], visitor="404", stranger="404", moderator="404"), "version=2"),
     get("api:draft", but(but(AUTHORS, VISIBILITIES, visitor="404"), ["link", "public"], visitor="403")),
     send("POST", "api:decks", MEMBERS, PACK),
+    get("api:duplicates", but(but(AUTHORS, VISIBILITIES, visitor="404"), ["link", "public"], visitor="403")),
     send("PUT", "api:draft", AUTHORS, PACK),
     send("POST", "api:versions", AUTHORS, {}),
     send("PATCH", "api:deck", AUTHORS, {"title": "Changed"}),
     send("PATCH", "api:deck", OWNER, {"visibility": "{other_visibility}"}),
     send("DELETE", "api:deck", OWNER, {}),
+    send("POST", "api:draft_cards", AUTHORS, PACK["cards"][0]),
+    get("api:draft_card", but(but(AUTHORS, VISIBILITIES, visitor="404"), ["link", "public"], visitor="403")),
+    send("PATCH", "api:draft_card", AUTHORS, PACK["cards"][0]),
+    send("DELETE", "api:draft_card", AUTHORS, {}),
+    send("POST", "api:suggestions", READING_MEMBERS, PACK["cards"][0]),
+    get("api:me", MEMBERS),
+    get("api:collections", ANYONE),
+    get("api:collections", MEMBERS, "mine=true"),
+    send("POST", "api:collections", MEMBERS, {"title": "New"}),
+    get("api:collection", COLLECTION_READERS),
+    send("PATCH", "api:collection", COLLECTOR, {"description": "Changed"}),
+    send("DELETE", "api:collection", COLLECTOR, {}),
 ]
 BY_TOKEN = ("decks:collect", "decks:invitation")
 # Neither reads a deck or a user. One takes a second to build, and the other is the API's 404.
@@ -208,9 +262,21 @@ def seed_deck(visibility, people, make_deck):
     about_card.refresh_from_db()
     other = make_deck(title="Other", visibility="private")
     publishing.set_visibility(deck=other, by=owner, visibility=Visibility.PUBLIC)
+    collection, waiting = (collection_edits.create(owner=owner, title=title, decks=[deck]) for title in "AB")
+    for each, shared in ((collection, visibility), (waiting, "public")):
+        collection_edits.update(collection=each, title=each.title, description="", visibility=Visibility(shared))
+    if visibility == "public":
+        collection_review.approve(
+            collection=collection, wording=collection_review.wording_key(collection), by=moderator
+        )
     names = {
+        "collection_id": collection.slug,
+        "translation": translating.start(original=deck, language="fr", title="Voyage", by=owner).slug,
+        "number": waiting.pk,
+        "wording": collection_review.wording_key(waiting),
         "deck_id": deck.slug,
         "id": deck.slug,
+        "card": "plain",
         "name": "owner",
         "case_id": case.pk,
         "turn": Case.objects.get(pk=case.pk).turn,
@@ -231,7 +297,7 @@ def clients_for(user):
     page, program = Client(), Client()
     if user:
         page.force_login(user)
-        program = Client(headers={"Authorization": f"Bearer {tokens.issue(user=user, name='test', writes=True)[1]}"})
+        program = ApiClient.of(user, scopes=Scope.values)
     return {"decks": page, "api": program}
 
 
@@ -309,6 +375,7 @@ def people(make_user, owner, stranger, moderator, django_user_model):
     return dict(zip(ROLES, [None, stranger, make_user("coauthor"), owner, moderator], strict=True))
 
 
+@pytest.mark.slow
 def test_the_table_has_every_method_that_a_route_takes(people, make_deck):
     scene, clients = seed_deck("link", people, make_deck), clients_for(people["owner"])
     asked = {(ask.route, ask.method) for ask in TABLE}
@@ -329,17 +396,21 @@ def test_each_role_gets_what_the_table_says_and_no_more(visibility, people, make
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_until_its_first_approval_a_public_deck_is_as_good_as_private(people, make_deck):
     scene = seed_deck("private", people, make_deck)
     publishing.set_visibility(deck=scene.deck, by=people["owner"], visibility=Visibility.PUBLIC)
     assert list(faults_of(scene, people["stranger"], like=("private", "stranger"), table=TABLE)) == []
 
 
+@pytest.mark.slow
 def test_a_deck_in_the_bin_is_out_of_everybodys_reach_until_its_owner_takes_it_out(people, make_deck):
     scene = seed_deck("public", people, make_deck)
     authoring.bin_deck(deck=scene.deck)
     changed = {"decks:unbin": MEMBERS} | dict.fromkeys(BY_TOKEN, NOBODY)
     table = [replace(ask, rule=changed.get(ask.route, ask.rule)) for ask in TABLE]
-    # My decks shows the bin, and an upload is its sender's whatever becomes of the deck.
+    # My decks shows the bin, an upload is its sender's whatever becomes of the deck, and the owner has another to tidy.
     table = [ask for ask in table if ask.route not in ("decks:mine", "decks:preview")]
+    table = [replace(ask, idle=()) if ask.route == "decks:tidy_all" else ask for ask in table]
+    table = [ask for ask in table if "collection" not in str(ask)]  # a collection stays when its deck is in the bin
     assert list(faults_of(scene, people["owner"], like=("private", "stranger"), table=table)) == []

@@ -15,10 +15,19 @@ MODERATORS = {"moderator", "admin"}
 ADULTS = {"adult guest", "owner", "moderator"}
 # Every role opens every route. These also try its options and post to it: an outsider, an author and an adult.
 THOROUGH_ROLES = {"stranger", "coauthor", "moderator"}
-MODERATION_ROUTES = {"decks:queue", "decks:review", "decks:case", "decks:decision", "decks:log"}
+MODERATION_ROUTES = {
+    "decks:queue",
+    "decks:review",
+    "decks:review_collection",
+    "decks:case",
+    "decks:decision",
+    "decks:log",
+}
 # An author hands these links out, and they name the deck as it is now.
 HANDED_OUT = {"decks:collect", "decks:invitation"}
-WORKING_COPY = {"decks:edit", "decks:edit_card", "decks:standing", "api:draft", "accounts:download"}
+WORKING_COPY = {"decks:edit", "decks:edit_card", "decks:tag_row", "decks:mine", "decks:standing"}
+WORKING_COPY |= {"decks:tidy", "decks:tidy_all", "decks:more_like_this"}
+WORKING_COPY |= {"api:draft", "api:draft_card", "accounts:download"}
 
 # Versions 2 and 4 were never approved. Each query is tried wherever a view looks for its first field.
 QUERIES = [
@@ -26,7 +35,8 @@ QUERIES = [
     *({"version": number} for number in (1, 4)),
     *({"from": old, "to": new} for old, new in [(1, 2), (1, 3), (3, 4), (3, "draft")]),
     *({"card": uid} for uid in ("down", "black", "pending", "draft")),
-    *({"show": which} for which in ("down", "black")),
+    *({"show": which} for which in ("down", "black", "cards", "ours")),
+    *({"tag": tag} for tag in ("shared", "-unheard of")),
     {"adult": "include"},
     {"mine": "true"},
     {"author": "owner"},
@@ -48,11 +58,11 @@ def belongs(mark, role, route):
 
 def visit(client, address, site, *, thorough):
     listed, *others = site.decks
-    with route_walker.record_query_fields() as fields:
-        first = client.get(address)
-    yield first
+    yield (first := client.get(address))
     if not thorough or any(slug in address for slug in others):
         return
+    with route_walker.record_query_fields() as fields:
+        route_walker.get_uncached(client, address)
     named = [{"deck": slug} for slug in site.decks] if "deck" in fields else []
     for query in QUERIES + named:
         if next(iter(query)) in fields:
@@ -98,6 +108,10 @@ def test_marked_text_is_found_only_where_it_belongs(db, settings):
     assert not leaks, "\n".join(leaks)
     # The walk can find a mark: in each kind of file, and of each kind where it does belong.
     assert {"decks:deck", "api:export.json", "api:export.xlsx", "api:export.pdf"} <= seen["guest"][OPEN].keys()
+    assert {"decks:library", "api:cards"} <= seen["guest"][OPEN].keys()
+    assert "decks:source" in seen["stranger"][OPEN]
+    assert "api:cards" in seen["moderator"][BLACK]
+    assert "play_api:game" in seen["stranger"][OPEN]
     assert all("decks:edit" in seen["owner"][mark] for mark in (DRAFT, DRAFT_TITLE, PENDING, BLACK, DOWN))
     assert "api:export.pdf" in seen["moderator"][BLACK]
     assert "accounts:download" in seen["coauthor"][DRAFT]

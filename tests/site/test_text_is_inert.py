@@ -32,9 +32,13 @@ SHORT = """=1"'><x-y>{{ 7|add:42 }}"""
 TYPED = SHORT + "{% now 'Y' %}%(a)s{a}#(6*7)"
 # Columns that the server fills, or that take only a few safe characters.
 NOT_TYPED = re.compile(
-    r".*\.(.*_key|key|uid|slug|token|digest|stamp|language|.*license|password|username|email|source|source_url|.*code)"
+    r".*\.(.*_key|key|uid|.*slug|token|.*digest|stamp|language|.*license|password|username|email|source_url|.*code)"
     r"|Notice\.(message|url)|Case\.subject|AuditEntry\.moderator|Passage\.text|Card\.wording_of|Download\.(etag|side)"
-    r"|.*\.(circle|.*device)|RoundResult\.asked|Heartbeat\.process"
+    r"|Report\.source|.*\.(circle|.*device)|RoundResult\.asked|Heartbeat\.process|CollectionEntry\.link"
+    r"|Notice\.about|NoticePreferences\.(time_zone|site_url)|PushSubscription\.endpoint"
+    r"|SiteSettings\.colour"
+    r"|Translation\.told|TranslatedCard\.wording"
+    r"|Evening\.zone|.*\.character|Embedding\.model|(Similar|Distinct)Pair\.(model|first|second)"
 )
 
 
@@ -92,13 +96,15 @@ def visit(browsers, address, posted):
     """Yields the responses to markup in each query parameter and form, for the first client that is let in."""
     for client in browsers:
         with route_walker.record_query_fields() as fields:
-            first = client.get(address)
+            first = route_walker.get_uncached(client, address)
         yield first
         if first.status_code == 200:
             break
     for field in sorted(fields):
         yield client.get(address, {field: TYPED})
-    if first.status_code == 200 and first["Content-Type"].startswith("text/html"):
+    if "show" in fields:
+        yield client.get(address, {"show": "cards"})
+    if first.status_code == 200 and first["Content-Type"].startswith("text/html") and "<form" in first.text:
         for action, data in filled_forms(first):
             if (form := (first.resolver_match.route, urlsplit(action).path.split("/")[-2], *data)) not in posted:
                 posted.add(form)
@@ -135,6 +141,7 @@ def faults_in_a_game(kind, host):
     for person in people[1:]:
         person.room = room
         person.join()
+        assert not person.move("add_card", TYPED)
     dice, screen, pages = random.Random(0), HttpPlayer(Client(), "", room), []
     for person in itertools.islice(itertools.cycle(people), 2_000):
         pages.append(page := person.look())

@@ -71,11 +71,12 @@ def make_move(page, move, press=press_by_touch):
 
 
 # The quickest way through either game. An answer is always typed, and nobody takes the pawn before the last chance.
+# In a duel they take it at once, and so share the win: left alone, a duel takes most of a minute.
 PREFERRED_VERBS = ("start", "uncover", "side", "write", "dummy", "pick", "ask", "answer", "name", "grab", "ready")
 
 
 def next_move(moves, phase):
-    verbs = [verb for verb in PREFERRED_VERBS if verb != "grab" or phase == "last-chance"]
+    verbs = [verb for verb in PREFERRED_VERBS if verb != "grab" or phase in ("last-chance", "duel")]
     return next((move for verb in verbs for move in moves if move.partition(":")[0] == verb), None)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import polib
 
 ROOT = Path(__file__).resolve().parents[2]
-SOURCES = ["accounts", "config", "decks", "play", "templates"]
+SOURCES = ["accounts", "config", "decks", "jobs", "play", "templates", "webhooks"]
 PLURALS = {"fr": "nplurals=2; plural=(n > 1);", "ja": "nplurals=1; plural=0;"}
 PLACEHOLDER = re.compile(r"%\(\w+\)[-#0+,.\d]*[a-z]|%[sd%]|\{\w*\}")
 MARKUP = re.compile(r"</?[a-z][^<>]*>|&#?\w+;")

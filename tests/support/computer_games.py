@@ -9,6 +9,7 @@ from play.rules.match import Match, Player
 from play.rules.parts import Person
 
 TOO_EASY = 0.7
+LEAST_ON_STANDARD = 0.4
 SIDES = {"standard": slice(0, 1), "extended": slice(1, 2), "mixed": slice(0, 2)}
 
 
@@ -16,14 +17,15 @@ class FirstTryRate(NamedTuple):
     first_try: float
     chance: float
 
-    @property
-    def fair(self) -> bool:
-        return self.chance < self.first_try < TOO_EASY
+    def on_target(self, sides: str) -> bool:
+        enough = self.first_try >= LEAST_ON_STANDARD if sides == "standard" else self.first_try > self.chance
+        return enough and self.first_try < TOO_EASY
 
 
 def simulate(pack, sides: str, players: int, rounds: int) -> FirstTryRate:
-    """Play at least `rounds` rounds. Black cards are left out, as they are by default."""
-    cards = [card.sides[SIDES[sides]] for card in pack.cards if not card.adult]
+    """Play at least `rounds` rounds. Black cards are left out, as they are by default, unless there are no others."""
+    dealt = [card for card in pack.cards if not card.adult] or pack.cards
+    cards = [card.sides[SIDES[sides]] for card in dealt]
     shape = PoolShape(len(cards), len(cards) if sides == "mixed" else 0)
     people = {seat: Person(seat, str(seat), bot=True) for seat in range(1, players + 1)}
     dice, records = Dice("whims"), []

@@ -43,3 +43,18 @@ def page_text(response, selector="main"):
 def form_data(response, selector="main form:has([name=seen])", **typed):
     """Returns what a browser would post from a form, with the `typed` fields replaced."""
     return dict(select(response, selector)[0].form_values()) | typed
+
+
+def save(client, deck, uid, was=None, **now):
+    edit = {"uid": uid, "now": now, "was": {name: [text] for name, text in (was or {}).items()}}
+    return client.post(deck_url("save", deck), [edit], content_type="application/json").json()["cards"][0]
+
+
+def shown(client, deck, query=""):
+    return "".join(
+        tick.get("value") for tick in select(client.get(deck_url("edit", deck, query)), "#selected [name=card]")
+    )
+
+
+def bulk_action(client, deck, action, uids, query="", **more):
+    return client.post(deck_url("selected", deck, query), {"action": action, "card": list(uids)} | more, follow=True)

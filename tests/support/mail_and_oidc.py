@@ -1,5 +1,6 @@
 """A real mail server and a real OpenID Connect provider, on loopback."""
 
+import asyncio
 import email
 import email.policy
 import queue
@@ -20,11 +21,11 @@ HERE = Path(__file__).parent
 class MailServer:
     """aiosmtpd, which takes mail only after STARTTLS and a password. `env` has Parlour use it and trust it."""
 
-    def __init__(self, folder, *, certified_as="127.0.0.1"):
+    def __init__(self, folder, *, certified_as="127.0.0.1", seconds_each=0):
         authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         authority.issue_cert(certified_as).configure_cert(context)
         authority.cert_pem.write_to_path(folder / "authority.pem")
-        self.inbox, port = queue.Queue(), free_port()
+        self.inbox, self.seconds_each, port = queue.Queue(), seconds_each, free_port()
         self.env = {
             "EMAIL_URL": f"smtp+tls://parlour:p%40ss@127.0.0.1:{port}",
             "SSL_CERT_FILE": str(folder / "authority.pem"),
@@ -43,6 +44,7 @@ class MailServer:
         return AuthResult(success=given == (b"parlour", b"p@ss"), handled=False)
 
     async def handle_DATA(self, server, session, envelope):
+        await asyncio.sleep(self.seconds_each)
         self.inbox.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return "250 OK"
 

@@ -72,10 +72,11 @@ class Postgres:
     def url(self, name):
         return f"postgres://parlour@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self):
-        name = f"parlour_{uuid.uuid4().hex}"
+    def new_database(self, copy_of=""):
+        """Returns the URL of an empty database, or of a copy of the one at another URL."""
+        name, template = f"parlour_{uuid.uuid4().hex}", copy_of.rpartition("/")[2] or "template1"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
 

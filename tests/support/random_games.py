@@ -8,7 +8,7 @@ from play.live import bots
 from play.rendering import refusals, region_html
 from play.rules.base import MoveRefused
 from play.rules.games import GAMES
-from play.rules.room import clock, hosting, moves
+from play.rules.room import clock, hosting, moves, own_cards, side_play, turns
 from play.rules.room.events import (
     Act,
     ClaimSeat,
@@ -24,6 +24,7 @@ from play.rules.room.events import (
 )
 from play.rules.room.state import Identity, Room
 from play.rules.room.view import RoomViews
+from play.rules.side_play import VERDICT_VERBS
 from tests.support.rules_driver import NAMES, PROCESS, SECOND_MS, TV, RulesDriver, forms_in, viewer_of
 
 # Multiplies the number of games.
@@ -34,6 +35,8 @@ ONCE_ONLY = ("ask", "answer", "aloud", "refuse", "grab", "name", "pass", "count"
 ONCE_ONLY += ("side", "write", "replace", "dummy", "pick", "skip")
 VERBS = sorted({*ONCE_ONLY, *moves.OWN_VERBS, *hosting.VERBS, "note", "ready", "up", "return", "uncover", "cover", ""})
 VERBS.remove("stop")
+CARD_VERBS = (*own_cards.WRITER_VERBS, own_cards.HOST_VERB)
+VERBS += sorted({*side_play.VERBS, *VERDICT_VERBS, *turns.VERBS})
 JUNK = ("", "0", "1", "2", "-1", "17", "9" * 30, "²", "yes", "on", "%s", "a:b", "\0", "\ud800", "<b>")
 MISHAPS = {
     "time out": 5,
@@ -52,6 +55,7 @@ MISHAPS = {
     "invalid moves": 3,
 }
 PLAY_REGIONS = ("prompt", "entry", "extra", "pawn", "skip", "rating", "note_entry")
+SIDE_REGIONS = ("verdict", "laughs", "bets", "nudge")
 
 
 class Step(NamedTuple):
@@ -63,7 +67,7 @@ class Step(NamedTuple):
 class RandomGame(RulesDriver):
     """A seeded random game. `steps` has every event that changed the room, and the room after it."""
 
-    def __init__(self, kind, seed, *, crowd=False):
+    def __init__(self, kind, seed, *, crowd=False, pace="live"):
         self.dice = dice = random.Random(f"{kind}/{seed}/{crowd}")
         self.steps, self.made, self.idle_seats, self.guests = [], [], set(), iter(NAMES[1:])
         rules = GAMES[kind]
@@ -82,7 +86,9 @@ class RandomGame(RulesDriver):
             timers=dice.choice(["relaxed", "brisk", "off"]),
             minutes=dice.choice([0, 0, 0, 20]),
             table_size=4 * crowd,
+            pace=pace,
             black=dice.random() < 0.2,
+            own_cards=("on", "approve", "on", "off")[seed % 4],
             **options,
         )
         self.gather(players, crowd)
@@ -105,7 +111,16 @@ class RandomGame(RulesDriver):
             self.send(OpenScreen(Identity(TV), consent=True))
             for member in self.people:
                 self.act(member.name, f"consent:{member.seat}:yes")
+        self.write_cards(random.Random(self.seed))
         self.start()
+
+    def write_cards(self, dice):
+        """Follows the lobby's forms for own cards, with so few wordings that some are written twice."""
+        for _ in range(12):
+            device = dice.choice([self.device(self.host), dice.choice(self.people).device])
+            if forms := [form for form in self.offers(device) if form.partition(":")[0] in CARD_VERBS]:
+                move = dice.choice(forms + [form for form in forms if form.startswith("add_card")] * 3)
+                self.attempt(Act(Identity(device), move, f"Own question {dice.randrange(8)}?"))
 
     def send(self, event):
         before = self.room
@@ -133,6 +148,8 @@ class RandomGame(RulesDriver):
                 return self
             self.wait(self.dice.choice([0, 0.2, 1.5]))
             self.mishap() if self.dice.random() < 0.25 else self.make_move()
+            if self.dice.random() < 0.3:
+                self.play_on_the_side()
         self.idle_seats.clear()
         self.send(Presence(PROCESS, arrived=tuple(member.seat for member in self.people)))
         if self.party.paused:
@@ -146,10 +163,11 @@ class RandomGame(RulesDriver):
 
     def make_move(self):
         dice = self.dice
-        if turns := bots.pending_turns(self.room):
-            return self.send(self.decision(dice.choice(turns)))
+        if pending := bots.pending_turns(self.room):
+            return self.send(self.decision(dice.choice(pending)))
         awaited = {seat for at in self.room.tables if not at.over for seat in clock.current_wait(self.party, at).seats}
-        people = [member for member in self.people if member.via and member.seat not in self.idle_seats]
+        present = [member for member in self.people if member.via or self.party.setup.by_turns]
+        people = [member for member in present if member.seat not in self.idle_seats]
         people.sort(key=lambda member: dice.random() - 0.8 * (member.seat in awaited))
         room_views = RoomViews(self.room)
         for member in people:
@@ -160,8 +178,22 @@ class RandomGame(RulesDriver):
                 return self.follow(Act(Identity(member.device), dice.choice(forms), str(dice.randint(0, 30))))
         return None if self.seconds_left is None else self.run_out()
 
+    def play_on_the_side(self):
+        """Somebody bets, laughs, nudges or gives a verdict, if their page offers it."""
+        dice, room_views, forms = self.dice, RoomViews(self.room), []
+        for member in dice.sample(self.people, min(3, len(self.people))):
+            regions = region_html.render_all(room_views.of(viewer_of(member.device)), "en", self.pool)
+            forms += [(member.device, found) for name in SIDE_REGIONS if (found := forms_in(regions[name]))]
+        if forms:
+            device, found = dice.choice(forms)
+            self.follow(Act(Identity(device), move := dice.choice(found), "Cake"))
+            if move.startswith("never:"):  # the page then asks what they would have said
+                self.follow(Act(Identity(device), move.replace("never", "instead", 1), "Cake"))
+
     def chance_of(self, form):
         rare = {"skip": 0.03, "up": 0.02, "down": 0.02, "note": 0.1, "replace": 0.2, "grab": 0.5}
+        if self.party.setup.by_turns:
+            rare["name"] = 0.1  # a page has many of these forms, and one for waiting
         return rare.get(form.partition(":")[0], 1)
 
     def follow(self, act):
@@ -172,7 +204,7 @@ class RandomGame(RulesDriver):
             held_up = self.party.paused or any(
                 clock.current_wait(self.party, at) is clock.QUORUM_WAIT for at in self.room.tables
             )
-            if not (held_up and act.move.startswith(("answer:", "write:", "note:"))):
+            if not (held_up and act.move.startswith(("answer:", "write:", "note:", *VERDICT_VERBS))):
                 raise
         else:
             self.made.append(act)

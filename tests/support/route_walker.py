@@ -17,6 +17,8 @@ from django.utils.regex_helper import normalize
 
 from tests.support import programs
 
+visits = itertools.count()
+
 
 @dataclass(frozen=True)
 class Route:
@@ -56,6 +58,11 @@ def record_query_fields():
     spies = {name: noting(getattr(QueryDict, name)) for name in ("__getitem__", "__contains__", "getlist")}
     with mock.patch.multiple(QueryDict, **spies):
         yield names
+
+
+def get_uncached(client, address):
+    """Asks with a query that no cache has seen, so that the view really reads its parameters."""
+    return client.get(address, {"visit": next(visits)})
 
 
 @contextmanager

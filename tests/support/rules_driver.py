@@ -1,6 +1,7 @@
 """A room played through the rules alone: no database, no socket, and a clock that moves only when it is told to."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from html import unescape
 from types import SimpleNamespace
@@ -13,10 +14,11 @@ from play.pools import Pool, PoolSide
 from play.rendering import region_html
 from play.rules.base import MoveRefused
 from play.rules.games import GAMES
-from play.rules.room import clock, moves
+from play.rules.room import clock, moves, own_cards
 from play.rules.room.events import Act, Join, OpenScreen, Presence, Start, Tick
 from play.rules.room.state import CardSupply, DeckSource, Identity, Party, Room, Setup
 from play.rules.room.view import RoomViews, Viewer
+from play.wordings import Wording
 
 NAMES = ("Ana", "Bo", "Cy", "Di", "Ed", "Flo", *(f"Guest {number}" for number in range(7, 402)))
 TV = "TV"
@@ -26,10 +28,20 @@ SECOND_MS = 1_000
 
 @cache
 def make_pool(size, double=0):
+    """A pool in English. Most of its cards are in French too, and a few in Japanese."""
+
     def side(card, extended):
         text = f"{'Extended' if extended else 'Standard'} question {card}?"
         choices, span = ["Yes", "No"] if card % 2 else None, [card, 3 * card + 5] if card % 5 else None
-        return PoolSide(text, f"{card}.{extended:d}", choices, span, extended, card % 7 == 0, card % 3)
+        key, deck = f"{card}.{extended:d}", card % 3
+        languages = ["fr"] * (card % 11 > 0) + ["ja"] * (card % 4 == 0)
+        others = {
+            code: Wording(f"{code}: {text}", f"{code}.{key}", choices and [f"{code}: Y", f"{code}: N"], deck, code)
+            for code in languages
+        }
+        return PoolSide(
+            text, key, choices, span, extended, card % 7 == 0, deck, language="en", translations=others or None
+        )
 
     return Pool("pool", tuple(tuple(side(n, e) for e in (False, True)[: 1 + (n < double)]) for n in range(size)))
 
@@ -80,7 +92,9 @@ class RulesDriver:
     def start(self):
         party = self.party
         host = Identity(party.member(party.host).device)
-        self.send(Start(host, str(party.games), self.pool.digest, self.pool.shape, party.all_agree, self.seed))
+        own = tuple(card.number for card in own_cards.with_status(party, "in"))
+        start = Start(host, str(party.games), self.pool.digest, self.pool.shape, party.all_agree, self.seed)
+        self.send(start._replace(own_cards=own))
 
     def act(self, name, move, text="", nonce=""):
         self.send(Act(Identity(self.device(name)), move, text, nonce))
@@ -214,6 +228,10 @@ class HeadDriver(RulesDriver):
         target = self.game.round.target
         return self.name(target) if isinstance(target, int) else target
 
+    def set_target(self, name):
+        round = replace(self.game.round, target=name if name in self.game.absent else self.seat(name))
+        self.room = self.room.with_table(1, replace(self.table, game=replace(self.game, round=round)))
+
     def hand(self, name):
         return self.game.hand(self.seat(name))
 
@@ -241,6 +259,38 @@ class HeadDriver(RulesDriver):
         for guesser in [name] if name else self.others:
             self.guess(guesser, right=bool(name))
         self.next_round()
+
+
+class LapsDriver(HeadDriver):
+    """In Your Head by turns."""
+
+    def __init__(self, players=3, **settings):
+        super().__init__(players, **{"pace": "1d"} | settings)
+
+    def ask_all(self):
+        while self.phase == "asking":
+            self.tap(self.awaited[0], "ask")
+
+    def answer_all(self):
+        while self.phase == "answering":
+            self.tap(self.chair, "answer", "Yes")
+
+    def name_target(self, name, *, right):
+        """Names the Target or somebody else. With `right` None, waits."""
+        if right is None:
+            return self.tap(name, "pass")
+        return self.act(name, next(move for who, move in self.names_for(name).items() if (who == self.target) == right))
+
+    def lap(self, **guesses):
+        """Plays the questions and the answers, and then these players' guesses."""
+        self.ask_all()
+        self.answer_all()
+        for name, right in guesses.items():
+            self.name_target(name, right=right)
+
+    @property
+    def last_record(self):
+        return self.party.setup.rules.record(self.table.passed[-1].game)
 
 
 class NumbersDriver(RulesDriver):

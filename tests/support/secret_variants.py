@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from play.rules.base import CardFace
+from play.rules.games import GAMES
 from play.rules.head import cards
 from play.rules.head import state as head
 from play.rules.numbers import state as numbers
@@ -30,7 +31,40 @@ def secret_variants(table):
     if table.over:
         return
     yield SecretVariant("seed", with_game(table, seed="another", rolls=table.game.rolls + 5))
+    yield from bet_variants(table)
+    for answer in table.held[:1]:
+        other = answer._replace(move=answer.move._replace(text="Something else"))
+        yield SecretVariant("held answer", replace(table, held=(other, *table.held[1:])), (answer.seat,), covered=False)
     yield from (in_your_head_variants if isinstance(table.game, head.Game) else by_the_numbers_variants)(table)
+
+
+def bet_variants(table):
+    """Until the reveal, each bet may as well have been on something else, or not have been made."""
+    rules = GAMES["personal" if isinstance(table.game, head.Game) else "number"]
+    betting = rules.side_play(table.game).betting
+    if not betting or betting.result is not None:
+        return
+    for seat, pick in table.bets[:2]:
+        others = tuple(bet for bet in table.bets if bet[0] != seat)
+        yield SecretVariant("bet made", replace(table, bets=others), (seat,), covered=False)
+        another = betting.picks[betting.picks.index(pick) - 1]
+        yield SecretVariant("bet", replace(table, bets=(*others, (seat, another))), (seat,))
+
+
+def lap_variants(table):
+    game, phase = table.game, table.game.round.phase
+    if isinstance(phase, head.LapAsking) and phase.questions:
+        *others, last = phase.questions
+        changed = replace(last, face=CardFace((last.face.card + 1) % game.pool.size))
+        yield SecretVariant(
+            "question", with_round(table, phase=replace(phase, questions=(*others, changed))), (last.asker,)
+        )
+    if isinstance(phase, head.LapGuessing) and phase.named:
+        *others, (seat, named) = phase.named
+        for another in {None, game.round.target, game.pad[0]} - {named}:
+            yield SecretVariant(
+                "guess", with_round(table, phase=replace(phase, named=(*others, (seat, another)))), (seat,)
+            )
 
 
 def in_your_head_variants(table):
@@ -44,6 +78,7 @@ def in_your_head_variants(table):
     elif not isinstance(phase, head.Reveal):
         target = game.pad[game.pad.index(game.round.target) - 1]
         yield SecretVariant("target", with_round(table, target=target), (game.match.chair,))
+    yield from lap_variants(table)
     yield SecretVariant("pile", with_game(table, discards=()))
     holders = [(seat, hand) for seat, hand in game.hands if hand]
     for seat, hand in holders[:1] + holders[-1:]:

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from itertools import count
 
-from play import models, pools
+from play import models, pool_building
 from play.models.rooms import new_key
 from play.results import recording
 from play.rules.base import Move
@@ -91,7 +91,7 @@ def simulate(deck, crowd=None, members=None, *, sides="standard", turns=1, draft
     source = DeckSource(deck.pk, deck.title, deck.owner_id or 0, draft)
     setup, row = Setup(deck.kind, options, (source,), sides, uncounted=uncounted), models.Room.objects.create()
     party = Party(row.code, "", setup, members=members, host=members[0].seat, **facts)
-    pool = pools.build(setup, row.circle, black=party.black, needed=0)
+    pool = pool_building.build(setup, row.circle, black=party.black, needed=0)
     match = Match(1, tuple(Player(member.seat) for member in members), turns, 0, chair=party.host)
     table = Table(new_key(), rules.start(options, match, pool.shape, str(crowd.dice.random()), ()))
     recording.create_games(row.pk, Room(party, (table,)), pool)

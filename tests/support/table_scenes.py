@@ -9,9 +9,11 @@ from django.utils.safestring import SafeString
 
 from play.pools import Pool, PoolSide
 from play.rendering import region_html
+from play.rules.awards import Award
+from play.rules.base import CardFace
 from play.rules.games import GAMES
 from play.rules.room import moves
-from play.rules.room.events import Act, Join, OpenScreen, Presence, Start, Tick
+from play.rules.room.events import Act, Join, OpenScreen, Presence, SetAwards, Start, Tick
 from play.rules.room.state import CardSupply, DeckSource, Identity, Party, Room, Setup
 from play.rules.room.view import RoomViews, Viewer
 from tests.support.http_players import Page
@@ -72,14 +74,15 @@ class Scene(NamedTuple):
     now: int
     seats: tuple  # the seats whose pages are checked
 
-    def regions(self, seat):
+    def regions(self, seat, language="en"):
         return region_html.render_all(
-            RoomViews(self.room).of(Viewer(Identity(f"d{seat}"), screen=seat == TV)), "en", self.pool
+            RoomViews(self.room).of(Viewer(Identity(f"d{seat}"), screen=seat == TV)), language, self.pool
         )
 
     def page(self, seat):
         region = {name: SafeString(html) for name, html in self.regions(seat).items()}
         context = {"region": region, "code": CODE, "now": self.now, "csrf_token": "none"}
+        context["by_turns"] = self.room.party.setup.by_turns
         return render_to_string("play/screen.html" if seat == TV else "play/table.html", context)
 
 
@@ -129,6 +132,12 @@ class SceneBuilder:
     def time_out(self):
         self.now = moves.deadline(self.room)
         self.send(Tick())
+
+    def give_awards(self):
+        """Three awards with as much in them as they can hold."""
+        quote = Award("spot-on", (1,), other=2, answer=self.cast.answers[0], side="0.0", face=CardFace(0))
+        awards = (Award("mind-reader", (1, 2, 3)[: 3 if self.cast.full else 1], 3, 4), Award("kindred", (2,), 2, 3, 1))
+        self.send(SetAwards(self.room.tables[0].key, (*awards, quote)))
 
     def set_player(self, seat, **fields):
         table = self.room.tables[0]
@@ -197,6 +206,7 @@ def in_your_head_scenes(cast):
         stage.time_out()
     yield stage.scene("three", 1)
     stage.press(1, "grab")
+    stage.give_awards()
     yield stage.scene("podium", 1, 2)
 
 

@@ -79,6 +79,15 @@ for query in (cards, cards.order_by(), review.changed_cards(version, version, ad
     assert pairs_tried.split() == ["0"] * 3
 
 
+def test_no_connection_compiles_its_queries(run):
+    shown = run("""
+for _ in range(4):
+    print(connection.cursor().execute("SHOW jit").fetchone()[0])
+    connection.close()
+""")
+    assert shown.split() == ["off"] * 4
+
+
 @pytest.mark.parametrize("act", ["suspend", "reinstate"])
 def test_an_account_is_suspended_or_reinstated_while_one_of_its_decks_is_being_saved(run, act):
     active = run(f"""

@@ -26,6 +26,7 @@ def play_both_games(server):
     return host
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SECRET_KEY", "PARLOUR_METRICS_TOKEN", "PARLOUR_OIDC_CLIENT_SECRET"])
 def test_a_secret_that_starts_with_a_dollar_sign_is_used_as_it_stands(name):
     show = [sys.executable, "-c", f"from config import settings; print(settings.{name})"]

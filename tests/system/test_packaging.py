@@ -12,6 +12,7 @@ from tests.support.programs import free_port, wait_for_port
 from tests.support.server import ROOT, environment
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
+SOURCE_ONLY = "http-ece"  # pywebpush needs it, and pip builds it on every system
 
 
 def run(*command, **options):
@@ -32,7 +33,7 @@ def wheel(folder):
     run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
     built = next(folder.glob("*.whl"))
     tops = {name.partition("/")[0] for name in zipfile.ZipFile(built).namelist() if ".dist-info" not in name}
-    assert tops == {"accounts", "config", "decks", "parlour_compat", "play"}
+    assert tops == {"accounts", "config", "decks", "jobs", "parlour_compat", "play", "webhooks"}
     return built
 
 
@@ -77,7 +78,15 @@ def test_an_installed_copy_serves_from_any_folder(source, venv, tmp_path):
 )
 def test_the_pins_install_with_no_compiler(system, python):
     target = ["--python-platform", system, "--python-version", python, "--only-binary", ":all:"]
+    target += ["--no-binary", SOURCE_ONLY]
     run(sys.executable, "-m", "uv", "pip", "compile", "--quiet", *target, ROOT / "requirements/run.txt")
+
+
+def test_the_one_pin_without_a_wheel_is_plain_python(tmp_path):
+    pins = ["-c", ROOT / "requirements/run.txt"]
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, *pins, SOURCE_ONLY)
+    [built] = tmp_path.glob("*.whl")
+    assert built.name.endswith("py3-none-any.whl")
 
 
 def test_start_py_finishes_an_environment_that_was_left_half_made_and_serves(tmp_path):

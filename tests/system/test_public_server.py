@@ -114,6 +114,15 @@ def test_a_guests_socket_passes_through_and_follows_them_into_an_account(site):
                 [live.recv(30) for _ in range(100)]
 
 
+def test_the_proxy_compresses_exports_and_no_page_that_parlour_left_alone(site):
+    with visitor(site) as client:
+        assert client.get("/").headers["Content-Encoding"] == "gzip"
+        assert "Content-Encoding" not in client.get("/accounts/login/").headers
+        export = client.get("/api/v1/decks/in-your-head/export.json")
+        assert export.headers["Content-Encoding"] == "gzip"
+        assert client.get(export.url, headers={"If-None-Match": export.headers["ETag"]}).status_code == 304
+
+
 def test_metrics_need_their_token_and_add_up_the_workers(site):
     assert httpx.get(f"{site.url}/metrics", headers={"Authorization": "Bearer wrong"}).status_code == 401
     before = metric(site, "parlour_requests_total", area="static", status="200")

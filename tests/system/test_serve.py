@@ -15,13 +15,13 @@ import pytest
 from config import cli
 from config.server import lan
 from tests.support.forms import submit
-from tests.support.server import PASSWORD, environment
+from tests.support.server import PASSWORD, Server, environment
 
 
 @pytest.fixture(scope="module")
 def party(new_server):
     """A server on its first start, which raced another command to create the database."""
-    server = new_server("--lan", PARLOUR_SIGNUP="closed")
+    server = new_server("--lan", empty=True, PARLOUR_SIGNUP="closed")
     command = [sys.executable, "-m", "config", "adduser", "early", "--password-stdin"]
     racer = subprocess.Popen(command, env=environment(server.env), stdin=subprocess.PIPE, text=True)
     racer.stdin.write(PASSWORD)
@@ -131,7 +131,20 @@ def test_workers_are_refused_without_what_they_would_share(capsys, monkeypatch):
     assert "Set REDIS_URL" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["--port", "70000"], ["--workers", "0"], ["--lan", "--host", "::1"]])
 def test_wrong_usage_exits_with_2(words):
     with pytest.raises(SystemExit, match="2"):
         cli.main(["serve", *words])
+
+
+@pytest.mark.own_database
+def test_a_second_server_on_one_sqlite_folder_is_refused_until_the_first_has_died(tmp_path, request):
+    server = Server(tmp_path, DATABASE_URL="").start()
+    request.addfinalizer(server.stop)
+    second = server.run("serve", "--port", "0", check=False)
+    assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+    assert f"already running on the data in {tmp_path}" in second.stderr
+    server.run("backup", tmp_path / "backup.zip")
+    server.kill()
+    assert httpx.get(f"{server.start().url}/healthz", timeout=60).status_code == 200

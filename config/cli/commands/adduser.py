@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--moderator", action="store_true", help="may review decks and act on reports")
     parser.add_argument("--admin", action="store_true", help="may moderate, manage people and use the Django admin")
     parser.add_argument("--adult", action="store_true", help="is 18 or over, and so sees black cards")
-    parser.add_argument("--token", action="store_true", help="print a read and write API token as the last line")
+    parser.add_argument("--token", action="store_true", help="print a full-access API token as the last line")
     parser.add_argument("--password-stdin", action="store_true", help="read the password from standard input")
 
 
@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> None:
     from django.core.exceptions import ValidationError
 
     from accounts import site_urls, tokens, users
-    from accounts.models import Role
+    from accounts.models import Role, Scope
 
     password = piped_password() if args.password_stdin else typed_password()
     role = Role.ADMIN if args.admin else Role.MODERATOR if args.moderator else Role.MEMBER
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
         except ValidationError as weakness:
             print(f"parlour: warning: {' '.join(weakness.messages)}", file=sys.stderr)
     if args.token:
-        print(tokens.issue(user=user, name="parlour adduser", writes=True)[1])
+        print(tokens.issue(user=user, name="parlour adduser", writes=True, scopes=Scope.values)[1])
 
 
 def piped_password() -> str:

@@ -34,9 +34,10 @@ def run(args: argparse.Namespace) -> None:
             raise CommandError(f"{path} is one of the server's own files. Choose another name for the backup.")
         try:
             with nullcontext(sys.stdout.buffer) if piped else saving.atomic_write(path) as file:
-                manifest = saving.save(file, secret_key=None if os.environ.get("SECRET_KEY") else settings.SECRET_KEY)
+                manifest = saving.save(file, secret_key=saving.generated_secret_key())
         except OSError as error:
             raise CommandError(f"No backup was written to {path}: {error.strerror}.") from error
         except BackupError as error:
             raise CommandError(f"This database cannot be backed up. {error}") from error
+    saving.record_backup()
     print(f"Saved {manifest.summary()}.", file=sys.stderr if piped else sys.stdout)

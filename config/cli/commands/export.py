@@ -23,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--side", choices=["both", "standard", "extended"], default="both", help="keep one side")
     parser.add_argument("--adult", choices=["include", "exclude", "only"], default="include", help="black cards")
+    parser.add_argument(
+        "--tag", action="append", default=[], help="keep the cards with any such tag; --tag=-TAG leaves cards out"
+    )
     group = parser.add_argument_group("for a PDF")
     group.add_argument("--paper", choices=list(layout.PAPER_SIZES_MM), default="a4")
     group.add_argument(
@@ -34,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from decks.cards.tags import TagFilter
     from decks.errors import Refused
     from decks.models import Deck, Version
     from decks.pack import tidy
@@ -51,7 +55,8 @@ def run(args: argparse.Namespace) -> None:
     file_input.show_progress(f"Writing “{version.title}”")
     try:
         sheet = layout.Layout(args.paper, args.width, args.height, save_ink=args.save_ink, box=args.box)
-        export = Export(version, format, ExportSelection(args.side, args.adult), sheet)
+        selection = ExportSelection(args.side, args.adult, tags=TagFilter.parse(args.tag))
+        export = Export(version, format, selection, sheet)
         file = export.make()
     except (Refused, PackError) as error:
         raise CommandError(f"{error.field}: {error}" if error.field else error) from error

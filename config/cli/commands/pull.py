@@ -1,7 +1,8 @@
 """Copy a deck from another Parlour, with credit. Run again, it updates the copy.
 
 URL is a deck's address, or a list's, such as https://parlour.example.org/api/v1/decks/?tag=travel. Each copy is
-private, and its id is printed on a line of its own.
+private, and its id is printed on a line of its own. A copy that has been edited is left alone: its authors are told,
+and choose which changes to take. So it is safe to run on a schedule.
 """
 
 import argparse
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--overwrite",
         action="store_true",
-        help="move unpublished edits to Deleted cards, and update",
+        help="update an edited copy too: its edits stay in its versions or Deleted cards",
     )
 
 

@@ -1,14 +1,16 @@
 """Start the server.
 
 It first brings the database up to date and loads the starter decks. Until an admin exists, it prints a link that makes
-one. SIGTERM or Ctrl-C stops it, once the requests under way are answered.
+one. It runs a worker for background jobs in a second process.
+SIGTERM or Ctrl-C stops it, once the requests under way are answered.
 """
 
 import argparse
 import os
 from collections.abc import Callable
+from contextlib import nullcontext
 
-from config.server import runner, sockets, startup
+from config.server import runner, sockets, startup, worker_process
 from config.server.sockets import ALL_INTERFACES
 
 DATABASE = False  # the settings depend on the arguments, so this command starts Django itself
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes; several need PostgreSQL and Redis",
     )
+    parser.add_argument("--no-worker", action="store_true", help="leave background jobs to `parlour worker`")
     parser.add_argument("--data", metavar="DIR", help="the data folder (default: PARLOUR_DATA, or your own)")
 
 
@@ -44,6 +47,8 @@ def run(args: argparse.Namespace) -> None:
     from config import database
     from config.server import lan
 
+    own_worker = not args.no_worker and os.environ.get("PARLOUR_WORKER", "").strip().lower() != "separate"
+    os.environ["PARLOUR_WORKER"] = "separate"  # to the processes that serve, which must not each start one
     if args.workers > 1:
         startup.require_shared_state()
     with sockets.bind(ALL_INTERFACES[0] if args.lan else args.host, args.port) as listener:
@@ -52,6 +57,14 @@ def run(args: argparse.Namespace) -> None:
         nearby = lan.addresses() if args.lan else [] if here == "127.0.0.1" else [here]
         os.environ["PARLOUR_LAN_URLS"] = ",".join(f"http://{address}:{port}" for address in nearby)
         os.environ["PGAPPNAME"] = database.SERVER_NAME
-        with database.database_ready(), database.server_lock():
+        with (
+            database.database_ready(migrate=False),
+            database.only_server_lock(),  # before migrating, which would change the tables under the other server
+            database.database_ready(),
+            database.server_lock(),
+        ):
             welcome = startup.prepare(f"http://{here}:{port}", lan_wanted=args.lan)
-            runner.run_uvicorn(listener, args.workers, welcome)
+            if not own_worker:
+                welcome += "\nMail, long imports and deletions wait for `parlour worker`."
+            with worker_process.supervised() if own_worker else nullcontext():
+                runner.run_uvicorn(listener, args.workers, welcome)

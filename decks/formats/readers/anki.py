@@ -2,7 +2,7 @@
 
 import re
 
-from decks.formats.readers import column_names, column_roles, delimited, html
+from decks.formats.readers import column_names, column_roles, delimited, html, label_names
 from decks.formats.rows import (
     MAX_CELLS,
     Cell,
@@ -57,8 +57,9 @@ def read(text: str) -> ParsedFile:
     headings, roles = field_names_and_roles(settings, separator, width)
     is_html = settings.get("html", "").strip().lower() == "true"
     groups = (*settings.get("deck", "").split("::"), *settings.get("tags", "").split())
+    tags = tuple(label_names.tags_in("tags", groups))
     for line in lines:
-        row = Row(Location(LocationUnit.ROW, line.number), {}, groups, line.problem)
+        row = Row(Location(LocationUnit.ROW, line.number), {}, groups, line.problem, tags=tags)
         for position, written in line.filled.items():
             words, has_media = html.strip_tags(written) if is_html else (written, False)
             if has_media:

@@ -11,6 +11,10 @@ from decks.pack import fold, gettext_noop
 Record = Mapping[int, Cell]  # by the column's position, without the empty cells
 
 SAMPLE_SIZE = 300
+LISTS_MESSAGE = gettext_noop("Each of these columns was read as a list of cards: %(names)s.")
+GUESSED_COLUMN_MESSAGE = gettext_noop(
+    "No column is named as the question, so “%(name)s” was taken: it reads like sentences."
+)
 
 
 def sample_columns(records: Sequence[Record], width: int) -> list[list[str]]:
@@ -88,8 +92,7 @@ def add_named_columns(source: ParsedFile, headings: Sequence[str], records: Sequ
             if re.fullmatch(r"\[[A-Z]+\]", headings[at]) and at - 1 in lists:
                 headings[at] = f"{headings[at - 1][:60]} {headings[at]}"
         if len(lists) > 1:
-            message = gettext_noop("Each of these columns was read as a list of cards: %(names)s.")
-            source.add_notice(message, names=join_quoted(headings[at] for at in lists))
+            source.add_notice(LISTS_MESSAGE, names=join_quoted(headings[at] for at in lists))
         if ColumnRole.STANDARD not in roles:
             guess_question_column(source, headings, texts, roles)
     return [
@@ -164,8 +167,7 @@ def guess_question_column(
     ]:
         best = max(free, key=likelihood)
         roles[best] = ColumnRole.STANDARD
-        message = gettext_noop("No column is named as the question, so “%(name)s” was taken: it reads like sentences.")
-        source.add_notice(message, name=truncate(headings[best]))
+        source.add_notice(GUESSED_COLUMN_MESSAGE, name=truncate(headings[best]))
 
 
 def add_unnamed_columns(source: ParsedFile, width: int, records: Sequence[Record]) -> list[str]:

@@ -7,7 +7,8 @@ import re
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z][A-Za-z\d]{1,30});")
 TAG = re.compile(r"<(?:(/?[A-Za-z][\w:-]*+)|!)[^<>]*+>")
 DETAILS = re.compile(r"<(/?)details\b", re.IGNORECASE)
-BLOCK_TAGS = frozenset({"br", "div", "p", "li", "ul", "ol", "tr", "td", "th", "hr", "h1", "h2", "h3", "blockquote"})
+HEADING = re.compile(r"\s*<h([1-6])\b[^<>]*+>.*</h\1>\s*", re.IGNORECASE)
+BLOCK_TAGS = frozenset("br div p li ul ol tr td th hr h1 h2 h3 h4 h5 h6 blockquote".split())  # noqa: SIM905
 HIDDEN_TAGS = frozenset({"script", "style", "rt", "rp"})
 MEDIA_TAGS = frozenset({"img", "audio", "video"})
 INLINE_TAGS = frozenset(
@@ -31,6 +32,11 @@ def is_only_tags(text: str) -> bool:
     if not text.startswith("<") or TAG.sub("", text).strip():
         return False
     return all(not name or name.startswith("/") or name.lower() in KNOWN_TAGS | PAGE_TAGS for name in TAG.findall(text))
+
+
+def heading_level(line: str) -> int:
+    """The level of a line such as `<h2>Food</h2>`, or 0."""
+    return int(found[1]) if len(line) <= 1000 and (found := HEADING.fullmatch(line)) else 0
 
 
 def is_entity(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from decks.formats.readers import column_names, sentences
+from decks.formats.readers import column_names, credit_lines, html, language_names, sentences
 from decks.formats.rows import (
     MAX_ROWS,
     ColumnRole,
@@ -108,6 +108,8 @@ def read(text: str, *, header: bool | None = None, is_table: bool = False) -> Pa
     lengths = marker_lengths(texts)
     is_list = sum(map(bool, lengths)) * 2 >= max(len(texts), 3)
     start = header_end(texts) if header is None else int(header)
+    if start and (language := language_names.of_lone_header(texts)):
+        source.details.setdefault("language", language)
     previous = -1
     for at, (number, row) in enumerate(found):
         place, marker, words = Location(LocationUnit.LINE, number), texts[at][: lengths[at]], texts[at][lengths[at] :]
@@ -119,6 +121,8 @@ def read(text: str, *, header: bool | None = None, is_table: bool = False) -> Pa
                 above.label, above.level = str(above.cells.pop(key)), UNDERLINES[row[0]]
         elif heading := HEADING.match(words):
             source.add(Row(place, {}, label=words, level=len(heading[1] or "######")))
+        elif level := html.heading_level(words):
+            source.add(Row(place, {}, label=html.strip_tags(words)[0].strip() or "#", level=level))
         elif at < start:
             source.add(Row(place, {}, label=words))
         elif is_list and not marker and above and is_continuation(str(above.cells[key]), row):
@@ -149,6 +153,7 @@ def header_end(texts: list[str]) -> int:
             is_game = " " not in text and column_names.normalize(text) in column_names.PARTY_GAME_NAMES
             end = int(
                 is_game
+                or bool(language_names.of_lone_header(texts))
                 or (column_names.is_known(text) and sentences.fraction(sentences.is_question, texts[1:50]) > 0.7)
             )
     return end
@@ -156,6 +161,6 @@ def header_end(texts: list[str]) -> int:
 
 def is_continuation(item: str, row: str) -> bool:
     """Whether a line without a marker is the rest of the item above it."""
-    if OPTION.match(row.lstrip()) or column_names.is_only_adult_mark(row):
+    if OPTION.match(row.lstrip()) or column_names.is_only_adult_mark(row) or credit_lines.is_credit(row):
         return False
     return (row[0].isspace() or row[0].islower()) and not sentences.has_end_mark(item) and len(item) < 1000

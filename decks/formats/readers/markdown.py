@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from decks.formats.readers import column_names, html, lines, sentences, tables
+from decks.formats.readers import column_names, credit_lines, html, lines, sentences, tables
 from decks.formats.rows import (
     MAX_CELLS,
     Cell,
@@ -78,6 +78,7 @@ class Document:
         self.references: dict[str, Any] = {}
         self.tokens = self.blocks.parse(text, self.references)
         self.used: set[int] = set()
+        self.lines = text.split("\n")
 
     def plain_text(self, text: str) -> tuple[str, bool]:
         """The text without its markup, and whether any of it lies outside links."""
@@ -125,7 +126,7 @@ class Document:
                     table[-1].cells.append(self.plain_text(token.content)[0])
                 case "inline" if self.tokens[at - 1].type == "heading_open" and not markers:
                     level = int(self.tokens[at - 1].tag[1])
-                    self.add_label(first, self.plain_text(token.content)[0], level=level)
+                    self.add_label(first, token.content, level=level)
                 case "inline":
                     self.add_paragraph(markers, token.content.split("\n"), first)
 
@@ -133,10 +134,13 @@ class Document:
         table = tables.Table([row for row in rows if row.filled], LocationUnit.LINE)
         tables.add_table(self.source, table, header=bool(rows[0].filled))
 
-    def add_label(self, at: int, text: str, *, level: int = 0, indent: int = 0, marker: str = "") -> None:
+    def add_label(self, at: int, markup: str, *, level: int = 0, indent: int = 0, marker: str = "") -> None:
+        text, has_own = self.plain_text(markup)
         if text.strip() and not lines.EMPTY_ITEM.fullmatch(text):
-            place = Location(LocationUnit.LINE, at + 1)
-            self.source.add(Row(place, {}, label=text.strip(), level=level, indent=indent, marker=marker))
+            row = Row(Location(LocationUnit.LINE, at + 1), {}, label=text.strip(), indent=indent, marker=marker)
+            row.level = level or html.heading_level(markup)
+            row.link, row.only_link = credit_lines.first_link(markup), not has_own
+            self.source.add(row)
             self.used.add(at + 1)
 
     def add_paragraph(self, markers: list[str], rows: list[str], first: int) -> None:
@@ -144,21 +148,26 @@ class Document:
         end, indent = 0, 4 * len(markers)
         if markers and (marker := markers[-1]):
             end = next((at for at, row in enumerate(rows) if at and is_separate_line(row.strip())), len(rows))
-            words, has_own = self.plain_text(re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end])))
+            markup = re.sub(r"^\[[ xX]\]\s+", "", "\n".join(rows[:end]))
+            words, has_own = self.plain_text(markup)
             if has_own and words.strip():
                 cells: dict[str, Cell] = {self.source.column("A", ColumnRole.STANDARD): words}
-                self.source.add(Row(Location(LocationUnit.LINE, first + 1), cells, marker=marker, indent=indent - 4))
+                place, link = Location(LocationUnit.LINE, first + 1), credit_lines.first_link(markup)
+                self.source.add(Row(place, cells, marker=marker, indent=indent - 4, link=link))
                 self.used.update(range(first + 1, first + end + 1))
                 markers[-1] = ""
             else:
-                self.add_label(first, words, indent=indent - 4, marker=marker)
+                self.add_label(first, markup, indent=indent - 4, marker=marker)
         for at, row in enumerate(rows[end:], first + end):
-            self.add_label(at, self.plain_text(row.strip())[0], indent=indent)
+            # Markdown puts a line into the item above it even if it is not indented.
+            is_outside = not self.lines[at][:1].isspace() and credit_lines.is_credit(row)
+            self.add_label(at, row.strip(), indent=0 if is_outside else indent)
 
 
 def is_separate_line(row: str) -> bool:
     """Whether a line is separate from the item above it, though Markdown would join them."""
-    return bool(lines.OPTION.match(row)) or column_names.is_only_adult_mark(row)
+    is_marked = lines.OPTION.match(row) or html.heading_level(row)
+    return bool(is_marked) or column_names.is_only_adult_mark(row) or credit_lines.is_credit(row)
 
 
 def read(text: str) -> ParsedFile:

@@ -1,10 +1,13 @@
 """Reading Parlour's own JSON pack, with no guessing."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from enum import StrEnum
 from typing import Any
 
+from decks.covers import Cover
 from decks.formats.rows import (
+    DESCRIPTIVE_ROLES,
     Cell,
     ColumnRole,
     Location,
@@ -17,14 +20,14 @@ from decks.formats.rows import (
     truncate,
 )
 from decks.kinds import DECK_KINDS
-from decks.pack import CORE_FIELDS, OPTIONAL_FIELDS, Kind, License, PackError, check_deck_size, gettext_noop
+from decks.pack import CORE_FIELDS, OPTIONAL_FIELDS, Audience, Kind, License, PackError, check_deck_size, gettext_noop
 
 FORMAT = "parlour-pack"
 FORMAT_VERSION = 1
 TEXT_KEYS = ("title", "language", "description")
 LIST_KEYS = ("tags", "authors")
 KNOWN_KEYS = {"format", "format_version", "kind", "license", "version", "cards", "omitted_adult", "side", "$schema"}
-KNOWN_KEYS |= {*TEXT_KEYS, *LIST_KEYS}
+KNOWN_KEYS |= {*TEXT_KEYS, *LIST_KEYS, "audience", "cover"}
 
 
 def is_pack(value: object) -> bool:
@@ -40,26 +43,34 @@ def read(value: object) -> ParsedFile:
         raise PackError(gettext_noop("A pack is a JSON object with a title, a kind and cards."))
     check_format(value)
     source = ParsedFile(make_notice(gettext_noop("a Parlour pack")), details=read_details(value), is_pack=True)
+    read_audience(source, value)
+    read_cover(source, value)
     if value.get("side") in ("standard", "extended"):
         source.only_side = value["side"]
     if not isinstance(cards := value.get("cards"), list):
         raise key_error("cards", gettext_noop("“%(key)s” must be a list."))
     check_deck_size(len(cards), 0)
-    keys: dict[ColumnRole, str] = {role: source.column(role, role) for role in ColumnRole if role != ColumnRole.IGNORED}
+    keys: dict[ColumnRole, str] = {
+        role: source.column(role, role) for role in ColumnRole if role not in DESCRIPTIVE_ROLES
+    }
     unknown = dict.fromkeys(key for key in value if key not in KNOWN_KEYS)
+    mistyped: dict[str, None] = {}
     for number, card in enumerate(cards, 1):
         cells: dict[ColumnRole, Cell] = {}
         optional: dict[str, Cell] = {}
         problem = None
         try:
             read_card(card, cells, unknown)
-            optional = read_optional_fields(card)
+            optional = read_optional_fields(card, mistyped)
         except PackError as error:
             problem = error
         by_key = {keys[role]: cell for role, cell in cells.items()}
         source.add(Row(Location(LocationUnit.CARD, number), by_key, problem=problem, optional=optional))
     if unknown:
         source.add_notice(gettext_noop("Unknown keys were ignored: %(names)s."), names=join_quoted(unknown))
+    if mistyped:
+        message = gettext_noop("Values of the wrong type were ignored, under: %(names)s.")
+        source.add_notice(message, names=join_quoted(mistyped))
     if isinstance(omitted := value.get("omitted_adult"), int) and omitted > 0:
         source.add_notice(gettext_noop("This pack was exported without its black cards (%(count)d)."), count=omitted)
     return source
@@ -120,6 +131,31 @@ def read_details(value: dict[str, Any]) -> dict[str, Any]:
     return details | {"version": parse_count(given.get("version"), "version")}
 
 
+def read_audience(source: ParsedFile, value: dict[str, Any]) -> None:
+    """Reads whom the pack suits. A newer Parlour may know more audiences, so an unknown one is only left out."""
+    if value.get("audience") is None:
+        return
+    given = value["audience"] if isinstance(value["audience"], list) else [value["audience"]]
+    names = [truncate(str(name)).lower() for name in given]
+    source.details["audience"] = tuple(each for each in Audience if each in names)
+    if unknown := [name for name in names if name not in tuple(Audience)]:
+        source.add_notice(gettext_noop("Unknown audiences were left out: %(names)s."), names=join_quoted(unknown))
+
+
+def read_cover(source: ParsedFile, value: dict[str, Any]) -> None:
+    """Reads the pack's cover. A newer Parlour may have more to choose from, so an unknown one is only left out."""
+    given = value.get("cover", {})
+    if given is None:
+        source.details["cover"] = None
+    elif "cover" in value:
+        parts = given if isinstance(given, dict) else {}
+        cover = Cover(*(str(parts.get(part.name)).lower() for part in fields(Cover)))
+        if cover.is_known:
+            source.details["cover"] = cover
+        else:
+            source.add_notice(gettext_noop("The cover was left out: its colour, pattern or emblem is unknown here."))
+
+
 def read_card(card: object, cells: dict[ColumnRole, Cell], unknown: dict[str, None]) -> None:
     """Fill `cells` up to the first error, so that a bad card can be corrected in the preview."""
     if not isinstance(card, dict):
@@ -135,12 +171,16 @@ def read_card(card: object, cells: dict[ColumnRole, Cell], unknown: dict[str, No
         cells[ColumnRole.ID] = str(card["id"]) if type(card["id"]) is int else require_text(card["id"], "id")
 
 
-def read_optional_fields(card: dict[str, Any]) -> dict[str, Cell]:
-    return {
-        name: require_text(card[name], name) if declared.default == "" else require_texts(card[name], name)
-        for name, declared in OPTIONAL_FIELDS.items()
-        if card.get(name) is not None
-    }
+def read_optional_fields(card: dict[str, Any], mistyped: dict[str, None]) -> dict[str, Cell]:
+    """A value of the wrong type is only left out, since a pack may use such a key for a purpose of its own."""
+    found: dict[str, Cell] = {}
+    for name, declared in OPTIONAL_FIELDS.items():
+        if (value := card.get(name)) is not None:
+            try:
+                found[name] = require_text(value, name) if declared.default == "" else require_texts(value, name)
+            except PackError:
+                mistyped[name] = None
+    return found
 
 
 def read_side(name: str, side: object, cells: dict[ColumnRole, Cell], unknown: dict[str, None]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import islice
 
-from decks.formats.readers import anki, delimited, lines, sentences
+from decks.formats.readers import anki, credit_lines, delimited, lines, sentences
 from decks.formats.rows import ParsedFile, make_notice
 from decks.pack import gettext_noop
 
@@ -69,6 +69,10 @@ def splits_every_card(pattern: re.Pattern[str], cards: list[str], *, doubtful: b
         return False
     # Fronts that repeat are labels, as in `Easy :: Who snores?`.
     if len({front for front, _ in pairs}) * 4 <= len(pairs) * 3 or not any(has_content(back) for _, back in pairs):
+        return False
+    # Names that repeat are credits, as in `Who snores? — Maya`.
+    backs = [back.strip() for _, back in pairs]
+    if len(set(backs)) < len(backs) and all(credit_lines.split_off(card)[1] for card in cards):
         return False
     return not doubtful or not are_sentences(pairs)
 

@@ -1,13 +1,29 @@
 """The reader for JSON and YAML that is not a pack: lists of strings or records, at any depth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from typing import Any
 
-from decks.formats.readers import column_names, column_roles, html, pack, sentences, tables
+from decks.formats.readers import column_names, column_roles, html, label_names, pack, sentences, tables
 from decks.formats.readers.json_yaml import NumberedList, UnreadableLine
+from decks.formats.readers.record_values import (
+    SAMPLE_ITEMS,
+    as_text,
+    flatten,
+    has_sentence_value,
+    holds_cards,
+    holds_prompts,
+    is_branch,
+    is_card_list,
+    is_grid,
+    is_group,
+    is_keyed_record,
+    is_metadata_key,
+    is_record,
+    is_tag_list,
+    reads_as_card,
+)
 from decks.formats.rows import (
     MAX_COLUMNS,
     MAX_ROWS,
@@ -16,7 +32,6 @@ from decks.formats.rows import (
     ImportNotice,
     Location,
     LocationUnit,
-    NumericCell,
     ParsedFile,
     Row,
     join_quoted,
@@ -28,8 +43,6 @@ from decks.kinds import DEFAULT_KIND
 from decks.pack import MAX_CARDS, Kind, Pack, PackError, gettext_noop, tidy
 
 GROUP_NAMES = ("name", "title", "category", "group", "label", "topic", "theme")
-CHOICE_KEYS = ("label", "answer", "option", "choice", "name", "title")
-SAMPLE_ITEMS = 50  # how many of a list's items are examined to classify it
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +52,8 @@ class ListContext:
     groups: tuple[str, ...] = ()
     key: str = ""
     flags: tuple[tuple[str, str], ...] = ()
+    tags: tuple[str, ...] = ()
+    source: str = ""
 
 
 @dataclass(slots=True)
@@ -64,6 +79,10 @@ class CandidateList:
         )
 
     @property
+    def is_tags(self) -> bool:
+        return label_names.is_tag_list(self.context.key) and self.is_description
+
+    @property
     def has_sentences(self) -> bool:
         items = [item for _, item in self.items[:SAMPLE_ITEMS]]
         return sum(reads_as_card(item) or has_sentence_value(item) for item in items) * 2 > len(items)
@@ -82,7 +101,7 @@ def read(value: object, form: ImportNotice, *, entities: bool = False) -> Parsed
     search.visit(value if isinstance(value, dict) and not is_record(value) else as_list(value), context)
     lists = choose_card_lists(search.lists)
     chosen = set(map(id, lists))
-    search.ignored[:0] = [found.context.key for found in search.lists if id(found) not in chosen]
+    search.ignored[:0] = [found.context.key for found in search.lists if id(found) not in chosen and not found.is_tags]
     for found in lists:
         part = " › ".join(found.context.groups) or found.context.key if len(lists) > 1 else ""
         add_list(source, found, tidy(part))
@@ -121,76 +140,6 @@ def read_valid_details(value: dict[str, Any]) -> dict[str, Any]:
                 Pack(**{"title": "-", "kind": Kind(DEFAULT_KIND.key), key: detail})
                 details[key] = detail
     return details
-
-
-def reads_as_card(value: object) -> bool:
-    return isinstance(value, str) and sentences.is_sentence(value)
-
-
-def is_card_list(key: str) -> bool:
-    return column_names.normalize(key) in column_names.CARD_LIST_NAMES
-
-
-def is_metadata_key(key: str) -> bool:
-    return column_names.normalize(key) in column_names.METADATA_LIST_NAMES or column_names.role_of(key).endswith(
-        ("_choices", "_range")
-    )
-
-
-def holds_prompts(key: str, items: list[Any]) -> bool:
-    """Whether a list under a key such as `topics` holds whole sentences, and so cards and not their topics."""
-    if column_names.is_remark(key) or column_names.normalize(key) not in column_names.METADATA_LIST_NAMES:
-        return False
-    texts = [
-        item if isinstance(item, str) else as_text(item) if isinstance(item, dict) else ""
-        for item in items[:SAMPLE_ITEMS]
-    ]
-    return sentences.fraction(sentences.is_question, texts) > 0.5 or (
-        len(texts) > 1 and sentences.fraction(sentences.has_end_mark, texts) > 0.5
-    )
-
-
-def has_text(value: dict[str, Any]) -> bool:
-    return any(
-        column_names.role_of(key) == ColumnRole.STANDARD and (isinstance(item, str) or is_nested_question(key, item))
-        for key, item in islice(value.items(), MAX_COLUMNS)
-    )
-
-
-def is_nested_question(key: str, value: object) -> bool:
-    """Whether the value is a question in parts or in several languages, as in `"question": {"text": …}`."""
-    if not isinstance(value, dict) or key.lower().endswith("s") or len(value) > 30:
-        return False
-    return any(isinstance(item, str) and not name.isdigit() for name, item in value.items())
-
-
-def is_record(value: dict[str, Any]) -> bool:
-    lists = any(isinstance(item, list) and is_card_list(key) for key, item in islice(value.items(), MAX_COLUMNS))
-    return has_text(value) and not lists
-
-
-def is_group(value: dict[str, Any]) -> bool:
-    return not is_record(value) and any(holds_cards(key, item) for key, item in islice(value.items(), MAX_COLUMNS))
-
-
-def holds_cards(key: str, value: object) -> bool:
-    if isinstance(value, dict):
-        return not is_metadata_key(key) and (is_record(value) or is_group(value))
-    if not isinstance(value, list):
-        return False
-    if is_card_list(key):
-        return True
-    if is_metadata_key(key):
-        return holds_prompts(key, value) or any(
-            isinstance(item, dict) and is_group(item) for item in value[:SAMPLE_ITEMS]
-        )
-    return any(
-        holds_cards("", item) or reads_as_card(item) or has_sentence_value(item) for item in value[:SAMPLE_ITEMS]
-    )
-
-
-def has_sentence_value(value: object) -> bool:
-    return isinstance(value, dict) and any(map(reads_as_card, islice(value.values(), SAMPLE_ITEMS)))
 
 
 @dataclass(slots=True)
@@ -243,6 +192,7 @@ class ListFinder:
             own.pop(key, None)
             branches.pop(key, None)
         title = next((key for key in GROUP_NAMES if isinstance(own.get(key), str)), None)
+        context = with_labels(context, own | {key: item for key, item in branches.items() if is_tag_list(key, item)})
         groups = (*context.groups, own.pop(title)[:100]) if title else context.groups
         for key, item in branches.items():
             if isinstance(item, list) and is_metadata_key(key):
@@ -252,7 +202,7 @@ class ListFinder:
             if column_roles.role_in_file(name) in column_names.FLAG_NAMES:
                 flags += [(name, text) for text in ([cell] if isinstance(cell, str) else cell)]
             else:
-                self.ignored.append(name)
+                self.ignored += [name] if label_names.role_of(name) == ColumnRole.IGNORED else []
                 groups += adult_labels(name, [cell] if isinstance(cell, str) else cell)
         context = entries.context = replace(context, groups=groups, flags=tuple(dict.fromkeys(flags)))
         if len(context.flags) > SAMPLE_ITEMS:
@@ -262,6 +212,18 @@ class ListFinder:
         for key, item in branches.items():
             named = groups if is_card_list(key) or is_metadata_key(key) else (*groups, key[:100])
             self.visit(item, replace(context, groups=named, key=key if isinstance(item, list) else ""))
+
+
+def with_labels(context: ListContext, values: dict[str, Any]) -> ListContext:
+    """The context with the tags and the source that a group's own keys give to its cards."""
+    tags, sources = list(context.tags), []
+    for name, cell in flatten(values):
+        # A group's `type` says what sort of object it is, such as "deck".
+        if (role := label_names.role_of(name)) == ColumnRole.TAGS and name != "type":
+            tags += label_names.tags_in(name, cell)
+        elif role == ColumnRole.SOURCE and isinstance(cell, str):
+            sources.append(cell[:1000])
+    return replace(context, tags=tuple(tags[:SAMPLE_ITEMS]), source=", ".join(sources[:3]) or context.source)
 
 
 def adult_labels(key: str, labels: Sequence[str]) -> tuple[str, ...]:
@@ -274,65 +236,6 @@ def adult_labels(key: str, labels: Sequence[str]) -> tuple[str, ...]:
     return tuple(label[:100] for label in found if not column_names.colour_of([label]))
 
 
-def is_branch(key: str, value: dict[str, Any] | list[Any]) -> bool:
-    if isinstance(value, list):
-        return True
-    if column_names.normalize(key) in ("meta", "metadata", "info", "flags", "settings"):
-        return False
-    lists = not is_metadata_key(key) and any(isinstance(item, list | dict) for item in value.values())
-    return (
-        lists
-        or is_group(value)
-        or is_card_list(key)
-        or sum(map(reads_as_card, islice(value.values(), SAMPLE_ITEMS))) > 1
-    )
-
-
-def is_keyed_record(key: str, item: dict[str, Any], parent: dict[str, Any]) -> bool:
-    """Whether the item is a record keyed by its id, with its text under an unknown name."""
-    siblings = list(islice(parent.values(), 2))
-    alike = len(siblings) > 1 and all(isinstance(other, dict) and other.keys() == item.keys() for other in siblings)
-    return alike and any(map(str.isdigit, key[:50])) and has_sentence_value(item) and not is_group(item)
-
-
-def is_grid(value: list[Any]) -> bool:
-    """Whether a list of lists is a table's rows, and not several lists of questions."""
-    if not value or not all(isinstance(row, list) for row in value):
-        return False
-    cells = [cell for row in value[:SAMPLE_ITEMS] for cell in row[:MAX_COLUMNS]]
-    flat = not any(isinstance(cell, dict | list) for cell in cells)
-    return flat and (all(len(row) == 2 for row in value) or not all(map(reads_as_card, cells)))
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, dict):
-        texts = (
-            item
-            for key, item in value.items()
-            if column_names.role_of(key) == ColumnRole.STANDARD or key in CHOICE_KEYS
-        )
-        return as_text(next(texts, None)) or str(value)[:1000]
-    return NumericCell(value) if isinstance(value, int | float) else "" if value is None else str(value)[:1000]
-
-
-def flatten(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Cell]]:
-    for key, value in record.items():
-        name = prefix + key[:100]
-        if isinstance(value, dict) and column_names.role_of(name).endswith("_choices"):
-            value = list(value.values())
-        if isinstance(value, dict) and column_names.role_of(name) not in column_names.FLAG_NAMES:
-            yield from flatten(value, f"{name}.")
-        elif isinstance(value, list):
-            if texts := tuple(text for item in value if (text := as_text(item)).strip()):
-                yield name, texts
-        elif (text := as_text(value)).strip():
-            yield name, text
-
-
 def add_list(source: ParsedFile, found: CandidateList, part: str) -> None:
     start = len(source.rows)
     if all(isinstance(item, list) for _, item in found.items):
@@ -341,6 +244,8 @@ def add_list(source: ParsedFile, found: CandidateList, part: str) -> None:
         tables.add_table(source, table)
     else:
         add_items(source, found, part)
+    for row in source.rows[start:]:
+        row.tags, row.source = found.context.tags, found.context.source
     for name, text in found.context.flags:
         key = source.column(name, column_roles.role_in_file(name))
         for row in (row for row in source.rows[start:] if not row.label):

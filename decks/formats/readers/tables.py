@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from decks.formats.readers import column_names, column_roles, sentences
+from decks.formats.readers import column_names, column_roles, language_names, sentences
 from decks.formats.rows import (
     MAX_COLUMNS,
     Cell,
@@ -20,6 +20,7 @@ from decks.pack import PackError, gettext_noop
 
 # How far down a header is looked for.
 HEADER_SEARCH_ROWS = 40
+GUESSED_HEADER_MESSAGE = gettext_noop("Row %(number)d was taken for the names of the columns.")
 FOOTER = re.compile(r"(grand )?(total|sum|summe|gesamt|合計)\b[\W\d]*(rows|cards|questions)?", re.IGNORECASE)
 
 
@@ -46,6 +47,9 @@ class Table:
 def add_table(source: ParsedFile, table: Table, header: bool | None = None) -> None:
     if not table.lines:
         return
+    if header is not False and (language := lone_header_language(table.lines)):
+        source.details.setdefault("language", language)
+        header = True
     at = None if header is False else find_header(table.lines)
     if at is None and header:
         at = 0
@@ -65,8 +69,13 @@ def add_table(source: ParsedFile, table: Table, header: bool | None = None) -> N
         add_survey(source, table, head)
         return
     if not any(column_names.role_of(cell) != ColumnRole.IGNORED for cell in head.cells) and not header:
-        source.add_notice(gettext_noop("Row %(number)d was taken for the names of the columns."), number=head.number)
+        source.add_notice(GUESSED_HEADER_MESSAGE, number=head.number)
     add_body(source, table, body, head)
+
+
+def lone_header_language(lines: Sequence[TableLine]) -> str:
+    rows = [list(line.filled.values()) for line in lines[:50]]
+    return language_names.of_lone_header([row[0] for row in rows]) if all(len(row) == 1 for row in rows) else ""
 
 
 def label_row(table: Table, line: TableLine) -> Row:
@@ -194,8 +203,18 @@ def is_category_header(line: TableLine, below: Sequence[TableLine]) -> bool:
     return all(sentences.fraction(test, texts) > 0.7 for texts in under)
 
 
+def names_languages(line: TableLine) -> bool:
+    """Whether a row names columns in several languages, and has no card of which those might be the choices."""
+    cells = line.filled.values()
+    languages = {found[0] for cell in cells if (found := language_names.column(cell))}
+    others = (cell for cell in cells if not language_names.column(cell))
+    return len(languages) > 1 and not any(map(sentences.is_sentence, others))
+
+
 def is_label_header(line: TableLine, below: Sequence[TableLine]) -> bool:
     cells = line.filled
+    if names_languages(line):
+        return True
     if sum(column_names.role_of(cell).endswith("_choices") for cell in cells.values()) > 1:
         return True
     if not below or any(

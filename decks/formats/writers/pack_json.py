@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from decks.formats.readers.pack import FORMAT, FORMAT_VERSION
-from decks.pack import Pack
+from decks.pack import Card, Pack
 
 JSONObject = dict[str, Any]
 
@@ -28,13 +29,13 @@ def card_value(id: str, adult: bool, standard: JSONObject, extended: JSONObject 
     return value
 
 
+def whole_card_value(card: Card) -> JSONObject:
+    sides = (side_value(side.text, side.choices, side.range) for side in card.sides)
+    return card_value(card.id, card.adult, *sides) | card.optional
+
+
 def write(pack: Pack, *, omitted_adult: int | None = None) -> bytes:
-    cards = (
-        card_value(card.id, card.adult, *(side_value(side.text, side.choices, side.range) for side in card.sides))
-        | card.optional
-        for card in pack.cards
-    )
-    return write_values(pack, cards, omitted_adult=omitted_adult)
+    return write_values(pack, map(whole_card_value, pack.cards), omitted_adult=omitted_adult)
 
 
 def write_values(
@@ -49,6 +50,8 @@ def write_values(
         "language": pack.language,
         "description": pack.description,
         "tags": pack.tags,
+        "audience": pack.audience or None,
+        "cover": asdict(pack.cover) if pack.cover else None,
         "license": pack.license,
         "authors": pack.authors,
         "version": pack.version,

@@ -1,4 +1,4 @@
-"""The forms for invitations, suggestions and Collect cards links."""
+"""The forms for invitations, suggestions and inbox links."""
 
 from django import forms
 from django.utils.translation import gettext_lazy as _

@@ -1,6 +1,7 @@
 """The pages for suggesting cards to a deck, and the inbox in which its authors answer."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import adult as adults
 from accounts import ratelimit
+from accounts.request_limits import LONG_FORM_BYTES, Limits
 from accounts.request_types import SignedInRequest
 from decks import access, pack
 from decks.cards import cells, diffs
@@ -23,10 +25,13 @@ from decks.errors import Refused
 from decks.models import Deck
 from decks.models.collaboration import CollectLink, Suggestion
 from decks.pack import Kind, PackError
+from decks.similarity import embedding
+from decks.similarity import repeats as similar
 from decks.views.collaboration.forms import CollectedCardForm, SuggestionForm
 from decks.views.editor.tabs import parse_seen, render_tab
 from decks.views.form_errors import errors_as_messages, errors_on_form
 from decks.views.pagination import get_page
+from decks.views.similarity.notices import spelling_notice
 
 NAME_SESSION_KEY = "collected_as"
 
@@ -37,16 +42,35 @@ class InboxRow:
     change: diffs.CardChange  # what accepting it would do now
     seen: str  # the present card's cells as JSON, posted back to detect a concurrent edit
     repeat: bool  # its question is already in the deck, or in an earlier suggestion
+    other_words: str = ""  # the deck's question that means the same
 
     @classmethod
-    def of(cls, suggestion: Suggestion, present: pack.Card | None, kind: Kind, repeat: bool) -> "InboxRow":
-        card, seen = suggestion.as_card(), cells.from_card(present) if present else {}
+    def of(
+        cls,
+        suggestion: Suggestion,
+        present: pack.Card | None,
+        kind: Kind,
+        repeat: bool,
+        other_words: str = "",
+        *,
+        black: bool = False,
+    ) -> "InboxRow":
+        card, seen = suggestion.as_card(black=black), cells.editor_cells(present) if present else {}
         if present:
             with suppress(PackError):  # the error is shown if the author accepts it
-                card = cells.to_card(seen | suggestions.proposed_cells(suggestion), kind, card.id)
-        return cls(suggestion, diffs.CardChange(present, card, card), json.dumps(seen), repeat)
+                card = cells.to_card(seen | suggestions.accepted_cells(suggestion, present, black=black), kind, card.id)
+                card = card.with_optional({name: value for name, value in present.optional.items() if name not in seen})
+        return cls(suggestion, diffs.CardChange(present, card, card), json.dumps(seen), repeat, other_words)
 
 
+def in_other_words(deck: Deck, sent: Iterable[Suggestion], adult: bool) -> tuple[dict[int, str], bool]:
+    """The deck's question that each suggestion repeats, by its id, and whether some are yet to be compared."""
+    sides = [(each, side) for each in sent for side in each.as_card().sides]
+    matches, waiting = similar.in_other_words(deck, [(each.uid, side) for each, side in sides], adult=adult)
+    return {each.pk: matches[side.key] for each, side in sides if side.key in matches}, waiting
+
+
+@Limits(body=LONG_FORM_BYTES)
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def inbox(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -63,13 +87,22 @@ def inbox(request: SignedInRequest, deck_id: str) -> HttpResponse:
     page = get_page(request, waiting, 50)
     reworded = access.working_cards(deck, adult=adult).filter(uid__in=[sent.uid for sent in page])
     present = {row.uid: row.as_card() for row in reworded}
-    repeats = suggestions.duplicate_ids(deck, page, adult=adult)
+    repeats, kind = suggestions.duplicate_ids(deck, page, adult=adult), Kind(deck.kind)
+    alike, comparing = in_other_words(deck, page, adult)
+    black = suggestions.black_ids(page)
     return render_tab(
         request,
         deck,
         "decks/collaboration/inbox.html",
         page=page,
-        letters=[InboxRow.of(sent, present.get(sent.uid), Kind(deck.kind), sent.pk in repeats) for sent in page],
+        letters=[
+            InboxRow.of(
+                sent, present.get(sent.uid), kind, sent.pk in repeats, alike.get(sent.pk, ""), black=sent.pk in black
+            )
+            for sent in page
+        ],
+        job=comparing and embedding.start(embedding.embed_deck, deck=deck.pk),
+        by_spelling=spelling_notice([deck]),
         repeats=repeats,
         hidden=suggestions.pending(adult=True).filter(deck=deck).count() - page.paginator.count,
     )
@@ -103,6 +136,7 @@ def check_rate(who: str) -> None:
         raise Refused(_("That is a lot of cards in a short time. Send this one again later."))
 
 
+@Limits(body=LONG_FORM_BYTES)
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def suggest(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -128,7 +162,7 @@ def suggest(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def collect(request: HttpRequest, token: str) -> HttpResponse:
-    """The Collect cards page. Its template is not given the deck, so that it cannot reveal more than the title."""
+    """The inbox link's page. Its template is not given the deck, so that it cannot reveal more than the title."""
     link = CollectLink.objects.filter(token=token, deck__in=Deck.objects.filter(access.ACTIVE)).first()
     if link is None:
         unsent = [text for name in cells.CELL_NAMES if name != "adult" and (text := request.POST.get(name))]

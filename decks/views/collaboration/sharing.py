@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.request_types import SignedInRequest
@@ -28,6 +29,7 @@ def link_url(request: HttpRequest, route: str, link: InviteLink | CollectLink | 
     return public_url(request, reverse(route, args=[link.token])) if link else ""
 
 
+@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def sharing(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -44,7 +46,7 @@ def sharing(request: SignedInRequest, deck_id: str) -> HttpResponse:
     elif collect.is_valid():
         with errors_on_form(collect):
             suggestions.set_collect_link(deck=deck, **collect.cleaned_data)
-            messages.success(request, _("Anyone who has the Collect cards link can send cards to the inbox."))
+            messages.success(request, _("Anyone who has the inbox link can send cards to the inbox."))
     elif action == "leave":
         coauthors.leave(deck=deck, user=request.user)
         return redirect("decks:mine")
@@ -83,7 +85,7 @@ def apply_action(request: SignedInRequest, deck: Deck, action: str) -> str:
             return _("The invitation link no longer works.")
         case "stop_collecting":
             suggestions.delete_collect_link(deck=deck)
-            return _("The Collect cards link no longer works.")
+            return _("The inbox link no longer works.")
         case "remove" | "hand_over":
             user = get_object_or_404(deck.coauthors, user__username=tidy(request.POST.get("name", ""))).user
             if action == "remove":

@@ -1,6 +1,7 @@
 """Views that save card edits, from the editor's script and from plain forms."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from django.contrib import messages
@@ -13,6 +14,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts import adult as adults
+from accounts.request_limits import FILE_BYTES, Limits
 from accounts.request_types import SignedInRequest
 from decks import access, pack
 from decks.cards import cells
@@ -26,11 +28,11 @@ from decks.views.editor.tabs import parse_seen, render_tab
 from decks.views.form_errors import add_conflict_errors, errors_on_form
 
 
-def parse_edit(sent: object) -> card_edits.Edit:
+def parse_edit(sent: object, names: Collection[str] = cells.BLANK_EDITOR_CELLS) -> card_edits.Edit:
     match sent:
         case {"uid": str(uid), "now": dict(now), "was": dict(was), **rest} if (
             pack.CARD_ID.fullmatch(uid)
-            and all(name in cells.CELL_NAMES and isinstance(text, str) for name, text in now.items())
+            and all(name in names and isinstance(text, str) for name, text in now.items())
             and all(isinstance(texts, list) and len(texts) <= card_edits.MAX_EDITS for texts in was.values())
             and all(isinstance(text, str) for texts in was.values() for text in texts)
             and isinstance(interim := rest.get("interim", {}), dict)
@@ -39,14 +41,14 @@ def parse_edit(sent: object) -> card_edits.Edit:
     raise BadRequest
 
 
-def parse_edits(body: bytes) -> list[card_edits.Edit]:
+def parse_edits(body: bytes, names: Collection[str] = cells.BLANK_EDITOR_CELLS) -> list[card_edits.Edit]:
     try:
         sent = json.loads(body)
     except (ValueError, RecursionError):
         raise BadRequest from None
     if not isinstance(sent, list) or len(sent) > card_edits.MAX_EDITS:
         raise BadRequest
-    edits = [parse_edit(edit) for edit in sent]
+    edits = [parse_edit(edit, names) for edit in sent]
     if len({edit.uid for edit in edits}) < len(edits):
         raise BadRequest
     return edits
@@ -63,6 +65,7 @@ def result_as_json(outcome: card_edits.EditResult) -> dict[str, Any]:
     }
 
 
+@Limits(body=FILE_BYTES)
 @require_POST
 @login_required
 def save(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -77,12 +80,18 @@ def save(request: SignedInRequest, deck_id: str) -> HttpResponse:
 
 def added_message(added: card_edits.AddListResult) -> str:
     sentences = [ngettext("%(n)d card added.", "%(n)d cards added.", added.new) % {"n": added.new}]
+    if added.black:
+        black = ngettext(
+            "%(n)d is black, because of its heading.", "%(n)d are black, because of their heading.", added.black
+        )
+        sentences.append(black % {"n": added.black})
     if added.known:
         known = ngettext("%(n)d was already in the deck.", "%(n)d were already in the deck.", added.known)
         sentences.append(known % {"n": added.known})
     return " ".join(sentences)
 
 
+@Limits(body=FILE_BYTES)
 @require_POST
 @login_required
 def add_list(request: SignedInRequest, deck_id: str) -> HttpResponse:
@@ -119,7 +128,7 @@ def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
     if not pack.CARD_ID.fullmatch(uid):
         return redirect("decks:edit", deck.slug)
     if request.method != "POST":
-        stored = cells.from_card(get_object_or_404(access.working_cards(deck, adult=adult), uid=uid).as_card())
+        stored = cells.editor_cells(get_object_or_404(access.working_cards(deck, adult=adult), uid=uid).as_card())
         return render_tab(
             request,
             deck,
@@ -130,7 +139,7 @@ def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
     form = EditCardForm(data, kind=deck.kind)
     if form.is_valid():
         with errors_on_form(form):
-            seen = cells.BLANK_CELLS | parse_seen(form.cleaned_data["seen"])
+            seen = cells.BLANK_EDITOR_CELLS | parse_seen(form.cleaned_data["seen"])
             now = {name: text for name, text in form.cells().items() if text != seen[name]}
             edit = card_edits.Edit(uid, now, {name: [seen[name]] for name in now})
             [outcome] = card_edits.save(deck=deck, edits=[edit], adult=adult)
@@ -139,7 +148,7 @@ def edit_card(request: SignedInRequest, deck_id: str) -> HttpResponse:
             if outcome.saved:
                 messages.success(request, _("The card is saved."))
                 return redirect("decks:edit", deck.slug)
-            theirs = {name: (outcome.cells or cells.BLANK_CELLS)[name] for name in outcome.clashes}
+            theirs = {name: (outcome.cells or cells.BLANK_EDITOR_CELLS)[name] for name in outcome.clashes}
             add_conflict_errors(form, theirs)
             data["seen"] = json.dumps(seen | theirs)
     return render_tab(request, deck, "decks/editor/card.html", form=form)

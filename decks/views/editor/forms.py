@@ -8,12 +8,12 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from accounts import adult as adults
-from decks import pack
+from decks import covers, pack
 from decks.cards import cells
 from decks.kinds import DECK_KINDS, DEFAULT_KIND
 from decks.kinds.base import DeckKind
 from decks.models import Visibility
-from decks.models.columns import LICENSES, kind_choices
+from decks.models.columns import AUDIENCES, LICENSES, kind_choices
 from decks.pack import Kind
 from decks.publishing import MAX_VERSION_NOTE_LENGTH
 from decks.views import widgets
@@ -37,6 +37,24 @@ class NewDeckForm(forms.Form):
         return [(kind, kind is chosen) for kind in DECK_KINDS.values()]
 
 
+class AudienceField(forms.MultipleChoiceField):
+    """Its value is one string, such as "family work", so that it is compared and merged like the other details."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def prepare_value(self, value: Any) -> Any:
+        return value.split() if isinstance(value, str) else value
+
+    def clean(self, value: Any) -> str:
+        ticked = super().clean(value)
+        return " ".join(name for name in AUDIENCES if name in ticked)
+
+
+def cover_field(label: Any, names: dict[str, str]) -> forms.ChoiceField:
+    choices = {key: _(name) for key, name in names.items()}
+    return forms.ChoiceField(label=label, choices=choices, widget=forms.RadioSelect, required=False)
+
+
 class DetailsForm(NewDeckForm):
     description = forms.CharField(
         label=_("Description"),
@@ -51,13 +69,23 @@ class DetailsForm(NewDeckForm):
         choices=LICENSES,
         widget=forms.RadioSelect,
         help_text=_(
-            "With all rights reserved, others can play the deck but not fork it or gather its cards. CC BY lets them "
+            "With all rights reserved, others can play the deck but not copy it or its cards. CC BY lets them "
             "if they credit you, CC BY-SA if they also keep this licence, and CC0 with no condition."
         ),
     )
+    audience = AudienceField(
+        label=_("Whom it suits"),
+        choices=AUDIENCES,
+        required=False,
+        help_text=_("Hosts who say who is playing are shown the decks that suit."),
+    )
+    colour = cover_field(_("Colour"), covers.COLOURS)
+    pattern = cover_field(_("Pattern"), covers.PATTERNS)
+    emblem = cover_field(_("Emblem"), covers.EMBLEMS)
     seen = forms.CharField(widget=forms.HiddenInput)  # the details as the page first showed them, as JSON
 
-    field_order = ["title", "description", "tags", "language", "kind", "license"]
+    field_order = ["title", "description", "audience", "tags", "language", "kind", "license"]
+    cover_parts = ("colour", "pattern", "emblem")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -97,7 +125,14 @@ class CardForm(forms.Form):
 
 
 class EditCardForm(CardForm):
+    tags = forms.CharField(label=_("Tags"), required=False, help_text=_("Up to 10, with commas between them."))
+    source = forms.CharField(
+        label=_("Source"), required=False, max_length=pack.MAX_SOURCE, help_text=_("Whom or where it is from.")
+    )
     seen = forms.CharField(widget=forms.HiddenInput)
+
+    def cells(self) -> dict[str, str]:
+        return super().cells() | {name: self.cleaned_data[name] for name in cells.LABEL_NAMES}
 
 
 class VisibilityForm(forms.Form):

@@ -85,7 +85,7 @@ def history(request: HttpRequest, deck_id: str) -> HttpResponse:
         "old": old_name,
         "new": new_name,
         "comparison": comparison,
-        "page": get_page(request, comparison.cards.changes, 50),
+        "page": get_page(request, comparison.cards.rows, 50),
         "black": access.black_count(new) if isinstance(new, Version) and not adult else 0,
     }
     tabs = tabs_context(cast(SignedInRequest, request), deck) if is_author else {}

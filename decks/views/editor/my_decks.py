@@ -2,14 +2,16 @@
 
 import json
 import re
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Subquery
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -17,33 +19,53 @@ from accounts import adult as adults
 from accounts.request_types import SignedInRequest
 from decks import access
 from decks.collaboration import suggestions
-from decks.core import working_copy
-from decks.drafts import authoring
+from decks.core import source_notices, working_copy
+from decks.drafts import authoring, search
 from decks.errors import Refused
+from decks.library.deck_covers import cover_of
 from decks.models import Deck
 from decks.models.columns import detail_columns
 from decks.models.moderation import Review
-from decks.pack import Kind, Pack, tidy
+from decks.pack import MAX_TEXT, Kind, Pack, tidy
 from decks.views.editor.forms import DetailsForm, NewDeckForm
 from decks.views.editor.tabs import parse_seen, render_tab
 from decks.views.form_errors import add_conflict_errors, errors_as_messages, errors_on_form
 from decks.views.pagination import get_page
 
 PAGE_SIZE = 50
+ORDERS = {
+    "edited": (gettext_lazy("Last edited"), F("edited_at").desc()),
+    "title": (gettext_lazy("By title"), Lower("title").asc()),
+    "cards": (gettext_lazy("Most cards"), F("draft_cards").desc()),
+    "new": (gettext_lazy("Newest"), F("created_at").desc()),
+}
 
 
 @require_safe
 @login_required
 def my_decks(request: SignedInRequest) -> HttpResponse:
-    user = request.user
-    inbox = suggestions.pending(adult=adults.sees_black(request)).filter(deck=OuterRef("pk")).order_by()
-    decks = access.authored_decks(user).select_related("owner", "latest").order_by("-edited_at", "-pk")
+    """The user's decks. A search finds decks by their details, and cards in all of them."""
+    user, adult = request.user, adults.sees_black(request)
+    query, order = tidy(request.GET.get("q", "")[:MAX_TEXT]), request.GET.get("order", "")
+    _label, ordering = ORDERS.get(order, ORDERS["edited"])
+    inbox = suggestions.pending(adult=adult).filter(deck=OuterRef("pk")).order_by()
+    decks = access.authored_decks(user).select_related("owner", "latest").order_by(ordering, "-pk")
+    matches = search.matching_cards(decks, query, adult=adult) if query else []
+    if query:
+        decks = search.matching_decks(decks, query)
     counted = decks.annotate(waiting=Subquery(inbox.values("deck").annotate(count=Count("pk")).values("count")))
     reviews = Review.objects.filter(version=OuterRef("latest"))
     counted = counted.annotate(review=Subquery(reviews.values("state")))
+    news = Deck.objects.filter(source_notices.has_news(user), pk=OuterRef("pk"))
+    counted = counted.annotate(source_news=Exists(news))
     invited = user.coauthorships.filter(accepted_at=None, deck__in=Deck.objects.filter(access.ACTIVE))
     context = {
         "page": get_page(request, counted, PAGE_SIZE),
+        "q": query,
+        "order": order,
+        "orders": {name: label for name, (label, _ordering) in ORDERS.items()},
+        "matches": matches,
+        "found": sum(each.count for each in matches),
         "invitations": invited.select_related("deck__owner"),
         "binned": access.binned_decks(user)
         .annotate(until=F("binned_at") + authoring.BIN_RETENTION)
@@ -66,7 +88,21 @@ def new_deck(request: SignedInRequest) -> HttpResponse:
 
 
 def details_form_values(deck: Deck) -> dict[str, str]:
-    return detail_columns(deck.as_pack()) | {"tags": ", ".join(deck.tags)}
+    columns = detail_columns(deck.as_pack()) | asdict(cover_of(deck, deck))
+    columns |= {"tags": ", ".join(deck.tags), "audience": " ".join(deck.audience)}
+    return {name: value for name, value in columns.items() if name in DetailsForm.base_fields}
+
+
+def as_details(deck: Deck, changed: dict[str, str]) -> dict[str, Any]:
+    """Convert the form's changed texts to the arguments of `update_details`."""
+    fields: dict[str, Any] = dict(changed)
+    if "tags" in changed:
+        fields["tags"] = re.split("[,、，]", changed["tags"])
+    if "audience" in changed:
+        fields["audience"] = changed["audience"].split()
+    if parts := {part: fields.pop(part) for part in DetailsForm.cover_parts if part in changed}:
+        fields["cover"] = replace(cover_of(deck, deck), **parts)
+    return fields
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -84,16 +120,15 @@ def details(request: SignedInRequest, deck_id: str) -> HttpResponse:
     if form.is_valid():
         seen = dict.fromkeys(shown, "") | parse_seen(form.cleaned_data["seen"])
         typed = {name: tidy(form.cleaned_data[name]) for name in shown}
-        changed: dict[str, Any] = {name: text for name, text in typed.items() if text != seen[name]}
+        typed |= {part: seen[part] for part in form.cover_parts if not typed[part]}
+        changed = {name: text for name, text in typed.items() if text != seen[name]}
         with errors_on_form(form), working_copy.locked(deck):
             stored = details_form_values(deck)
             if theirs := {name: stored[name] for name in changed if stored[name] not in (seen[name], typed[name])}:
                 add_conflict_errors(form, theirs)
                 data["seen"] = json.dumps(seen | theirs)
             else:
-                if "tags" in changed:
-                    changed["tags"] = re.split("[,、，]", changed["tags"])
-                authoring.update_details(deck=deck, **changed)
+                authoring.update_details(deck=deck, **as_details(deck, changed))
                 messages.success(request, _("The details are saved. Others see them once you publish."))
                 return redirect("decks:edit", deck.slug)
     return render_tab(request, deck, "decks/editor/details.html", form=form)

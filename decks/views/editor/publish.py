@@ -28,7 +28,7 @@ def published_message(deck: Deck) -> str:
     elif state == "rejected":
         message = _("Version %(number)s was not approved. Mend the deck and publish it again, or appeal.")
     elif deck.visibility == Visibility.PRIVATE:
-        message = _("Version %(number)s is published. Only its authors can see it, and host games with it.")
+        message = _("Version %(number)s is saved, and is private. Only its authors can see it, and host games with it.")
     elif deck.visibility == Visibility.LINK:
         message = _("Version %(number)s is published. Anyone who has this page’s link can play it.")
     elif deck.approved_id == deck.latest_id:
@@ -66,6 +66,6 @@ def publish(request: SignedInRequest, deck_id: str) -> HttpResponse:
         unchanged=unchanged,
         storage_key=storage_key(request, deck),
         comparison=comparison,
-        page=get_page(request, comparison.cards.changes if comparison else (), 50),
+        page=get_page(request, comparison.cards.rows if comparison else (), 50),
         health=checks.deck_health(deck, adult=adult),
     )

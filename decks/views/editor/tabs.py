@@ -4,12 +4,15 @@ import json
 from pathlib import PurePath
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from accounts import adult
 from accounts.request_types import SignedInRequest
+from decks import access
 from decks.collaboration import suggestions
+from decks.core import source_notices
 from decks.models import Deck
 
 MAX_SEEN_LENGTH = 40_000  # fits the longest details or card with every character escaped
@@ -18,7 +21,21 @@ MAX_SEEN_LENGTH = 40_000  # fits the longest details or card with every characte
 def tabs_context(request: SignedInRequest, deck: Deck) -> dict[str, Any]:
     """The context for the editor's heading and tab bar."""
     waiting = suggestions.pending(adult=adult.sees_black(request)).filter(deck=deck).count()
-    return {"deck": deck, "owns": deck.owner_id == request.user.pk, "waiting": waiting, "is_author": True}
+    links = Deck.objects.filter(
+        Q(translation__deck=deck) | Q(translation__original=deck) & (access.LISTED | access.authored_by(request.user))
+    )
+    linked = links.values_list("pk", flat=True).first()
+    has_source = bool(deck.forked_from_id or deck.source_url)
+    return {
+        "has_source": has_source,
+        "source_news": has_source and Deck.objects.filter(source_notices.has_news(request.user), pk=deck.pk).exists(),
+        "is_translation": linked == deck.pk,
+        "is_translated": linked not in (None, deck.pk),
+        "deck": deck,
+        "owns": deck.owner_id == request.user.pk,
+        "waiting": waiting,
+        "is_author": True,
+    }
 
 
 def render_tab(request: SignedInRequest, deck: Deck, template: str, **context: Any) -> HttpResponse:

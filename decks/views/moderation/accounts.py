@@ -19,7 +19,7 @@ from decks.views.moderation.forms import ReasonForm
 @require_http_methods(["GET", "HEAD", "POST"])
 @moderators_only
 def account_page(request: SignedInRequest, name: str) -> HttpResponse:
-    person = get_object_or_404(User, username__iexact=tidy(name))
+    person = get_object_or_404(User, username__iexact=tidy(name), deleted_at=None)
     if person.is_active and request.method != "POST":
         return redirect(reverse("decks:report", query={"author": person.username}))
     form = ReasonForm(request.POST or None)

@@ -1,4 +1,4 @@
-"""The page on which a moderator decides a case: the reports on one deck, card, author or room."""
+"""The page on which a moderator decides a case: the reports on one deck, card, collection, author or room."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts import adult as adults
 from accounts.models import User
+from accounts.request_limits import LONG_FORM_BYTES, Limits
 from accounts.request_types import SignedInRequest
 from decks import access
 from decks.errors import Refused
@@ -28,8 +29,9 @@ ACTION_CHOICES = {
     Action.BLACKEN: ("b", _("Mark the card black")),
     Action.CARD_DOWN: ("c", _("Take down the card")),
     Action.DECK_DOWN: ("t", _("Take down the deck")),
+    Action.COLLECTION_DOWN: ("t", _("Take down the collection")),
     Action.CLOSE_ROOM: ("x", _("Close the room")),
-    Action.SUSPEND: ("u", _("Suspend the account and hide all its decks")),
+    Action.SUSPEND: ("u", _("Suspend the account, and hide its decks and groups")),
 }
 
 
@@ -45,7 +47,7 @@ class CaseForm(ReasonForm):
         help_text=_("The ruling follows that wording into every deck, until its author rewords it."),
     )
     copies = forms.BooleanField(
-        label=_("Take its own cards out of forks and copies too"),
+        label=_("Take its own cards out of its copies too"),
         required=False,
         initial=True,
         help_text=_("A question that an unrelated deck also has is spared."),
@@ -71,6 +73,7 @@ class CaseForm(ReasonForm):
             Action.BLACKEN: case.card and not case.card.adult and not_black,
             Action.CARD_DOWN: not_down,
             Action.DECK_DOWN: whole_deck,
+            Action.COLLECTION_DOWN: case.collection and not case.collection.taken_down,
             Action.CLOSE_ROOM: reporting.room_is_open(case),
             Action.SUSPEND: self.people,
         }
@@ -105,6 +108,8 @@ class CaseForm(ReasonForm):
                 return decisions.take_down_card(keys=asked["sides"], **common)
             case Action.DECK_DOWN:
                 return decisions.take_down_deck(copies=asked["copies"], **common)
+            case Action.COLLECTION_DOWN:
+                return decisions.take_down_collection(**common)
             case Action.CLOSE_ROOM:
                 return decisions.close_room(**common)
             case Action.SUSPEND:
@@ -137,6 +142,7 @@ def evidence_context(
     }
 
 
+@Limits(body=LONG_FORM_BYTES)
 @require_http_methods(["GET", "HEAD", "POST"])
 @moderators_only
 def case_page(request: SignedInRequest, case_id: int) -> HttpResponse:

@@ -22,10 +22,13 @@ def apply_action(request: SignedInRequest, decision: Decision, reason: str) -> N
         if not named:
             raise Refused(_("This appeal is gone, with its deck."))
         appeals.decline(appeal=named[0], by=request.user, reason=reason)
-        messages.success(request, _("The appeal is declined."))
+        messages.success(request, _("The appeal about “%(title)s” is declined.") % {"title": named[0].deck.title})
     elif "undo" in request.POST:
+        waiting = decision.appeals.filter(state=Appeal.State.WAITING).order_by("pk").first()
         decisions.undo(decision=decision, by=request.user, reason=reason, appealed=request.POST["undo"] == "appeal")
-        messages.success(request, _("The decision is undone."))
+        # After an appeal the next one opens, so the message has to say which it is about.
+        granted = waiting and _("The appeal about “%(title)s” is granted.") % {"title": waiting.deck.title}
+        messages.success(request, granted or _("The decision is undone."))
     else:
         raise Refused(_("Choose what to do."))
 

@@ -11,22 +11,25 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.request_types import SignedInRequest
-from decks.models.moderation import AuditEntry
+from decks.models.collections import DeckCollection
+from decks.models.moderation import Appeal, AuditEntry, Case, Review
 from decks.moderation import notifications, permissions, queue
 from decks.pack import tidy
 from decks.views.moderation import decorators
 
 PAGE_SIZE = 50
+KINDS = {Review: "review", DeckCollection: "collection", Case: "case", Appeal: "appeal"}  # as the template names them
 
 
 def next_item_url(user: User, after: datetime | None) -> str:
     """The URL of the next waiting item or, after the last, of the queue, which still lists any that were skipped."""
     following = queue.oldest_items(user, after=after, count=1) if after else []
-    return following[0].get_absolute_url() if following else reverse("decks:queue")
+    return queue.item_url(following[0]) if following else reverse("decks:queue")
 
 
 def queue_counts(user: User) -> dict[str, int]:
     found = {name: items.count() for name, items in queue.waiting_items(user).items()}
+    found["reviews"] += found.pop("collections")
     return found | {"all": sum(found.values())}
 
 
@@ -39,7 +42,7 @@ def queue_page(request: SignedInRequest) -> HttpResponse:
     only = asked if (asked := request.GET.get("only", "")) in waiting and asked != "all" else ""
     items = queue.oldest_items(request.user, only=only, count=PAGE_SIZE)
     context = {
-        "items": [(type(item).__name__.lower(), item) for item in items],
+        "items": [(KINDS[type(item)], item) for item in items],
         "more": waiting[only or "all"] - len(items),
         "counts": waiting,
         "tab": only or "all",

@@ -1,4 +1,4 @@
-"""The page on which anyone can report a deck, a card, an author or a room."""
+"""The page on which anyone can report a deck, a card, a collection, an author or a room."""
 
 import math
 
@@ -26,6 +26,7 @@ HEADINGS = {
     Case.Kind.DECK: _("Report this deck"),
     Case.Kind.CARD: _("Report this card"),
     Case.Kind.AUTHOR: _("Report this author"),
+    Case.Kind.COLLECTION: _("Report this collection"),
     Case.Kind.ROOM: _("Report this room"),
 }
 
@@ -34,6 +35,7 @@ class ReportTargetForm(forms.Form):
     deck = forms.CharField(required=False)
     card = forms.CharField(required=False)
     version = forms.IntegerField(required=False, min_value=1, max_value=2**31 - 1)
+    collection = forms.CharField(required=False)
     author = forms.CharField(required=False)
     room = forms.CharField(required=False)
     side = forms.CharField(required=False)
@@ -57,12 +59,16 @@ def requested_target(request: HttpRequest) -> ReportTarget | None:
         return reporting.target_in_room(request, asked["room"], side_key=asked["side"])
     if asked["deck"]:
         return reporting.target_in_deck(request, asked["deck"], card_id=asked["card"], number=asked["version"])
+    if asked["collection"]:
+        return reporting.collection_target(request, asked["collection"])
     return reporting.author_target(asked["author"]) if asked["author"] else None
 
 
 def return_url(target: ReportTarget) -> str:
     if target.room_code:
         return f"/r/{target.room_code}/"
+    if target.collection:
+        return target.collection.collection.get_absolute_url()
     if target.person:
         return reverse("decks:author", args=[target.person.username])
     return target.deck.get_absolute_url() if target.deck else "/"
@@ -78,6 +84,10 @@ def reported_texts(request: HttpRequest, target: ReportTarget) -> list[str]:
     """The card's texts to quote on the page. For a report from a game, that is only the side that the player saw."""
     if target.card is None:
         return []
+    if target.deck is None:  # a player wrote it
+        key, rulings = target.side_key, access.SideRulings((), [target.side_key])
+        hidden = rulings.is_down(0, key) or (rulings.is_black(0, key) and not sees_black(request))
+        return [] if hidden else [target.card.standard]
     card = access.filter_visible(type(target.card).objects.filter(pk=target.card.pk), adult=sees_black(request)).first()
     return [side.text for side in card.as_card().sides if target.side_key in ("", side.key)] if card else []
 
@@ -124,6 +134,7 @@ def report_page(request: HttpRequest) -> HttpResponse:
         "room_code": target.room_code,
         "version": None if target.room_code else target.version,
         "author": None if target.room_code else target.person,
+        "collection_title": target.collection.title if target.collection else "",
         "quoted": reported_texts(request, target),
     }
     response = render(

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from accounts.adult import sees_black
+from accounts.request_limits import LONG_FORM_BYTES, Limits
 from accounts.request_types import SignedInRequest
 from decks import access
 from decks.errors import Refused
@@ -59,6 +60,7 @@ def apply_action(request: SignedInRequest, item: Review, form: ReviewForm) -> bo
     return True
 
 
+@Limits(body=LONG_FORM_BYTES)
 @require_http_methods(["GET", "HEAD", "POST"])
 @moderators_only
 def review_page(request: SignedInRequest, review_id: int) -> HttpResponse:
@@ -77,14 +79,18 @@ def review_page(request: SignedInRequest, review_id: int) -> HttpResponse:
         context["newer"] = permissions.waiting_reviews().filter(deck=item.deck).first()
         return render(request, "decks/moderation/review_gone.html", context, status=409 if form.is_bound else 200)
 
-    lines = review_diff.changed_cards(item, adult=sees_black(request))
+    changed = review_diff.changed_cards(item, adult=sees_black(request))
+    lines = review_diff.review_rows(changed, language=item.version.language)
     page = Paginator(lines, PAGE_SIZE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
-    here = {side.key for line in page for side in line.card.sides} | {line.card.id for line in page}
+    cards = [line for line in page if isinstance(line, review_diff.ChangedCard)]
+    here = {side.key for line in cards for side in line.card.sides} | {line.card.id for line in cards}
     last = item.deck.decisions.filter(action__in=[Action.APPROVE, Action.REJECT], undone_at=None).order_by("pk").last()
     context |= {
         "page": page,
         "max_note": MAX_CARD_NOTE_LENGTH,
-        "rows": [(line, form.notes.get(line.card.id, "")) for line in page],
+        "rows": [(line, form.notes.get(line.card.id, "")) for line in cards],
+        "labels": [line for line in page if isinstance(line, review_diff.ChangedLabel)],
+        "changed": len(changed),
         "black_elsewhere": form.black - here,
         "notes_elsewhere": {uid: note for uid, note in form.notes.items() if uid not in here}.items(),
         "details": review_diff.changed_details(item),

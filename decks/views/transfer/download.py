@@ -1,6 +1,8 @@
 """The download page, which prints a deck or saves it as a file."""
 
 import base64
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,8 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from accounts import adult, ratelimit
+from accounts.request_limits import LONG_FORM_BYTES, Limits, Work
 from accounts.request_types import HtmxRequest
 from decks import access
+from decks.cards.tags import TagFilter
 from decks.errors import Refused, explain
 from decks.formats.writers import FORMATS
 from decks.formats.writers.pdf import layout
@@ -21,6 +25,7 @@ from decks.pack import CARD_ID, PackError
 from decks.transfer import file_response
 from decks.transfer.exporting import Export, ExportSelection
 
+MAX_LISTED_TAGS = 60
 CARD_SIZES_MM = {"poker": (layout.POKER_WIDTH_MM, layout.POKER_HEIGHT_MM), "mini": (44.0, 63.0), "large": (89.0, 127.0)}
 
 
@@ -65,10 +70,11 @@ class DownloadForm(forms.Form):
         label=_("Add the rest of the box: the rules, a score pad and the other cards"), required=False
     )
 
-    def __init__(self, data: Any, *, sees_black: bool, is_author: bool = False) -> None:
+    def __init__(self, data: Any, *, sees_black: bool, is_author: bool = False, tags: Collection[str] = ()) -> None:
         self.defaults = self.DEFAULTS | ({"adult": "include"} if is_author and sees_black else {})
         super().__init__(data, initial=self.defaults, label_suffix="")
         self.ticked = {uid for uid in data.getlist("card") if CARD_ID.fullmatch(uid)} if data else set()
+        self.tags = TagFilter.parse(list(tags)[: 2 * MAX_LISTED_TAGS])
         if not sees_black:
             del self.fields["adult"]
 
@@ -82,11 +88,11 @@ class DownloadForm(forms.Form):
     def export(self, version: Version | Deck) -> tuple[Export, int]:
         """The export that the form describes, and how many cards it has."""
         chosen = self.cleaned_data
-        selection = ExportSelection(chosen["side"], chosen["adult"])
+        selection = ExportSelection(chosen["side"], chosen["adult"], tags=self.tags)
         ids = list(selection.rows(version).values_list("uid", flat=True))
         if chosen["choosing"]:
             ids = [uid for uid in ids if uid in self.ticked]
-            selection = ExportSelection(selection.side, selection.adult, tuple(ids))
+            selection = replace(selection, ids=tuple(ids))
         if not ids:
             raise Refused(str(_("No cards are left with these choices.")))
         width, height = CARD_SIZES_MM.get(chosen["size"], (chosen["width"], chosen["height"]))
@@ -114,6 +120,16 @@ def card_choices(version: Version | Deck, form: DownloadForm, *, sees_black: boo
     return [{**row, "ticked": row["uid"] in form.ticked} for row in rows]
 
 
+def tag_choices(version: Version | Deck, chosen: TagFilter, *, sees_black: bool) -> list[dict[str, Any]]:
+    """The commonest tags, and any others that are chosen, each with its number of cards."""
+    counts = access.tag_counts(ExportSelection(adult="include" if sees_black else "exclude").rows(version))
+    return [
+        {"tag": tag, "count": count, "wanted": tag in chosen.wanted, "unwanted": tag in chosen.unwanted}
+        for place, (tag, count) in enumerate(counts.items())
+        if place < MAX_LISTED_TAGS or tag in (*chosen.wanted, *chosen.unwanted)
+    ]
+
+
 def requested_version(request: HtmxRequest, deck: Deck, *, is_author: bool) -> Version | Deck:
     """The working copy for authors, unless they ask for the published version, which everyone else gets."""
     if is_author and (request.GET.get("version") != "published" or deck.latest is None):
@@ -121,13 +137,15 @@ def requested_version(request: HtmxRequest, deck: Deck, *, is_author: bool) -> V
     return access.readable_version(request.user, deck)
 
 
+@Limits(work=Work.HEAVY, body=LONG_FORM_BYTES, guests=True, methods=("POST",))
 @require_http_methods(["GET", "HEAD", "POST"])
 def download(request: HtmxRequest, deck_id: str) -> HttpResponseBase:
     deck = access.readable_deck(request.user, deck_id)
     is_author, sees_black = access.is_author(request.user, deck), adult.sees_black(request)
     version = requested_version(request, deck, is_author=is_author)
     black = Export(version).omitted()
-    form = DownloadForm(request.POST or None, sees_black=sees_black and black > 0, is_author=is_author)
+    tags = (request.POST or request.GET).getlist("tag")
+    form = DownloadForm(request.POST or None, sees_black=sees_black and black > 0, is_author=is_author, tags=tags)
     context: dict[str, Any] = {"deck": deck, "version": version, "black": black, "form": form}
     asked = request.POST.get("choose")
     if asked is None and form.is_valid():
@@ -144,6 +162,7 @@ def download(request: HtmxRequest, deck_id: str) -> HttpResponseBase:
         return render(request, "decks/transfer/download.html#preview", context)
     if asked == "on" or (asked is None and request.POST.get("choosing")):
         context["choices"] = card_choices(version, form, sees_black=sees_black)
+    context["tags"] = tag_choices(version, form.tags, sees_black=sees_black)
     if is_author:
         context |= {"is_author": True, "is_draft": version is deck, "withheld": Export(version).withheld()}
     response: HttpResponse = render(request, "decks/transfer/download.html", context)

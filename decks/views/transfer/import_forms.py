@@ -53,6 +53,8 @@ ROLE_LABELS = {
     ColumnRole.AGE: _("Black card from age 18"),
     ColumnRole.RATING: _("Black card if rated R or X"),
     ColumnRole.ID: _("Card’s id"),
+    ColumnRole.TAGS: _("Tags"),
+    ColumnRole.SOURCE: _("Source"),
 }
 SIDE_CHOICES = {
     "standard": _("Standard sides: leave the Extended sides alone"),
@@ -61,6 +63,7 @@ SIDE_CHOICES = {
 }
 # The options that apply to one destination deck, and not to how the file is read.
 MERGE_OPTIONS = ("side", "revert", "delete")
+MAX_LISTED_LABELS = {"tags": 120, "source": 40}
 MAX_FIXABLE_ROWS = 20
 MAX_FIXABLE_LENGTH = 5_000
 
@@ -144,6 +147,10 @@ class PreviewForm(ImportOptionsForm):
         choices=AUTO_CHOICE | {"yes": _("Names the columns"), "no": _("Is a card")},
         required=False,
     )
+    split = forms.BooleanField(label=_("Make one deck per tag"), required=False, label_suffix="")
+    one_language = forms.BooleanField(
+        label=_("These are not translations of each other"), required=False, label_suffix=""
+    )
     update = DeckField(Deck.objects.none(), required=False)
     side = forms.ChoiceField(label=_("This file holds"), choices=SIDE_CHOICES, required=False)
     revert = forms.BooleanField(label=_("Undo those edits, and use the file as it is"), required=False, label_suffix="")
@@ -166,6 +173,13 @@ class PreviewForm(ImportOptionsForm):
             self.fields[f"column-{field_token(column.key)}"] = field
         self.marked = {(key, value) for key, value in upload.choices.get("black", ())}
         self.sees_black = adults.account_sees_black(upload.user)
+        self.left_out = {(field, text) for field, text in upload.choices.get("left_out", ())}
+        self.labels = [label for label in reading.labels if self.sees_black or label.black_cards < label.cards]
+        self.listed_labels = [
+            label
+            for field, limit in MAX_LISTED_LABELS.items()
+            for label in [label for label in self.labels if label.field == field][:limit]
+        ]
         self.fix_forms = [
             FixRowForm(row, reading.pack.kind, data if data and f"row{row.index}-adult" in data else None)
             for row in reading.bad_rows[:MAX_FIXABLE_ROWS]
@@ -176,14 +190,20 @@ class PreviewForm(ImportOptionsForm):
         return [(self[f"column-{field_token(column.key)}"], column.example) for column in self.reading.columns]
 
     def facets(self) -> list[tuple[str, list[tuple[str, str, int, bool]]]]:
-        """The columns whose values can mark cards black, each with (token, value, count, ticked) for every value."""
-        return [
-            (
-                facet.name,
-                [(field_token(facet.key, v), v, n, (facet.key, v) in self.marked) for v, n in facet.counts.items()],
-            )
-            for facet in self.reading.facets
-        ]
+        """The columns whose values can mark cards black, each with (token, value, count, ticked) for every value.
+
+        A value that only the file's own black cards have is hidden along with them.
+        """
+        found = []
+        for facet in self.reading.facets:
+            hidden = frozenset() if self.sees_black else facet.only_black
+            values = [
+                (field_token(facet.key, value), value, count, ticked)
+                for value, count in facet.counts.items()
+                if (ticked := (facet.key, value) in self.marked) or value not in hidden
+            ]
+            found += [(facet.name, values)] if values else []
+        return found
 
     def changed(self, name: str) -> bool:
         return name in self.data and name in self.changed_data
@@ -216,8 +236,21 @@ class PreviewForm(ImportOptionsForm):
             if form.is_valid() and (form.has_changed() or pressed == str(form.row.index))
         }
 
+    def labels_left_out(self) -> set[tuple[str, str]]:
+        """The tags and sources that are unticked. A form that did not list them changes none."""
+        if "labels" not in self.data:
+            return self.left_out
+        ticked = set(forms.SelectMultiple().value_from_datadict(self.data, self.files, "keep") or ())
+        listed = {label.key for label in self.listed_labels}
+        return (self.left_out - listed) | {key for key in listed if field_token(*key) not in ticked}
+
+    def changes_decks(self) -> bool:
+        """Whether this form asks for one deck per tag, and for other decks than its page listed."""
+        is_split: bool = self.cleaned_data["split"]
+        return is_split and ("split" in self.changed_data or self.labels_left_out() != self.left_out)
+
     def changes_parsing(self) -> bool:
-        return any(map(self.changed, ("layout", "encoding", "header")))
+        return "one_language" in self.changed_data or any(map(self.changed, ("layout", "encoding", "header")))
 
     def choices(self) -> dict[str, Any]:
         """The upload's stored choices, updated with this form's changes."""
@@ -226,7 +259,8 @@ class PreviewForm(ImportOptionsForm):
             for name in ("title", "kind", "layout", "encoding", "header")
             if self.changed(name)
         }
-        new |= self.changed_merge_options()
+        new |= self.changed_merge_options() | {"one_language": self.cleaned_data["one_language"]}
+        new |= {"split": self.cleaned_data["split"], "left_out": sorted(self.labels_left_out())}
         if self.destination() != self.upload.deck:
             new = {name: value for name, value in new.items() if name not in MERGE_OPTIONS}
         if self.data.get("suggested") and self.reading.suggested_kind:

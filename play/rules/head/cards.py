@@ -26,6 +26,10 @@ def deal(game: Game, seat: int, count: int, *, aside: tuple[int, ...] = ()) -> G
     return replace(with_hand(game, seat, hand), discards=discards, rolls=dice.count)
 
 
+def ran_out_of_cards(game: Game) -> bool:
+    return game.too_few_cards
+
+
 def take_down(game: Game, cards: set[int], *, aside: tuple[int, ...]) -> Game:
     """Take these out of the pile, the discards and the hands. Whoever held one draws another."""
     discards = tuple(card for card in game.discards if card not in cards)

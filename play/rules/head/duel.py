@@ -14,7 +14,7 @@ def begin(game: Game, run: int = 1) -> Game:
     """Start a duel between the tied leaders, or end the game if there is to be none. A duel is run at most twice."""
     match = game.match
     tied = tuple(filter(match.is_active, match.leaders))
-    if len(match.leaders) == 1 or len(tied) < 2 or game.options.share_ties or run > 2:
+    if len(match.leaders) == 1 or len(tied) < 2 or game.options.share_ties or match.by_turns or run > 2:
         return replace(game, match=match.ended())
     others = [player for player in match.players if player.active and player.seat not in tied]
     counter = min(others, key=lambda player: player.score).seat if others else None

@@ -1,4 +1,4 @@
-"""The moves of In Your Head, from the draw of the Target to its reveal."""
+"""The moves of In Your Head played live, from the draw of the Target to its reveal."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ from play.rules.base import (
     stale_move_error,
 )
 from play.rules.chance import Dice
-from play.rules.head import cards, duel
+from play.rules.head import cards, duel, verdict
 from play.rules.head.state import (
     MAX_ANSWER,
     MAX_NAMES,
@@ -32,6 +32,7 @@ from play.rules.head.state import (
     cards_needed,
 )
 from play.rules.match import AskedQuestion, Guess, Match, RoundRecord
+from play.rules.side_play import VERDICT_VERBS
 
 NAMING_MS = 10_000
 
@@ -70,6 +71,10 @@ def end_if_no_guessers(game: Game) -> Game:
         return game
     if game.still_in and (game.round.asked or not isinstance(game.round.phase, LastChance)):
         return game
+    return end_unfound(game)
+
+
+def end_unfound(game: Game) -> Game:
     tried = game.round.guesses or any(map(game.match.is_active, game.match.left_of(game.match.chair)))
     return fail_round(game) if game.round.asked and tried else reveal(game, "void", {})
 
@@ -92,6 +97,9 @@ def apply(game: Game, seat: int, move: Move) -> Game:
     match round.phase, move.verb:
         case Duel() as running, _:
             return duel.apply(game, running, seat, move)
+        case Reveal(), verb if verb in VERDICT_VERBS and seat == game.judge:
+            move.expect(game.match.prompt())
+            return with_round(game, asked=verdict.judged(round.asked, move))
         case Reveal(), _:
             raise stale_move_error()
         case Asking(asker=asker), "ask" if seat == asker:
@@ -127,7 +135,7 @@ def apply(game: Game, seat: int, move: Move) -> Game:
 
 def ask(game: Game, seat: int, face: CardFace) -> Game:
     game = cards.with_hand(game, seat, tuple(card for card in game.hand(seat) if card != face.card))
-    return with_round(game, phase=Answering(seat, face))
+    return with_round(game, phase=Answering(seat, face, len(game.round.guesses)))
 
 
 def answer(game: Game, question: Answering, text: str | None) -> Game:
@@ -158,10 +166,7 @@ def take_down(game: Game, down: tuple[int, ...]) -> Game:
         return game
     phase = game.round.phase
     on_table = (phase.face.card,) if isinstance(phase, Answering) and phase.face.card not in new else ()
-    game = cards.take_down(game, new, aside=on_table)
-    seats = max(len(game.match.players), game.card_count // cards_needed(game.options, 1))
-    match = replace(game.match, capacity=min(game.match.capacity, seats))
-    game = replace(game, match=match.last_round() if game.too_few_cards else match)
+    game = without_cards(game, new, aside=on_table)
     if on_table or not isinstance(phase, Asking | Answering):
         return game
     # The prompt changes whether or not the asker held one, since that is a secret.
@@ -169,6 +174,14 @@ def take_down(game: Game, down: tuple[int, ...]) -> Game:
     if isinstance(phase, Answering):
         game = cards.deal(game, phase.asker, 1)
     return next_asker(game, game.round.step)
+
+
+def without_cards(game: Game, down: set[int], *, aside: tuple[int, ...]) -> Game:
+    """Take cards out of the game, which may leave it fewer seats, or make this round its last."""
+    game = cards.take_down(game, down, aside=aside)
+    seats = max(len(game.match.players), game.card_count // cards_needed(game.options, 1))
+    match = replace(game.match, capacity=min(game.match.capacity, seats))
+    return replace(game, match=match.last_round() if game.too_few_cards else match)
 
 
 def waiting(game: Game) -> Wait:
@@ -183,9 +196,11 @@ def waiting(game: Game) -> Wait:
         case LastChance():
             return Wait(match.prompt("last"), game.still_in, Pace.BRIEF, optional=True)
         case Reveal():
-            return Wait(match.prompt("reveal"), pace=Pace.REVEAL, optional=True, final=match.round >= match.rounds)
+            final, judged = match.round >= match.rounds, game.judge is not None
+            return Wait(match.prompt("reveal"), pace=Pace.REVEAL, optional=True, final=final, long=judged)
         case Duel() as running:
             return duel.waiting(game, running)
+    raise AssertionError("A live game has no laps")
 
 
 def default(game: Game, seat: int, present: bool) -> Game:
@@ -237,4 +252,5 @@ def record(game: Game) -> RoundRecord | None:
         offered=round.offered,
         target=round.target,
         guesses=round.guesses,
+        laps=(round.step + 1) * game.match.by_turns,
     )

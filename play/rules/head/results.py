@@ -22,4 +22,5 @@ def count_sides(data: RoundData, counter: SideCounter) -> None:
     found_after = {guess["after"] for guess in data["guesses"] if guess["right"]}
     for count, asked in enumerate(data["asked"], 1):
         counter.add(asked["side"], "refused", False)
-        counter.add(asked["side"], "guessed", count in found_after)
+        if "laps" not in data:  # a guess after a lap follows no one question
+            counter.add(asked["side"], "guessed", count in found_after)

@@ -1,6 +1,7 @@
 """The options, phases and state of In Your Head."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from play.rules.base import CardFace, Option, PoolShape, gettext_noop
 from play.rules.match import QUORUM, AskedQuestion, Guess, Match
@@ -51,11 +52,34 @@ class Asking:
 class Answering:
     asker: int
     face: CardFace
+    earlier_guesses: int = 0  # how many were made before it was asked
 
 
 @dataclass(frozen=True)
 class LastChance:
     given_up: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class LapAsking:
+    """By turns, everybody chooses a question at once. Each is a secret until all have chosen."""
+
+    owing: tuple[int, ...]
+    questions: tuple[Answering, ...] = ()
+    asking_again: tuple[int, ...] = ()  # those who will, once these questions have been answered
+    again: bool = False  # their last cards were refused or taken down
+
+
+@dataclass(frozen=True)
+class LapAnswering:
+    questions: tuple[Answering, ...]  # not yet answered
+    asking_again: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class LapGuessing:
+    owing: tuple[int, ...]
+    named: tuple[tuple[int, Target | None], ...] = ()  # secret, by seat; None for one who waits
 
 
 @dataclass(frozen=True)
@@ -77,15 +101,15 @@ class Duel:
 @dataclass(frozen=True)
 class Round:
     target: Target
-    phase: Asking | Answering | LastChance | Reveal | Duel
-    step: int = 0  # how many turns to ask have passed
+    phase: Asking | Answering | LastChance | LapAsking | LapAnswering | LapGuessing | Reveal | Duel
+    step: int = 0  # how many turns to ask, or by turns how many laps, have passed
     holder: int | None = None  # who has the pawn; questions and answers go on meanwhile
     grabs: int = 0
     asked: tuple[AskedQuestion, ...] = ()
     guesses: tuple[Guess, ...] = ()
     refused: tuple[CardFace, ...] = ()
     offered: tuple[tuple[CardFace, bool], ...] = ()
-    redeals: int = 0  # how often a takedown has forced a new deal
+    redeals: int = 0  # how often a takedown, or by turns a refusal, has forced a new deal
 
     def asks(self, seat: int) -> bool:
         return isinstance(self.phase, Asking) and self.phase.asker == seat
@@ -93,6 +117,16 @@ class Round:
     @property
     def out(self) -> tuple[int, ...]:
         return tuple(guess.seat for guess in self.guesses if not guess.right)
+
+
+@dataclass(frozen=True)
+class PreviousRound:
+    """By turns, the round before this one, whose Target may still give their verdict."""
+
+    number: int
+    chair: int
+    target: int
+    asked: tuple[AskedQuestion, ...]
 
 
 @dataclass(frozen=True)
@@ -107,6 +141,7 @@ class Game:
     hands: tuple[tuple[int, tuple[int, ...]], ...] = ()
     discards: tuple[int, ...] = ()
     taken_down: tuple[int, ...] = ()
+    previous: PreviousRound | None = None
 
     @property
     def card_count(self) -> int:
@@ -128,13 +163,21 @@ class Game:
     def faces(self, seat: int) -> tuple[CardFace, ...]:
         return tuple(face for card in self.hand(seat) for face in self.pool.faces(card))
 
-    @property
+    @cached_property
     def still_in(self) -> tuple[int, ...]:
         """The askers who may yet guess."""
         out = self.round.out + (self.round.phase.given_up if isinstance(self.round.phase, LastChance) else ())
         return tuple(
             p.seat for p in self.match.players if p.active and p.seat != self.match.chair and p.seat not in out
         )
+
+    @property
+    def judge(self) -> int | None:
+        """The Target's seat, if this is a reveal at which they may give their verdict."""
+        target = self.round.target
+        if not (isinstance(self.round.phase, Reveal) and self.round.asked and isinstance(target, int)):
+            return None
+        return target if target != self.match.chair and self.match.has(target) else None
 
     @property
     def question_prompt(self) -> str:
@@ -152,6 +195,10 @@ TAGS: dict[str, type] = {
     "head.state.Asking": Asking,
     "head.state.Answering": Answering,
     "head.state.LastChance": LastChance,
+    "head.state.LapAsking": LapAsking,
+    "head.state.LapAnswering": LapAnswering,
+    "head.state.LapGuessing": LapGuessing,
+    "head.state.PreviousRound": PreviousRound,
     "head.state.Reveal": Reveal,
     "head.state.Duel": Duel,
     "head.state.Round": Round,

@@ -1,16 +1,21 @@
 """What each person sees of In Your Head."""
 
+from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
-from play.rules.base import CardFace, gettext_noop
+from play.rules.base import CardFace, PoolShape, gettext_noop
 from play.rules.head import duel
-from play.rules.head.state import Answering, Asking, Duel, Game, LastChance, Reveal, Target
-from play.rules.parts import Button, GameView, PadMarks, Pawn, People, Person, Slot, Status
+from play.rules.head.moments import QuestionAsked, moment, target_person
+from play.rules.head.state import Answering, Asking, Duel, Game, LastChance, Reveal
+from play.rules.parts import AnswerSlot, Button, GameView, PadMarks, Pawn, People, Person, Slot, Status
 
 
 class AnswerLine(NamedTuple):
     face: CardFace
-    answer: Slot[str] | None
+    answer: AnswerSlot | None
+    verdict: str = ""
+    instead: Slot[str] = ""
 
 
 class WrongGuessLine(NamedTuple):
@@ -19,7 +24,7 @@ class WrongGuessLine(NamedTuple):
 
 
 class RoundLog(NamedTuple):
-    """The round's answers and wrong guesses, newest first."""
+    """The round's answers and wrong guesses, newest first, and an open question that another moment has displaced."""
 
     question: CardFace | None
     asker: Slot[str]
@@ -30,6 +35,7 @@ class RoundLog(NamedTuple):
 class DuelCount(NamedTuple):
     said: int
     tied: tuple[tuple[Person, bool], ...]
+    id: Slot[str] = ""
 
 
 class SecretTarget(NamedTuple):
@@ -65,10 +71,6 @@ class NameChoices(NamedTuple):
     options: tuple[tuple[Person, Slot[str]], ...]
 
 
-def target_person(people: People, target: Target) -> Person:
-    return people[target] if isinstance(target, int) else Person(0, target)
-
-
 def marks(game: Game) -> PadMarks:
     phase = game.round.phase
     out = phase.out if isinstance(phase, Duel) else game.round.out
@@ -79,21 +81,27 @@ def common_view(game: Game, people: People) -> GameView:
     round = game.round
     if isinstance(round.phase, Duel):
         tied = tuple((people[seat], seat in round.phase.out) for seat in round.phase.tied)
-        return GameView(duel_status(round.phase, people), DuelCount(round.phase.count, tied))
+        counted = DuelCount(round.phase.count, tied, duel.prompt(game, round.phase))
+        return GameView(duel_status(round.phase, people), counted)
+    story, latest = RoundLog(None, "", round_lines(game, people)), moment(game, people)
+    if isinstance(round.phase, Answering) and not isinstance(latest, QuestionAsked):
+        story = story._replace(question=round.phase.face, asker=people[round.phase.asker].name)
+    elif isinstance(round.phase, Reveal):
+        story = story._replace(target=target_person(people, round.target))
+    return GameView(status(game, people), story, moment=latest)
+
+
+def round_lines(game: Game, people: People) -> tuple[AnswerLine | WrongGuessLine, ...]:
+    round = game.round
     lines: list[AnswerLine | WrongGuessLine] = []
     for answered, asked in enumerate(round.asked, 1):
         text = asked.answers[0][1]
-        lines.append(AnswerLine(asked.face, None if text is None else str(text)))
+        lines.append(AnswerLine(asked.face, None if text is None else str(text), asked.verdict, asked.instead))
         for guess in round.guesses:
             if guess.after == answered and not guess.right:
                 named = None if guess.name is None else target_person(people, guess.name).name
                 lines.append(WrongGuessLine(people[guess.seat].name, named))
-    story = RoundLog(None, "", tuple(reversed(lines)))
-    if isinstance(round.phase, Answering):
-        story = story._replace(question=round.phase.face, asker=people[round.phase.asker].name)
-    elif isinstance(round.phase, Reveal):
-        story = story._replace(target=target_person(people, round.target))
-    return GameView(status(game, people), story)
+    return tuple(reversed(lines))
 
 
 def status(game: Game, people: People) -> Status:
@@ -112,7 +120,7 @@ def status(game: Game, people: People) -> Status:
             return Status("answering", gettext_noop("%(name)s is answering"), hint, chair)
         case Reveal(outcome="found"):
             title, hint = gettext_noop("%(other)s got it!"), gettext_noop("%(other)s and %(name)s score 1 each.")
-            return Status("reveal", title, hint, chair, people[round.guesses[-1].seat].name)
+            return Status("reveal", title, hint, chair, next(people[g.seat].name for g in round.guesses if g.right))
         case Reveal(outcome="failed"):
             return Status("reveal", gettext_noop("Nobody got it"), gettext_noop("%(name)s loses a point."), chair)
         case Reveal():
@@ -167,7 +175,8 @@ def questioned_view(game: Game, people: People, common: GameView) -> GameView:
     assert isinstance(common.story, RoundLog)
     return view._replace(
         status=view.status._replace(yours=round.holder is None),
-        story=common.story._replace(question=None),
+        story=common.story._replace(question=None, asker=""),
+        moment=None if isinstance(common.moment, QuestionAsked) else common.moment,
         prompt=Question(round.phase.face, people[round.phase.asker].name, game.question_prompt),
         entry=AnswerBox(round.phase.face, game.question_prompt),
         extra=OtherAnswers(game.question_prompt, not round.refused),
@@ -177,17 +186,12 @@ def questioned_view(game: Game, people: People, common: GameView) -> GameView:
 def asker_view(game: Game, people: People, seat: int, common: GameView) -> GameView:
     round, said = game.round, common.status
     if seat == round.holder:
-        tried = {guess.name for guess in round.guesses}
-        options = tuple(
-            (target_person(people, target), f"name:{game.pawn_prompt}:{place}")
-            for place, target in enumerate(game.pad)
-            if target not in tried
-        )
+        choices = name_choices(game, people, game.pawn_prompt)
         title, hint = (
             gettext_noop("Who is %(name)s answering as?"),
             gettext_noop("Get it wrong, and you sit this round out."),
         )
-        return common._replace(status=said._replace(title=title, hint=hint, yours=True), prompt=NameChoices(options))
+        return common._replace(status=said._replace(title=title, hint=hint, yours=True), prompt=choices)
     if seat not in game.still_in:
         return common._replace(status=said._replace(hint=gettext_noop("You are out until the next round.")))
     view = common
@@ -206,6 +210,18 @@ def asker_view(game: Game, people: People, seat: int, common: GameView) -> GameV
     return view._replace(prompt=hand(game, seat, game.question_prompt))
 
 
+def name_choices(game: Game, people: People, prompt: str) -> NameChoices:
+    tried = {guess.name for guess in game.round.guesses}
+    untried = [(place, target) for place, target in enumerate(game.pad) if target not in tried]
+    return NameChoices(tuple((target_person(people, target), f"name:{prompt}:{place}") for place, target in untried))
+
+
 def hand(game: Game, seat: int, prompt: str) -> Hand:
-    moves = {face: f"ask:{prompt}:{place}" if prompt else "" for place, face in enumerate(game.faces(seat))}
-    return Hand(tuple(tuple((f, moves[f]) for f in game.pool.faces(card)) for card in game.hand(seat)), bool(prompt))
+    return hand_of(game.pool, game.hand(seat), prompt)
+
+
+@lru_cache(4096)  # most moves leave every hand but one as it was
+def hand_of(pool: PoolShape, cards: tuple[int, ...], prompt: str) -> Hand:
+    places = count()
+    sides = (tuple((face, prompt and f"ask:{prompt}:{next(places)}") for face in pool.faces(card)) for card in cards)
+    return Hand(tuple(sides), bool(prompt))

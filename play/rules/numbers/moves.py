@@ -90,6 +90,10 @@ def take_down(game: Game, cards: tuple[int, ...]) -> Game:
     return refill_pool(game)
 
 
+def ran_out_of_cards(game: Game) -> bool:
+    return game.too_few_cards
+
+
 def apply(game: Game, seat: int, move: Move) -> Game:
     round = game.round
     match round.phase, move.verb:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from play.rules.base import CardFace, Option, PoolShape, gettext_noop
 from play.rules.match import QUORUM, Dummy, Match
@@ -19,10 +20,14 @@ class Options:
     turns: int = 1
     scores: str = "4, 3, 2, 1, 0, 0"
 
+    @cached_property
+    def score_table(self) -> tuple[int, ...]:
+        """The Answerer's points for each try. Those that the setting leaves out are worth nothing."""
+        return (*map(int, re.findall("[0-9]+", self.scores)), *[0] * MAX_PLAYERS)
+
     def worth(self, attempt: int) -> int:
         """The Answerer's points for finding the question on this try, counted from 1."""
-        table = re.findall("[0-9]+", self.scores)
-        return int(table[attempt - 1]) if attempt <= len(table) else 0
+        return self.score_table[attempt - 1]
 
 
 OPTIONS = (

@@ -1,16 +1,17 @@
 """What each person sees of By the Numbers."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
+from itertools import count
 from typing import NamedTuple
 
-from play.rules.base import CardFace, gettext_noop
+from play.rules.base import CardFace, PoolShape, gettext_noop
 from play.rules.numbers.state import DUMMY_POINTS, ChoosingDummies, ChoosingSide, Game, Guessing, Reveal, Writing
-from play.rules.parts import Button, GameView, Note, PadMarks, People, Slot, Status, Tip
+from play.rules.parts import AlikeSlot, Button, GameView, Note, PadMarks, People, Person, Slot, Status, Tip
 
 
 class WriterNumber(NamedTuple):
-    name: Slot[str]
+    writer: Person
     hundredths: int | None
 
 
@@ -31,19 +32,28 @@ class TurnedCard(NamedTuple):
 
 class Board(NamedTuple):
     numbers: Slot[tuple[WriterNumber, ...]]
-    cards: Slot[tuple[LineupCard | TurnedCard, ...]] = ()
+    cards: AlikeSlot[tuple[LineupCard | TurnedCard, ...]] = ()
     attempt: int = 0
     worth: int = 0
+    moment: str = ""  # line-up, or after a wrong pick dummy or dummy-paid
+    id: Slot[str] = ""
 
 
 class Solution(NamedTuple):
     correct: CardFace
     numbers: Slot[tuple[WriterNumber, ...]]
     dummies: Slot[tuple[TurnedCard, ...]]
+    outcome: str = "found"
+    id: Slot[str] = ""
 
 
 class SilenceNotice(NamedTuple):
-    pass
+    """What the others watch while the writers prepare. It is the same from the draw to the line-up."""
+
+    id: Slot[str]
+    answerer: Person
+    writers: tuple[Person, ...]
+    worth: tuple[int, ...]  # of each try
 
 
 class CorrectCard(NamedTuple):
@@ -88,13 +98,13 @@ ANSWERER_PICKS = Status(
 )
 SIDE_TIP = Tip(gettext_noop("Every card has two questions. You decide which one everybody answers this round."))
 WRITE_TIP = Tip(
-    gettext_noop("Answer for yourself, honestly. The Answerer will see your number, but not this question.")
+    gettext_noop("Answer for yourself, honestly. One player, the Answerer, must find this question from the numbers.")
 )
 DUMMY_TIP = Tip(
     gettext_noop("Now bluff. Pick the question that these numbers could be answering: it pays 2 if it fools anyone.")
 )
 WATCH_TIP = Tip(gettext_noop("Your dummy is in the line-up, beside the real question. Hope that it gets picked."))
-WAIT_TIP = Tip(gettext_noop("You are the Answerer. The others are answering a question that you cannot see."))
+WAIT_TIP = Tip(gettext_noop("As the Answerer, you must find the question from the others’ numbers alone."))
 PICK_TIP = Tip(gettext_noop("One of these is the real question. The sooner you find it, the more you score."))
 REVEAL_TIP = Tip(gettext_noop("That was a round. Everyone is the Answerer in turn, and the most points win."))
 
@@ -104,7 +114,7 @@ def marks(game: Game) -> PadMarks:
 
 
 def writer_numbers(game: Game, people: People) -> tuple[WriterNumber, ...]:
-    return tuple([WriterNumber(people[seat].name, number) for seat, number in game.round.numbers])
+    return tuple([WriterNumber(people[seat], number) for seat, number in game.round.numbers])
 
 
 def turned_card(game: Game, people: People, place: int) -> TurnedCard:
@@ -113,6 +123,18 @@ def turned_card(game: Game, people: People, place: int) -> TurnedCard:
     return TurnedCard(
         card.face, owner, DUMMY_POINTS if owner and place in picks else 0, place in picks, picks[-1:] == (place,)
     )
+
+
+def board_moment(game: Game) -> str:
+    if not game.round.picks:
+        return "line-up"
+    return "dummy" if game.round.lineup[game.round.picks[-1]].owner is None else "dummy-paid"
+
+
+def silence_notice(game: Game, people: People) -> SilenceNotice:
+    writers = tuple([people[seat] for seat in game.round.writers])
+    worth = game.options.score_table[: max(len(writers), 4)]
+    return SilenceNotice(game.match.prompt(), people[game.match.chair], writers, worth)
 
 
 def common_view(game: Game, people: People) -> GameView:
@@ -126,7 +148,8 @@ def common_view(game: Game, people: People) -> GameView:
             attempt = len(round.picks) + 1
             title = gettext_noop("Which question did they answer, %(name)s?")
             status = Status("guessing", title, gettext_noop("Silence, please, until it is found."), answerer)
-            return GameView(status, Board(writer_numbers(game, people), cards, attempt, game.options.worth(attempt)))
+            numbers, worth = writer_numbers(game, people), game.options.worth(attempt)
+            return GameView(status, Board(numbers, cards, attempt, worth, board_moment(game), game.pick_prompt))
         case Reveal(outcome="void"):
             hint = gettext_noop("A round needs its Answerer, and numbers from two writers. Nobody scores.")
             if game.too_few_cards:
@@ -146,11 +169,12 @@ def common_view(game: Game, people: People) -> GameView:
                     gettext_noop("Here is what they answered."),
                     "",
                 )
-            solution = Solution(round.correct, writer_numbers(game, people), dummies)
+            solution = Solution(round.correct, writer_numbers(game, people), dummies, outcome, game.match.prompt())
             tip = REVEAL_TIP if game.match.round == 1 else None
             return GameView(Status("reveal", title, hint, answerer, points), solution, tip=tip)
     hint = gettext_noop("Silence, please. They are answering a question that %(name)s cannot see.")
-    return GameView(Status("preparing", gettext_noop("The writers are preparing"), hint, answerer), SilenceNotice())
+    status = Status("preparing", gettext_noop("The writers are preparing"), hint, answerer)
+    return GameView(status, silence_notice(game, people))
 
 
 def seat_views(game: Game, people: People, common: GameView) -> dict[int, GameView]:
@@ -229,9 +253,14 @@ def choosing_views(
     awaited, options = phase.awaited, dict(phase.options)
     for seat in game.round.writers:
         if seat in awaited:
-            prompt = game.prompt_for(seat)
-            moves = {face: f"dummy:{prompt}:{at}" for at, face in enumerate(game.options_of(phase, seat))}
-            cards = [tuple([(face, moves[face]) for face in game.pool.faces(card)]) for card in options[seat]]
-            yield seat, view(asked, prompt=CardChoices(tuple(cards)), tip=DUMMY_TIP if seat in new else None)
+            choices = dummy_choices(game.pool, options[seat], game.prompt_for(seat))
+            yield seat, view(asked, prompt=choices, tip=DUMMY_TIP if seat in new else None)
         else:
             yield seat, done
+
+
+@lru_cache(4096)  # one writer's pick leaves the others' choices as they were
+def dummy_choices(pool: PoolShape, cards: tuple[int, ...], prompt: str) -> CardChoices:
+    places = count()
+    sides = (tuple((face, f"dummy:{prompt}:{next(places)}") for face in pool.faces(card)) for card in cards)
+    return CardChoices(tuple(sides))

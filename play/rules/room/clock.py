@@ -4,13 +4,16 @@ from collections import Counter
 from dataclasses import replace
 
 from play.rules.base import Pace, Wait
-from play.rules.room.state import OFFLINE_GRACE_MS, Clock, Member, Party, Table
+from play.rules.room import held_answers
+from play.rules.room.state import HOUR_MS, OFFLINE_GRACE_MS, STEP_MS, Clock, Member, Party, Table
 
 RELAXED_MS = {Pace.ACT: 60_000, Pace.BRIEF: 20_000, Pace.REVEAL: 20_000}
 TIME_FACTORS = {"relaxed": 1, "brisk": 0.5, "off": 0}
 QUORUM_WAIT = Wait("quorum", pace=Pace.FIXED, millis=120_000, optional=True, interrupts=True)
 # A resumed clock has at least this long left, so that phones can reconnect and players can catch up.
 MIN_REMAINING_MS = 5_000
+# By turns, a tick that is later than this shows that the server was down, and so that nobody could move.
+OUTAGE_MS = 2 * HOUR_MS
 
 
 def current_wait(party: Party, table: Table) -> Wait:
@@ -27,9 +30,11 @@ def seated_people(party: Party, table: Table) -> list[Member]:
 
 def time_limit_ms(party: Party, people: list[Member], wait: Wait) -> int:
     """The time allowed for a wait, or 0 for no limit."""
+    if party.setup.by_turns:
+        return STEP_MS[party.setup.pace]
     if wait.pace is Pace.FIXED:
         return wait.millis
-    millis = int(RELAXED_MS[wait.pace] * TIME_FACTORS[party.setup.timers])
+    millis = int(RELAXED_MS[wait.pace] * TIME_FACTORS[party.setup.timers]) * (1 + wait.long)
     devices = [member.device for member in people]
     if len(set(devices)) == len(devices):
         return millis
@@ -38,24 +43,34 @@ def time_limit_ms(party: Party, people: list[Member], wait: Wait) -> int:
     return millis * (1 + max(awaited_per_device.values(), default=0))
 
 
+def least_remaining_ms(table: Table) -> int:
+    """The time that a clock has left, at the least, when it resumes. By turns, that is a quarter of a step."""
+    return table.clock.total // 4 if table.match.by_turns else MIN_REMAINING_MS
+
+
 def update_clock(party: Party, table: Table, wait: Wait, now: int) -> Table:
     """Start, stop or resume the table's clock for this wait, and set `alarm` to its earliest deadline."""
-    people = seated_people(party, table)
-    halted = party.paused or not any(member.via for member in people)
+    people, by_turns = seated_people(party, table), party.setup.by_turns
+    halted = party.paused or not (by_turns or any(member.via for member in people))
+    # The time that the host takes over an answer is not its writer's.
+    halted = halted or bool(table.held and held_answers.stop_the_clock(table, wait))
     if halted and not table.stopped:
         table = replace(table, stopped=now)
     elif table.stopped and not halted:
         table = replace(postpone(table, now - table.stopped, now), stopped=0)
     clock, parked, moment = table.clock, table.parked, table.stopped or now
     if clock.key != wait.key:
-        resumed = [replace(old, due=moment + left, woke=moment) for old, left in parked if old.key == wait.key]
+        lefts = [(old, max(left, least_remaining_ms(table)) if by_turns else left) for old, left in parked]
+        resumed = [replace(old, due=moment + left, woke=moment) for old, left in lefts if old.key == wait.key]
         others = tuple(pair for pair in parked if pair[0].key != wait.key)
         # A shared device may change hands during an interruption, so the interrupted clock's seats are covered again.
         parked = (*others, (replace(clock, uncovered=()), clock.due - moment)) if wait.interrupts else ()
         total = time_limit_ms(party, people, wait)
         clock = resumed[0] if resumed else Clock(wait.key, total, moment + total, moment)
-    deadlines = [due for _, due in offline_deadlines(people, clock, wait)] + [clock.due] * bool(clock.total)
-    if wait.pace is Pace.REVEAL and table.ready:
+    deadlines = [clock.due] * bool(clock.total)
+    if not by_turns:
+        deadlines += [due for _, due in offline_deadlines(people, clock, wait)]
+    if wait.pace is Pace.REVEAL and table.ready and not by_turns:
         deadlines += [due for m in not_ready(party, table) if not m.via and (due := grace_deadline(m)) > now]
     alarm = 0 if table.stopped else min(deadlines, default=0)
     if clock is table.clock and alarm == table.alarm:
@@ -85,7 +100,7 @@ def grace_deadline(member: Member) -> int:
 
 def postpone(table: Table, millis: int, now: int) -> Table:
     """Extend the clock and the game's time limit by `millis`."""
-    left = min(max(table.clock.due + millis - now, MIN_REMAINING_MS), table.clock.total)
+    left = min(max(table.clock.due + millis - now, least_remaining_ms(table)), table.clock.total)
     clock = replace(table.clock, due=now + left, woke=now)
     return replace(table, clock=clock, ends=table.ends and table.ends + millis)
 
@@ -96,6 +111,13 @@ def make_up_downtime(table: Table, start: int, end: int, now: int) -> Table:
     if table.stopped or table.over or lost <= 0:
         return table
     return postpone(table, lost, now)
+
+
+def extend_after_outage(table: Table, now: int) -> Table:
+    """By turns, put back a deadline that passed long ago, unless that has been done already."""
+    if not table.match.by_turns or table.clock.extended or now - table.clock.due <= OUTAGE_MS:
+        return table
+    return replace(table, clock=replace(table.clock, due=now + least_remaining_ms(table), woke=now, extended=True))
 
 
 def stop_if_empty(party: Party, table: Table, since: int) -> Table:

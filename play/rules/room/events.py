@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from play.rules.awards import Award
 from play.rules.base import PoolShape
 from play.rules.room.state import CardSupply, Identity, Setup
+from play.rules.typed import TypedText
 
 
 class Act(NamedTuple):
@@ -13,6 +15,7 @@ class Act(NamedTuple):
     move: str
     text: str = ""
     nonce: str = ""
+    tapped: bool = False  # the text is one of its card's choices. Only a room that screens text works this out.
 
 
 class Join(NamedTuple):
@@ -20,6 +23,7 @@ class Join(NamedTuple):
     name: str
     watching: bool = False
     cohost: bool = False
+    character: str = ""  # the one that they would like
 
 
 class ScreenRefused(NamedTuple):
@@ -54,6 +58,7 @@ class Start(NamedTuple):
     black: bool
     seed: str
     nonce: str = ""
+    own_cards: tuple[int, ...] = ()  # the numbers of the players' cards that the pool was built with
 
 
 class Presence(NamedTuple):
@@ -142,6 +147,21 @@ class Withdraw(NamedTuple):
     seat: int
 
 
+class SetAwards(NamedTuple):
+    """A finished game's awards have been worked out."""
+
+    game: str
+    awards: tuple[Award, ...]
+
+
+class Strike(NamedTuple):
+    """The host has struck these texts. A recap's host need not be the room's any more, so the rules do not ask."""
+
+    who: Identity
+    texts: tuple[TypedText, ...]
+    nonce: str = ""
+
+
 Event = (
     Act
     | Join
@@ -163,4 +183,6 @@ Event = (
     | SetAddress
     | TakeDown
     | Withdraw
+    | SetAwards
+    | Strike
 )

@@ -63,6 +63,8 @@ def after_leaving(room: Room, seat: int) -> Room:
     if party.host != seat:
         return room
     candidates = successors(party) or [m for m in party.members if not m.bot and not m.gone]
+    if party.setup.by_turns:  # nobody counts as online
+        candidates.sort(key=lambda member: (not member.cohost, not member.plays))
     if not candidates:
         return room.with_party(replace(party, host=0, hosting_open=False))
     return hand_over(room, candidates[0])

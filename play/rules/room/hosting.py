@@ -3,13 +3,16 @@
 from dataclasses import replace
 
 from play.rules.base import Move, MoveRefused, gettext_noop, stale_move_error
-from play.rules.room import host_handover, lobby, membership, seat_transfers, seating, table
+from play.rules.room import approval, host_handover, lobby, membership, seat_transfers, seating, striking, table
 from play.rules.room.state import Identity, Member, Party, Room
 
 SWITCHES = {"lock": "locked", "hide": "code_hidden", "pause": "paused"}
 MEMBER_VERBS = ("remove", "ban", "crown", "rename", "earlier", "later", "table", "rescue")
 LOBBY_VERBS = ("robot", "absent", "unabsent", "shuffle", "split")
-VERBS = frozenset({*SWITCHES, *MEMBER_VERBS, *LOBBY_VERBS, "skip", "last", "stop", "again", "notes", "admit"})
+SCREENING_VERBS = ("filter", "approvals", "approve", "reject")
+VERBS = frozenset(
+    {*SWITCHES, *SCREENING_VERBS, *MEMBER_VERBS, *LOBBY_VERBS, "skip", "last", "stop", "again", "notes", "admit"}
+)
 
 
 def check_host(room: Room, who: Identity) -> Member:
@@ -44,6 +47,14 @@ def act(room: Room, host: Member, move: Move, now: int) -> Room:
             return room.with_party(replace(party, setup=replace(party.setup, notes_off=move.choice == "off")))
         case "notes":
             raise stale_move_error()
+        case "filter" | "approvals" if party.absent_host and move.choice != "on":
+            raise MoveRefused(gettext_noop("You are only standing in for the host, so you cannot turn that off."))
+        case "filter":
+            return room.with_party(replace(party, setup=replace(party.setup, word_filter=move.choice == "on")))
+        case "approvals":
+            return approval.switch(room, on=move.choice == "on")
+        case "approve" | "reject":
+            return approval.decide(room, move, now)
         case "admit":
             return seat_transfers.answer_request(room, move)
         case "split":
@@ -93,10 +104,9 @@ def act_on_member(room: Room, host: Member, member: Member, move: Move) -> Room:
             return membership.ban(room, member)
         case "crown" if not member.bot:
             return host_handover.hand_over(room, member)
-        case "rename" if party.classroom:
-            return room.with_party(
-                party.with_member(member.seat, name=membership.clean_unique_name(room, move.text, seat=member.seat))
-            )
+        case "rename" if striking.may_rename(party, member):
+            name = membership.clean_unique_name(room, move.text, seat=member.seat)
+            return room.with_party(striking.renamed(party, member, name))
         case "earlier" | "later":
             return lobby.reorder(room, member, -1 if move.verb == "earlier" else 1)
         case "table" if party.setup.table_size and member.plays:

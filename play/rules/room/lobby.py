@@ -7,7 +7,7 @@ from itertools import count
 from play.rules import names
 from play.rules.base import MoveRefused, gettext_noop, stale_move_error
 from play.rules.match import Match, Player
-from play.rules.room import membership, seating
+from play.rules.room import membership, own_cards, seating, turns
 from play.rules.room.events import Start
 from play.rules.room.state import Member, Party, Room, Setup, Table
 
@@ -17,6 +17,11 @@ ROBOT_NAMES = ("Abacus", "Bolt", "Cog", "Dial", "Ember", "Fuse")
 
 def check_in_lobby(room: Room) -> None:
     if room.tables:
+        raise MoveRefused(gettext_noop("That can be changed only in the lobby, before a game."))
+
+
+def check_between_games(room: Room) -> None:
+    if room.phase == "playing":
         raise MoveRefused(gettext_noop("That can be changed only in the lobby, before a game."))
 
 
@@ -42,12 +47,17 @@ def cards_wanted(party: Party) -> int:
     )
 
 
+def own_cards_in(party: Party) -> int:
+    """How many of the players' own cards would go in. Repeats are counted, since finding one would reveal it."""
+    return len(own_cards.with_status(party, "in"))
+
+
 def plain_cards_missing(party: Party) -> int:
     """How many more cards the game needs if the black cards stay out.
 
     Whether they will is a secret until the start, so the lobby allows for both outcomes.
     """
-    return max(0, cards_needed(party) - party.setup.supply.cards)
+    return max(0, cards_needed(party) - party.setup.supply.cards - own_cards_in(party))
 
 
 def cards_missing(party: Party) -> int:
@@ -75,7 +85,12 @@ def estimated_minutes(party: Party) -> int:
 
 
 def configure(room: Room, setup: Setup) -> Room:
-    """Replace the setup, and update the seating and the consent to black cards to suit it."""
+    """Replace the setup, and update the seating and the consent to black cards to suit it.
+
+    At the podium, this also takes everyone back to the lobby.
+    """
+    if room.phase == "over":
+        room = return_to_lobby(room)
     check_in_lobby(room)
     party = room.party
     if party.classroom and setup.black:
@@ -87,10 +102,17 @@ def configure(room: Room, setup: Setup) -> Room:
         party = seating.clear_tables(party)
     members = tuple(member for member in party.members if setup.rules.decide or not member.bot)
     party = replace(party, setup=replace(setup, absent=absent), members=members)
+    stops_filtering = room.party.filters_words and not party.filters_words
+    if party.absent_host and (stops_filtering or own_cards.would_go_in_unread(room.party, party)):
+        message = gettext_noop("You are only standing in for the host, so the word filter and approval stay on.")
+        raise MoveRefused(message)
+    if setup.by_turns:
+        party = turns.without_presence(party)
     if setup.black != room.party.setup.black or (
         setup.black and whole_deck_ids(setup) - whole_deck_ids(room.party.setup)
     ):
         party = reset_consent(party)
+    party = own_cards.after_setup(room.party, party)
     return room.with_party(unseat_extra_players(fill_free_seats(party)))
 
 
@@ -124,6 +146,7 @@ def split_into_tables(room: Room) -> Room:
     setup = room.party.setup
     if room.party.practice:
         raise stale_move_error()
+    check_in_lobby(room)
     return configure(room, replace(setup, table_size=setup.table_size or setup.rules.SEATS[1]))
 
 
@@ -181,16 +204,21 @@ def start(room: Room, event: Start, now: int) -> Room:
         raise stale_move_error()
     seating.check_can_start(party)
     if (missing := cards_needed(party) - event.shape.size) > 0:
+        if event.own_cards and not cards_missing(party):
+            message = gettext_noop("Without repeats and hidden cards, there are too few. Cards missing: %(missing)d.")
+            raise MoveRefused(message, missing=missing)
         raise too_few_cards_error(missing)
+    party = own_cards.after_start(party, event.own_cards)
     party = replace(
         seating.assign_tables(party), games=party.games + 1, pool=event.pool, black=event.black, paused=False
     )
     party = replace(party, hosting_open=False)
-    tables = []
+    tables, minutes = [], 0 if setup.by_turns else setup.minutes
     for number, seated in enumerate(seating.split_players(party), 1):
         seats = [member.seat for member in seated]
         chair = party.host if party.host in seats else seats[0]
         match = Match(party.games, tuple(map(Player, seats)), setup.options.turns, 0, setup.rounds, chair=chair)
+        match = replace(match, by_turns=setup.by_turns)
         seed = f"{event.seed}/{number}"
         # In practice, deal again until a computer player has the first chair, where the learner could only wait.
         for redeal in range(MAX_PRACTICE_REDEALS if party.practice else 1):
@@ -198,7 +226,7 @@ def start(room: Room, event: Start, now: int) -> Room:
             if game.match.chair != party.host:
                 break
         key = blake2b(f"key/{seed}".encode(), digest_size=10).hexdigest()
-        tables.append(Table(key, game, ends=setup.minutes and now + setup.minutes * 60_000))
+        tables.append(Table(key, game, ends=minutes and now + minutes * 60_000))
     if setup.black and setup.supply.black:
         party = party.with_news(
             gettext_noop("Black cards are in this game.")

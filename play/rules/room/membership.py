@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from play.rules import names
 from play.rules.base import MoveRefused, gettext_noop, require_text
-from play.rules.room import clock, host_handover, seating, table
+from play.rules.room import clock, host_handover, own_cards, seating, table
 from play.rules.room.events import Join, OpenScreen, Presence, ProcessDied
 from play.rules.room.state import MAX_NAME, MAX_WATCHERS, Identity, Member, Party, Room
 
@@ -26,7 +26,9 @@ def clean_unique_name(room: Room, text: str, *, seat: int = 0) -> str:
 
 def check_may_enter(party: Party, who: Identity, *, invited: bool = False) -> None:
     """Raise `MoveRefused` if `who` is banned, or if the room is locked and they are not invited."""
-    if party.is_banned(who):
+    if bans := party.bans_on(who):
+        if all(out.user in party.expelled for out in bans):
+            raise MoveRefused(gettext_noop("You have been removed from this room."))
         raise MoveRefused(gettext_noop("The host has removed you from this room."))
     if party.locked and not invited:
         raise MoveRefused(gettext_noop("The host has locked this room. Ask them to unlock it."))
@@ -39,12 +41,16 @@ def join(room: Room, event: Join, now: int) -> Room:
     # Co-hosts skip bans and the lock, or a guest who became host could keep a group's own hosts out of its only room.
     if not event.cohost:
         check_may_enter(party, event.who)
+    if event.who.user in party.expelled:
+        room = readmit(room, event.who.user)
+        party = room.party
     # An account has only one seat, so a seat that it moved to another device becomes a guest's.
     for member in party.members:
         if member.moved and member.user == event.who.user and not member.gone:
             room = room.with_party(party.with_member(member.seat, user=0))
     opener = event.cohost and not (party.seats_given or party.group)
-    return admit(room, Member(0, event.name, *event.who, not event.watching, cohost=event.cohost, opener=opener), now)
+    member = Member(0, event.name, *event.who, not event.watching, cohost=event.cohost, opener=opener)
+    return admit(room, replace(member, character=event.character, favourite=event.character), now)
 
 
 def earlier_seat(room: Room, member: Member) -> Member | None:
@@ -80,6 +86,7 @@ def admit(room: Room, member: Member, now: int) -> Room:
     member = replace(member, seat=seat, name=name, plays=False, offline_since=now, benched=member.plays and not plays)
     if previous:
         member = replace(member, played=previous.played, table=previous.table, transfers=previous.transfers + 1)
+        member = replace(member, character=previous.character)
         # Anybody can type the opener's name, so their rights go only to their device or their account.
         if previous.opener and (previous.device == member.device or previous.user == member.user > 0):
             member = replace(member, opener=True, cohost=True)
@@ -87,6 +94,7 @@ def admit(room: Room, member: Member, now: int) -> Room:
             member = replace(member, consent=previous.consent)
     members = tuple(member if m.seat == seat else m for m in party.members) if previous else (*party.members, member)
     party = replace(party, members=members, requests=other_requests, seats_given=max(seat, party.seats_given))
+    party = own_cards.after_joining(party, member)
     if not party.host and not member.bot:
         party = replace(party, host=seat)
     news = gettext_noop("%(name)s has joined.") if plays else gettext_noop("%(name)s is watching.")
@@ -120,7 +128,7 @@ def add_to_game(room: Room, seat: int) -> Room:
 
 def remove(room: Room, member: Member, news: str) -> Room:
     """Take a member out of the room and its game. One who has played stays listed, as `gone`, for the results."""
-    party = room.party.with_member(member.seat, gone=True, via="")
+    party = own_cards.after_leaving(room.party, member).with_member(member.seat, gone=True, via="")
     party = replace(party, requests=tuple(request for request in party.requests if request.seat != member.seat))
     game_table = room.tables[member.table - 1] if room.tables and member.table else None
     if game_table is None or not (game_table.match.player(member.seat) or member.played):
@@ -138,11 +146,13 @@ def remove(room: Room, member: Member, news: str) -> Room:
 def ban(room: Room, member: Member) -> Room:
     """Remove every seat that the member's device or account holds, and stop either from joining again."""
     who = Identity(member.device, member.user)
+    room = room.with_party(own_cards.after_ban(room.party, [held.seat for held in room.party.held_by(who)]))
     for held in room.party.held_by(who):
         room = remove(room, held, gettext_noop("%(name)s has been removed."))
     screens = tuple(screen for screen in room.party.screens if screen[0] != who.device)
     chat = tuple(line for line in room.party.chat if line.seat != member.seat)
-    return room.with_party(replace(room.party, banned=(*room.party.banned, who), screens=screens, chat=chat))
+    party = replace(room.party, banned=(*room.party.banned, who), screens=screens, chat=chat)
+    return room.with_party(party.without_expelled(who.user))  # so that this ban outlasts a reinstatement
 
 
 def expel(room: Room, user: int) -> Room:
@@ -150,17 +160,30 @@ def expel(room: Room, user: int) -> Room:
     for member in room.party.members:
         if member.user == user and not member.gone:
             room = ban(room, member)
+            room = room.with_party(replace(room.party, expelled=(*room.party.expelled, user)))
         if member.user == user:
             for game_table in room.tables:
                 room = withdraw(room, game_table.key, member.seat)
     return room
 
 
+def readmit(room: Room, user: int) -> Room:
+    """Undo `expel` for an account that has been reinstated. A game that is over keeps its podium."""
+    party, seats = room.party, {member.seat for member in room.party.members if member.user == user}
+    banned = tuple(out for out in party.banned if out.user != user)
+    party = replace(party, banned=banned).without_expelled(user)
+    tables = tuple(
+        it if it.over else replace(it, withdrawn=tuple(seat for seat in it.withdrawn if seat not in seats))
+        for it in room.tables
+    )
+    return replace(room, party=party, tables=tables)
+
+
 def withdraw(room: Room, game: str, seat: int) -> Room:
     """Take a name off this game's podium."""
     for number, game_table in enumerate(room.tables, 1):
         if game_table.key == game and game_table.match.player(seat) and seat not in game_table.withdrawn:
-            return room.with_table(number, replace(game_table, withdrawn=(*game_table.withdrawn, seat)))
+            return room.with_table(number, replace(game_table, withdrawn=(*game_table.withdrawn, seat), awards=None))
     return room
 
 

@@ -4,13 +4,43 @@ from dataclasses import replace
 from typing import assert_never
 
 from play.rules.base import Move, MoveRefused, gettext_noop, require_text, stale_move_error
-from play.rules.room import clock, events, host_handover, hosting, lobby, membership, seat_transfers, table
-from play.rules.room.state import CHAT_LINES, MAX_CHAT, MAX_CROWD, MAX_WATCHERS, ChatMessage, Identity, Member, Room
+from play.rules.room import (
+    approval,
+    character_picking,
+    clock,
+    events,
+    host_handover,
+    hosting,
+    lobby,
+    membership,
+    own_cards,
+    podium,
+    seat_transfers,
+    side_play,
+    striking,
+    table,
+    turns,
+)
+from play.rules.room.changes import PartyChange
+from play.rules.room.state import (
+    CHAT_LINES,
+    MAX_CHAT,
+    MAX_CROWD,
+    MAX_WATCHERS,
+    ChatMessage,
+    Identity,
+    Member,
+    Room,
+    Table,
+)
 
 REACTIONS = ("😂", "👏", "😮", "🤔", "❤️")
 NONCES_PER_DEVICE = 4
-BROWSER_EVENTS = (events.Act, events.Start)  # these carry a nonce, since a browser may send them twice
-OWN_VERBS = frozenset({"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer"})
+BROWSER_EVENTS = (events.Act, events.Start, events.Strike)  # these carry a nonce, since a browser may resend them
+OWN_VERBS = frozenset(
+    {"leave", "sit", "watch", "companion", "consent", "say", "react", "reclaim", "transfer", "character"}
+)
+OWN_VERBS |= own_cards.WRITER_VERBS
 
 
 def apply(room: Room, event: events.Event, now: int) -> Room:
@@ -20,18 +50,32 @@ def apply(room: Room, event: events.Event, now: int) -> Room:
         after := handle(room, event, now)
     ) is room:
         return room
-    party, untouched = after.party, room.tables if after.party is room.party else ()
-    tables = [
-        game_table
-        if index < len(untouched) and game_table is untouched[index]
-        else table.advance(party, game_table, now)
-        for index, game_table in enumerate(after.tables)
-    ]
+    if after.party.members is not room.party.members and not isinstance(event, events.Presence):
+        after = character_picking.resolve_clashes(room.party, after)
     return replace(
         after,
-        tables=tuple(tables),
+        tables=advance_tables(room, after, now),
         nonces=record_nonce(room, with_nonce.who, with_nonce.nonce) if with_nonce else room.nonces,
     )
+
+
+def advance_tables(before: Room, after: Room, now: int) -> tuple[Table, ...]:
+    """Return the tables, with those advanced that the event may have affected."""
+    change = (
+        PartyChange.between(before.party, after.party) if after.tables and after.party is not before.party else None
+    )
+    tables = list(after.tables)
+    for index, game_table in enumerate(tables):
+        old = before.tables[index] if index < len(before.tables) else None
+        # A bet must set off nothing that others could see, such as the time limit.
+        moved = game_table is not old and not (old and side_play.is_all_that_changed(old, game_table))
+        if moved or (change and (change.touches_table(index + 1) or is_overdue(game_table, now))):
+            tables[index] = table.advance(after.party, game_table, now)
+    return tuple(tables)
+
+
+def is_overdue(game_table: Table, now: int) -> bool:
+    return 0 < game_table.alarm <= now or 0 < game_table.ends <= now
 
 
 def record_nonce(room: Room, who: Identity, nonce: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
@@ -47,8 +91,9 @@ def record_nonce(room: Room, who: Identity, nonce: str) -> tuple[tuple[str, tupl
 def deadline(room: Room) -> int | None:
     """When a `Tick` will next change something."""
     deadlines = [game_table.alarm for game_table in room.tables if game_table.alarm]
-    if host_due := host_handover.handover_deadline(room):
-        deadlines.append(host_due)
+    deadlines += filter(None, (host_handover.handover_deadline(room), turns.pause_deadline(room)))
+    if room.party.setup.approve_answers and (answer_due := approval.deadline(room)):
+        deadlines.append(answer_due)
     return min(deadlines) if deadlines else None
 
 
@@ -59,6 +104,8 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
             return act(room, event, now)
         case events.Tick():
             return tick(room, now)
+        case events.Presence() | events.ProcessDied() | events.Outage() if room.party.setup.by_turns:
+            return room
         case events.Presence():
             return membership.update_presence(room, event, now)
         case events.ProcessDied():
@@ -79,6 +126,10 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
             return host_handover.set_hosts(room, event.users)
         case events.Withdraw():
             return membership.withdraw(room, event.game, event.seat)
+        case events.SetAwards():
+            return podium.set_awards(room, event)
+        case events.Strike():
+            return striking.strike(room, event.texts)
         case events.TakeDown():
             return take_down(room, event)
         case events.SetAddress():
@@ -102,17 +153,18 @@ def handle(room: Room, event: events.Event, now: int) -> Room:
 
 
 def tick(room: Room, now: int) -> Room:
-    room = host_handover.tick(room, now)
+    room = turns.tick(host_handover.tick(room, now), now)
     for number, game_table in enumerate(room.tables, 1):
         if (ticked := table.tick(room.party, game_table, now)) is not game_table:
             room = room.with_table(number, ticked)
-    return room
+    return approval.tick(room, now)
 
 
 def apply_outage(room: Room, event: events.Outage, now: int) -> Room:
     """Restart the grace periods, and give the clocks back the time that the server was down."""
     members = tuple(m if m.online or m.gone else replace(m, offline_since=now) for m in room.party.members)
     tables = tuple(clock.make_up_downtime(game_table, event.start, event.end, now) for game_table in room.tables)
+    tables = tuple(map(approval.restarted, tables))
     return replace(room, party=replace(room.party, members=members), tables=tables, resumed=event.end)
 
 
@@ -123,7 +175,9 @@ def set_group_name(room: Room, name: str) -> Room:
 
 
 def take_down(room: Room, event: events.TakeDown) -> Room:
-    """Keep cards that were taken down out of every running game."""
+    """Keep cards that were taken down out of every running game, and off the podiums."""
+    if event.pool == room.party.pool:
+        room = podium.without_quotes_of(room, event.cards)
     for number, game_table in enumerate(room.tables if event.pool == room.party.pool else (), 1):
         if (
             not game_table.over
@@ -141,6 +195,8 @@ def act(room: Room, event: events.Act, now: int) -> Room:
         raise MoveRefused(gettext_noop("You have no seat in this room."))
     if verb in hosting.VERBS:
         return hosting.act(room, hosting.check_host(room, event.who), move, now)
+    if verb == own_cards.HOST_VERB:
+        return own_cards.judge(room, hosting.check_host(room, event.who), move)
     if verb in OWN_VERBS:
         member = next((member for member in held if str(member.seat) == prompt), None) if prompt else held[0]
         if member is None:
@@ -150,7 +206,12 @@ def act(room: Room, event: events.Act, now: int) -> Room:
     if not number:
         raise stale_move_error()
     before = room.tables[number - 1]
-    after = table.act(room.party, before, held, named_seat, move)
+    if verb in turns.VERBS:
+        after = turns.act(room.party, before, tuple(member.seat for member in held), move)
+    elif room.party.setup.approve_answers:
+        after = approval.act(room.party, before, held, named_seat, move, now=now, tapped=event.tapped)
+    else:
+        after = table.act(room.party, before, held, named_seat, move)
     return room if after is before else room.with_table(number, after)
 
 
@@ -191,6 +252,10 @@ def act_on_self(room: Room, member: Member, move: Move, now: int) -> Room:
             return room.with_party(party.with_member(member.seat, consent={"yes": True, "no": False}.get(move.choice)))
         case "say" | "react":
             return send_chat(room, member, move)
+        case "character":
+            return character_picking.pick(room, member, move.choice)
+        case verb if verb in own_cards.WRITER_VERBS:
+            return own_cards.act(room, member, move)
         case "reclaim":
             return host_handover.take_hosting(room, member)
         case "transfer":

@@ -11,7 +11,7 @@ class TopBar(NamedTuple):
     code: Slot[str]  # empty while it is hidden
     round: int = 0
     rounds: int = 0
-    table: int = 0
+    table: Slot[int] = 0
 
 
 class ScoreRow(NamedTuple):
@@ -66,12 +66,26 @@ class SharedButton(NamedTuple):
     takers: tuple[tuple[Person, Slot[str]], ...]
 
 
+class PlayAgain(NamedTuple):
+    """The host's choice at the podium: the same game again, or another."""
+
+    move: Slot[str]
+    label: str
+    code: str
+
+
+class RatedSide(NamedTuple):
+    face: CardFace
+    choice: Slot[str]  # its moves, after the verb
+    code: Slot[str]
+    up: bool | None = None
+
+
 class Rating(NamedTuple):
     """The thumbs up and down for each side played in the round, with the viewer's choices."""
 
     prompt: Slot[str]
-    sides: tuple[tuple[CardFace, bool | None], ...]
-    code: Slot[str]
+    sides: Slot[tuple[RatedSide, ...]]
 
 
 class Place(NamedTuple):
@@ -83,16 +97,10 @@ class Place(NamedTuple):
     withdrawn: bool = False
 
 
-class Podium(NamedTuple):
-    places: Slot[tuple[Place, ...]]
-    recap: str = ""
-    practice: bool = False
-
-
 class TableSummary(NamedTuple):
     """The public summary of one table in a room with several."""
 
-    number: int
+    number: Slot[int]
     status: Status | None
     round: int
     rounds: int
@@ -161,6 +169,14 @@ class GameRegions(NamedTuple):
     note_entry: Part | None = None
     chat_entry: Part | None = None
     cover: Part | None = None
+    moment: Part | None = None
+    awards: Part | None = None
+    verdict: Part | None = None
+    laughs: Part | None = None
+    bets: Part | None = None
+    missed: Part | None = None
+    nudge: Part | None = None
+    approvals: Part | None = None
 
 
 class FrameRegions(NamedTuple):
@@ -169,6 +185,7 @@ class FrameRegions(NamedTuple):
     me: Part | None = None
     invite: Part | None = None
     plan: Part | None = None
+    explainer: Part | None = None
     absent_entry: Part | None = None
     news: Part | None = None
     chat: Part | None = None
@@ -177,3 +194,9 @@ class FrameRegions(NamedTuple):
     seats: Part | None = None
     companion_entry: Part | None = None
     offers: Part | None = None
+    characters: Part | None = None
+    card_count: Part | None = None
+    card_entry: Part | None = None
+    own_cards: Part | None = None
+    card_review: Part | None = None
+    card_keeping: Part | None = None

@@ -1,6 +1,7 @@
 """Assigning players to tables. A room that is not split has one table."""
 
 from dataclasses import replace
+from functools import lru_cache
 from math import ceil
 
 from play.rules.base import MoveRefused, gettext_noop
@@ -8,6 +9,7 @@ from play.rules.chance import Dice
 from play.rules.room.state import Member, Party, Room
 
 Tables = tuple[tuple[Member, ...], ...]
+Places = tuple[tuple[int, ...], ...]
 
 
 def split_players(party: Party) -> Tables:
@@ -19,24 +21,33 @@ def split_players(party: Party) -> Tables:
     if not setup.table_size:
         return (players,)
     if any(member.table for member in players):
-        numbers = sorted({member.table for member in players})
-        return tuple(tuple(member for member in players if member.table == number) for number in numbers)
-    fewest, most = setup.seats
-    count = max(1, ceil(len(players) / most), min(ceil(len(players) / setup.table_size), len(players) // fewest))
-    devices: dict[str, list[Member]] = {}
-    for member in players:
-        devices.setdefault(member.device, []).append(member)
-    groups = sorted(devices.values(), key=len, reverse=True)
+        tables: dict[int, list[Member]] = {}
+        for member in players:
+            tables.setdefault(member.table, []).append(member)
+        return tuple(tuple(tables[number]) for number in sorted(tables))
+    places = split_evenly(tuple([member.device for member in players]), setup.table_size, *setup.seats)
+    return tuple([tuple([players[place] for place in seated]) for seated in places])
+
+
+@lru_cache(64)  # a lobby asks for the same split many times
+def split_evenly(devices: tuple[str, ...], size: int, fewest: int, most: int) -> Places:
+    """Split players, given by their devices, into tables of about `size`. Return their indexes at each table."""
+    players = len(devices)
+    count = max(1, ceil(players / most), min(ceil(players / size), players // fewest))
+    sharing: dict[str, list[int]] = {}
+    for place, device in enumerate(devices):
+        sharing.setdefault(device, []).append(place)
+    groups = sorted(sharing.values(), key=len, reverse=True)
     # Shared devices can make the wanted number of tables impossible, and one near it possible.
-    counts = range(ceil(len(players) / most), len(players) // fewest + 1) if groups and len(groups[0]) <= most else ()
+    counts = range(ceil(players / most), players // fewest + 1) if groups and len(groups[0]) <= most else ()
     splits = (distribute(groups, other) for other in sorted(counts, key=lambda other: abs(other - count)))
     legal = (split for split in splits if all(fewest <= len(seated) <= most for seated in split))
     return next(legal, None) or distribute(groups, count)
 
 
-def distribute(groups: list[list[Member]], count: int) -> Tables:
+def distribute(groups: list[list[int]], count: int) -> Places:
     """Spread the groups over `count` tables, putting each at the smallest table so far."""
-    split: list[list[Member]] = [[] for _ in range(count)]
+    split: list[list[int]] = [[] for _ in range(count)]
     for together in groups:
         min(split, key=len).extend(together)
     return tuple(tuple(seated) for seated in split if seated) or ((),)

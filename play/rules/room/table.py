@@ -4,23 +4,32 @@ from dataclasses import replace
 
 from play.rules.base import CardFace, Move, MoveRefused, Pace, Wait, gettext_noop, stale_move_error
 from play.rules.match import RoundRecord
-from play.rules.room import clock
+from play.rules.room import clock, held_answers, side_play, turns
 from play.rules.room.state import Member, Party, Table
+from play.rules.side_play import VERDICT_VERBS
 
 
 def advance(party: Party, table: Table, now: int) -> Table:
     """Play every step that needs no input, then set the clock for the next one that does."""
-    table = apply_time_limit(table, now)
+    table, passed = apply_time_limit(table, now), tuple[Table, ...]()
+    if table.passed:
+        table = replace(table, passed=())
     while not table.over:
+        table = held_answers.settled(party, table, now) if table.held else table
         wait = clock.current_wait(party, table)
         if not (active := table.match.active).issuperset(wait.seats):
             idle = next(seat for seat in wait.seats if seat not in active)
             table = replace(table, game=party.setup.rules.default(table.game, idle, False))
-        elif wait.pace is Pace.REVEAL and table.ready and all_ready(party, table, now):
+        elif wait.pace is Pace.REVEAL and party.setup.by_turns:
+            if turns.awaited_seats(table, wait) or table.unapproved:
+                return clock.update_clock(party, table, wait, now)
+            passed += (replace(table, passed=()),)
+            table = replace(expire_wait(party, table, wait), passed=passed)
+        elif wait.pace is Pace.REVEAL and table.ready and not table.unapproved and all_ready(party, table, now):
             table = expire_wait(party, table, wait)
         else:
             return clock.update_clock(party, table, wait, now)
-    return replace(table, alarm=0) if table.alarm else table
+    return replace(table, alarm=0, held=()) if table.alarm or table.held else table
 
 
 def apply_time_limit(table: Table, now: int) -> Table:
@@ -42,6 +51,8 @@ def expire_wait(party: Party, table: Table, wait: Wait) -> Table:
     """End an optional wait. If the wait was for more players, end the game."""
     if wait is clock.QUORUM_WAIT:
         return end_early(party, table)
+    if wait.pace is Pace.REVEAL and (table.bets or table.laughs):
+        table = replace(table, bets=(), laughs=())
     if wait.final and wait.pace is Pace.REVEAL:
         table = table.with_match(table.match.with_those_back())
     return replace(table, game=party.setup.rules.expire(table.game), ready=(), thumbs=())
@@ -61,6 +72,8 @@ def tick(party: Party, table: Table, now: int) -> Table:
     """Apply any of the table's deadlines that have passed."""
     if not table.alarm or now < table.alarm:
         return table
+    if (extended := clock.extend_after_outage(table, now)) is not table:
+        return extended
     table = apply_time_limit(table, now)
     wait = clock.current_wait(party, table)
     if table.clock.total and now >= table.clock.due:
@@ -87,7 +100,7 @@ def miss_turn(party: Party, table: Table, wait: Wait, seat: int) -> Table:
     assert member
     assert player
     # The default is applied to a player who is not yet away, even if this is the miss that makes them so.
-    table = replace(table, game=party.setup.rules.default(table.game, seat, member.online))
+    table = replace(table, game=party.setup.rules.default(table.game, seat, member.online or party.setup.by_turns))
     return table if wait.optional else table.with_match(table.match.with_player(seat, misses=player.misses + 1))
 
 
@@ -98,7 +111,8 @@ def skip_prompt(table: Table, wait: Wait, seat: int) -> str:
 
 
 def may_skip(party: Party, table: Table, wait: Wait) -> bool:
-    return party.setup.timers == "off" and wait.pace is not Pace.FIXED and not party.paused and not party.practice
+    untimed = party.setup.timers == "off" and not party.setup.by_turns
+    return untimed and wait.pace is not Pace.FIXED and not (party.paused or party.practice or table.unapproved)
 
 
 def skip(party: Party, table: Table, seat: int, move: Move) -> Table:
@@ -117,8 +131,16 @@ def active_seat(table: Table, wait: Wait, seats: tuple[int, ...]) -> int | None:
     return awaited[0] if awaited else None
 
 
+def acting_seat(table: Table, wait: Wait, seats: tuple[int, ...], named_seat: str) -> int | None:
+    """Which of a device's seats a move is for: its only one, the one that the form names, or the one it is playing."""
+    named = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named_seat), None)
+    return named or active_seat(table, wait, seats)
+
+
 def act(party: Party, table: Table, held: tuple[Member, ...], named_seat: str, move: Move) -> Table:
     """Apply a move from a device that holds these members. `named_seat` says which of them made it, if the form did."""
+    if move.verb in side_play.VERBS:
+        return side_play.act(party, table, held, named_seat, move)
     seats = tuple([member.seat for member in held if member.seat in table.match.seated])
     if table.over or not seats:
         raise stale_move_error()
@@ -133,15 +155,19 @@ def act(party: Party, table: Table, held: tuple[Member, ...], named_seat: str, m
     wait = clock.current_wait(party, table)
     if wait is clock.QUORUM_WAIT:
         raise MoveRefused(gettext_noop("The game is waiting for more players."))
+    if party.setup.by_turns and len(seats) == 1:  # on a shared device, the next player has yet to look
+        table = turns.with_rounds_seen(table, seats, table.match.round - (wait.pace is not Pace.REVEAL))
     if move.verb in ("ready", "up", "down"):
         return act_at_reveal(party, table, wait, seats, move)
-    chosen = seats[0] if len(seats) == 1 else next((seat for seat in seats if str(seat) == named_seat), None)
+    chosen = acting_seat(table, wait, seats, named_seat)
     if move.verb == "uncover" and chosen in wait.seats:
         move.expect(wait.key)
         return set_covers(table, seats, uncover=(chosen,))
+    if move.verb in VERDICT_VERBS and chosen in table.ready:
+        raise MoveRefused(gettext_noop("You are ready for the next round, so your verdict is closed."))
     if move.verb == "note" and party.setup.notes_off:
         raise MoveRefused(gettext_noop("Notes are off in this room."))
-    if (chosen := chosen or active_seat(table, wait, seats)) is None:
+    if chosen is None:
         raise stale_move_error()
     return clear_misses(replace(table, game=party.setup.rules.apply(table.game, chosen, move)), chosen)
 

@@ -1,19 +1,20 @@
 """Builds one table's page regions for each viewer: the game's own view, plus the room's parts."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from play.rules import ranking
-from play.rules.base import Pace, gettext_noop
+from play.rules.base import Pace, Wait, gettext_noop
 from play.rules.match import Match
 from play.rules.parts import Button, GameView, PadMarks, Pawn, People, Person, Status
-from play.rules.room import clock, table
+from play.rules.room import clock, table, turns
 from play.rules.room.moves import REACTIONS, is_chat_silenced
 from play.rules.room.parts import (
     ChatBox,
     Cover,
     GameRegions,
     Place,
-    Podium,
+    RatedSide,
     Rating,
     ScorePad,
     ScoreRow,
@@ -24,11 +25,14 @@ from play.rules.room.parts import (
     TopBar,
     WaitingFor,
 )
+from play.rules.room.podium import ending_of, podium_of
+from play.rules.room.side_view import NOTHING, SideRegions, SideView
 from play.rules.room.state import OFFLINE_GRACE_MS, Party, Room
 
 MAX_AWAITED_NAMES = 3
 CHAT_BOX = ChatBox(REACTIONS)
 COVER_BUTTON = Button("cover", gettext_noop("Cover the screen again"), plain=True)
+STAY_HINT = gettext_noop("Stay at the table, and the host can start another game.")
 PAUSED_STATUS = Status(
     "paused", gettext_noop("Paused"), gettext_noop("The host has paused the game. The clocks are stopped.")
 )
@@ -95,18 +99,25 @@ class TableView:
         self.running = False
         self.common: GameRegions
         if game_table.over:
-            podium = Podium(podium_places(match, people), game_table.key, party.practice)
-            self.common = GameRegions(top, pad, self.result_status(), story=podium, chat_entry=self.chat_box)
+            podium = podium_of(game_table, podium_places(match, people))
+            ending = ending_of(game_table, people, practice=party.practice)
+            self.common = GameRegions(
+                top, pad, self.result_status(), story=podium, awards=ending, chat_entry=self.chat_box
+            )
             return
-        self.wait = wait = clock.current_wait(party, game_table)
+        self.wait: Wait
         self.view: GameView
         self.views: Mapping[int, GameView]
         self.reveal: tuple[Button, Rating | None] | None
         if earlier and earlier.table.game is game_table.game:
             self.view, self.views, self.reveal = earlier.view, earlier.views, earlier.reveal
+            self.wait = earlier.wait
         else:
+            self.wait = clock.current_wait(party, game_table)
             self.view = self.rules.common_view(game_table.game, people)
             self.views, self.reveal = self.rules.seat_views(game_table.game, people, self.view), self.reveal_parts()
+        self.side: SideView = self.side_view(earlier)
+        wait = self.wait
         self.running = not party.paused and wait is not clock.QUORUM_WAIT
         self.timer: Timer | None = None
         if game_table.alarm:
@@ -123,11 +134,23 @@ class TableView:
         )
         self.common = self.with_room_parts(self.view, ())
 
+    def side_view(self, earlier: "TableView | None") -> SideView:
+        """The view of laughs, bets and the verdict. Most moves leave it as it was."""
+        old = earlier.side if earlier and not earlier.table.over else None
+        same_game = old and earlier and earlier.table.game is self.table.game
+        offer = old.offer if old and same_game else self.rules.side_play(self.table.game)
+        public = self.rules.waiting(self.table.game).privy is None if self.wait.interrupts else self.wait.privy is None
+        if old and old.fits(offer, self.table, public=public):
+            return old
+        return SideView(offer, self.table, self.people, old, public=public)
+
     def awaited_at_reveal(self) -> tuple[int, ...]:
         """The seats that a reveal waits for, including offline ones that are still in their grace period.
 
         Also corrects `timer` to the deadline that will end the reveal.
         """
+        if self.party.setup.by_turns:
+            return turns.awaited_seats(self.table, self.wait)
         game_table, unready = self.table, clock.not_ready(self.party, self.table)
         if self.timer and game_table.alarm != game_table.clock.due and any(member.via for member in unready):
             # While online players are not ready, the end of a grace period will not end the reveal.
@@ -151,7 +174,9 @@ class TableView:
 
     def result_status(self) -> Status:
         names = [self.people[seat].name for seat in self.table.match.winners or ()]
-        hint = "" if self.party.practice else gettext_noop("Stay at the table, and the host can start another game.")
+        hint = "" if self.party.practice or self.party.setup.by_turns else STAY_HINT
+        if self.rules.ran_out_of_cards(self.table.game):
+            hint = gettext_noop("Too many cards have been taken down for the game to go on.")
         if not names or not all(names):
             return Status("over", gettext_noop("The game is over"), hint)
         if len(names) == 1:
@@ -160,9 +185,9 @@ class TableView:
             return Status("over", gettext_noop("The win is shared!"), hint)
         return Status("over", gettext_noop("%(name)s and %(other)s share the win!"), hint, names[0], names[1])
 
-    def with_room_parts(self, view: GameView, seats: tuple[int, ...]) -> GameRegions:
+    def with_room_parts(self, view: GameView, seats: tuple[int, ...], side: SideRegions = NOTHING) -> GameRegions:
         """Add the room's parts to a game's view. The timer and who is awaited go only to seats that may know them."""
-        status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip = view
+        status, story, secret, prompt, entry, extra, pawn, notes, note_entry, tip, moment = view
         privy, awaited, rating = self.is_privy(seats), None, None
         if self.party.setup.notes_off:
             notes = note_entry = None
@@ -178,8 +203,8 @@ class TableView:
         if self.reveal and self.running and seats:
             extra, rating = self.reveal
             if rating and (thumbs := {face: up for seat, face, up in self.table.thumbs if seat == seats[0]}):
-                rating = rating._replace(sides=tuple((face, thumbs.get(face)) for face, _ in rating.sides))
-            if seats[0] in self.table.ready:
+                rating = rating._replace(sides=tuple(it._replace(up=thumbs.get(it.face)) for it in rating.sides))
+            if seats[0] in self.table.ready or (self.party.setup.by_turns and set(seats).isdisjoint(self.awaited)):
                 extra = None
         return GameRegions(
             self.top,
@@ -199,6 +224,10 @@ class TableView:
             notes,
             note_entry,
             self.chat_box,
+            None,
+            moment,
+            None,
+            *side,
         )
 
     def is_privy(self, seats: tuple[int, ...]) -> bool:
@@ -222,13 +251,15 @@ class TableView:
         match = self.table.match
         if match.winners is not None:
             return self.common
+        side = self.side.of(held)
         if not (seats := held if match.seated.issuperset(held) else tuple(filter(match.has, held))):
             late = [seat for seat in match.latecomers if seat in held]
-            return self.latecomer_regions(late[0]) if late else self.common
+            regions = self.latecomer_regions(late[0]) if late else self.common
+            return regions if side is NOTHING else regions._replace(laughs=side[1], bets=side[2])
         if len(seats) == 1:
-            regions = self.with_room_parts(self.views.get(seats[0], self.view), seats)
+            regions = self.with_room_parts(self.views.get(seats[0], self.view), seats, side)
         else:
-            regions = self.with_room_parts(self.shared_view(seats), seats)
+            regions = self.with_room_parts(self.shared_view(seats), seats, side)
             if self.wait.secret and table.active_seat(self.table, self.wait, seats):
                 regions = regions._replace(cover=COVER_BUTTON)
         return regions if match.active.issuperset(seats) else with_away_prompt(regions, seats)
@@ -252,11 +283,10 @@ class TableView:
         if self.wait.pace is not Pace.REVEAL:
             return None
         prompt, record = self.table.match.prompt(), self.rules.record(self.table.game)
-        sides = (
-            tuple((face, None) for face in table.rateable_sides(record)) if record and not self.party.practice else ()
-        )
+        faces = table.rateable_sides(record) if record and not self.party.practice else ()
+        sides = tuple([RatedSide(face, f"{prompt}:{at}", self.party.code) for at, face in enumerate(faces)])
         label = gettext_noop("See who won") if self.wait.final else gettext_noop("Ready for the next round")
-        return Button(f"ready:{prompt}", label), Rating(prompt, sides, self.party.code) if sides else None
+        return Button(f"ready:{prompt}", label), Rating(prompt, sides) if sides else None
 
     def shared_view(self, seats: tuple[int, ...]) -> GameView:
         """The view for a device with several seats: public information only, until one of them is active."""
@@ -291,12 +321,17 @@ class TableView:
             return ""
         return f"skip:{table.skip_prompt(self.table, self.wait, host)}:{self.number - 1}"
 
-    def summary(self, host: int = 0) -> TableSummary:
+    @cached_property
+    def public_summary(self) -> TableSummary:
         match, status = self.table.match, self.common.status
         assert isinstance(status, Status)
-        rounds, skip = 0 if self.table.over else match.rounds, self.skip_move(host) if host else ""
+        rounds, recap = (0, self.table.key) if self.table.over else (match.rounds, "")
         waiting = tuple(Place(0, self.people[seat], 0, False) for seat in match.latecomers)
-        recap = self.table.key if self.table.over else ""
         return TableSummary(
-            self.number, status, match.round, rounds, podium_places(match, self.people), skip, waiting, recap
+            self.number, status, match.round, rounds, podium_places(match, self.people), "", waiting, recap
         )
+
+    def summary(self, host: int = 0) -> TableSummary:
+        """The table's entry in the overview. Given the host's seat, it has a Skip button."""
+        skip = self.skip_move(host) if host else ""
+        return self.public_summary._replace(skip=skip) if skip else self.public_summary

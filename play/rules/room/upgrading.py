@@ -25,7 +25,7 @@ def apply(room: Room, event: Event, now: int) -> Room:
             room = moves.apply(room, event, now)
     if isinstance(event, ClaimSeat):  # version 1 let the seat's account go on playing it
         room = room.with_party(room.party.with_member(event.seat, moved=False))
-    return skip_ready_reveals(room, now)
+    return skip_ready_reveals(with_short_reveals(room, now), now)
 
 
 def with_hosting_passed(room: Room, now: int) -> Room:
@@ -60,6 +60,19 @@ def with_name_kept(room: Room, event: Join | Act, name: str, now: int) -> Room:
     room = moves.apply(room, renamed, now)
     members = tuple(replace(m, name=clean_typed_text(name)) if m.name == placeholder else m for m in room.party.members)
     return room.with_party(replace(room.party, members=members, news=None))
+
+
+def with_short_reveals(room: Room, now: int) -> Room:
+    """Halve the timer of a reveal that has just begun with time for a verdict, which version 1 did not give."""
+    party = room.party
+    for number, game_table in enumerate(room.tables, 1):
+        running = game_table.clock
+        if game_table.over or not running.total or not (wait := clock.current_wait(party, game_table)).long:
+            continue
+        if running.total == clock.time_limit_ms(party, clock.seated_people(party, game_table), wait):
+            short = replace(running, total=running.total // 2, due=running.due - running.total // 2)
+            room = room.with_table(number, clock.update_clock(party, replace(game_table, clock=short), wait, now))
+    return room
 
 
 def skip_ready_reveals(room: Room, now: int) -> Room:

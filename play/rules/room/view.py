@@ -3,23 +3,17 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from play.rules.base import MoveRefused, gettext_noop
-from play.rules.parts import Button, People, Status, Tip
-from play.rules.room import lobby, seating
-from play.rules.room.frame import SUGGEST_ABSENT_BELOW, FrameViews, person_of
+from play.rules.base import gettext_noop
+from play.rules.parts import Button, Status
+from play.rules.room import approval_view
+from play.rules.room.changes import PartyChange
+from play.rules.room.frame import FrameViews, chat_at
+from play.rules.room.lobby_view import LobbyView
 from play.rules.room.moves import table_of
-from play.rules.room.parts import (
-    Consent,
-    FrameRegions,
-    GameRegions,
-    Place,
-    ScorePad,
-    ScoreRow,
-    TablesOverview,
-    TableSummary,
-)
+from play.rules.room.parts import Chat, Consent, FrameRegions, GameRegions, PlayAgain, TablesOverview, TableSummary
 from play.rules.room.state import Identity, Member, Room
-from play.rules.room.table_view import TableView, chat_box, top_bar
+from play.rules.room.table_view import STAY_HINT, TableView, chat_box, top_bar
+from play.rules.room.turns_view import with_turn_parts
 
 
 class Viewer(NamedTuple):
@@ -42,21 +36,57 @@ class RoomViews:
     """Builds each viewer's regions for one state of a room, reusing whatever is unchanged since `earlier`."""
 
     frames: FrameViews
+    lobby: LobbyView | None
     viewer_infos: dict[Viewer, ViewerInfo]
     table_views: dict[int, TableView]
-    people: People
-    offline: frozenset[int]
+    chats: dict[int, Chat | None]
+    change: PartyChange | None = None  # since `earlier`, if the party has changed and the phase has not
 
     def __init__(self, room: Room, earlier: "RoomViews | None" = None) -> None:
-        self.room, party = room, room.party
-        if earlier and earlier.room.party is party and earlier.frames.phase == room.phase:
-            self.frames, self.viewer_infos = earlier.frames, earlier.viewer_infos
-            self.people, self.offline = earlier.people, earlier.offline
-            self.table_views = earlier.table_views.copy()
-        else:
-            self.frames, self.viewer_infos, self.table_views = FrameViews(room), {}, {}
-            self.people = {member.seat: person_of(member) for member in party.members}
-            self.offline = frozenset(member.seat for member in party.members if not member.online)
+        self.room, self.phase = room, room.phase
+        if earlier and earlier.phase == self.phase and earlier.room.party is room.party:
+            self.frames, self.lobby, self.viewer_infos = earlier.frames, earlier.lobby, earlier.viewer_infos
+            self.table_views, self.chats = earlier.table_views.copy(), earlier.chats
+            return
+        self.frames = FrameViews(room)
+        self.lobby = None if room.tables else LobbyView(self.frames)
+        self.viewer_infos, self.table_views, self.chats = {}, {}, {}
+        if earlier and earlier.phase == self.phase:
+            self.change = PartyChange.between(earlier.room.party, room.party)
+            self.keep_untouched(earlier, self.change)
+
+    def keep_untouched(self, earlier: "RoomViews", change: PartyChange) -> None:
+        """Take over the views that a change to the party leaves as they were."""
+        self.table_views = {
+            number: view
+            for number, view in earlier.table_views.items()
+            # Watchers belong to no table, but the results of bets name them.
+            if not change.touches_table(number) and not (change.members and view.table.bets)
+        }
+        self.chats = {n: chat for n, chat in earlier.chats.items() if not change.touches_chat(n)}
+        if change.only_chat:
+            self.frames, self.lobby, self.viewer_infos = earlier.frames, earlier.lobby, earlier.viewer_infos.copy()
+        elif not change.everybody:
+            seats = {self.room.party.host, *(member.seat for member in change.members)}
+            self.viewer_infos = {v: info for v, info in earlier.viewer_infos.items() if seats.isdisjoint(info.seats)}
+
+    def tables_changed_since(self, earlier: "RoomViews") -> list[int]:
+        pairs = zip(earlier.room.tables, self.room.tables, strict=False)
+        return [number for number, (old, new) in enumerate(pairs, 1) if old is not new]
+
+    def table_shown_to(self, viewer: Viewer) -> int:
+        """The number of the table that a viewer sees, or 0 if they see the overview of all, or nothing."""
+        if (viewer_info := self.viewer_info(viewer)) is None:
+            return 0
+        return self.lobby.table_of(viewer_info.held) if self.lobby else viewer_info.table
+
+    def table_of_member(self, member: Member) -> int:
+        """The number of the table whose score pad lists a member, or 0."""
+        return self.frames.table_numbers.get(member.seat, 0) if self.lobby else member.table
+
+    def is_host(self, viewer: Viewer) -> bool:
+        viewer_info = self.viewer_info(viewer)
+        return bool(viewer_info and viewer_info.host)
 
     def viewer_info(self, viewer: Viewer) -> ViewerInfo | None:
         """The cached `ViewerInfo`, or None for somebody who is not in the room."""
@@ -76,7 +106,7 @@ class RoomViews:
             consent_prompt = self.consent_prompt(held) if party.black else None
         else:
             return None
-        seats, frame = tuple(member.seat for member in held), self.frames.of(held, needs_consent=bool(consent_prompt))
+        seats, frame = tuple(member.seat for member in held), self.frames.of(held)
         return ViewerInfo(held, seats, table_of(self.room, held), party.host in seats, consent_prompt, frame)
 
     def consent_prompt(self, held: tuple[Member, ...]) -> Consent | None:
@@ -89,43 +119,67 @@ class RoomViews:
     def table_view(self, number: int) -> TableView:
         table_view = self.table_views.get(number)
         if table_view is None or table_view.table is not self.room.tables[number - 1]:
-            table_view = self.table_views[number] = TableView(self.room, number, self.people, self.offline, table_view)
+            table_view = TableView(self.room, number, self.frames.people, self.frames.offline, table_view)
+            self.table_views[number] = table_view
         return table_view
+
+    def chat(self, table: int) -> Chat | None:
+        if table not in self.chats:
+            self.chats[table] = chat_at(self.room.party, table)
+        return self.chats[table]
 
     def of(self, viewer: Viewer) -> tuple[FrameRegions, GameRegions] | None:
         """All of a viewer's regions, or None for somebody who is not in the room."""
         if (viewer_info := self.viewer_info(viewer)) is None:
             return None
+        # A viewer who has yet to consent to this game's black cards gets no chat.
+        chat = None if viewer_info.consent_prompt else self.chat(viewer_info.table)
+        if viewer_info.frame.chat is not chat:
+            viewer_info = self.viewer_infos[viewer] = viewer_info._replace(frame=viewer_info.frame._replace(chat=chat))
         regions = self.game_regions(viewer_info)
-        return viewer_info.frame, regions if viewer_info.held or not regions.chat_entry else regions._replace(
-            chat_entry=None
-        )
+        if regions.chat_entry and not viewer_info.held:
+            regions = regions._replace(chat_entry=None)
+        return viewer_info.frame, regions
 
     def game_regions(self, viewer_info: ViewerInfo) -> GameRegions:
         party = self.room.party
-        if not self.room.tables:
-            return self.lobby_regions(viewer_info)
+        if self.lobby:
+            return self.lobby.of(viewer_info.held, hosting=viewer_info.host)
         if viewer_info.consent_prompt:
             status = Status("consent", gettext_noop("This game has black cards"), yours=True)
             regions = GameRegions(top_bar(party), status=status, prompt=viewer_info.consent_prompt)
         elif viewer_info.table:
             table_view = self.table_view(viewer_info.table)
             regions = table_view.of(viewer_info.seats)
+            if party.setup.by_turns:
+                regions = with_turn_parts(regions, self.room, table_view, viewer_info.seats)
             skip = table_view.skip_move(party.host) if viewer_info.host and not regions.skip else ""
             # Nobody needs to skip themselves, but a shared device may be in other hands.
             if skip and (len(viewer_info.seats) > 1 or table_view.awaited != viewer_info.seats):
                 regions = regions._replace(skip=Button(skip, gettext_noop("Skip whoever we are waiting for"), True))
         else:
             regions = self.overview(party.host) if viewer_info.host else self.public_overview
+        if party.setup.approve_answers:
+            regions = self.with_held_answers(regions, viewer_info)
         if viewer_info.host and party.paused:
             return regions._replace(extra=Button("pause::off", gettext_noop("Go on with the game")))
-        if viewer_info.host and self.frames.phase == "over":
+        if viewer_info.host and self.phase == "over":
             again = gettext_noop("Reshuffle and play again") if party.setup.table_size else gettext_noop("Play again")
             assert isinstance(regions.status, Status)
-            return regions._replace(
-                status=regions.status._replace(hint=""), extra=Button(f"again:{party.games}", again)
-            )
+            status = regions.status._replace(hint="") if regions.status.hint == STAY_HINT else regions.status
+            return regions._replace(status=status, extra=PlayAgain(f"again:{party.games}", again, party.code))
         return regions
+
+    def with_held_answers(self, regions: GameRegions, viewer_info: ViewerInfo) -> GameRegions:
+        number, sees_game = viewer_info.table, not viewer_info.consent_prompt
+        if number and sees_game and self.room.tables[number - 1].held:
+            regions = approval_view.for_table(regions, self.table_view(number), viewer_info.seats)
+        return approval_view.for_host(regions, self.room, sees_cards=sees_game) if viewer_info.host else regions
+
+    def summary(self, number: int) -> TableSummary:
+        """All that anybody who is at no table may see of this one: with a Skip button, if that is the host."""
+        host = self.room.party.member(self.room.party.host)
+        return self.table_view(number).summary(host.seat if host and not host.plays else 0)
 
     @cached_property
     def public_overview(self) -> GameRegions:
@@ -135,7 +189,7 @@ class RoomViews:
         """The summary of all tables, for a viewer who is at none. Given the host's seat, it has Skip buttons."""
         party = self.room.party
         status = Status("tables", gettext_noop("The tables are playing"))
-        if self.frames.phase == "over":
+        if self.phase == "over":
             status = Status("over", gettext_noop("Every table has finished"))
         elif party.paused:
             status = Status("paused", gettext_noop("Paused"))
@@ -143,70 +197,3 @@ class RoomViews:
         return GameRegions(
             top_bar(party), status=status, story=TablesOverview.of(summaries), chat_entry=chat_box(party)
         )
-
-    @cached_property
-    def start_error(self) -> MoveRefused | None:
-        """Why the game cannot start yet, or None if it can."""
-        try:
-            seating.check_can_start(self.room.party)
-        except MoveRefused as refused:
-            return refused
-        missing = lobby.cards_missing(self.room.party)
-        return lobby.too_few_cards_error(missing) if missing else None
-
-    @cached_property
-    def lobby_pads(self) -> tuple[ScorePad, ...]:
-        party = self.room.party
-
-        def row(member: Member) -> ScoreRow:
-            mark = "host" if member.seat == party.host else ""
-            return ScoreRow(person_of(member), mark=mark if member.online else "offline")
-
-        return tuple(ScorePad(tuple(map(row, seated)), party.setup.absent, lobby=True) for seated in self.frames.split)
-
-    @cached_property
-    def lobby_tables(self) -> TablesOverview:
-        return TablesOverview.of(
-            tuple(
-                TableSummary(number, None, 0, 0, tuple(Place(0, person_of(member), 0, False) for member in seated))
-                for number, seated in enumerate(self.frames.split, 1)
-                if seated
-            )
-        )
-
-    def lobby_regions(self, viewer_info: ViewerInfo) -> GameRegions:
-        party, setup, held = self.room.party, self.room.party.setup, viewer_info.held
-        host = self.people[party.host].name if party.host else ""
-        regions = GameRegions(top_bar(party), self.lobby_pads[0], chat_entry=chat_box(party))
-        if setup.table_size:
-            own_table = next((n for n, seated in enumerate(self.frames.split, 1) if held and held[0] in seated), 0)
-            regions = regions._replace(
-                bar=top_bar(party)._replace(table=own_table), pad=self.lobby_pads[own_table - 1] if own_table else None
-            )
-            regions = regions._replace(story=self.lobby_tables if viewer_info.host or not own_table else None)
-        if not held:
-            hint = gettext_noop("%(name)s starts the game when everyone is in.") if host else ""
-            return regions._replace(status=Status("lobby", gettext_noop("Join on your phone"), hint, host))
-        if setup.black and (asked := [member for member in held if member.plays and member.consent is None]):
-            status = Status("lobby", gettext_noop("Shall we play with black cards?"), yours=True)
-            return regions._replace(status=status, prompt=Consent(asked[0].seat, asked[0].name * (len(held) > 1)))
-        if not viewer_info.host:
-            title = gettext_noop("You’re in") if held[0].plays else gettext_noop("You are watching")
-            hint = gettext_noop("%(name)s starts the game when everyone is in.") if host else ""
-            if held[0].benched and not self.frames.has_free_seat:
-                hint = gettext_noop("Every seat is taken.")
-            return regions._replace(status=Status("lobby", title, hint, host))
-        if setup.rules.ABSENT_TARGETS and len(party.players) + len(setup.absent) < SUGGEST_ABSENT_BELOW:
-            tip = gettext_noop("With fewer than five players, add an absent Target or two: a friend or a character.")
-            regions = regions._replace(tip=Tip(tip))
-        if refused := self.start_error:
-            waiting = len(party.players) < setup.seats[0]
-            title = gettext_noop("Invite your friends") if waiting else gettext_noop("Nearly ready")
-            return regions._replace(
-                status=Status("lobby", title, refused.message, params=tuple(refused.params.items()))
-            )
-        hint = gettext_noop("Start once everyone is in.")
-        if setup.black and any(member.consent is None and not member.bot for member in party.players):
-            hint = gettext_noop("Not everyone has answered about black cards. If you start now, they stay out.")
-        status = Status("lobby", gettext_noop("Ready when you are"), hint)
-        return regions._replace(status=status, extra=Button(f"start:{party.games}", gettext_noop("Start the game")))

@@ -20,6 +20,8 @@ from play.models import Game
 from play.results import history, recaps, seats
 from play.rooms import gateway
 from play.rules.room.events import Withdraw
+from play.social import notifications
+from play.wordings import preferred_languages
 
 
 def room_link_context(request: HttpRequest, game: Game) -> dict[str, object]:
@@ -49,7 +51,9 @@ def recap(request: HttpRequest, key: str) -> HttpResponse:
         context["own"] = history.games(who).filter(circle=game.circle).first()
         return render(request, "play/results/no_recap.html", context, status=403)
     context |= {
-        "recap": recaps.build_recap(game, played=bool(held), adult=adult.sees_black(request)),
+        "recap": recaps.build_recap(
+            game, played=bool(held), adult=adult.sees_black(request), languages=preferred_languages(request)
+        ),
         "agreed": bool(held) and game.black,
         "held": held,
         "may_withdraw": any(seat.name for seat in held),
@@ -58,6 +62,8 @@ def recap(request: HttpRequest, key: str) -> HttpResponse:
         "decks": access.listed_decks().filter(pk__in=game.decks).select_related("approved"),
         "address": public_url(request, game.get_absolute_url()),
     }
+    if held and request.user.is_authenticated:
+        notifications.mark_read(request.user, url=request.path)
     return render(request, "play/results/recap.html", context)
 
 

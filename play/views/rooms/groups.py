@@ -1,4 +1,4 @@
-"""A group's permanent page, and the pages for its hosts."""
+"""Saving a room as a group, opening a group's room, and its settings."""
 
 from contextlib import suppress
 
@@ -6,30 +6,29 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from accounts import ratelimit, site_urls
 from accounts.request_types import SignedInRequest
 from play import devices, models
+from play.forms import ChoiceForm
 from play.live.live_room import RoomClosed
-from play.models.rooms import new_key
 from play.rendering import refusals
-from play.results import standings
+from play.results.favourite_characters import favourite_of
 from play.rooms import gateway, groups, lookup
 from play.rules.base import MoveRefused
 from play.rules.room import hosting
 from play.rules.room.events import Join
-from play.rules.room.state import MAX_NAME, Identity
 from play.rules.room.view import Viewer
+from play.social import evenings, invitations, members
 from play.views.decorators import room_page
+from play.views.rooms import chooser
 from play.views.shortcuts import load_room_as_present, render_forbidden
-
-RECENT_GAMES = 10
+from play.views.social.shortcuts import get_hosted_group
 
 
 @room_page
@@ -47,35 +46,14 @@ def save_as_group(request: HttpRequest, code: str) -> HttpResponse:
         return redirect_to_login(request.path)
     if request.method == "POST":
         try:
-            return redirect(
-                groups.create_from_room(party=room.party, owner=request.user, name=request.POST.get("name", ""))
-            )
+            group = groups.create_from_room(party=room.party, owner=request.user, name=request.POST.get("name", ""))
         except MoveRefused as refused:
             error = refusals.translate(refused)
+        else:
+            present = [member.user for member in room.party.members if not member.gone]
+            invitations.invite_to_group(group=group, sender=request.user, users=present)
+            return redirect(group)
     return render(request, "play/rooms/groups/save.html", {"code": code, "error": error})
-
-
-@require_safe
-@never_cache
-def detail(request: HttpRequest, slug: str) -> HttpResponse:
-    group = get_object_or_404(groups.active_groups(), slug=slug)
-    winners = Prefetch("seats", models.Seat.objects.filter(won=True).exclude(name=""), "winners")
-    context = {
-        "group": group,
-        "code": groups.open_room_code(group),
-        "hosts": groups.hosted_by(request.user).filter(pk=group.pk).exists(),
-        "address": site_urls.public_url(request, group.get_absolute_url()),
-        "standings": standings.for_group(group),
-        "games": standings.group_games(group).prefetch_related(winners)[:RECENT_GAMES],
-    }
-    return render(request, "play/rooms/groups/detail.html", context)
-
-
-def get_hosted_group(request: SignedInRequest, slug: str) -> models.Group:
-    group = get_object_or_404(groups.active_groups(), slug=slug)
-    if not groups.hosted_by(request.user).filter(pk=group.pk).exists():
-        raise PermissionDenied
-    return group
 
 
 @login_required
@@ -86,12 +64,11 @@ def meet(request: SignedInRequest, slug: str) -> HttpResponse:
     group = get_hosted_group(request, slug)
     if wait := ratelimit.hit("rooms", f"user{request.user.pk}"):
         return ratelimit.too_many_requests(request, wait)
-    seats = models.Seat.objects.filter(game__circle=group.circle, game__practice=False, user=request.user)
-    seat = seats.exclude(name="").last()
-    name = seat.name if seat else request.user.name[:MAX_NAME]
-    host = Join(devices.identify(request), name, watching="watch" in request.POST, cohost=True)
+    name, site = groups.name_at_table(group, request.user), site_urls.public_url(request, "/").rstrip("/")
+    who = devices.identify(request)
+    host = Join(who, name, watching="watch" in request.POST, cohost=True, character=favourite_of(who))
     try:
-        code = groups.get_or_open_room(group=group, host=host, site=site_urls.public_url(request, "/").rstrip("/"))
+        code = evenings.open_room(group=group, by=request.user, host=host, site=site)
     except MoveRefused as refused:
         if (found := groups.open_room_code(group)) is None:
             messages.error(request, refusals.translate(refused))
@@ -101,14 +78,30 @@ def meet(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 @login_required
+@never_cache
 def group_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     group = get_hosted_group(request, slug)
-    if request.method == "POST":
-        try:
+    choosing = request.POST.get("do") == "choose"
+    setup = groups.restrict_sources(group.as_setup(), {group.owner_id, request.user.pk})
+    data = chooser.posted_data(request) if choosing else None
+    form = ChoiceForm(data, user=request.user, setup=setup, black=not group.classroom)
+    try:
+        if request.method == "POST" and not choosing:
             return apply_settings_action(request, group)
-        except MoveRefused as refused:
-            messages.error(request, refusals.translate(refused))
-    return render(request, "play/rooms/groups/settings.html", {"group": group, "owns": group.owner == request.user})
+        if not chooser.is_refresh(request) and form.is_valid():
+            groups.choose(group=group, setup=form.setup())
+            messages.success(request, gettext("Saved."))
+            return redirect(group)
+    except MoveRefused as refused:
+        messages.error(request, refusals.translate(refused))
+    return chooser.render_with_chooser(
+        request,
+        "play/rooms/groups/settings.html",
+        chooser.Chooser(request, form, request.path),
+        group=group,
+        owns=group.owner == request.user,
+        code=groups.open_room_code(group),
+    )
 
 
 def apply_settings_action(request: SignedInRequest, group: models.Group) -> HttpResponse:
@@ -118,7 +111,7 @@ def apply_settings_action(request: SignedInRequest, group: models.Group) -> Http
             # Renaming is a move in the open room, so it is rate-limited: by seat, or by account if they have none.
             if code := groups.open_room_code(group):
                 with suppress(RoomClosed):
-                    gateway.check_rate_limit(code, Viewer(Identity(f"user{request.user.pk}", request.user.pk)))
+                    gateway.check_rate_limit(code, Viewer(devices.identify_account(request.user.pk)))
             groups.rename(group=group, name=data.get("name", ""))
         case "forget":
             groups.forget_questions(group=group)
@@ -130,12 +123,11 @@ def apply_settings_action(request: SignedInRequest, group: models.Group) -> Http
         case "remove" if owns:
             groups.remove_cohost(group=group, username=data.get("username", ""))
         case "relink" if owns:
-            group.slug = new_key()
-            group.save(update_fields=["slug"])
+            members.replace_link(group=group)
         case "delete" if owns:
-            groups.delete(group=group)
+            members.delete_group(group=group)
             messages.success(request, gettext("The group is deleted."))
-            return redirect("play:new")
+            return redirect("play:groups")
         case _:
             raise PermissionDenied
     messages.success(request, gettext("Saved."))

@@ -7,17 +7,22 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
 from accounts import ratelimit
+from accounts.request_limits import Limits, Work
 from play import devices
+from play.models import Room
 from play.rendering import refusals
+from play.results.favourite_characters import favourite_of
 from play.rooms import gateway, groups, lookup, recent_seats
 from play.rules.base import MoveRefused, gettext_noop
 from play.rules.room import membership, seat_transfers
 from play.rules.room.events import AskSeat, Join
 from play.rules.room.state import MAX_NAME, Party
+from play.social import invitations, members
 
 GROUP_OR_SEAT_LINK = re.compile(r"/g/[0-9a-f]{20}\b|/r/[A-Z]+/seat/[\w.-]+", re.ASCII)
 
 
+@Limits(work=Work.GAME)
 @require_GET
 def find(request: HttpRequest) -> HttpResponse:
     """Redirect to the room, group or seat whose code or link was typed."""
@@ -53,6 +58,8 @@ def join_form(request: HttpRequest, party: Party) -> HttpResponse:
     elif name is None and "asked" in request.GET:
         context["unseated"] = gettext_noop("The host did not give you that seat.")
     try:
+        if party.group and members.was_removed(request.user, lookup.circle_of(party.code)):
+            raise members.removed_error()
         if not cohost:
             membership.check_may_enter(party, who)
     except MoveRefused as refused:
@@ -61,10 +68,12 @@ def join_form(request: HttpRequest, party: Party) -> HttpResponse:
         if wait := ratelimit.hit("guests", ratelimit.client_address(request)):
             return ratelimit.too_many_requests(request, wait)
         try:
-            gateway.submit(party.code, Join(who, name[:200], watching="watch" in request.POST, cohost=cohost))
+            gateway.submit(party.code, Join(who, name[:200], "watch" in request.POST, cohost, favourite_of(who)))
         except MoveRefused as refused:
             error = refusals.translate(refused)
         else:
+            if request.user.is_authenticated:
+                invitations.dismiss(user=request.user, target=Room.objects.get(code=party.code))
             return redirect(request.path)
     if name is None:
         name = request.user.name[:MAX_NAME] if request.user.is_authenticated else ""

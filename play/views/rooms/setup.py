@@ -1,35 +1,44 @@
-"""The host's pages beside the lobby: decks and rules, single cards, topping up, and closing the room."""
+"""The host's pages beside the lobby: decks and rules, single cards, and closing the room."""
 
+from collections import Counter
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext
+from django.urls import reverse
+from django.utils.translation import get_language, gettext
 from django.views.decorators.http import require_POST
 
 from accounts import adult
+from accounts.request_limits import Limits, Work
 from decks import access
-from play import devices, pools
-from play.forms import SetupForm, offered_decks, visible_details
+from decks.library.search import MAX_QUERY_LENGTH
+from play import devices, pool_building
+from play.forms import SetupForm
 from play.rendering import refusals
-from play.rooms import gateway, lifecycle, lookup
+from play.rooms import card_preview, gateway, lifecycle, lookup
+from play.rooms.deck_offers import DeckOffers
 from play.rules.base import MoveRefused
 from play.rules.room import host_handover, lobby
 from play.rules.room.events import Configure
 from play.rules.room.state import DeckSource, Party, Setup
 from play.views import decorators
 from play.views.decorators import room_page
+from play.views.rooms import chooser
 from play.views.shortcuts import render_forbidden
 
-CARDS_PER_PAGE = 200
+CARDS_PER_PAGE = 20
+TAGS_OFFERED = 200
 
 
 def save_setup(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse | None:
     """Save the setup and return a redirect to the lobby. If it is refused, add an error message and return None."""
     try:
-        supply = pools.count_supply(setup, lookup.circle_of(party.code))
+        supply = pool_building.count_supply(setup, lookup.circle_of(party.code))
         gateway.submit(party.code, Configure(devices.identify(request), replace(setup, supply=supply)))
     except MoveRefused as refused:
         messages.error(request, refusals.translate(refused))
@@ -37,76 +46,101 @@ def save_setup(request: HttpRequest, party: Party, setup: Setup) -> HttpResponse
     return redirect("play:table", party.code)
 
 
+@Limits(work=Work.PAGE)  # these pages read whole decks, which moves must not wait for
 @decorators.host_page
 def setup(request: HttpRequest, party: Party) -> HttpResponse:
-    data = request.POST if request.method == "POST" else None
-    form = SetupForm(data, user=request.user, setup=party.setup, black=not party.classroom)
-    if form.is_valid() and (response := save_setup(request, party, form.setup())):
+    if request.method == "GET":
+        party = gateway.recount_if_short(party)
+    form = setup_form(request, party, chooser.posted_data(request) if request.method == "POST" else None)
+    if not chooser.is_refresh(request) and form.is_valid() and (response := save_setup(request, party, form.setup())):
         return response
-    kept = [(place, source, str(place) in form.picked("keep")) for place, source in enumerate(party.setup.sources)]
-    return render(
-        request, "play/rooms/setup.html", {"form": form, "party": party, "kept": kept, "shelves": form.shelves()}
-    )
+    return render_setup(request, party, form)
 
 
+def setup_form(request: HttpRequest, party: Party, data: QueryDict | None) -> SetupForm:
+    missing = lobby.plain_cards_missing(party)
+    return SetupForm(data, user=request.user, setup=party.setup, black=not party.classroom, missing=missing)
+
+
+def render_setup(request: HttpRequest, party: Party, form: SetupForm) -> HttpResponse:
+    decks = chooser.Chooser(request, form, reverse("play:setup", args=[party.code]))
+    return chooser.render_with_chooser(request, "play/rooms/setup.html", decks, party=party)
+
+
+@Limits(work=Work.PAGE)
 @decorators.host_page
 def cards(request: HttpRequest, party: Party) -> HttpResponse:
-    """The page for switching single cards on and off.
+    """The page for switching single cards on and off. Each of its buttons saves the ticks before doing anything else.
 
     A guest who has become the host is not shown a deck that only its chooser may read.
     """
+    if not access.library_is_open_to(request.user):
+        return redirect_to_login(request.path)
     setup, black = party.setup, party.setup.black and adult.sees_black(request)
-    listed = set(access.listed_decks().filter(pk__in=[s.deck for s in setup.sources]).values_list("pk", flat=True))
     whole_decks = [source for source in setup.sources if not source.filler]
-    # Read a deck that somebody else chose as a visitor would, since they may see drafts and unapproved versions.
-    sources = [
-        source if source.chooser == request.user.pk else replace(source, chooser=0, draft=False)
-        for source in whole_decks
-        if source.deck in listed or source.chooser == request.user.pk
-    ]
-    found = [rows for source in sources if (rows := pools.source_rows(source, adult=black)) is not None]
-    cards_by_key = {
-        row["standard_key"]: row
-        for rows in found
-        for row in rows.values("standard_key", "standard", "extended", "black")
-    }
-    off = set(setup.off)
+    readable = card_preview.readable_sources(request.user, whole_decks)
+    rows = card_preview.switchable_cards(setup, readable, adult=black)
+    query, tag = request.GET.get("q", "")[:MAX_QUERY_LENGTH], request.GET.get("tag", "")
+    found, off = card_preview.matching(rows, query=query, tag=tag), set(setup.off)
     if request.method == "POST":
-        seen, on = cards_by_key.keys() & request.POST.getlist("seen"), set(request.POST.getlist("on"))
-        off = (off - seen) | (seen - on)
-        if response := save_setup(request, party, replace(setup, off=tuple(sorted(off)))):
-            next_page = request.POST.get("page", "")
-            return redirect(f"{request.path}?page={next_page}") if next_page.isdecimal() else response
-    page = Paginator(list(cards_by_key.values()), CARDS_PER_PAGE).get_page(request.GET.get("page"))
-    withheld = len(sources) < len(whole_decks)
-    return render(request, "play/rooms/cards.html", {"party": party, "page": page, "off": off, "withheld": withheld})
+        seen = {row["standard_key"] for row in rows}.intersection(request.POST.getlist("seen"))
+        off = (off - seen) | (seen - set(request.POST.getlist("on")))
+        if request.POST.get("all") == "off":
+            off.update(row["standard_key"] for row in found)
+        elif request.POST.get("all") == "on":
+            off.difference_update(row["standard_key"] for row in found)
+        if off == set(setup.off) or save_setup(request, party, replace(setup, off=tuple(sorted(off)))):
+            return redirect(after_switching(request, party))
+    context = {
+        "party": party,
+        "page": Paginator(found, CARDS_PER_PAGE).get_page(request.GET.get("page")),
+        "off": off,
+        "found_off": sum(row["standard_key"] in off for row in found),
+        "query": query,
+        "tag": tag,
+        "tags": Counter(each for row in rows for each in row["tags"]).most_common(TAGS_OFFERED),
+        "withheld": len(readable) < len(whole_decks),
+    }
+    return render(request, "play/rooms/cards.html", context)
 
 
+def after_switching(request: HttpRequest, party: Party) -> str:
+    """Where the pressed button leads: to more cards, or back to the lobby."""
+    shown, typed = ({name: data.get(name, "") for name in ("q", "tag")} for data in (request.GET, request.POST))
+    if "all" in request.POST:
+        return request.get_full_path()
+    if "page" in request.POST:
+        return f"{request.path}?{urlencode(shown | {'page': request.POST['page']})}"
+    if "search" in request.POST:
+        return f"{request.path}?{urlencode(typed)}"
+    return reverse("play:table", args=[party.code])
+
+
+@Limits(work=Work.PAGE)
 @decorators.host_page
 def top_up(request: HttpRequest, party: Party) -> HttpResponse:
-    """The page for filling a pool that is too small with cards from another deck."""
+    """Fill a short pool from one other deck, as the set-up page can. No page links here, but programs may post."""
     setup, missing = party.setup, lobby.plain_cards_missing(party)
     if not missing:
         return redirect("play:table", party.code)
-    whole = {source.deck for source in setup.sources if not source.filler}
-    decks = {deck.slug: deck for deck in offered_decks(request.user) if deck.pk not in whole}
-    offers = {
-        slug: details
-        for slug, deck in decks.items()
-        if (details := visible_details(request.user, deck)).kind == setup.kind
-    }
     if request.method == "POST":
-        slug = request.POST.get("deck") or next(iter(offers), "")
-        if slug not in offers:
+        finder, slug = DeckOffers(request.user, get_language()), request.POST.get("deck", "").replace("\0", "")
+        whole = lobby.whole_deck_ids(setup)
+        offers = [
+            offer
+            for offer in (finder.named([slug]) if slug else finder.find())
+            if offer.details.kind == setup.kind and offer.deck.latest and offer.deck.pk not in whole
+        ]
+        if not offers:
             messages.error(request, gettext("Pick one of these decks."))
         else:
-            deck = decks[slug]
+            deck, details = offers[0]
             more = missing + sum(source.filler for source in setup.sources if source.deck == deck.pk)
-            filler = DeckSource(deck.pk, offers[slug].title, request.user.pk or 0, filler=more, link=slug)
+            filler = DeckSource(deck.pk, details.title, request.user.pk or 0, filler=more, link=deck.slug)
             sources = (*(source for source in setup.sources if source.deck != deck.pk), filler)
             if response := save_setup(request, party, replace(setup, sources=sources)):
                 return response
-    return render(request, "play/rooms/top_up.html", {"party": party, "missing": missing, "offers": offers})
+    return render_setup(request, party, setup_form(request, party, None))
 
 
 @require_POST

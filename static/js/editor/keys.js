@@ -47,18 +47,36 @@ function onCellKey(event) {
   return true;
 }
 
+// The arrow keys are left to the list of completions.
+function onLabelKey({ key, target: field }) {
+  if (key !== "Enter") return false;
+  focusAtEnd(fieldOf(field.closest("tr").nextElementSibling, field.dataset.cell));
+  return true;
+}
+
+function onMenuKey({ key, target: field }) {
+  if (key === "Enter") field.closest(".ask").querySelector("button").click();
+  return key === "Enter";
+}
+
+function handlerFor(field) {
+  if (field === box) return onBoxKey;
+  if (field.matches("textarea[data-cell]")) return onCellKey;
+  if (field.matches(".labels input")) return onLabelKey;
+  return field.matches(".ask input") ? onMenuKey : null;
+}
+
 editor.addEventListener("keydown", (event) => {
   // Enter also confirms a word in a Japanese input method. Safari says so only by this key code.
   if (event.isComposing || event.keyCode === 229) return;
-  const handle = event.target === box ? onBoxKey : event.target.matches("textarea[data-cell]") && onCellKey;
-  if (handle && handle(event)) event.preventDefault();
+  if (handlerFor(event.target)?.(event)) event.preventDefault();
 });
 
 // Android's keyboards report Enter only as a line break about to be typed.
 editor.addEventListener("beforeinput", (event) => {
   if (event.inputType !== "insertLineBreak") return;
   event.preventDefault();
-  (event.target === box ? onBoxKey : onCellKey)({ key: "Enter", target: event.target });
+  handlerFor(event.target)?.({ key: "Enter", target: event.target });
 });
 
 box.addEventListener("focus", () => (newRow = null));

@@ -112,7 +112,7 @@ function applyOutcome(outcome, sent) {
       else forget(entry, name);
     }
   }
-  emit("outcome", { ...outcome, sent: Object.keys(sent.now) });
+  emit("outcome", { ...outcome, sent: Object.keys(sent.now), created: sent.was.standard?.[0] === "" });
 }
 
 const visitsOf = ({ uid, now }) => Object.keys(now).map((name) => [name, visits.get(`${uid} ${name}`) ?? {}]);
@@ -133,7 +133,9 @@ async function sendEntries(batch) {
 
 // The server skips lines that the deck already has, so a list whose response was lost can safely be sent again.
 async function sendList({ lines }) {
-  const answer = await post(editor.dataset.add, new URLSearchParams({ lines })).catch((error) => {
+  const form = new FormData();
+  form.set("lines", lines);
+  const answer = await post(editor.dataset.add, form).catch((error) => {
     if (error.status !== 400 && error.status !== 413) throw error;
     return { left: lines, problem: editor.dataset.tooLong };
   });

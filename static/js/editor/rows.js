@@ -76,7 +76,7 @@ function onEdit(field) {
 
 function addRemark(row, name, className, text) {
   const line = Object.assign(document.createElement("p"), { className: `${className} remark`, textContent: text });
-  (fieldOf(row, name)?.closest(".side") ?? row.querySelector(".side")).append(line);
+  (fieldOf(row, name)?.closest(".side, .labels") ?? row.querySelector(".side")).append(line);
   return line;
 }
 
@@ -105,7 +105,9 @@ export function activate(saves = []) {
   unlock(body());
   for (const { uid, cells } of saves.filter((outcome) => outcome.cells)) fill(rowOf(uid) ?? insert(uid, {}), cells);
   for (const entry of outbox.entries.values()) {
-    const row = rowOf(entry.uid) ?? insert(entry.uid, entry.cells);
+    // A translation's page has no blank row, and only sends the edits to cards that it does not show.
+    const row = rowOf(entry.uid) ?? (document.getElementById("blank-row") && insert(entry.uid, entry.cells));
+    if (!row) continue;
     for (const field of fieldsOf(row)) if (field.dataset.cell in entry.now) show(field, entry.now[field.dataset.cell]);
     showSaveState(row);
   }
@@ -128,6 +130,9 @@ outbox.events.addEventListener("outcome", ({ detail: outcome }) => {
   if (outcome.revived) addRemark(row, "standard", "soft", editor.dataset.revived);
   if (!outcome.cells) addRemark(row, "standard", "soft", editor.dataset.veiled);
 });
+
+// On a phone, a row's empty tags and source appear once it is edited. They then stay, so that no row moves under a tap.
+editor.addEventListener("focusin", ({ target }) => target.matches("textarea[data-cell]") && target.closest("tr").classList.add("visited"));
 
 editor.addEventListener("input", ({ target }) => target.dataset.cell && onEdit(target));
 

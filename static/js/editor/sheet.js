@@ -51,7 +51,7 @@ function swap(html, saves) {
   const same = uid && rows.fieldOf(rows.rowOf(uid), field.dataset.cell);
   const near = rows.body().children[at]?.querySelector("[name=delete]");
   (same || near || sheet.querySelector("[name=undo], [name=card]:checked"))?.focus({ preventScroll: true });
-  if (same?.type !== "textarea") return;
+  if (!same || same.type === "checkbox") return;
   // Saving trims a text, and its author may be between two words.
   if (field.value.trim() === same.value) same.value = field.value;
   same.setSelectionRange(field.selectionStart, field.selectionEnd);
@@ -74,13 +74,15 @@ export function search() {
   return enqueue(() => reload(`${editor.dataset.edit}?${query}`));
 }
 
+export const show = (address) => enqueue(() => reload(address));
+
 export function showAll() {
   filter.elements.q.value = filter.elements.show.value = "";
+  for (const field of sheet.querySelectorAll("[form=filter]")) field.remove();
   return search();
 }
 
-function act(fields) {
-  const address = form().getAttribute("action");
+function act(fields, address = form().getAttribute("action")) {
   return enqueue(async () => {
     const gone = fields.get("action") === "delete" ? fields.getAll("card") : fields.getAll("delete");
     if (outbox.lastError && outbox.lastError.kind !== "refused") throw outbox.lastError;
@@ -101,11 +103,11 @@ filter.addEventListener("submit", (event) => {
 });
 
 sheet.addEventListener("submit", (event) => {
-  if (event.target !== form()) return;
+  if (!event.target.matches("#selected, #whole-tag") || event.submitter.hasAttribute("formaction")) return;
   event.preventDefault();
   const fields = new URLSearchParams(new FormData(event.target));
   fields.append(event.submitter.name, event.submitter.value);
-  act(fields);
+  act(fields, event.target.getAttribute("action"));
 });
 
 // Selecting cards
@@ -131,10 +133,8 @@ sheet.addEventListener("click", ({ target, shiftKey }) => {
   showSelectionCount();
 });
 
-// Enter in a tick box would press the form's first button, which deletes a card.
-sheet.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
-});
+// A menu that asks for one text is ready for it as soon as it opens.
+sheet.addEventListener("toggle", ({ target }) => target.open && target.querySelector(".ask [list]")?.focus(), true);
 
 // Moving cards
 

@@ -12,6 +12,7 @@ export function draw() {
   if (!timer) return;
   const left = Math.min(timer.dataset.total, Math.max(0, timer.dataset.due - Date.now() - serverAhead));
   const seconds = Math.ceil(left / 1000);
+  document.querySelector(".seconds")?.setAttribute("data-seconds", seconds);
   if (timer.dataset.seconds === String(seconds)) return;
   timer.dataset.seconds = seconds;
   // The bar's transition takes a second, so aim one second ahead.

@@ -1,9 +1,6 @@
-// Signals changes to the player: screen-reader announcements, scrolling, confetti, and optional sound and vibration.
-
-import { celebrate } from "./confetti.js";
+// Signals changes to the player: screen-reader announcements, scrolling, and optional sound and vibration.
 
 const NEWS_SHOWN_MS = 6000;
-const WON = "#table:has([data-phase=reveal]) .chair .points:not(.lost), .podium .winner";
 const announcer = document.getElementById("announcer");
 const sound = document.getElementById("sound");
 const title = document.title;
@@ -33,10 +30,9 @@ export function signalChanges(changed) {
   myTurn = document.querySelector("#status[data-yours]") !== null;
   document.title = myTurn ? `● ${title}` : title;
   const status = document.getElementById("status");
-  const [earlierPhase, phaseChanged] = [phase, phase !== status.dataset.phase];
+  const phaseChanged = phase !== status.dataset.phase;
   phase = status.dataset.phase;
   if (myTurn && !wasMyTurn && sound?.checked) chime();
-  if (phaseChanged && earlierPhase !== "paused" && document.querySelector(WON)) celebrate();
   markOwnSeats();
   if (document.activeElement.matches("#say, #menu[open] *")) return;
   if (myTurn && (phaseChanged || !wasMyTurn)) {

@@ -12,11 +12,17 @@ export class Link {
   fetching = false;
   failures = 0;
   timesOpened = 0;
+  // Whether the page has missed nothing, so that what arrives next has only just happened.
+  caughtUp = false;
 
   constructor({ path, csrf, onHtml, onOnline }) {
     Object.assign(this, { path, csrf, onHtml, onOnline });
     // After sleep a socket may look open but be dead, and pinging it would take longer than opening another.
-    const wake = () => document.hidden || this.reconnect();
+    const wake = () => {
+      if (document.hidden) return;
+      this.caughtUp = false;
+      this.reconnect();
+    };
     document.addEventListener("visibilitychange", wake);
     addEventListener("online", wake);
     addEventListener("offline", () => this.onSocketLost(this.socket));
@@ -40,6 +46,7 @@ export class Link {
     this.replyTimer = setTimeout(() => this.onSocketLost(socket), 2 * REPLY_TIMEOUT_MS);
     socket.onopen = () => {
       this.timesOpened += 1;
+      this.caughtUp = false;
       this.sendNext();
     };
     socket.onclose = () => this.onSocketLost(socket);
@@ -47,8 +54,14 @@ export class Link {
       this.failures = 0;
       if (!this.inFlight) clearTimeout(this.replyTimer);
       this.onOnline(true);
-      this.onHtml(data, true);
+      this.deliver(data, true);
     };
+  }
+
+  deliver(html, current) {
+    const live = this.caughtUp;
+    this.caughtUp ||= current;
+    this.onHtml(html, current, live);
   }
 
   closeSocket() {
@@ -63,6 +76,7 @@ export class Link {
 
   onSocketLost(socket) {
     if (socket !== this.socket) return;
+    if (!this.failures) this.caughtUp = false;
     this.closeSocket();
     const delay = Math.min(200 * 2 ** this.failures++, 10_000);
     this.retryTimer = setTimeout(() => this.reconnect(), delay * (0.5 + Math.random() / 2));
@@ -131,7 +145,8 @@ export class Link {
     if (!stale) this.onOnline(Boolean(html));
     if (html && this.wasDown && !this.socket) this.reconnect();
     this.wasDown = !html;
-    if (html) this.onHtml(html, !stale);
+    if (html) this.deliver(html, !stale);
+    else if (!stale) this.caughtUp = false;
     if (html && this.queue[0] !== move) this.sendNext();
   }
 }

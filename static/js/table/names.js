@@ -1,13 +1,15 @@
 // Makes a name smaller when it is too wide for a heading or a card, so that it can be read whole.
 
-const MIN_SCALE = 0.5;
+const MIN_SCALE = 0.4;
 const SLACK = 0.96;
 
 export function fitNames(within) {
-  for (const name of within.querySelectorAll(":is(h1, .target, .unmasked, .cover, .names) bdi")) {
-    name.style.fontSize = "";
-    const scale = name.clientWidth / name.scrollWidth;
-    if (scale < 1) name.style.fontSize = `${Math.max(MIN_SCALE, scale * SLACK)}em`;
+  const names = Array.from(within.querySelectorAll(":is(h1, .caption, .target, .unmasked, .cover, .names, .podium, .holders) bdi"));
+  for (const name of names) name.style.fontSize = "";
+  // All are measured before any is changed, which takes one layout.
+  const scales = names.map((name) => name.clientWidth / name.scrollWidth);
+  for (const [place, scale] of scales.entries()) {
+    if (scale < 1) names[place].style.fontSize = `${Math.max(MIN_SCALE, scale * SLACK)}em`;
   }
 }
 

@@ -1,12 +1,15 @@
 // The table's entry point: sends moves and applies the server's updates.
 // Without this script every form still posts, and the page refreshes itself.
 
+import "../strike.js";
 import { draw, setServerTime } from "./countdown.js";
 import { signalChanges } from "./cues.js";
+import { playEffects } from "./effects.js";
 import "./keypad.js";
 import { Link } from "./link.js";
+import { playMoments } from "./moments.js";
 import { fitNames } from "./names.js";
-import { swap } from "./regions.js";
+import { forgetDraft, swap } from "./regions.js";
 import "./wake-lock.js";
 
 const REFUSAL_SHOWN_MS = 6000;
@@ -17,13 +20,15 @@ const replies = document.getElementById("replies");
 const pending = new Set();
 let clearReplyTimer;
 
-function onHtml(html, current) {
+function onHtml(html, current, live) {
   const parsed = Object.assign(document.createElement("template"), { innerHTML: html }).content;
   const sent = Array.from(parsed.children);
   if (current) {
     const changed = swap(sent.filter((part) => part.id !== "reply"));
     changed.forEach(fitNames);
     signalChanges(changed);
+    playMoments(changed, live);
+    queueMicrotask(() => playEffects(live)); // once fit.js has put everything in its place
   }
   for (const node of parsed.childNodes) {
     if (node.nodeType === Node.COMMENT_NODE) setServerTime(Number(node.data));
@@ -56,6 +61,7 @@ document.addEventListener("submit", async (event) => {
   }
   event.preventDefault();
   const { csrfmiddlewaretoken, ...fields } = Object.fromEntries(new FormData(form));
+  if (event.submitter?.name === "move") fields.move = event.submitter.value;
   const key = JSON.stringify(fields);
   if (pending.has(key)) return;
   if (event.submitter?.hasAttribute("data-shuts")) {
@@ -70,7 +76,8 @@ document.addEventListener("submit", async (event) => {
   pending.delete(key);
   form.removeAttribute("aria-busy");
   const field = input && document.getElementById(input.id);
-  if (accepted && field?.value.startsWith(typed)) field.value = field.value.slice(typed.length);
+  if (accepted && input && !field) forgetDraft(input.id);
+  if (accepted && field?.value.startsWith(typed) && !field.defaultValue) field.value = field.value.slice(typed.length);
 });
 
 document.addEventListener(

@@ -1,29 +1,10 @@
 """Fixtures for the tests of the API."""
 
 import pytest
-from django.test import Client
 
-from accounts import tokens
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Side
-
-
-class ApiClient(Client):
-    """A test client whose relative paths start at /api/v1/."""
-
-    def generic(self, method, path, *args, **kwargs):
-        return super().generic(method, path if path.startswith(("/", "http")) else f"/api/v1/{path}", *args, **kwargs)
-
-    def send(self, method, path, body=None, **headers):
-        """Sends `body` as JSON."""
-        return getattr(self, method)(path, body or {}, content_type="application/json", headers=headers)
-
-    def every(self, path):
-        """Yields the results of every page of a list."""
-        while path:
-            page = self.get(path).json()
-            yield from page["results"]
-            path = page["next"]
+from tests.support.api_client import ApiClient
 
 
 @pytest.fixture
@@ -33,10 +14,7 @@ def api(db):
 
 @pytest.fixture
 def api_as(db):
-    def make(user, writes=True):
-        return ApiClient(headers={"Authorization": f"Bearer {tokens.issue(user=user, name='test', writes=writes)[1]}"})
-
-    return make
+    return ApiClient.of
 
 
 @pytest.fixture

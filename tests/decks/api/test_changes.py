@@ -29,6 +29,7 @@ def new_changes(api):
     return read
 
 
+@pytest.mark.slow
 def test_the_feed_reports_only_listed_decks(new_changes, make_deck, owner, monkeypatch):
     monkeypatch.setattr(change_feed, "PAGE_SIZE", 2)
     make_deck(visibility="link")

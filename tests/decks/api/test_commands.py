@@ -112,6 +112,14 @@ def test_pull_makes_a_credited_copy_and_updates_it_only_when_it_must(pull, remot
     assert (pull()[1], version_and_card_ids()) == (out, (2, ["b", "c"]))
 
 
+def test_pull_brings_tags_and_sources_and_follows_a_change_to_them_alone(pull, remote):
+    for number, labels in enumerate([{"tags": ("food",), "source": "Gran"}, {"tags": ("meals",), "source": "Pia"}], 1):
+        remote.replies[EXPORT] = pack(cards=[{"id": "a", "standard": {"text": "Soup?"}, **labels}])
+        pull()
+        deck = Deck.objects.get()
+        assert (deck.latest.number, authoring.draft_as_pack(deck).cards[0].optional) == (number, labels)
+
+
 def test_pull_does_not_write_over_unpublished_edits_unless_told_to(pull, remote):
     remote.replies[EXPORT] = [pack("a"), pack("b"), pack("b")]
     pull()
@@ -152,6 +160,7 @@ def test_pull_waits_as_long_as_it_is_asked_to(remote):
     assert waits == [7, 2]
 
 
+@pytest.mark.slow
 def test_a_pull_that_fails_says_why_and_leaves_the_copy_whole(pull, remote, monkeypatch):
     remote.replies[EXPORT] = pack("a")
     pull()

@@ -1,12 +1,20 @@
 """The manual's examples, run as they are written."""
 
+import json
 import os
 import random
 import re
 import subprocess
 import sys
+import threading
+from datetime import datetime
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import pytest
+import time_machine
+
+from accounts import tokens
 from decks import access, publishing
 from decks.drafts import authoring
 from decks.errors import Refused
@@ -25,6 +33,11 @@ def examples(page, language):
     return "\n".join(found)
 
 
+def python_example(name):
+    """The script in docs/api.md whose first line is a comment with its name."""
+    return re.search(rf"^```python\n(# {name}\n.*?)^```", (ROOT / "docs/api.md").read_text(), re.M | re.S)[1]
+
+
 def test_every_shell_example_works(server, tmp_path):
     programs.find("curl")
     token = server.run("adduser", "maya", "--adult", "--token", input="").stdout.split()[-1]
@@ -35,6 +48,36 @@ def test_every_shell_example_works(server, tmp_path):
     assert done.returncode == 0, done.stderr.decode()[-2000:]
     assert (tmp_path / "game.pdf").read_bytes().startswith(b"%PDF")
     assert "Copied “By the Numbers”" in done.stderr.decode()
+
+
+@pytest.fixture
+def chat():
+    """Stands in for a chat's incoming webhook. Yields its address, and the bodies that it has been sent."""
+    posts = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as listener:
+        threading.Thread(target=listener.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{listener.server_port}/", posts
+        listener.shutdown()
+
+
+def test_the_daily_bot_asks_every_question_once_and_no_black_one(live_server, make_deck, owner, chat, monkeypatch):
+    (address, posts), texts = chat, ["Tea?", "Cats?", "Who is <!channel>?"]
+    deck = make_deck([*(Card(Side(text)) for text in texts), Card(Side("Wicked?"), adult=True)], visibility="private")
+    monkeypatch.setenv("TOKEN", tokens.issue(user=owner, name="Bot", writes=False)[1])
+    monkeypatch.setenv("no_proxy", "*")
+    monkeypatch.setattr(sys, "argv", ["daily.py", live_server.url, deck.slug, address])
+    for day in range(3):
+        with time_machine.travel(datetime.fromordinal(3 * 246_700 + day).replace(hour=12)):
+            exec(python_example("daily.py"), {})
+    assert sorted(post["content"] for post in posts) == sorted(texts)
+    assert "Who is &lt;!channel&gt;?" in [post["text"] for post in posts]
 
 
 def test_the_nightly_mirror_ends_equal_to_the_library(live_server, api, make_deck, make_user, moderator, tmp_path):
@@ -93,7 +136,7 @@ def test_the_nightly_mirror_ends_equal_to_the_library(live_server, api, make_dec
                 done.add(name)
             except Refused:
                 continue
-        command = [sys.executable, "-c", examples("api.md", "python"), live_server.url, tmp_path]
+        command = [sys.executable, "-c", python_example("mirror.py"), live_server.url, tmp_path]
         subprocess.run(command, env=os.environ | {"no_proxy": "*"}, check=True)
         library = {deck["id"]: api.get(f"decks/{deck['id']}/export.json").content for deck in api.every("decks/")}
         assert library

@@ -82,6 +82,16 @@ def test_text_is_never_markup_and_a_large_decks_batches_join_into_one_pdf(monkey
     assert all(part in text(data) for part in ("#panic()", "*a*", "$b$", "front18", "back18"))
 
 
+def test_each_sheet_credits_the_sources_of_its_own_cards_as_text():
+    sources = ["#(6*7) *Gran*"] * 9 + [f"Blog {number} {'w' * 140}" for number in range(9)]
+    cards = [Card(Side(f"Who is {number}?"), source=source) for number, source in enumerate(sources)]
+    pages = poppler("pdftotext", printed(cards, side="standard").data, "-raw", "-", "-").decode().split("\f")
+    first, second = (" ".join(page.split()) for page in pages[:2])
+    assert first.count("#(6*7) *Gran*") == 1
+    assert "Blog" not in first
+    assert all(f"Blog {number}" in second for number in range(9))
+
+
 def test_wordy_cards_are_typeset_in_smaller_batches():
     def parts(side):
         job = pdf.prepare_job(Pack("Deck", Kind.PERSONAL, tuple(Card(side, side) for _ in range(90))), Layout())
@@ -153,7 +163,8 @@ def test_the_download_page_gives_the_cards_that_were_chosen_and_may_be_seen(clie
 
 def test_a_decks_page_shows_a_curl_line_that_works(client, make_deck, owner):
     def line(deck):
-        return lxml.html.fromstring(client.get(deck.get_absolute_url()).content).cssselect("pre")[0].text
+        page = lxml.html.fromstring(client.get(deck.get_absolute_url()).content)
+        return next(pre.text for pre in page.cssselect("pre") if pre.text.startswith("curl "))
 
     assert client.get(line(make_deck()).removeprefix("curl ")).json()["title"] == "Road trip"
     client.force_login(owner)

@@ -54,6 +54,7 @@ def test_each_filter_narrows_the_list(api, mixed, make_deck, stranger):
     assert not list(api.every(f"decks/?updated_since={(between + timedelta(days=2)).date()}"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whose", ["", "&mine=true"])
 def test_pages_hold_each_deck_once_in_every_order(mine, make_deck, whose):
     decks = [make_deck(1, visibility="public", title=title) for title in ("b", "A", "b", "C", "b")]
@@ -74,6 +75,7 @@ def test_a_deck_that_leaves_between_two_pages_costs_no_other_its_place(api, make
     assert ids(api.every(first["next"])) == [decks[1].slug, decks[0].slug]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["decks/", "decks/?mine=true"])
 def test_the_list_runs_as_many_queries_for_12_decks_as_for_2(mine, make_deck, path):
     def queries(pairs):
@@ -87,6 +89,7 @@ def test_the_list_runs_as_many_queries_for_12_decks_as_for_2(mine, make_deck, pa
     assert queries(1) == queries(5)
 
 
+@pytest.mark.slow
 def test_a_private_deck_answers_like_one_that_does_not_exist(api, api_as, mine, stranger, make_deck):
     deck = make_deck(visibility="private")
     for tail in ("", "versions/", "draw/", "draft/", *(f"export.{to}?adult=include" for to in FORMATS)):
@@ -174,6 +177,7 @@ def test_one_seed_deals_every_card_once(api, make_deck):
     assert api.get(f"{path}?count=9&seed={unseeded['seed']}").json() == unseeded
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "status", "field"),
     [

@@ -41,6 +41,7 @@ def test_the_working_copys_etag_changes_with_each_edit_and_ruling(mine, mixed, r
     assert len({reply["ETag"] for reply in replies}) == len({reply.content for reply in replies}) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("side", "word"), [("standard", "Window or aisle"), ("extended", "Where would you fly")])
 def test_a_pack_of_one_side_put_back_changes_only_that_side(mine, mixed, side, word):
     before = stored_cards(mixed)

@@ -60,6 +60,7 @@ def test_a_bad_row_is_named_and_stores_nothing_unless_it_may_be_skipped(mine):
     assert (made["card_count"], made["skipped"]) == (1, refused.json()["errors"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "status", "words"),
     [
@@ -82,6 +83,7 @@ def test_a_body_that_is_no_pack_is_refused_with_its_cause(mine, body, status, wo
     assert not Deck.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_lone_surrogate_anywhere_in_a_body_causes_no_server_error(mine, mixed):
     half, path = "\ud800\x00", f"decks/{mixed.slug}/"
     names = [half, "title", "kind", "language", "license", "tags", "authors", "note", "visibility", "id", "adult"]
@@ -91,6 +93,7 @@ def test_a_lone_surrogate_anywhere_in_a_body_causes_no_server_error(mine, mixed)
             assert mine.send(method, where, json.dumps(body)).status_code in (200, 201, 400)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("to", ["json", "csv", "xlsx"])
 def test_an_export_uploads_as_the_same_cards(mine, mixed, to):
     file = SimpleUploadedFile(f"deck.{to}", mine.get(f"decks/{mixed.slug}/export.{to}?adult=include").content)

@@ -208,7 +208,7 @@ def test_a_closed_collect_link_says_so_and_hands_back_what_was_typed(client, dec
     address = f"/collect/{deck.collect_link.token}/"
     suggestions.delete_collect_link(deck=deck)
     page = client.post(address, {"name": "Gran", "standard": "Which <b>hat?"})
-    assert (page.status_code, page_text(page, "h1")) == (404, "This link is not collecting cards")
+    assert (page.status_code, page_text(page, "h1")) == (404, "This inbox link is closed")
     assert "Which <b>hat?" in page_text(page)
 
 

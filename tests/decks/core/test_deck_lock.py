@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from decks.core import working_copy
-from decks.drafts import authoring, black_marks, card_edits
+from decks.drafts import authoring, black_marks
 from decks.errors import Stale
 
 NEED_THE_LOCK = {
@@ -14,7 +14,6 @@ NEED_THE_LOCK = {
     "next_position": working_copy.next_position,
     "save_rows": lambda deck: authoring.save_rows(deck, []),
     "save_columns": lambda deck: authoring.save_columns(deck, {"title": "New"}),
-    "restore_wordings": lambda deck: card_edits.restore_wordings(deck, [], adult=False),
     "update_on_publish": lambda deck: black_marks.update_on_publish(deck.latest),
 }
 

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection, transaction
@@ -45,7 +47,7 @@ def test_a_large_selection_is_changed_a_batch_at_a_time(make_deck, monkeypatch):
         count, moment = card_edits.delete(**every)
         assert (count, len(card_edits.ids_deleted_at(deck, moment)), cards_in(deck)) == (5, 5, ())
         assert card_edits.undelete(**every) == 5
-    assert list(rows.values()) == [2, 2, 1] * 4
+    assert list(rows.values()) == [2, 2, 1] * 4  # each generation that was replaced
     assert {(each.adult, each.standard.text[:8]) for each in cards_in(deck)} == {(True, "Extended")}
 
     card_edits.delete(**every)
@@ -53,6 +55,48 @@ def test_a_large_selection_is_changed_a_batch_at_a_time(make_deck, monkeypatch):
     with pytest.raises(PackError, match="at most"):
         card_edits.undelete(**every)
     assert cards_in(deck) == ()
+
+
+EDITS = {
+    "swap": card_edits.swap_sides,
+    "mark black": partial(card_edits.set_black, black=True),
+    "delete": card_edits.delete,
+    "restore": card_edits.undelete,
+    "delete for good": card_edits.delete_permanently,
+}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_a_large_edit_is_whole_or_absent_after_every_commit(name, make_deck, monkeypatch):
+    deck, seen = make_deck(5, published=False), []
+    every = {"deck": deck, "uids": [each.id for each in cards_in(deck)], "adult": True}
+    if name in ("restore", "delete for good"):
+        card_edits.delete(**every)
+
+    def look(_seconds=0):
+        seen.append(sorted(Card.objects.current().values_list("uid", "standard", "adult", "deleted_at")))
+
+    monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
+    monkeypatch.setattr(batch_writes, "time", SimpleNamespace(sleep=look, thread_time=float))
+    look()
+    EDITS[name](**every)
+    look()
+    assert len(seen) > 3
+    assert seen[0] != seen[-1]
+    assert all(state in (seen[0], seen[-1]) for state in seen)
+    rows = Card.objects.current()
+    sizes = [sum(row.size for row in part) for part in (rows.kept(), rows.deleted())]
+    assert [deck.draft_cards, deck.draft_bytes, deck.deleted_bytes] == [rows.kept().count(), *sizes]
+
+
+def test_a_card_saved_during_a_large_edit_is_kept(make_deck, monkeypatch):
+    deck = make_deck(5, published=False)
+    uids, typed = [each.id for each in cards_in(deck)], [card_edits.Edit("new", {"standard": "Typed meanwhile?"})]
+    save = partial(card_edits.save, deck=Deck.objects.get(), edits=typed, adult=True)
+    monkeypatch.setattr(batch_writes, "BATCH_SIZE", 2)
+    monkeypatch.setattr(batch_writes, "time", SimpleNamespace(sleep=lambda seconds: save(), thread_time=float))
+    assert card_edits.swap_sides(deck=deck, uids=uids, adult=True) == 5
+    assert [each.standard.text[:5] for each in cards_in(deck)] == ["Exten"] * 5 + ["Typed"]
 
 
 def test_what_an_author_typed_is_read_before_the_lock_is_taken(make_deck, monkeypatch):
@@ -71,6 +115,7 @@ def test_what_an_author_typed_is_read_before_the_lock_is_taken(make_deck, monkey
     assert (refused.error.field, saved.saved, under_lock) == ("standard_extra", True, ["yes | no"])
 
 
+@pytest.mark.slow
 def test_a_decision_that_reaches_many_decks_relists_them_in_turns(make_deck, moderator, owner, monkeypatch):
     monkeypatch.setattr(rulings, "MAX_DECKS_REFRESHED_INLINE", 1)
     decks = [make_deck([card("a", "Who is the villain?"), card("b")], visibility="public") for _ in range(3)]

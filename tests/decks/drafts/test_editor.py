@@ -8,24 +8,21 @@ from decks.models import Deck
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Kind, Side
 from play.rules import head, numbers
-from tests.support.deck_editing import card, cards_in, deck_url, form_data, ids, page_text, select, texts
+from tests.support.deck_editing import (
+    bulk_action,
+    card,
+    cards_in,
+    deck_url,
+    form_data,
+    ids,
+    page_text,
+    save,
+    select,
+    shown,
+    texts,
+)
 
 pytestmark = pytest.mark.django_db
-
-
-def save(client, deck, uid, was=None, **now):
-    edit = {"uid": uid, "now": now, "was": {name: [text] for name, text in (was or {}).items()}}
-    return client.post(deck_url("save", deck), [edit], content_type="application/json").json()["cards"][0]
-
-
-def shown(client, deck, query=""):
-    return "".join(
-        tick.get("value") for tick in select(client.get(deck_url("edit", deck, query)), "#selected [name=card]")
-    )
-
-
-def bulk_action(client, deck, action, uids, query="", **more):
-    return client.post(deck_url("selected", deck, query), {"action": action, "card": list(uids)} | more, follow=True)
 
 
 def test_a_new_deck_is_written_and_published_by_link(author, client):
@@ -130,6 +127,7 @@ def test_a_deletion_can_be_undone_at_once_or_later(author, deck):
     assert ids(deck) == "abc"
 
 
+@pytest.mark.slow
 def test_selected_cards_are_marked_swapped_and_copied(author, make_deck):
     deck, other = make_deck([card("a", "Front?", "Back?"), card("b"), card("c")]), make_deck([card("a")])
     bulk_action(author, deck, "swap", "ab")
@@ -148,6 +146,7 @@ def test_selecting_all_reaches_every_page_of_what_is_found(author, make_deck):
     assert ids(deck) == "z"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["order=deck", ""])
 def test_cards_move_the_way_that_the_sheet_shows_them(author, make_deck, order):
     deck = make_deck([card(uid) for uid in ("abcde" if order else "edcba")], published=False)
@@ -157,12 +156,14 @@ def test_cards_move_the_way_that_the_sheet_shows_them(author, make_deck, order):
         assert shown(author, deck, order) == expected
 
 
+@pytest.mark.slow
 def test_a_gap_can_be_halved_for_ever(deck):
     for uid in "bc" * 35:
         card_edits.move(deck=deck, uids=[uid], adult=True, after=True, anchor="a")
     assert ids(deck) == "acb"
 
 
+@pytest.mark.slow
 def test_an_author_under_18_neither_sees_nor_changes_black_cards(as_user, coauthor, deck):
     authoring.merge_cards(deck=deck, cards=[card("x", "Secret?", adult=True), card("y", "Secret?")])
     CardRuling.objects.create(key=Side("Secret?").key, action="black")
@@ -179,9 +180,10 @@ def test_an_author_under_18_neither_sees_nor_changes_black_cards(as_user, coauth
     assert "2 black cards, for adults, are hidden" in page_text(young.get(deck_url("edit", deck)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("compare_all", [1000, 1])
 def test_each_finding_leads_to_its_cards(author, make_deck, monkeypatch, compare_all):
-    monkeypatch.setattr(checks, "MAX_SIDES_TO_COMPARE_ALL", compare_all)
+    monkeypatch.setattr("decks.similarity.spelling.MAX_SIDES_TO_COMPARE_ALL", compare_all)
     deck = make_deck(
         [
             card("a", "Café or tea?", "What is your favourite season?"),
@@ -195,16 +197,16 @@ def test_each_finding_leads_to_its_cards(author, make_deck, monkeypatch, compare
     assert {link.text_content(): shown(author, deck, link.get("href").partition("?")[2]) for link in links} == {
         "1 taken down": "c",
         "2 duplicates": "ab",
-        "2 near-duplicates": "ac",
-        "1 with no Extended side": "d",
     }
+    assert shown(author, deck, "show=near") == "ac"
+    assert page_text(author.get(deck_url("edit", deck)), ".findings a[href$='tidy/']") == "Tidy up 2 repeats"
 
 
 def test_a_large_deck_s_health_follows_its_page(author, deck, monkeypatch):
     monkeypatch.setattr("decks.views.editor.sheet.MAX_CARDS_CHECKED_INLINE", 2)
     [link] = select(author.get(deck_url("edit", deck)), "#health a")
     for headers in ({}, {"HX-Request": "true"}):
-        assert "3 with no Extended side" in page_text(author.get(link.get("href"), headers=headers), ".findings")
+        assert "3 cards: 6 more" in page_text(author.get(link.get("href"), headers=headers), ".findings")
 
 
 def test_a_deck_seats_as_many_as_the_rules_allow():
@@ -225,6 +227,7 @@ def test_the_heading_counts_the_changes_since_the_last_version(author, deck):
     assert page_text(author.get(deck_url("edit", deck)), "#progress") == "Draft · 2 changes since version 1"
 
 
+@pytest.mark.slow
 def test_every_page_runs_as_many_queries_for_200_cards_as_for_2(author, make_deck, stranger):
     def count(size):
         deck = make_deck(size)
@@ -245,6 +248,7 @@ def test_every_page_runs_as_many_queries_for_200_cards_as_for_2(author, make_dec
     assert count(2) == count(200)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seen", ["[" * 50_000, "9" * 5_000, r'{"title":"\ud800","standard":"\ud800"}'], ids=range(3))
 def test_a_mangled_hidden_field_overwrites_nothing(author, deck, seen):
     for address in (deck_url("details", deck), deck_url("edit_card", deck, "card=a")):

@@ -114,6 +114,7 @@ def test_the_earlier_wordings_of_a_black_card_are_hidden_with_it(author, as_user
     assert cards_in(deck)[0] == card("a", "Secret?", adult=True)
 
 
+@pytest.mark.slow
 def test_restore_says_what_it_will_keep_keeps_it_and_leaves_the_licence(author, deck):
     authoring.merge_cards(deck=deck, cards=[card("a", "Reworded?"), card("d")])
     authoring.update_details(deck=deck, title="Night train", description="Late.", tags=["rail"], license=License.BY)

@@ -38,6 +38,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_group_whose_name_says_adult_marks_its_cards_in_every_layout(layout):
     assert {name: found for name in ADULT if (found := cards(LAYOUTS[layout](name))) != MIXED} == {}

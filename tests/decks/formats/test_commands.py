@@ -2,12 +2,15 @@
 
 import json
 
-from tests.support.import_files import cards
+import pytest
+
+from tests.support.import_files import cards, read
 from tests.support.server import parlour
 
 ROWS = "question,answer,level,adult\nWho snores?,Who lies?,hot,no\nWho hums?,,mild,sort of\n"
 
 
+@pytest.mark.slow
 def test_convert_refuses_bad_rows_by_number_unless_told_to_skip_them(tmp_path):
     out, env = tmp_path / "out.xlsx", {"PARLOUR_DATA": str(tmp_path / "data")}
     refused = parlour("convert", "-", "-o", out, input=ROWS, env=env, check=False)
@@ -16,8 +19,10 @@ def test_convert_refuses_bad_rows_by_number_unless_told_to_skip_them(tmp_path):
     assert list(tmp_path.iterdir()) == []
     parlour("convert", "-", "-o", out, "--skip-bad", "--column", "answer=extended", "--black", "level=hot", input=ROWS)
     assert cards(out.read_bytes()) == ["Who snores? / Who lies? *"]
+    assert read(out.read_bytes()).pack.cards[0].tags == ("hot",)
 
 
+@pytest.mark.slow
 def test_convert_prints_the_pack_alone_on_standard_output(tmp_path):
     (file := tmp_path / "road-trip.txt").write_text("How many keys?\nhow many keys?\n")
     done = parlour("convert", file, "--kind", "number", "--language", "fr")
@@ -26,6 +31,7 @@ def test_convert_prints_the_pack_alone_on_standard_output(tmp_path):
     assert "2 (= 1)" in done.stderr
 
 
+@pytest.mark.slow
 def test_bad_input_is_status_1_and_wrong_usage_2_with_no_traceback(tmp_path):
     cases = {
         (tmp_path / "absent.csv",): (1, "No such file"),

@@ -50,6 +50,7 @@ def test_a_guessed_code_page_is_named_and_can_be_overruled():
     assert cards(data, encoding="cp1250") == ["Oů?"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_long_lists_first_accent_may_come_at_its_end(encoding):
     lines = [*(f"Who is number {n} in the queue at the old post office?" for n in range(5000)), *LISTS["fr"]]

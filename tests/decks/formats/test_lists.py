@@ -52,7 +52,8 @@ def test_a_repeat_is_reported_with_its_line():
 def test_a_numbered_lists_titles_are_groups_and_its_wrapped_lines_are_joined():
     found = read("Party night\n\n1. Who would you call\n   from prison?\n2. Who snores?\n\nNSFW:\n3. Whose bed?\n")
     assert describe_cards(found) == ["Who would you call from prison?", "Who snores?", "Whose bed? *"]
-    assert "at: 1, 7." in notices_text(found)
+    assert [card.tags for card in found.pack.cards] == [("party night",), ("party night",), ()]
+    assert "left out" not in notices_text(found)
 
 
 def test_one_column_saved_by_a_spreadsheet_loses_its_header_and_quotes():
@@ -107,7 +108,7 @@ def test_markdowns_list_items_are_its_cards(name):
         "Name a stop you slept through & regretted.",
         "Whose berth? *",
     ]
-    assert "at: 1–5, 7, 9–10, 12, 20, 22–24, 26, 28." in notices_text(found)
+    assert "at: 1–5, 7, 9–10, 20, 22–24." in notices_text(found)
     assert found.facets[0].counts == {"Warm": 4, "Late": 1}
 
 

@@ -51,10 +51,7 @@ def test_too_many_options_make_a_bad_row():
         f"[\n{A}\n{B}\n{C}\n];".replace("[", "questions = [", 1),
         f"<ul>\n{A}\n<br>\n{B}\n{C}\n</ul>\nhttps://example.org/more",
         f'TEXT = """\n{A}\n{B}\n{C}\n"""',
-        f"- From [a blog](https://example.org)\n  - {A}\n- Credit: my aunt and uncle\n  - {B}\n- Work\n  - {C}",
-        f"Sleep\n\t{A}\nAnimals we have known\n\t{B}\n\t{C}",
         f"Our list\n\nSleep\n{A}\n{B}\n\nNights\n{C}",
-        f"Sleep:\n{A}\n{B}\n\nLate nights:\n{C}",
         f"# Ours\n- {A}\n- {B}\n- {C}\n## 🤝 How to contribute\n1. Fork it.\n2. Add yours.\n## License\n- MIT",
         f"# Ours\n## How to play\n1. Sit in a ring.\n2. Take turns.\n## Questions\n- {A}\n- {B}\n- {C}",
         f"# Ours\n## Install\n- Clone\n- Build\n- Run\n- Open\n## Usage\n- {A}\n- {B}\n- {C}",
@@ -70,6 +67,20 @@ def test_what_is_no_card_is_left_out_and_reported(file):
     found = read(file)
     assert (describe_cards(found), found.bad_rows) == ([A, B, C], ())
     assert "were left out, at:" in notices_text(found)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        f"- From [a blog](https://example.org)\n  - {A}\n- Credit: my aunt and uncle\n  - {B}\n- Work\n  - {C}",
+        f"Sleep\n\t{A}\nAnimals we have known\n\t{B}\n\t{C}",
+        f"Sleep:\n{A}\n{B}\n\nLate nights:\n{C}",
+    ],
+)
+def test_a_heading_is_no_card_and_as_a_tag_is_not_reported(file):
+    found = read(file)
+    assert (describe_cards(found), found.bad_rows, found.notices) == ([A, B, C], (), ())
+    assert found.pack.cards[-1].tags
 
 
 @pytest.mark.parametrize(
@@ -137,6 +148,7 @@ def test_lists_that_only_resemble_options_or_notes_keep_their_cards(text, expect
     assert cards(text) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(Path(starter.__file__).parent.glob("*.json")), ids=lambda path: path.stem)
 def test_the_starter_decks_come_back_whole_from_plain_lines(path):
     pack = read(path.read_bytes()).pack

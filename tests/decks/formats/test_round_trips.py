@@ -1,5 +1,6 @@
 """Exported files import back as the same cards."""
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -28,11 +29,13 @@ SIDES = {
 def packs(draw):
     kind = draw(st.sampled_from(Kind))
     ids = st.from_regex(CARD_ID, fullmatch=True) | st.sampled_from(["-", "---", "007", "id", "Total", "1e3"])
-    card = st.builds(Card, SIDES[kind], st.none() | SIDES[kind], st.booleans(), ids)
+    tags = st.lists(texts(30) | st.sampled_from(["black", "nsfw", "2", "default", "a::b"]), max_size=3).map(tuple)
+    card = st.builds(Card, SIDES[kind], st.none() | SIDES[kind], st.booleans(), ids, tags, st.just("") | texts(150))
     cards = draw(st.lists(card, min_size=1, max_size=4, unique_by=lambda card: card.id))
     return Pack(draw(texts(100)), kind, tuple(cards), license=draw(st.sampled_from(License)), authors=("maya",))
 
 
+@pytest.mark.slow
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(packs())
 @example(Pack("Sums", Kind.NUMBER, (Card(Side("Total", range=(1.234, 1234)), id="Total"),)))
@@ -45,9 +48,15 @@ def test_json_tables_and_xlsx_come_back_as_the_same_cards(pack):
         assert (format, found.pack.cards, found.bad_rows) == (format, pack.cards, ())
 
 
+def test_an_exported_table_comes_back_though_its_rows_look_like_code():
+    pack = Pack("Code", Kind.PERSONAL, tuple(Card(Side(f"Explain x = new Cat({n})"), id=f"k{n}") for n in range(3)))
+    assert read(writers.write(pack, "csv")).pack.cards == pack.cards
+
+
 questions = st.from_regex(r"[A-Z][a-z]{1,8}([,;:]? [a-zé]{1,8}){1,5}\?", fullmatch=True).map(Side)
 
 
+@pytest.mark.slow
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.builds(Card, questions, st.none() | questions), min_size=1, unique_by=lambda card: card.standard))
 def test_plain_lines_come_back_as_the_same_questions(cards):

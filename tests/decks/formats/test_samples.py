@@ -18,7 +18,10 @@ def test_a_sample_gives_its_cards_and_bad_rows(name):
     expected = EXPECTED[name]
     found = read((SAMPLES / name).read_bytes(), name, black={tuple(pair) for pair in expected.get("black", ())})
     cards = json.loads(writers.write(found.pack, "json"))["cards"]
+    labels = [(card.pop("tags", []), card.pop("source", "")) for card in cards]
     assert [{key: card[key] for key in card if key != "id"} for card in cards] == expected["cards"]
+    assert [tags for tags, _ in labels] == expected.get("tags", [[]] * len(cards))
+    assert [source for _, source in labels] == expected.get("sources", [""] * len(cards))
     assert [row.number for row in found.bad_rows] == expected.get("bad_rows", [])
 
 

@@ -1,5 +1,6 @@
 import json
 from io import BytesIO
+from urllib.parse import parse_qsl, urljoin, urlsplit
 from zipfile import ZipFile
 
 import pytest
@@ -55,6 +56,7 @@ def party(make_public_deck):
 # Lists
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ["/", "/decks/", "/decks/?q=question", "/people/owner/"])
 def test_lists_hold_only_approved_public_decks_even_for_their_owner(
     client, make_deck, make_public_deck, owner, address
@@ -69,7 +71,10 @@ def test_lists_hold_only_approved_public_decks_even_for_their_owner(
     assert titles(client, address) == ["Listed"]
 
 
-@pytest.mark.parametrize("address", ["/", "/decks/", "/decks/?kind=personal"])
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "address", ["/decks/?q=question", "/decks/?language=any", "/decks/?language=any&kind=personal"]
+)
 def test_the_visitors_language_comes_first(client, make_public_deck, settings, address):
     settings.LANGUAGES = [("en", "English"), ("fr", "French"), ("ja", "Japanese")]
     for language in ("ja", "fr-CA", "en"):
@@ -79,6 +84,20 @@ def test_the_visitors_language_comes_first(client, make_public_deck, settings, a
     assert titles(client, address, accept_language="de") == ["en", "fr-CA", "ja"]
 
 
+@pytest.mark.slow
+def test_other_languages_wait_behind_a_link_unless_nothing_else_matches(client, make_public_deck):
+    make_public_deck("Bureau", language="fr", audience=("work",))
+    assert titles(client, "/") == titles(client, "/decks/") == ["Bureau"]
+    make_public_deck("Home", audience=("family",))
+    for address in ("/", "/decks/", "/decks/?sort=newest"):
+        assert titles(client, address) == ["Home"]
+        [link] = page_at(client, address).xpath("//a[.='Show decks in other languages too']/@href")
+        assert titles(client, urljoin(address, link)) == ["Home", "Bureau"]
+    assert titles(client, "/decks/?audience=work") == titles(client, "/decks/?q=colleagues") == ["Bureau"]
+    assert "other languages" not in client.get("/decks/?audience=family").text
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [1, 2, 3, 4])
 def test_pages_run_on_from_one_language_to_the_others_with_no_gap_or_repeat(make_public_deck, size):
     made = [make_public_deck(language=language) for language in ["en"] * 4 + ["fr"] * 3]
@@ -88,11 +107,13 @@ def test_pages_run_on_from_one_language_to_the_others_with_no_gap_or_repeat(make
 
 
 def test_the_address_holds_the_query_and_fills_in_the_form(client, make_public_deck):
-    make_public_deck("Sums", kind="number", language="fr", tags=("work",))
+    make_public_deck("Sums", kind="number", language="fr", tags=("work",), audience=("class",))
     make_public_deck("Sums too")
-    address = "/decks/?q=sums&kind=number&language=fr&tag=work&sort=liked"
+    address = "/decks/?q=sums&kind=number&language=fr&tag=work&audience=class&sort=liked"
     [form] = page_at(client, address).cssselect("#finder")
-    assert dict(form.form_values()) == {"q": "sums", "kind": "number", "language": "fr", "tag": "work", "sort": "liked"}
+    assert {name: value for name, value in form.form_values() if name != "show"} == dict(
+        parse_qsl(urlsplit(address).query)
+    )
     assert titles(client, address) == ["Sums"]
 
 
@@ -219,7 +240,7 @@ def test_playing_a_deck_is_one_click_and_a_visitor_keeps_it_through_signing_in(c
 
 def test_a_long_deck_is_shown_whole_over_its_pages(client, make_deck):
     address = make_deck(130).get_absolute_url()
-    shown = [line.text for n in (1, 2, 3) for line in page_at(client, f"{address}?page={n}").cssselect(".front > p")]
+    shown = [line.text for n in range(1, 7) for line in page_at(client, f"{address}?page={n}").cssselect(".front > p")]
     assert shown == [f"Standard question {n}?" for n in range(130)]
 
 
@@ -244,6 +265,7 @@ def test_lists_run_as_many_queries_for_200_decks_as_for_2(client, make_public_de
     assert counts[0] == counts[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["", "draw/"])
 def test_a_deck_runs_as_many_queries_for_200_cards_as_for_2(client, make_public_deck, page):
     small, large = (

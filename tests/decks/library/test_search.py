@@ -32,6 +32,7 @@ def search_titles(query="", order="relevance", **filters):
     return [deck.approved.title for part in parts for deck in part]
 
 
+@pytest.mark.slow
 def test_a_word_counts_most_in_a_title_then_a_tag_a_description_and_a_card(make_public_deck, rare_or_common_terms):
     make_public_deck("Tagged", tags=("otter",))
     make_public_deck("Otter facts")
@@ -41,6 +42,7 @@ def test_a_word_counts_most_in_a_title_then_a_tag_a_description_and_a_card(make_
     assert search_titles("otter") == ["Otter facts", "Tagged", "Described", "Carded"]
 
 
+@pytest.mark.slow
 def test_texts_are_found_however_they_are_typed(make_public_deck, rare_or_common_terms):
     hits = {
         "Quel CAFÉ préfères-tu ?": ["cafe", "Café", "cafe\u0301", "PREFERES", "préf", "tu quel"],
@@ -84,6 +86,7 @@ def test_japanese_characters_must_stand_side_by_side(make_public_deck, rare_or_c
     assert search_titles("東京都") == ["Together"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("query", ["%", "_", "'", '"', "\\", "* OR (", ":kind:personal", "x" * 5000])
 def test_marks_in_a_query_are_only_text(make_public_deck, query):
     make_public_deck("Otters")
@@ -101,6 +104,7 @@ def test_filters_combine(make_public_deck, rare_or_common_terms, moderator):
     assert search_titles(author="MODERATOR") == ["London"]
 
 
+@pytest.mark.slow
 def test_each_order(make_public_deck, rare_or_common_terms):
     for title, likes, plays in [("Old", 5, 9), ("Middle", 7, 1), ("New", 1, 5)]:
         Deck.objects.filter(pk=make_public_deck(title).pk).update(likes=likes, plays=plays, featured=title == "New")

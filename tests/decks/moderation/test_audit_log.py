@@ -39,6 +39,7 @@ def test_the_log_outlives_the_deck_and_the_moderator(make_deck, report, decide, 
     assert reader.get(f"/moderate/decisions/{lines[0].decision_number}/").status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "lines"), [("OWNER", 1), ("road", 1), ("fine", 1), ("%", 0), ("a\0b", 0)])
 def test_the_log_can_be_searched(make_deck, report, decide, desk, query, lines):
     decide(report(deck=make_deck().slug), "dismiss", "It is fine.")

@@ -7,7 +7,8 @@ import pytest
 from django.apps import apps
 
 from decks import access, publishing
-from decks.collaboration import copying
+from decks.cards import cells
+from decks.collaboration import copying, suggestions
 from decks.drafts import authoring, card_edits
 from decks.library import card_counts, listing
 from decks.models import Visibility
@@ -46,6 +47,7 @@ def deck(make_deck):
     return make_deck([RUDE, TEA], visibility="public", license=License.CC0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 def test_a_card_is_black_in_published_versions_as_soon_as_it_is_marked(deck, way):
     WAYS[way](deck)
@@ -53,6 +55,7 @@ def test_a_card_is_black_in_published_versions_as_soon_as_it_is_marked(deck, way
     assert [card.adult for card in access.pack_of(deck.latest, adult=True).cards] == [True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("visibility", [Visibility.LINK, Visibility.PUBLIC])
 def test_no_page_or_export_shows_a_visitor_the_earlier_version_of_a_black_card(deck, client, owner, visibility):
     api = f"/api/v1/decks/{deck.slug}"
@@ -128,6 +131,7 @@ def test_an_unmarked_copy_of_a_black_card_is_black_too(make_deck, owner):
     assert non_black_cards(deck, 1) == non_black_cards(deck, 2) == ["tea"]
 
 
+@pytest.mark.slow
 def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, client):
     published, lifted = make_deck([RUDE, TEA]), make_deck([RUDE, TEA])
     set_black(deck)
@@ -148,6 +152,7 @@ def test_decks_stored_without_marks_are_given_them(deck, make_deck, owner, clien
     assert "Road trip" not in client.get("/decks/?q=skinnydipping").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("marked", ["before the report", "after it"])
 def test_a_reported_card_that_its_author_marks_black_is_hidden_from_a_moderator_under_18(
     deck, make_deck, report, decide, client_of, make_user, owner, desk, marked
@@ -169,3 +174,56 @@ def test_a_reviewer_is_not_shown_as_black_a_card_that_its_author_can_unmark_with
     item = submit([RUDE, TEA])
     set_black(item.deck)
     assert f'name="black" value="{RUDE.standard.key}"' in desk.get(item.get_absolute_url()).text
+
+
+def test_a_rewording_that_waits_in_the_inbox_goes_black_with_its_card(make_deck):
+    deck = make_deck([TEA, RUDE])
+    sent = suggestions.suggest(
+        deck=deck, card=replace(RUDE, standard=Side("Ever bathed bare?")), sender=None, rewords=RUDE
+    )
+    set_black(deck)
+    assert not suggestions.pending(adult=False).exists()
+    set_black(deck, False)
+    assert suggestions.pending(adult=False).exists()
+
+    set_black(deck)
+    card_edits.delete(deck=deck, uids=["rude"], adult=True)
+    suggestions.accept(suggestion=suggestions.pending(adult=True).get(pk=sent.pk), seen={}, adult=True)
+    publishing.publish(deck=deck, by=deck.owner)
+    assert non_black_cards(deck, 2) == ["tea"]
+
+
+def test_a_rewording_of_a_black_card_stays_black_when_the_card_is_rewritten(make_deck, revise):
+    deck, polite = make_deck([TEA, RUDE]), Card(Side("Ever been sailing?"), id="rude")
+    rude = suggestions.suggest(deck=deck, card=Card(Side("Ever bathed bare?"), id="rude"), sender=None, rewords=RUDE)
+    set_black(deck)
+    revise(deck, [TEA, polite])
+    later = suggestions.suggest(deck=deck, card=Card(Side("Ever sailed?"), id="rude"), sender=None, rewords=polite)
+    assert list(suggestions.pending(adult=False)) == [later]
+
+    suggestions.accept(suggestion=rude, seen=cells.editor_cells(polite), adult=True)
+    assert [card.uid for card in access.working_cards(deck)] == ["tea"]
+
+
+@pytest.mark.parametrize("start", [RUDE, BLACK])
+def test_the_inbox_warns_that_a_black_rewording_makes_its_card_black_again(make_deck, revise, client_of, start):
+    deck, polite = make_deck([TEA, start]), Card(Side("Ever been sailing?"), id="rude")
+    sent = suggestions.suggest(deck=deck, card=replace(start, standard=Side("Ever bare?")), sender=None, rewords=start)
+    set_black(deck)
+    revise(deck, [TEA, polite])
+    assert "Now a black card" in client_of(deck.owner).get(f"/decks/{deck.slug}/inbox/").text
+
+    suggestions.accept(suggestion=sent, seen=cells.editor_cells(polite), adult=True)
+    assert [card.uid for card in access.working_cards(deck)] == ["tea"]
+
+
+def test_a_rewording_is_ordinary_if_its_card_was_black_only_for_a_choice_that_has_gone(make_deck, revise):
+    rude, clean = (Card(Side("Best holiday?", ("Beach", choice)), id="rude") for choice in ("Nude beach", "Hills"))
+    deck = make_deck([TEA, rude])
+    set_black(deck)
+    revise(deck, [TEA, clean])
+    cards = [Card(replace(clean.standard, text=text), id="rude") for text in ("Best trip?", "Dream holiday?")]
+    first, second = (suggestions.suggest(deck=deck, card=card, sender=None, rewords=clean) for card in cards)
+
+    suggestions.accept(suggestion=first, seen=cells.editor_cells(clean), adult=False)
+    assert list(suggestions.pending(adult=False)) == [second]

@@ -52,6 +52,7 @@ def test_a_takedown_in_another_deck_is_explained_after_the_card_is_reworded(
     assert "Name-calling." in open_latest_notice()
 
 
+@pytest.mark.slow
 def test_authors_are_not_shown_a_dismissal_or_a_ruling_lifted_before_their_deck_was_made(
     make_deck, stranger, report, decide, undo, client_of, owner
 ):
@@ -61,6 +62,7 @@ def test_authors_are_not_shown_a_dismissal_or_a_ruling_lifted_before_their_deck_
     assert "It breaks the rules." not in client_of(owner).get(f"/decks/{deck.slug}/standing/").text
 
 
+@pytest.mark.slow
 def test_a_notice_leads_to_its_reason_after_the_link_is_replaced_but_only_for_authors(
     make_deck, report, decide, stranger, client_of, open_latest_notice, owner
 ):

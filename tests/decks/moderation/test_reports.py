@@ -134,6 +134,7 @@ def test_two_moderators_cannot_both_decide_one_case(make_deck, report, decide, c
     assert client.get(deck.get_absolute_url()).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["dismiss", "blacken", "card_down", "deck_down", "suspend"])
 def test_every_decision_needs_a_reason(make_deck, report, desk, action):
     case = report(deck=make_deck([TEA]).slug, card="tea")
@@ -164,6 +165,7 @@ def test_one_wording_reported_in_two_decks_offers_each_decks_own_author(make_dec
     assert [decide(case, "suspend").person for case in cases] == [owner, stranger]
 
 
+@pytest.mark.slow
 def test_a_reporter_is_not_told_that_nothing_was_wrong_with_a_card_that_is_already_down(
     make_deck, report, decide, client_of, stranger
 ):
@@ -180,6 +182,7 @@ def test_a_second_tap_is_not_blamed_on_another_moderator(make_deck, report, deci
     assert "You have already decided this" in again.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dismissed_first", [True, False])
 def test_a_deleted_accounts_card_is_erased_once_its_report_is_dismissed(
     make_deck, report, decide, undo, desk, owner, stranger, dismissed_first

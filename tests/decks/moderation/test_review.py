@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from decks import access, publishing
 from decks.drafts import authoring
@@ -39,6 +40,12 @@ def test_a_public_deck_is_listed_only_once_it_is_approved(submit, client, desk, 
     assert [str(notice) for notice in owner.notices.all()] == [
         "Version 1 of “Kitchen talk” is approved, and is in the library."
     ]
+
+
+@pytest.mark.parametrize(("code", "name"), [("de", "Deutsch"), ("fr-CA", "Français (fr-ca)")])
+def test_a_reviewer_reads_the_name_of_a_decks_language(make_deck, revise, desk, code, name):
+    item = revise(make_deck([TEA], visibility="public"), [TEA], language=code)
+    assert name.lower() in strip_tags(desk.get(item.get_absolute_url()).text).lower()
 
 
 def test_the_approved_version_and_its_details_stay_up_while_the_next_waits(make_deck, revise, client, desk):
@@ -216,6 +223,7 @@ def test_the_queue_is_oldest_first_and_each_decision_leads_to_the_next(submit, m
     assert post(desk, last, "approve").url == "/moderate/"
 
 
+@pytest.mark.slow
 def test_the_queue_runs_as_many_queries_for_many_items_as_for_few(submit, make_deck, report, desk):
     def count_queries(more):
         for _ in range(more):
@@ -255,6 +263,7 @@ def test_an_account_can_have_only_so_many_decks_waiting(submit, revise, settings
         submit()
 
 
+@pytest.mark.slow
 def test_undoing_an_approval_brings_back_the_version_before(make_deck, revise, desk, undo, client):
     deck = make_deck([TEA], visibility="public")
     item = revise(deck, [NAP])
@@ -278,6 +287,7 @@ def test_only_moderators_reach_the_desk(submit, make_deck, report, client, clien
     assert post(author, item, "approve").status_code == 403
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["", "draw/"])
 def test_an_approved_deck_that_is_then_shared_by_link_is_not_called_unreviewed(make_deck, client, owner, page):
     deck, unreviewed = make_deck(visibility="public"), make_deck(visibility="link")

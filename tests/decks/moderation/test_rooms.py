@@ -32,6 +32,7 @@ def code(people):
     return Room.objects.get().code
 
 
+@pytest.mark.slow
 def test_a_guest_reports_a_room_with_its_chat_and_a_moderator_closes_it(
     people, code, report, decide, desk, owner, django_capture_on_commit_callbacks
 ):
@@ -73,6 +74,7 @@ def test_a_moderator_can_suspend_whoever_spoke_rather_than_the_host(
     assert not Room.objects.get().members.filter(user=decision.person).exists()
 
 
+@pytest.mark.slow
 def test_a_card_reported_from_a_game_gives_away_no_deck_and_is_in_no_new_game(people, code, deck, report, decide):
     host, _other, guest = people
     form = guest.client.get("/report/", {"room": code, "side": SIDE.key}).text
@@ -88,6 +90,7 @@ def test_a_card_reported_from_a_game_gives_away_no_deck_and_is_in_no_new_game(pe
     assert "question 7?" not in Pool.objects.get().cards
 
 
+@pytest.mark.slow
 def test_a_room_that_is_already_open_cannot_start_a_deck_that_is_taken_down(people, deck, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
     assert people[0].move("start")

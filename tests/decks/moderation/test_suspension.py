@@ -51,6 +51,7 @@ def test_only_an_admin_lifts_a_moderators_suspension(colleague, desk, make_user,
     assert client_of(make_user("root", is_superuser=True)).post(address, sent).status_code == 302
 
 
+@pytest.mark.slow
 def test_a_coauthor_is_told_that_the_owner_is_suspended(make_deck, report, decide, stranger, client_of):
     deck, coauthor = make_deck(visibility="public"), client_of(stranger)
     deck.coauthors.create(user=stranger, accepted_at=timezone.now())

@@ -5,6 +5,7 @@ from decks import access, publishing
 from decks.drafts import authoring
 from decks.errors import Refused
 from decks.models import Deck, Visibility
+from decks.models.deleted import DeletedDeck
 from decks.models.moderation import Appeal, AuditEntry
 from decks.moderation import decisions, permissions
 from decks.pack import Card, Side
@@ -37,6 +38,7 @@ def fork(make_deck, deck, stranger):
     return made
 
 
+@pytest.mark.slow
 def test_a_card_goes_from_pages_search_old_versions_forks_and_pools_at_once(
     deck, fork, revise, report, decide, undo, client, stranger
 ):
@@ -61,6 +63,7 @@ def test_a_card_goes_from_pages_search_old_versions_forks_and_pools_at_once(
     assert all(places())
 
 
+@pytest.mark.slow
 def test_the_author_keeps_their_working_copy_is_told_why_and_can_mend_it(
     deck, report, decide, revise, client_of, owner
 ):
@@ -77,6 +80,7 @@ def test_the_author_keeps_their_working_copy_is_told_why_and_can_mend_it(
     assert visible_cards(deck) == ["tea", "bad"]
 
 
+@pytest.mark.slow
 def test_a_card_marked_black_is_for_adults_only_until_that_is_undone(deck, report, decide, undo):
     decision = decide(report(deck=deck.slug, card="bad"), "blacken")
     assert (visible_cards(deck, adult=False), visible_cards(deck)) == (["tea"], ["tea", "bad"])
@@ -85,6 +89,7 @@ def test_a_card_marked_black_is_for_adults_only_until_that_is_undone(deck, repor
     assert visible_cards(deck, adult=False) == ["tea", "bad"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "again"), [("card_down", decisions.take_down_card), ("blacken", decisions.mark_black)]
 )
@@ -101,6 +106,7 @@ def test_a_wording_cannot_be_ruled_on_twice(deck, fork, report, decide, undo, de
     assert visible_cards(deck, adult=False) == ["tea", "bad"]
 
 
+@pytest.mark.slow
 def test_a_granted_appeal_says_so_if_another_decision_keeps_the_card_down(deck, report, decide, client_of, owner, desk):
     case, author = report(deck=deck.slug, card="bad"), client_of(owner)
     front, back = (decide(case, "card_down", sides=key) for key in BAD.keys)
@@ -111,6 +117,7 @@ def test_a_granted_appeal_says_so_if_another_decision_keeps_the_card_down(deck, 
         assert ("bad" not in visible_cards(deck)) == held
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("visibility", ["public", "link"])
 def test_a_deck_that_is_taken_down_cannot_be_seen_published_or_played(
     make_deck, visibility, report, decide, undo, client, client_of, owner
@@ -126,13 +133,15 @@ def test_a_deck_that_is_taken_down_cannot_be_seen_published_or_played(
     with pytest.raises(Refused, match="taken this deck down"):
         publishing.set_visibility(deck=deck, by=owner, visibility=Visibility.LINK)
     assert "All of it is spam." in client_of(owner).get(f"/decks/{deck.slug}/standing/").text
-    assert "Play this deck" not in client_of(owner).get(deck.get_absolute_url()).text
+    page = client_of(owner).get(deck.get_absolute_url()).text
+    assert not any(offer in page for offer in ("Play this deck", "Copy this deck", "Add cards to a deck"))
     assert authoring.draft_as_pack(deck).cards == (TEA,)
 
     undo(decision)
     assert TEA.standard.text in client.get(deck.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_decks_takedown_reaches_forks_and_later_copies_and_spares_what_it_borrowed(
     deck, fork, make_deck, report, decide
 ):
@@ -143,6 +152,7 @@ def test_a_decks_takedown_reaches_forks_and_later_copies_and_spares_what_it_borr
     assert visible_cards(make_deck([TEA, BAD])) == ["tea"]
 
 
+@pytest.mark.slow
 def test_what_an_earlier_copy_spared_goes_when_the_copy_is_taken_down_too(deck, fork, make_deck, report, decide):
     copy = make_deck([BAD, Card(Side("My own?"))])
     decide(report(deck=deck.slug), "deck_down")
@@ -151,6 +161,7 @@ def test_what_an_earlier_copy_spared_goes_when_the_copy_is_taken_down_too(deck, 
     assert visible_cards(fork) == ["own"]
 
 
+@pytest.mark.slow
 def test_a_fork_that_a_moderator_spared_keeps_what_another_deck_borrowed(deck, fork, make_deck, report, decide):
     decide(report(deck=deck.slug), "deck_down", copies="")
     spam = make_deck([TEA, Card(Side("Buy pills?"))])
@@ -163,6 +174,7 @@ def test_a_deck_can_be_taken_down_without_its_cards(deck, fork, report, decide):
     assert visible_cards(fork) == ["tea", "bad", "own"]
 
 
+@pytest.mark.slow
 def test_suspension_hides_all_of_an_accounts_content_in_one_step(
     deck, make_deck, submit, report, decide, undo, client, client_of, owner
 ):
@@ -194,6 +206,7 @@ def test_only_an_admin_suspends_a_moderator_and_nobody_suspends_an_admin(report,
     assert not colleague.is_active
 
 
+@pytest.mark.slow
 def test_a_granted_appeal_undoes_the_decision(deck, report, decide, client_of, owner, desk):
     author, decision = client_of(owner), decide(report(deck=deck.slug, card="bad"), "card_down")
     appeal(author, deck, decision)
@@ -237,6 +250,7 @@ def test_a_granted_appeal_puts_a_rejected_version_back_in_the_queue(submit, desk
     assert list(permissions.waiting_reviews()) == [item]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["card_down", "blacken"])
 def test_a_ruling_changes_cached_exports_their_etags_and_the_feed(deck, report, decide, undo, client, action):
     address = f"/api/v1/decks/{deck.slug}/export.json?version=1"
@@ -254,14 +268,14 @@ def test_a_ruling_changes_cached_exports_their_etags_and_the_feed(deck, report, 
     assert client.get(address, headers={"If-None-Match": after["ETag"]}).content == before.content
 
 
-def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, owner, settings, monkeypatch):
-    settings.PARLOUR_MAIL, posted = True, []
-    monkeypatch.setattr("accounts.mail.send_on_commit", posted.append)
+def test_the_author_is_told_by_mail_where_mail_is_set_up(deck, report, decide, owner, settings, run_jobs, mailoutbox):
+    settings.PARLOUR_MAIL = True
     EmailAddress.objects.create(user=owner, email="owner@mail.example", primary=True, verified=True)
 
     decide(report(deck=deck.slug, card="bad"), "card_down")
 
-    [mail] = posted
+    run_jobs()
+    [mail] = mailoutbox
     assert mail.to == ["owner@mail.example"]
     assert f"/decks/{deck.slug}/standing/" in mail.body
     assert "zounderkite" not in mail.subject + mail.body
@@ -279,3 +293,10 @@ def test_a_suspended_person_is_shown_why_whatever_they_were_told_since(deck, rep
     decide(case, "suspend", "Repeated spam.")
     decide(case, "deck_down")
     assert "Repeated spam." in client.post("/accounts/login/", {"login": "owner", "password": PASSWORD}).text
+
+
+def test_no_new_deck_gets_the_id_of_one_that_was_taken_down_and_deleted(make_deck):
+    next_id = make_deck().pk + 1  # as after a restore
+    DeletedDeck.objects.create(number=next_id, taken_down=True, down_keys=[], black_keys=[])
+    assert make_deck().pk > next_id
+    assert not Deck.objects.filter(pk=next_id).exists()

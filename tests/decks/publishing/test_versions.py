@@ -59,6 +59,7 @@ def test_restoring_a_version_does_not_overwrite_what_is_saved_meanwhile(deck, mo
     assert cards_in(deck)[1] == card("b", "Typed just now?")
 
 
+@pytest.mark.slow
 def test_a_play_test_deals_the_working_copy_as_it_was_when_the_game_began(author, make_deck, owner):
     deck = make_deck([card(f"n{n}", f"Published {n}?") for n in range(9)])
     authoring.merge_cards(deck=deck, cards=[card(f"n{n}", f"Drafted {n}?") for n in range(9)])

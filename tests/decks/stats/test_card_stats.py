@@ -42,6 +42,7 @@ def record_games(deck, side, *, answers=(), fools=(), games=1, weeks_ago=0):
         play_counts.add_game(decks=[deck.pk], day=day, tallies={(deck.pk, side.key): tally}, claim=lambda: True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("each", "shown"), [((3, 3, 3), False), ((20, 20), False), ((3, 3, 4), True)])
 def test_nothing_shows_below_10_answers_from_3_games(deck, get_page, each, shown):
     for count in each:
@@ -54,6 +55,13 @@ def test_nothing_shows_below_10_answers_from_3_games(deck, get_page, each, shown
     # The order reveals nothing either.
     CardRow.objects.filter(uid="planes").update(position=-1)
     assert get_page("edit/?order=fools").all("#rows tr")[0].get("data-uid") == ("planes" if shown else "mugs")
+
+
+def test_retagging_a_card_keeps_its_figures(deck, get_page, owner):
+    record_games(deck, MUGS, answers=[2, 10, 25, 35], games=5)
+    authoring.merge_cards(deck=deck, cards=[Card(MUGS, ALARMS, id="mugs", tags=("kitchen",), source="Gran")])
+    publishing.publish(deck=deck, by=owner)
+    assert get_page().says(".standard .usual") == "2–40 20 answers"
 
 
 def test_each_figure_waits_for_its_own_plays(deck, get_page):

@@ -98,6 +98,7 @@ def test_absent_columns_leave_their_parts_alone(deck, preview):
     assert stored_cards(deck) == [WHOLE[0].replace("seat", "chair"), WHOLE[1], "Whose bunk? / Whose sofa? *"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["csv", "json"])
 @pytest.mark.parametrize(("side", "word"), [("standard", "seat?"), ("extended", "flight?")])
 def test_an_export_of_one_side_changes_only_that_side(deck, download, preview, format, side, word):
@@ -144,6 +145,7 @@ def test_plain_text_updates_extended_sides_and_says_that_rewordings_are_new_card
     assert stored_cards(deck) == [WHOLE[0].replace("flight", "train"), *WHOLE[1:], "Tea or cocoa?"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["csv", "json"])
 def test_cards_that_the_download_left_out_stay_and_are_not_offered_for_deletion(
     client, deck, download, preview, format
@@ -242,6 +244,7 @@ def test_a_short_row_does_not_reveal_the_rest_of_a_black_card(deck, owner, previ
 # Importing from My decks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["csv", "json", "txt"])
 def test_a_decks_own_export_is_offered_as_an_update_and_not_to_its_copy(client, deck, download, make_deck, format):
     file = download(format).replace("flight", "train")

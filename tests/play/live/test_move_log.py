@@ -10,6 +10,7 @@ from play.rooms import cleanup, gateway, lifecycle
 from tests.support.http_players import play
 
 
+@pytest.mark.slow
 def test_a_long_log_loses_only_what_comes_before_an_old_snapshot(gather, make_deck, monkeypatch):
     people = gather(make_deck(20, kind="number"))
     play(people, until=lambda page: "Round 2" in page.says("#bar"))

@@ -39,6 +39,7 @@ def report(deck, text):
 
 
 @pytest.mark.parametrize("decide", [decisions.take_down_card, decisions.mark_black])
+@pytest.mark.slow
 def test_a_card_that_is_ruled_on_is_on_no_page_for_the_rest_of_the_game_or_the_next(gather, deck, moderator, decide):
     people = host, bo, _ = gather(deck, turns=1, share_ties="on")
     host.move("start")
@@ -81,6 +82,7 @@ def test_a_card_that_goes_black_stays_in_a_game_whose_players_agreed_to_black_ca
     assert text in bo.look().text
 
 
+@pytest.mark.slow
 def test_a_deck_that_is_taken_down_leaves_the_game_to_its_other_decks(gather, deck, make_deck, moderator):
     other = make_deck([Card(Side(f"Other {number}?")) for number in range(9)])
     host, bo, _ = gather([deck.slug, other.slug])
@@ -93,6 +95,7 @@ def test_a_deck_that_is_taken_down_leaves_the_game_to_its_other_decks(gather, de
     assert [form.label.count("Other") for form in bo.look().forms()] == [1, 1, 1]
 
 
+@pytest.mark.slow
 def test_checking_unchanged_pools_takes_as_many_queries_for_three_as_for_one(gather, make_deck):
     found = []
     for size in (9, 10, 11):

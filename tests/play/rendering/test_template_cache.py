@@ -15,10 +15,12 @@ from play.rules.base import CardFace
 from play.rules.numbers.view import TurnedCard
 from play.rules.parts import Person, Status
 from play.rules.room.frame import Offers, RosterRow, ScreenRequest, SeatRequest, SplitOffer, TakeHosting
+from play.rules.room.own_card_view import CardKeeping
 from play.rules.room.parts import ChatLine, NewsLine, SharedButton
 from play.rules.room.view import RoomViews
 from tests.support.random_games import RandomGame
-from tests.support.rules_driver import TV, viewer_of
+from tests.support.rules_driver import TV, HeadDriver, NumbersDriver, viewer_of
+from tests.support.side_scenes import side_scenes
 from tests.support.table_scenes import EXTREME_TEXTS, TYPICAL_TEXTS, all_scenes
 
 SLOT = re.compile(f"{template_cache.SLOT_MARKER}-([0-9]+);")
@@ -58,12 +60,20 @@ def with_inner(part):
 def parts():
     """Several hundred parts, of every kind, each with its pool."""
     rooms = [(scene.room, scene.pool) for cast in (TYPICAL_TEXTS, EXTREME_TEXTS) for scene in all_scenes(cast)]
+    rooms += [(scene.room, scene.pool) for scene in side_scenes(TYPICAL_TEXTS)]
+    by_turns = NumbersDriver(pace="1d")
+    rooms.append((by_turns.room, by_turns.pool))
+    approving = HeadDriver(approve_answers=True)
+    approving.round_won_by("Bo")
+    approving.question()
+    rooms.append((approving.room, approving.pool))
     for driver in (RandomGame(kind, seed).play() for kind in ("personal", "number") for seed in range(2)):
         rooms += [(step.room, driver.pool) for step in driver.steps[::7]]
     rare = SharedButton("I give up", ((Person(1, "Ana"), "pass:1.1::1"), (Person(2, "Bo"), "pass:1.1::2")))
     kinds, found = set(parts_with_partials()), {(SharedButton, rare): rooms[0][1]}
     offers = Offers((SeatRequest(1, Person(2, "Bo"), True), ScreenRequest(2), TakeHosting(2, Person(1, "Ana"))))
-    found |= {(type(part), part): rooms[0][1] for part in (*with_inner(offers), SplitOffer(2, 6))}
+    unreached = (*with_inner(offers), SplitOffer(2, 6), CardKeeping("game", True))
+    found |= {(type(part), part): rooms[0][1] for part in unreached}
     for room, pool in rooms:
         room_views = RoomViews(room)
         for device in (TV, *(member.device for member in room.party.members[:6])):
@@ -76,10 +86,10 @@ def parts():
 @pytest.mark.parametrize("language", ["en", "fr", "ja"])
 @pytest.mark.slow
 def test_no_template_looks_inside_a_slot(parts, language, monkeypatch):
-    cached_html = [template_cache.render(language, pool, *key) for key, pool in parts.items()]
+    cached_html = [template_cache.render(language, pool.read_in([language]), *key) for key, pool in parts.items()]
     monkeypatch.setattr(template_cache, "format_string", without_slots)
     for html, (key, pool) in zip(cached_html, parts.items(), strict=True):
-        assert html == template_cache.render(language, pool, *key)
+        assert html == template_cache.render(language, pool.read_in([language]), *key)
         assert "\0" not in html
 
 

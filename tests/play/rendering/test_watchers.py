@@ -27,20 +27,17 @@ def renders_in_a_game(watchers):
         events.Start(viewers[0].who, "0", "", POOL.shape, False, "1"),
     ):
         room = moves.apply(room, event, 1)
-    region_html.render_region.cache_clear()
-    template_cache.render_cached.cache_clear()
     room_views = RoomViews(room)
     shown = {viewer: room_views.of(viewer) for viewer in viewers}
-    for page_parts in shown.values():
-        region_html.render_all(page_parts, "en", POOL)
-    before = renders()
+    region_html.render_region.cache_clear()
+    template_cache.render_cached.cache_clear()
     while due := moves.deadline(room):
         room_views = RoomViews(room := moves.apply(room, events.Tick(), due), room_views)
         for viewer in viewers:
             region_html.render_changes(shown[viewer], room_views.of(viewer), "en", POOL)
             shown[viewer] = room_views.of(viewer)
     assert room.phase == "over"
-    return renders() - before
+    return renders()
 
 
 def test_two_hundred_watchers_add_no_renders():

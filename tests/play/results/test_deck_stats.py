@@ -168,6 +168,7 @@ def test_counting_holds_the_database_for_as_many_queries_for_30_rounds_as_for_3(
     assert queries(simulate(make_deck(60))) == queries(simulate(make_deck(60), members=guests(6), turns=5))
 
 
+@pytest.mark.slow
 def test_no_move_waits_for_counting_or_fails_with_it(gather, make_deck, host):
     deck, attempts = make_deck(20, kind="number"), []
     people = gather(deck, rounds=1)

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 from datetime import timedelta
@@ -13,6 +14,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts import personal_data
+from decks.drafts import authoring, card_edits
 from decks.models import Deck
 from decks.models.moderation import CardRuling
 from decks.pack import Card, Kind, Side
@@ -21,6 +23,7 @@ from play.models import Game, Group, Room, RoundResult, Seat
 from play.results import pair_scores, seats
 from tests.support.http_players import HttpPlayer, Page, play
 from tests.support.simulated_games import guests, simulate
+from tests.support.translated_decks import make_linked
 
 
 @pytest.fixture
@@ -91,6 +94,7 @@ def test_a_recap_is_for_those_who_played_until_the_host_shares_it(finish, owner)
     assert "No game has this address" in read(outsider, "/games/nothing/", 404).says("h1")
 
 
+@pytest.mark.slow
 def test_the_podium_leads_each_table_to_its_own_recap_and_everyone_else_back(gather, make_deck):
     people = gather(make_deck(30), 6, tables="on", table_size=3, turns=1, rounds=1, share_ties="on")
     ana, bo, screen = *people[:2], HttpPlayer(Client(), "TV", people[0].room)
@@ -109,6 +113,7 @@ def test_the_podium_leads_each_table_to_its_own_recap_and_everyone_else_back(gat
     assert "You hosted" in read(ana, "/games/").says(".past")
 
 
+@pytest.mark.slow
 def test_a_recap_keeps_a_leaver_a_latecomer_and_a_round_that_was_called_off(gather, make_deck):
     ana, bo, cy = gather(make_deck(20), rounds=2, share_ties="on")
     ana.move("start")
@@ -118,7 +123,7 @@ def test_a_recap_keeps_a_leaver_a_latecomer_and_a_round_that_was_called_off(gath
     game = Game.objects.get()
 
     page = read(ana, game)
-    assert page.says(".steps li:last-child").endswith("Ana 0 Left early")
+    assert page.says(".others li:last-child").endswith("Ana 0 Left early")
     assert "called off" in page.says("#round-1")
     assert not page.all("#round-1 .card")
     blanks = {row[0].text_content(): [cell.text is None for cell in row[1:]] for row in page.all("#scores tbody tr")}
@@ -193,6 +198,27 @@ def test_what_a_moderator_rules_later_holds_in_the_recap(finish):
     assert down["side"]["text"] in read(bo, game).text
     Deck.objects.update(taken_down=True)
     assert "Standard question" not in read(ana, game).text
+
+
+@pytest.mark.parametrize("how", ["taken down", "black", "translation of black", "owner gone"])
+def test_deleting_a_deck_for_good_keeps_hidden_in_a_recap_only_what_was(make_deck, owner, stranger, client, how):
+    decks = make_linked(make_deck, size=20, fr=range(20))
+    played = decks["fr" if how == "translation of black" else "en"]
+    game = simulate(played, members=(replace(guests()[0], user=stranger.pk), *guests()[1:]))
+    client.force_login(stranger)
+    question = re.compile(r"(en|fr)\d+\?")
+    assert question.search(read(client, game).text)
+    if how == "taken down":
+        Deck.objects.filter(pk=played.pk).update(taken_down=True)
+    elif how == "owner gone":
+        owner.is_active = False  # as while an account is being deleted
+        owner.save()
+    else:
+        card_edits.set_black(deck=decks["en"], uids=[f"card{n}" for n in range(20)], black=True, adult=True)
+
+    for deck in decks.values():
+        authoring.destroy_deck(deck=deck)
+        assert bool(question.search(read(client, game).text)) == (how == "owner gone")
 
 
 def test_a_guest_who_signs_up_keeps_their_games_on_every_device(finish, django_user_model):
@@ -296,8 +322,19 @@ def test_a_game_ended_before_any_score_is_remembered_with_no_winner_and_no_place
     assert "Ended in the first round" in recap.says(".finish")
     assert "Nobody won" in history.says("main")
     assert "Place 1" not in recap.says("main") + history.says("main")
+    assert not recap.all(".plinth")
 
 
+@pytest.mark.slow
+def test_a_podium_says_that_its_numbers_are_points(gather, make_deck):
+    people = gather(make_deck(20), rounds=1, share_ties="on")
+    table = play(people)
+    recap = Page(people[0].client.get(Game.objects.get().get_absolute_url()).text)
+    assert table.says(".won .plinth") == recap.says(".won .plinth")
+    assert recap.says(".won .plinth") in ("1 point", "0 points")
+
+
+@pytest.mark.slow
 def test_a_name_that_is_taken_out_of_a_recap_leaves_the_podium_too(gather, make_deck):
     people = ana, bo, _ = gather(make_deck(20), rounds=1, share_ties="on")
     assert "Bo" in play(people).says("#story")

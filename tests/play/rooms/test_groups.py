@@ -35,6 +35,7 @@ def play_without_replacing(people):
     return play(people, avoid=("replace",))
 
 
+@pytest.mark.slow
 def test_ten_weeks_repeat_no_question_and_the_lobby_counts_the_fresh_ones(gather, make_deck):
     people = gather(make_deck(14, kind="number"), sides="mixed", rounds=1)
     people[0].post(people[0].room + "group/", {"name": "Fridays"})
@@ -49,6 +50,7 @@ def test_ten_weeks_repeat_no_question_and_the_lobby_counts_the_fresh_ones(gather
     assert len(asked) == len(set(asked)) == 10
 
 
+@pytest.mark.slow
 def test_the_lobby_warns_before_a_question_could_come_back(gather, make_deck):
     people = gather(make_deck(9, kind="number"), rounds=1)
     people[0].post(people[0].room + "group/", {"name": "Fridays"})
@@ -60,6 +62,7 @@ def test_the_lobby_warns_before_a_question_could_come_back(gather, make_deck):
     assert people[0].move("start") == ""
 
 
+@pytest.mark.slow
 def test_the_link_leads_to_the_open_room_and_shows_standings_over_the_weeks(team):
     link, totals = Group.objects.get().get_absolute_url(), {"Ana": 0, "Bo": 0, "Cy": 0}
     for _ in range(2):
@@ -73,6 +76,7 @@ def test_the_link_leads_to_the_open_room_and_shows_standings_over_the_weeks(team
     assert page.all(f"a[href='{team[0].room}']")
 
 
+@pytest.mark.slow
 def test_a_cohost_opens_the_room_with_the_owners_private_deck_and_settings(team, stranger):
     link = Group.objects.get().get_absolute_url()
     team[1].client.force_login(stranger)
@@ -114,6 +118,7 @@ def test_a_group_passes_to_a_cohost_when_its_owner_deletes_their_account(team, o
     assert Group.objects.get().owner == stranger
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("visibility", "cards"), [("private", 0), ("link", 12)])
 def test_a_guest_who_comes_to_host_cannot_keep_a_private_deck_by_saving_a_group(
     gather, make_deck, stranger, visibility, cards
@@ -178,6 +183,7 @@ def test_an_account_has_one_row_under_its_latest_name_even_if_it_changed_it_duri
     assert standings_after(Group.objects.get(), *games) == ["Samuel 0 2 8"]
 
 
+@pytest.mark.slow
 def test_someone_who_left_early_keeps_their_points_in_the_standings(gather, make_deck):
     people = gather(make_deck(30, kind="number"), count=4, scores="5 5 5 5")
     link = people[0].post(people[0].room + "group/", {"name": "Fridays"})["location"]
@@ -190,6 +196,7 @@ def test_someone_who_left_early_keeps_their_points_in_the_standings(gather, make
     assert {row[0].text_content(): int(row[3].text) for row in rows}[leaver.name] == scores[leaver.name] > 0
 
 
+@pytest.mark.slow
 def test_a_cohost_who_is_added_or_removed_while_seated_gains_or_loses_the_right_at_once(team, stranger):
     owner, guest, _ = team
     settings, code = Group.objects.get().get_absolute_url() + "settings/", owner.room.split("/")[2]
@@ -206,6 +213,7 @@ def test_a_cohost_who_is_added_or_removed_while_seated_gains_or_loses_the_right_
     assert guest.move("reclaim:")
 
 
+@pytest.mark.slow
 def test_friends_can_join_a_group_that_was_saved_from_practice(starters, host):
     host.room = host.post("/practise/", {})["location"]
     host.move("stop")

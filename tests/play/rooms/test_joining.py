@@ -87,6 +87,7 @@ def test_too_many_wrong_codes_shut_out_strangers_at_that_address_and_not_the_par
     assert Client(REMOTE_ADDR="192.0.2.7").get(room).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Bo", " bO ", "Ｂｏ", "B\u200bo"])
 def test_a_taken_name_gets_a_message_and_never_the_seat(people, room, name):
     newcomer = Client()
@@ -123,6 +124,7 @@ def test_a_guest_who_signs_in_keeps_the_seat_finds_it_on_other_devices_and_keeps
     assert bo.look().says("#me bdi") == "Bo"
 
 
+@pytest.mark.slow
 def test_a_seat_link_asks_first_works_once_and_the_table_is_told(people, room):
     ana, bo, _ = people
     ana.move("start")
@@ -138,6 +140,7 @@ def test_a_seat_link_asks_first_works_once_and_the_table_is_told(people, room):
     assert Client().post(link).status_code == Client().get(link).status_code == 403
 
 
+@pytest.mark.slow
 def test_only_the_host_can_make_a_link_to_anothers_seat(people):
     ana, bo, cy = people
     assert seat_link(bo, 3) is seat_link(HttpPlayer(Client(), "", ana.room), 3) is None
@@ -149,6 +152,7 @@ def test_only_the_host_can_make_a_link_to_anothers_seat(people):
     assert Client().post(link).status_code == 302
 
 
+@pytest.mark.slow
 def test_a_seat_link_that_is_replaced_altered_old_or_for_another_room_does_nothing(
     people, gather, make_deck, monkeypatch
 ):
@@ -203,6 +207,7 @@ def test_a_hidden_code_is_on_no_page_to_be_read_or_scanned(people, code):
         assert not page.all(".invite img")
 
 
+@pytest.mark.slow
 def test_the_host_reorders_seats_and_hands_over_and_nobody_else_can(people, room):
     ana, bo, cy = people
     for move in ("earlier:3", "crown:2", "lock::on", "hide::on", "remove:3", "ban:3", "start:0"):
@@ -273,6 +278,7 @@ def use_up_moves(settings, monkeypatch):
     return use_up
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["seat/", "setup/", "cards/", "top-up/", "claim"])
 def test_the_pages_beside_the_table_draw_on_the_allowance_for_moves(people, room, use_up_moves, page):
     ana, bo, _ = people
@@ -296,6 +302,7 @@ def test_renaming_a_group_while_it_meets_draws_on_the_allowance_for_moves(people
     assert models.Group.objects.get().name == "Fridays"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("playing", [False, True])
 def test_someone_removed_is_told_so_and_someone_who_left_is_not(gather, make_deck, playing):
     ana, bo, cy, *_ = gather(make_deck(40), 5)
@@ -326,6 +333,7 @@ def room_links_on_home_page(client):
     return [link.get("href") for link in Page(client.get("/").text).all(".way-back a")]
 
 
+@pytest.mark.slow
 def test_the_home_page_leads_back_to_the_newest_practice_that_is_not_over(starters):
     alone = HttpPlayer(Client(), "Newcomer")
     for _ in range(3):
@@ -350,6 +358,7 @@ def test_the_home_page_leads_guests_and_accounts_back_for_as_long_as_they_have_a
     assert room_links_on_home_page(cy.client) == room_links_on_home_page(laptop) == []
 
 
+@pytest.mark.slow
 def test_the_home_page_lists_a_guests_rooms_newest_first_and_shows_no_hidden_code(people, room, code, make_deck):
     ana, bo, _ = people
     ana.move("hide::on")
@@ -358,6 +367,7 @@ def test_the_home_page_lists_a_guests_rooms_newest_first_and_shows_no_hidden_cod
     assert code not in Page(bo.client.get("/").text).says("main")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cookie", ["", "-.-", "{code}-2", "{code}-x:1:1"])
 def test_a_spoilt_list_of_seats_is_ignored(people, code, cookie):
     bo = people[1]
@@ -383,6 +393,7 @@ def test_a_device_that_has_a_seat_is_warned_before_it_takes_a_second(people):
     assert "already has a seat" not in Client().get(link).text + bo.client.get(link).text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["B\u034fo", "Bo\ufe00", "\N{CYRILLIC CAPITAL LETTER VE}o", "\u202eBo"])
 def test_a_name_that_looks_like_a_players_is_offered_a_way_to_ask_for_that_seat(room, name):
     said = join_error(room, name)

@@ -1,10 +1,12 @@
 """Practising against computer players."""
 
+import pytest
 from django.test import Client
 
 from tests.support.http_players import HttpPlayer
 
 
+@pytest.mark.slow
 def test_practice_is_no_way_to_host_others_without_an_account(starters):
     alone = HttpPlayer(Client(), "Newcomer")
     alone.room = alone.post("/practise/", {}).headers["location"]

@@ -1,5 +1,6 @@
 """Choosing a card to report from a table."""
 
+import pytest
 from django.test import Client
 
 from tests.support.http_players import Page
@@ -9,6 +10,7 @@ def reportable_cards(person):
     return {link.text: link.get("href") for link in person.look("report/").all("a.card")}
 
 
+@pytest.mark.slow
 def test_each_player_can_report_the_cards_that_they_see_and_no_others(gather, make_deck):
     host, asker, other = gather(make_deck(12), sides="standard")
     host.move("start")
@@ -25,6 +27,7 @@ def test_each_player_can_report_the_cards_that_they_see_and_no_others(gather, ma
     assert Client().get(host.room + "report/").headers["location"] == host.room
 
 
+@pytest.mark.slow
 def test_the_answerer_is_offered_no_card_before_the_line_up(gather, make_deck):
     people = gather(make_deck(12, kind="number"))
     people[0].move("start")

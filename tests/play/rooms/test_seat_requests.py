@@ -108,6 +108,7 @@ def test_removing_takes_a_second_step_that_needs_no_script(people):
     assert len(page.all("input[value='remove:2']")) == 1
 
 
+@pytest.mark.slow
 def test_a_cohosts_right_is_read_when_it_is_used(people, stranger):
     ana = people[0]
     ana.post(ana.room + "group/", {"name": "Fridays"})

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from decks.pack import Card, Side
-from play import pools
+from play import pool_building
 from play.live import bots
 from play.rules.base import MoveRefused
 from play.rules.games import GAMES
@@ -29,7 +29,7 @@ def test_g1_the_pool_is_the_decks_less_black_cards_cards_switched_off_and_repeat
     setup = Setup("number", GAMES["number"].Options(), sources, "mixed", off=(off.key,))
 
     def texts(black=False, **changes):
-        pool = pools.build(replace(setup, **changes), "circle", black=black, needed=0)
+        pool = pool_building.build(replace(setup, **changes), "circle", black=black, needed=0)
         return [[side.text for side in card] for card in pool.cards]
 
     assert texts() == [["One?", "Two?"], ["Three?"]]
@@ -106,7 +106,9 @@ def test_g3_a_watching_host_and_the_screen_get_only_what_the_least_informed_play
         driver.join(name)
     driver.start()
     assert any("question " in driver.page(name) for name in driver.others)
-    assert driver.see("Teacher")._replace(chat_entry=None) == driver.see(TV)
+    driver.join("Wes", watching=True)
+    assert driver.see("Teacher") == driver.see("Wes")
+    assert driver.see("Teacher")._replace(chat_entry=None, bets=None) == driver.see(TV)
     assert not any(f"question {card}?" in driver.page("Teacher") for card in range(120))
     assert "Tap to see your Target" not in driver.page("Teacher")
 
@@ -174,6 +176,7 @@ def test_g5_timers_are_relaxed_brisk_or_off_but_the_pawn_and_the_duel_always_run
     assert driver.seconds_left == brief
     driver.tap("Bo", "grab")
     assert driver.seconds_left == 10
+    driver.set_target(driver.chair)  # so that there is no verdict, which H26 gives twice the time
     driver.act("Bo", driver.names_for("Bo")[driver.target])
     assert driver.seconds_left == brief
     driver.next_round()
@@ -223,7 +226,7 @@ def test_g6_a_disconnected_player_is_awaited_for_thirty_seconds_and_keeps_seat_h
     assert (driver.awaited, driver.marks) == (["Cy"], {"Cy": "offline"})
     driver.wait(0.001)
     driver.online("Cy")
-    assert {*driver.hand("Cy"), driver.see(TV).story.question.card} == set(hand)
+    assert {*driver.hand("Cy"), driver.see(TV).moment.face.card} == set(hand)
     assert (driver.scores["Cy"], driver.marks) == (1, {})
 
 
@@ -286,7 +289,7 @@ def test_g6_a_missing_number_is_no_answer_and_the_deck_supplies_that_dummy():
     driver.run_out()
     assert driver.awaited == prompt
     driver.run_out()
-    assert driver.see(TV).story.numbers[-1] == (silent, None)
+    assert [(slate.writer.name, slate.hundredths) for slate in driver.see(TV).story.numbers][-1] == (silent, None)
     assert [card.owner for card in driver.game.round.lineup].count(None) == 3
 
 

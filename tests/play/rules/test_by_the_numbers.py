@@ -98,7 +98,8 @@ def test_b8_the_answerer_sees_each_number_and_picks_until_the_card_is_found():
     driver = NumbersDriver()
     driver.line_up()
     slates = driver.see(driver.chair).prompt.numbers
-    assert slates == tuple((name, (700 + driver.seat(name)) * 100) for name in driver.others)
+    written = [(name, (700 + driver.seat(name)) * 100) for name in driver.others]
+    assert [(slate.writer.name, slate.hundredths) for slate in slates] == written
     driver.refused(driver.others[0], driver.offers(driver.chair, "pick")[0])
     driver.pick("deck")
     assert len(driver.offers(driver.chair, "pick")) == 4

@@ -62,7 +62,7 @@ def test_h5_questions_go_clockwise_and_each_asked_card_is_discarded():
     driver.refused("Cy", driver.offers("Bo", "ask")[0])
 
     driver.tap("Bo", "ask", at=3)
-    assert driver.see(TV).story.question == CardFace(hand[1], 1)
+    assert driver.see(TV).moment.face == CardFace(hand[1], 1)
     driver.tap("Ana", "aloud")
 
     assert (driver.hand("Bo"), driver.game.discards) == ((hand[0], hand[2]), (hand[1],))

@@ -72,6 +72,32 @@ def test_a_suspended_account_loses_its_seat():
     driver.send(LinkAccount(Identity("Di", 7)))
     driver.send(ExpelAccount(7))
     assert driver.marks == {"Di": "gone"}
+    with pytest.raises(MoveRefused, match="You have been removed"):
+        driver.send(Join(Identity("Di"), "Somebody new"))
+
+
+def test_a_reinstated_account_gets_its_seat_and_its_name_back_until_the_host_bans_it():
+    driver, account = HeadDriver(4), Identity("Di", 7)
+    driver.send(LinkAccount(account))
+    driver.send(ExpelAccount(7))
+    driver.send(Join(account, "Di"))
+    assert (driver.marks, driver.table.withdrawn) == ({"Di": "offline"}, ())
+
+    driver.act("Ana", f"ban:{driver.seat('Di')}")
+    driver.send(ExpelAccount(7))
+    with pytest.raises(MoveRefused, match="The host has removed you"):
+        driver.send(Join(account, "Di"))
+
+
+def test_a_ban_holds_for_a_reinstated_account_that_came_back_as_a_guest():
+    driver, phone = HeadDriver(4), Identity("phone", 7)
+    driver.send(LinkAccount(Identity("Di", 7)))
+    driver.send(ExpelAccount(7))
+    driver.send(Join(Identity("phone"), "Dee"))
+    driver.send(LinkAccount(phone))
+    driver.act("Ana", f"ban:{driver.seat('Dee')}")
+    with pytest.raises(MoveRefused, match="The host has removed you"):
+        driver.send(Join(phone, "Dee"))
 
 
 def test_leaving_and_coming_back_does_not_undo_a_wrong_guess():

@@ -102,7 +102,8 @@ def test_writers_take_the_phone_in_turn_and_the_question_is_covered_between_them
             driver.tap("Ana", "uncover")
             assert driver.question in driver.page("Ana")
             driver.tap("Ana", verb, str(driver.seat(name)))
-    assert driver.see(TV).story.numbers == tuple((name, 100 * driver.seat(name)) for name in driver.others)
+    slates = [(slate.writer.name, slate.hundredths) for slate in driver.see(TV).story.numbers]
+    assert slates == [(name, 100 * driver.seat(name)) for name in driver.others]
     assert f"did they answer, <bdi>{driver.chair}</bdi>?" in driver.page("Ana")
     driver.pick("correct")
     assert driver.scores[driver.chair] == 4

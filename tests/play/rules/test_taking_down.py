@@ -78,6 +78,10 @@ def test_with_every_card_taken_down_the_game_says_so_and_ends(game):
     assert "Too many cards have been taken down" in driver.page(TV)
     driver.next_round()
     assert (driver.phase, driver.winners) == ("over", [])
+    assert all(
+        "Too many cards have been taken down" in driver.page(name)
+        for name in (TV, *(member.name for member in driver.room.party.members))
+    )
 
 
 @pytest.mark.parametrize("game", [HeadDriver, NumbersDriver])
@@ -100,6 +104,7 @@ def dealt(game):
     return [game.round.correct.card, *(card for _, pair in getattr(game.round.phase, "options", ()) for card in pair)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [HeadDriver, NumbersDriver])
 @pytest.mark.parametrize("seed", range(12))
 def test_a_game_that_loses_cards_at_random_deals_none_of_them_and_reaches_its_end(game, seed):

@@ -10,10 +10,12 @@ from play.rules.chance import Dice
 from play.rules.match import AskedQuestion, Match, RoundRecord
 from play.rules.parts import Button, GameView, PadMarks, Status
 from play.rules.results import PairAttempt
+from play.rules.side_play import SidePlay
 from tests.support.toy_game.view import Question
 
 SEATS = (3, 4)
 SIDES = "standard"
+NOTES = TYPED_ANSWERS = False
 ABSENT_TARGETS = False
 OPTIONS = (Option("turns", "Turns each", between=(1, 2)), Option("prize", "Points for agreeing", between=(1, 9)))
 decide = None
@@ -90,9 +92,17 @@ def expire(game):
     return Game(game.options, game.match.next_round(), (*game.pile[1:], game.pile[0]))
 
 
+def ran_out_of_cards(game):
+    return False
+
+
 def take_down(game, cards):
     pile = (game.pile[0], *(card for card in game.pile[1:] if card not in cards))
     return game if pile == game.pile else replace(game, pile=pile)
+
+
+def side_play(game):
+    return SidePlay()
 
 
 def silent(game):
@@ -101,6 +111,18 @@ def silent(game):
 
 def marks(game):
     return PadMarks()
+
+
+def question_for(game, move):
+    return None
+
+
+def typed_answers(game):
+    return ()
+
+
+def without(game, struck):
+    return game
 
 
 def common_view(game, people):

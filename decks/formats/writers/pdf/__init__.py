@@ -83,6 +83,7 @@ def prepare_job(pack: Pack, layout: Layout, *, translate: strings.Translate = st
 def card_data(card: Card) -> dict[str, Any]:
     return {
         "adult": card.adult,
+        "source": card.source,
         "standard": side_data(card.standard),
         "extended": card.extended and side_data(card.extended),
     }

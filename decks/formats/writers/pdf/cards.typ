@@ -123,16 +123,36 @@
   align(center + horizon, text(size: 5.5pt, fill: soft, body)),
 )))
 
-#let margin-notes = {
-  margin-note(left-edge - 4.4mm, (job.title.text, ..job.credit).map(box).join(" · "))
+#let cut-to(string, limit) = {
+  let letters = string.clusters()
+  if letters.len() > limit { letters.slice(0, limit - 1).join() + "…" } else { string }
+}
+
+// The credit line ends with the sheet's sources. If they do not fit, it takes two lines of smaller type, and then the
+// longest sources are shortened.
+#let credit-note(sources) = context {
+  let line(limit) = {
+    let named = sources.map(source => box(cut-to(source, limit))).join("; ")
+    let parts = (job.title.text, ..job.credit).map(box) + if sources == () { () } else { ([#words.sources #named],) }
+    parts.join(" · ")
+  }
+  let (length, limit) = (paper-height - 16mm, 150)
+  if sources == () or measure(text(size: 5.5pt, line(limit))).width <= length { return line(limit) }
+  let small(limit) = block(width: length, text(size: 4pt, par(leading: 0.3em, line(limit))))
+  while limit > 10 and measure(small(limit)).height > 3mm { limit -= 10 }
+  small(limit)
+}
+
+#let margin-notes(sources) = {
+  margin-note(left-edge - 4.4mm, credit-note(sources))
   margin-note(paper-width - left-edge + 4.4mm, if job.side == "both" { words.duplex } else { words.simplex })
 }
 
 // The grid is centred, so a back lies behind its front once its column is mirrored.
-#let sheet(faces, back: false) = page(margin: 0mm, {
+#let sheet(faces, sources: (), back: false) = page(margin: 0mm, {
   if not back {
     cut-marks(calc.ceil(faces.len() / job.columns))
-    margin-notes
+    margin-notes(sources)
   }
   for (at, face) in faces.enumerate() {
     let column = calc.rem(at, job.columns)
@@ -141,8 +161,10 @@
   }
 })
 
-// `pairs` holds each card's front and back.
-#let sheets(pairs) = for some in pairs.chunks(job.columns * job.rows) {
-  sheet(some.map(array.first))
+// `pairs` holds each card's front and back, and `sources` each card's source.
+#let per-sheet = job.columns * job.rows
+#let sheets(pairs, sources: ()) = for (at, some) in pairs.chunks(per-sheet).enumerate() {
+  let own = if sources == () { () } else { sources.slice(at * per-sheet, count: some.len()) }
+  sheet(some.map(array.first), sources: own.filter(source => source != "").dedup())
   if job.side == "both" { sheet(some.map(array.last), back: true) }
 }

@@ -20,7 +20,7 @@
   if job.side == "both" { pagebreak(to: "odd", weak: true) }
 }
 
-#sheets(job.cards.map(card => if job.side == "both" {
+#sheets(sources: job.cards.map(card => card.source), job.cards.map(card => if job.side == "both" {
   (question(card, "standard"), if card.extended == none { plain-back(card) } else { question(card, "extended") })
 } else {
   (question(card, job.side),)

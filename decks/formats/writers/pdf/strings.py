@@ -12,6 +12,7 @@ LABELS = {
     "standard": gettext_noop("Standard"),
     "extended": gettext_noop("Extended"),
     "adult": gettext_noop("18+"),
+    "sources": gettext_noop("Sources:"),
     "target": gettext_noop("Target"),
     "answer": gettext_noop("Answer"),
     "name": gettext_noop("Name"),

@@ -1,0 +1,1 @@
+"""The site's own name, logo, colour, announcement and pages."""

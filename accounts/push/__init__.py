@@ -1,0 +1,1 @@
+"""Web Push: which browsers have asked for it, and sending to them."""

@@ -1,0 +1,1 @@
+"""Finding the cards that ask the same thing: by meaning where there is a model, and otherwise by spelling."""

@@ -1,0 +1,1 @@
+"""Tidy up, and More like this."""

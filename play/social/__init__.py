@@ -1,0 +1,1 @@
+"""What brings people back to a table: members, evenings, invitations, rematches and games by turns."""
