@@ -7,13 +7,21 @@ import os
 import random
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-TARGET = 2
 SIZES = (100, 10_000)
 ROUNDS = 15
-HELD_TO_TARGET = ("save a card", "add and delete a card", "open the editor", "open its last page")
+TARGETS = {
+    "save a card": 2,
+    "add and delete a card": 2,
+    "filter by tag, after an edit": 3,
+    "filter by another tag": 3,
+    "open the editor": 2,
+    "open its last page": 2,
+}
+TAGS = [f"theme {n}" for n in range(20)]
 
 
 def requests(size: int) -> dict[str, Callable[[int], Any]]:
@@ -27,7 +35,10 @@ def requests(size: int) -> dict[str, Callable[[int], Any]]:
     chance = random.Random(size)
     words = [word for card in starter.read_pack("in-your-head").cards for word in card.standard.text.strip("?").split()]
     sides = [Side(" ".join(chance.choices(words, k=9)) + "?") for _ in range(2 * size)]
-    cards = [Card(sides[n], sides[-n - 1], n % 10 == 9, f"card{n}") for n in range(size - 1)]  # room for one more
+    cards = [  # with room for one more
+        Card(sides[n], sides[-n - 1], n % 10 == 9, f"card{n}", tags=tuple(chance.sample(TAGS, 2)))
+        for n in range(size - 1)
+    ]
     author = User.objects.create_user(f"author{size}", is_adult=True)
     deck = authoring.create_deck(owner=author, pack=Pack("Bench", Kind.PERSONAL, tuple(cards)))
     publishing.publish(deck=deck, by=author)
@@ -44,9 +55,17 @@ def requests(size: int) -> dict[str, Callable[[int], Any]]:
         save(f"new{n}", "")
         return client.post(f"{address}selected/", {"delete": f"new{n}"})
 
+    def filter_by(tag: str) -> Any:
+        response = client.get(address, {"tag": tag}, headers={"HX-Request": "true"})
+        assert response.text.count('<tr data-uid="card') == min(100, counts[tag])
+        return response
+
+    counts = Counter(tag for card in cards for tag in card.tags)
     return {
         "save a card": lambda n: save(f"card{n}", cards[n].standard.text),
         "add and delete a card": add_and_delete,
+        "filter by tag, after an edit": lambda n: filter_by(TAGS[n]),
+        "filter by another tag": lambda n: filter_by(TAGS[n + 1]),
         "check its health": lambda n: client.get(f"{address}health/", headers={"HX-Request": "true"}),
         "open the editor": lambda n: client.get(address),
         "open its last page": lambda n: client.get(f"{address}?page={size // 100}"),
@@ -71,7 +90,7 @@ def main() -> bool:
     for name, by_size in times.items():
         small, large = (statistics.median(by_size[size]) for size in SIZES)
         ratios[name] = large / small
-        print(f"{name:24} {small:7.1f} ms {large:7.1f} ms {large / small:6.2f}x")
-    worst = max(ratios[name] for name in HELD_TO_TARGET)
-    print(f"The worst ratio is {worst:.2f}; the target is {TARGET}. Health and search read every card, and have none.")
-    return worst <= TARGET
+        print(f"{name:30} {small:7.1f} ms {large:7.1f} ms {large / small:6.2f}x")
+    missed = [f"{name} (at most {target}x)" for name, target in TARGETS.items() if ratios[name] > target]
+    print(f"Targets missed: {', '.join(missed) or 'none'}. Health and search read every card, and have no target.")
+    return not missed

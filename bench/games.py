@@ -15,7 +15,7 @@ from functools import partial
 from bench.load import ours, servers, theirs
 
 ROOMS = 50
-TARGETS = {"vs_file_store": 2, "vs_memory": 0.7}
+TARGETS = {"vs_file_store": 2.5, "vs_memory": 0.9}
 SERVERS = {
     "Parlour, SQLite": (ours.serving, ours.tables),
     "boardgame.io, memory": (partial(theirs.serving, files=False), theirs.tables),

@@ -1,8 +1,13 @@
-"""CPU a move in a game's last round against its first, and with a pool of 10,000 cards against the starter deck's."""
+"""CPU a move in a game's last round against its first, and with a pool of 10,000 cards against the starter deck's.
+
+The last round also ends the game, and works out its awards. A round is short, so each ratio is a median of several.
+"""
+
+from statistics import median
 
 from bench.load import ours, servers
 
-ROOMS, ROUNDS = 50, 12
+ROOMS, ROUNDS, PAIRS = 50, 12, 3
 TARGET = 1.5
 
 
@@ -13,14 +18,18 @@ async def play(server: servers.Server, cards: int) -> list[servers.Result]:
     return rounds
 
 
+def cpu_per_move(rounds: list[servers.Result]) -> float:
+    return sum(played.cpu for played in rounds) / sum(played.tally.moves for played in rounds)
+
+
 async def compare(server: servers.Server) -> bool:
     await servers.measure(server, warming := await ours.tables(server, 10), to_round=4)
     await servers.gather_limited(table.close() for table in warming)
-    small, large = await play(server, 0), await play(server, 10_000)
-    print(f"first round {small[0]}\nlast round  {small[-1]}")
-    costs = [1e6 * sum(r.cpu for r in game) / sum(r.tally.moves for r in game) for game in (small, large)]
-    print(f"whole games: {costs[0]:.0f} µs a move with the starter deck, {costs[1]:.0f} µs with 10,000 cards")
-    late, pool = small[-1].cpu_per_move / small[0].cpu_per_move, costs[1] / costs[0]
+    pairs = [(await play(server, 0), await play(server, 10_000)) for _ in range(PAIRS)]
+    games = [game for pair in pairs for game in pair]
+    before, late = (median(game[at].cpu_per_move / game[0].cpu_per_move for game in games) for at in (-2, -1))
+    pool = median(cpu_per_move(large) / cpu_per_move(small) for small, large in pairs)
+    print(f"The last round but one costs {before:.2f} times the first.")
     print(f"The last round costs {late:.2f} times the first, the large pool {pool:.2f} times; the target is {TARGET}.")
     return max(late, pool) <= TARGET
 

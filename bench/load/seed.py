@@ -1,6 +1,7 @@
 """Opens rooms in a running server's database, since joining thousands through pages would take minutes.
 
-Usage: python -m bench.load.seed ROOMS CARDS WATCHERS. Prints the codes. With 0 cards, the rooms play the starter deck.
+Usage: python -m bench.load.seed ROOMS CARDS WATCHERS [STARTER]. Prints the codes. With 0 cards, the rooms play a
+starter deck, by default that of By the Numbers.
 """
 
 import sys
@@ -8,7 +9,7 @@ import sys
 import django
 
 
-def seed(count: int, cards: int, watchers: int) -> list[str]:
+def seed(count: int, cards: int, watchers: int, starter: str = "by-the-numbers") -> list[str]:
     from django.http import HttpRequest
 
     from accounts.models import User
@@ -17,7 +18,7 @@ def seed(count: int, cards: int, watchers: int) -> list[str]:
     from decks.drafts import authoring
     from decks.models import Deck
     from decks.pack import Card, Kind, Pack, Side
-    from play import devices, pools
+    from play import devices
     from play.rooms import lifecycle
     from play.rules.games import GAMES
     from play.rules.room.events import Join
@@ -28,19 +29,21 @@ def seed(count: int, cards: int, watchers: int) -> list[str]:
         request.COOKIES[devices.COOKIE] = f"seat{seat}"
         return Join(Identity(devices.device_id(request)), next(names), watching=seat >= SEATS)
 
-    source = DeckSource(Deck.objects.get(slug="by-the-numbers").pk, "Starter")
+    deck = Deck.objects.get(slug=starter)
+    source = DeckSource(deck.pk, "Starter")
     if cards:
         author = User.objects.get_or_create(username="author")[0]
         made = (Card(Side(f"How many things of kind {n} have you had this year?", range=(0, 30))) for n in range(cards))
         deck = authoring.create_deck(owner=author, pack=Pack("Large", Kind.NUMBER, tuple(made)))
         publishing.publish(deck=deck, by=author)
         source = DeckSource(deck.pk, "Large", author.pk)
-    setup = Setup("number", GAMES["number"].Options(turns=2), (source,), "standard")
+    setup = Setup(deck.kind, GAMES[deck.kind].Options(turns=2), (source,), "standard")
     # Real people have different names, so rooms must not share cached regions.
     names = (f"Player {number}" for number in range(10**9))
-    supply = pools.count_supply(setup, "")
+    counting = getattr(lifecycle, "pool_building", None) or lifecycle.pools  # the second in `show`'s earlier commit
+    supply = counting.count_supply(setup, "")
     # Every room has the same decks, so count their cards only once.
-    pools.count_supply = lambda *_: supply
+    counting.count_supply = lambda *_: supply
     return [
         lifecycle.open_room(site="", setup=setup, host=join(0), then=tuple(map(join, range(1, SEATS + watchers))))
         for _ in range(count)
@@ -49,4 +52,4 @@ def seed(count: int, cards: int, watchers: int) -> list[str]:
 
 if __name__ == "__main__":
     django.setup()
-    print(*seed(*map(int, sys.argv[1:])))
+    print(*seed(*map(int, sys.argv[1:4]), *sys.argv[4:]))

@@ -1,10 +1,12 @@
-"""A server in a process of its own, on one core, with the load on the others."""
+"""A server in a process of its own, with what it needs: PostgreSQL and Redis, or the release's source."""
 
 import asyncio
 import contextlib
 import gc
+import io
 import os
 import subprocess
+import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,9 +17,11 @@ import psutil
 import uvloop
 
 from bench.load.tables import Table, Tally
-from tests.support.programs import free_port, wait_for_port
+from tests.support.programs import Postgres, Redis, free_port, wait_for_port
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+CHECKOUT = Path(__file__).resolve().parents[2]
+RELEASE = "1f13be8"
 
 
 def run(load):
@@ -34,13 +38,23 @@ class Server:
     process: psutil.Process
     port: int
     folder: Path
+    environment: dict[str, str]
+    source: Path
+
+    def processes(self) -> list[psutil.Process]:
+        """The server and its workers, without the subprocesses that read files and print."""
+        found = [self.process]
+        for child in self.process.children():
+            with contextlib.suppress(psutil.Error):
+                if "--multiprocessing-fork" in child.cmdline():
+                    found.append(child)
+        return found
 
     def cpu(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
 
     def memory(self) -> int:
-        return self.process.memory_info().rss
+        return sum(process.memory_info().rss for process in self.processes())
 
 
 @dataclass
@@ -71,21 +85,45 @@ class Result:
 
 
 @contextlib.contextmanager
-def serving(command, *, cores: list[int] = CORES[:1]) -> Iterator[Server]:
+def serving(command, *, cores: list[int] = CORES[:1], source: Path = CHECKOUT) -> Iterator[Server]:
     """Start a server. `command` takes a port and an empty folder, and returns the arguments and the environment."""
     with tempfile.TemporaryDirectory(prefix="parlour-bench-") as folder:
         port = free_port()
         arguments, environment = command(port, Path(folder))
         # A child inherits the cores of the thread that starts it.
         pin(cores)
-        process = subprocess.Popen(arguments, env=os.environ | environment, stdout=subprocess.DEVNULL)
+        environment = os.environ | environment | {"PYTHONPATH": str(source)}
+        process = psutil.Popen(arguments, env=environment, cwd=source, stdout=subprocess.DEVNULL)
         pin(CORES[1:] or CORES)
         try:
             assert wait_for_port(port, process), "The server did not start."
-            yield Server(psutil.Process(process.pid), port, Path(folder))
+            yield Server(process, port, Path(folder), environment, source)
         finally:
-            process.kill()
+            with contextlib.suppress(psutil.NoSuchProcess):
+                for each in (process, *process.children(recursive=True)):
+                    with contextlib.suppress(psutil.NoSuchProcess):
+                        each.kill()
             process.wait()
+
+
+@contextlib.contextmanager
+def postgres_and_redis() -> Iterator[dict[str, str]]:
+    """Start both, and yield the variables that point a server at them."""
+    with contextlib.ExitStack() as stack:
+        pin(CORES)
+        stack.callback((postgres := Postgres()).remove)
+        stack.callback((redis := Redis()).stop)
+        yield {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+
+
+@contextlib.contextmanager
+def source_at(commit: str) -> Iterator[Path]:
+    """Unpack a commit into a temporary folder."""
+    archive = subprocess.run(["git", "archive", commit], cwd=CHECKOUT, check=True, capture_output=True).stdout
+    with tempfile.TemporaryDirectory(prefix="parlour-source-") as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        yield Path(folder)
 
 
 def pin(cores: list[int]) -> None:

@@ -40,6 +40,7 @@ class Table:
         self.delivered = asyncio.Event()
         self.failure: Exception | None = None
         self.round = 0
+        self.received = 0  # characters
 
     async def open(self, url: str, **options) -> None:
         socket = await connect(url, compression=None, ping_interval=None, open_timeout=120, proxy=None, **options)
@@ -49,6 +50,7 @@ class Table:
     async def listen(self, seat: int, socket) -> None:
         try:
             async for message in socket:
+                self.received += len(message)
                 if await self.read(seat, message):
                     self.awaited.discard(seat)
                     if not self.awaited:
