@@ -1,6 +1,7 @@
 """Retakes the README's pictures from a server of its own: `make screenshots`."""
 
 import base64
+import json
 import tempfile
 from pathlib import Path
 
@@ -14,6 +15,8 @@ HERE = Path(__file__).parent
 NAMES = ("Pia", "Kofi", "Lea", "Sam")
 PHONE = browsing.PHONE | {"viewport": {"width": 390, "height": 780}}
 TV = {"viewport": {"width": 1280, "height": 780}}
+CARDS = json.loads((HERE.parent.parent / "decks/starter/in-your-head.json").read_bytes())["cards"]
+WITH_CHOICES = {card["standard"]["text"] for card in CARDS if "choices" in card["standard"]}
 
 
 def shot(browser, server, person, path, device):
@@ -34,7 +37,8 @@ def side_by_side(browser, name, pictures):
     images = "".join(
         f'<img style="{style}" src="data:image/png;base64,{base64.b64encode(p).decode()}">' for p in pictures
     )
-    page.set_content(f'<div style="display:inline-flex;gap:20px;padding:20px;background:#cfc8ba">{images}</div>')
+    grid = "display:inline-grid;grid-template-columns:auto auto;gap:20px;padding:20px;background:#cfc8ba"
+    page.set_content(f'<div style="{grid}">{images}</div>')
     page.locator("div").screenshot(path=HERE / f"{name}.jpg", quality=80)
     page.close()
 
@@ -48,6 +52,16 @@ def whose(people, verb):
     return next((person for person in people if any(form.verb == verb for form in person.look().forms())), None)
 
 
+def ask_and_answer(people, questioned):
+    """Plays a question that has choices, and taps one, so that the answer fits. Returns whether the hand had one."""
+    asker = whose(people, "ask")
+    forms = [form for form in asker.look().forms() if form.label in WITH_CHOICES]
+    if forms:
+        asker.move(forms[0])
+        questioned.move("answer")
+    return bool(forms)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         server = Server(folder).start()
@@ -59,9 +73,14 @@ def main():
 
 def take(browser, server):
     host = HttpPlayer.at(server, NAMES[0]).sign_in(server.add_user(name="pia"))
-    people = gather(server, host, "in-your-head")
-    play(people, lambda page: page.all(".said") and page.phase == "asking", avoid=("grab", "aloud", "refuse"))
-    pictures = [shot(browser, server, whose(people, "ask"), host.room, PHONE)]
+    while True:
+        people = gather(server, host, "in-your-head")
+        host.move("start")
+        if ask_and_answer(people, host) and ask_and_answer(people, host):
+            break
+    # The screen comes first, since a player is shown as offline once their page has closed.
+    screen = shot(browser, server, host, host.room + "screen/", TV)
+    pictures = [shot(browser, server, whose(people, "ask"), host.room, PHONE), screen]
 
     people = gather(server, host, "by-the-numbers")
     host.move("start")
