@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from bench.load import ours, servers
 from bench.load.watching import check
 
-WITHOUT_THE_SHOW = "681bcc1"
+WITHOUT_THE_SHOW = "1dcc99a"
 ROOMS, WARM_UP, ROUNDS, RUNS, TARGET = 50, 3, 8, 3, 1.1
 GAMES = {"By the Numbers": ours.OurTable, "In Your Head": ours.HeadTable}
 
