@@ -174,7 +174,9 @@ def record_saved(deck: Deck, source: Source, saved: Sequence[Pair], seen: Mappin
     ordinary = access.playtest_cards(deck).filter(uid__in=originals).values_list("uid")
     ordinary_before = set(ordinary.all())
     translated_cards.record_unchecked(deck, list(originals.values()))
-    translated_cards.record(deck, [pair for pair in written if seen[pair[0].id] == translated_cards.wording(pair[1])])
+    stale = {card.id: card for card, original in written if seen[card.id] != translated_cards.wording(original)}
+    translated_cards.record(deck, [(card, original) for card, original in written if card.id not in stale])
+    translated_cards.tie_to_seen(deck, source.original, stale, seen)
     if set(ordinary.all()) != ordinary_before:
         listing.refresh(deck)
     if isinstance(source.details, Version):

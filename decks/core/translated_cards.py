@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,9 @@ from accounts.request_types import Visitor
 from decks import access, pack
 from decks.cards import cells
 from decks.core import batch_writes, translated_sides
-from decks.models import Card, Deck, FrozenCard
+from decks.models import Card, Deck, FrozenCard, Version
+from decks.models.collaboration import Suggestion
+from decks.models.moderation import CardRuling
 from decks.models.translations import TranslatedCard, TranslatedSide
 
 
@@ -47,9 +49,10 @@ def rows_by_id(deck: Deck) -> dict[str, TranslatedCard]:
 def original_cards(
     user: Visitor, original: Deck, *, adult: bool, uids: Sequence[str] | None = None
 ) -> dict[str, pack.Card]:
-    """Return the cards that this user translates from, by id. A card is `adult` only if its authors marked it so.
+    """Return the cards that this user translates from, by id.
 
-    They are those of the version that the user sees or, for an author who has never published, the working copy.
+    They are those of the version that the user sees or, for an author who has never published, the working copy. A
+    card is `adult` only if its authors marked it so, or those of a card that it translates in turn.
     """
     rows: QuerySet[Any]
     if version := access.shown_version(user, original):
@@ -59,7 +62,8 @@ def original_cards(
     else:
         return {}
     rows = rows if uids is None else rows.filter(uid__in=uids)
-    marked = rows.annotate(marked=access.as_boolean(access.is_marked_black(rows)))
+    by_authors = access.is_marked_black(rows) | access.original_matches(Q(black=True), Q(black=True))
+    marked = rows.annotate(marked=access.as_boolean(by_authors))
     return {row.uid: row.as_card(black=row.marked) for row in marked}
 
 
@@ -88,10 +92,31 @@ def record_strays(deck: Deck) -> None:
     """Record the originals of cards that came into a translation in some other way, such as through the API."""
     if deck.owner and (original := Deck.objects.filter(translations__deck=deck).first()):
         recorded = TranslatedCard.objects.filter(deck=deck).values("uid")
-        strays = set(Card.objects.filter(deck=deck).kept().exclude(uid__in=recorded).values_list("uid", flat=True))
+        strays = {row.uid: row.as_card() for row in Card.objects.filter(deck=deck).kept().exclude(uid__in=recorded)}
         if strays and access.original_of(deck.owner, deck):
             originals = original_cards(deck.owner, original, adult=True)
             record_unchecked(deck, [card for uid, card in originals.items() if uid in strays])
+            if version := access.shown_version(deck.owner, original):
+                tie_to_taken_down(deck, strays, version)
+
+
+def tie_to_taken_down(deck: Deck, cards: Mapping[str, pack.Card], version: Version) -> None:
+    """Tie cards to the version's taken-down ones with their ids. A record would hold a text that nobody may read."""
+    published, rows = access.all_version_cards(version), []
+    for down in published.filter(access.is_ruled(published, CardRuling.Action.DOWN)):
+        if card := cards.get(down.uid):
+            rows += translated_sides.whole_card_rows(deck.pk, card.id, card.keys, down.as_card().keys)
+    translated_sides.save(rows)
+
+
+def tie_to_seen(deck: Deck, original: Deck, cards: Mapping[str, pack.Card], seen: Mapping[str, str]) -> None:
+    """Tie cards to the earlier wordings of their originals that their translator was looking at. Both are by id."""
+    published, rows = FrozenCard.objects.filter(deck=original, uid__in=cards), []
+    for frozen in published.annotate(marked=access.as_boolean(access.is_marked_black(published))):
+        if wording(earlier := frozen.as_card(black=frozen.marked)) == seen[earlier.id]:
+            keys = cards[earlier.id].keys
+            rows += translated_sides.whole_card_rows(deck.pk, earlier.id, keys, earlier.keys, black=earlier.adult)
+    translated_sides.save(rows)
 
 
 def record(deck: Deck, pairs: Iterable[tuple[pack.Card, pack.Card]]) -> None:
@@ -123,11 +148,13 @@ def earlier_sides(
 def record_batch(deck: Deck, pairs: Sequence[tuple[pack.Card, pack.Card]]) -> None:
     uids = [card.id for card, _original in pairs]
     known = {row.uid: row for row in TranslatedCard.objects.filter(deck=deck, uid__in=uids)}
-    published, overwritten, tied = defaultdict(list), defaultdict(list), defaultdict(set)
+    published, unpublished, tied = defaultdict(list), defaultdict(list), defaultdict(set)
     for frozen in FrozenCard.objects.filter(deck=deck, uid__in=known):
         published[frozen.uid].append(frozen.as_card())
     for earlier in Card.objects.filter(deck=deck, wording_of__in=known):
-        overwritten[earlier.wording_of].append(earlier.as_card())
+        unpublished[earlier.wording_of].append(earlier.as_card())
+    for suggestion in Suggestion.objects.filter(deck=deck, uid__in=known):
+        unpublished[suggestion.uid].append(suggestion.as_card())
     for uid, key in TranslatedSide.objects.filter(deck=deck, uid__in=known).values_list("uid", "key"):
         tied[uid].add(key)
     rows, sides = [], []
@@ -136,9 +163,10 @@ def record_batch(deck: Deck, pairs: Sequence[tuple[pack.Card, pack.Card]]) -> No
         outdated = set(old.outdated if old else ())
         if old and old.wording != wording(original):
             outdated.update(map(wording, published[card.id]))
-            sides += earlier_sides(old, published[card.id] + overwritten[card.id], card, original, tied[card.id])
+            sides += earlier_sides(old, published[card.id] + unpublished[card.id], card, original, tied[card.id])
         rows.append(new_row(deck, original, wording=wording(original), outdated=sorted(outdated - {wording(card)})))
     translated_sides.save(sides)
+    translated_sides.inherit(deck, pairs)
     translated_sides.confirm_ordinary(deck, [card for card, original in pairs if not original.adult])
     columns = ["cells", "wording", "standard_key", "extended_key", "black", "outdated"]
     TranslatedCard.objects.bulk_create(

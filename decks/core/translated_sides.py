@@ -4,6 +4,7 @@ That happens when the card is translated afresh, and when its text goes to anoth
 such a wording with its original, whenever that is ruled on.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db.models import F, Q
@@ -24,6 +25,14 @@ def new_rows(
         for key, original in zip(keys, originals, strict=True)
         if key
     ]
+
+
+def whole_card_rows(
+    deck: int, uid: str, keys: Sequence[str], originals: Sequence[str], *, black: bool = False
+) -> list[TranslatedSide]:
+    """Like `new_rows`, but a card's only side goes with both of its original's, since it may translate either."""
+    both = (keys[0], keys[1] or (keys[0] if originals[1] else ""))
+    return new_rows(deck, uid, both, originals, black=black)
 
 
 def save(rows: Sequence[TranslatedSide]) -> None:
@@ -55,11 +64,46 @@ def carry(source: Deck, cards: Sequence[pack.Card], into: Deck) -> None:
     for batch in batch_writes.batches(cards):
         keys, rows = {card.id: card.keys for card in batch}, []
         for record in TranslatedCard.objects.filter(deck=source, uid__in=keys):
-            rows += new_rows(into.pk, record.uid, keys[record.uid], record.keys, black=record.black and into == source)
+            black = record.black and into == source
+            rows += whole_card_rows(into.pk, record.uid, keys[record.uid], record.keys, black=black)
         if into != source:
             earlier = TranslatedSide.objects.filter(deck=source, key__in={key for two in keys.values() for key in two})
             rows += [TranslatedSide(deck=into, key=it.key, uid=it.uid, original_key=it.original_key) for it in earlier]
         save(rows)
+
+
+def carry_wordings(deck: Deck, wordings: Sequence[Card]) -> None:
+    """Remember what these earlier wordings translate, before they become cards with ids of their own.
+
+    A side that already has a tie was written for an earlier original than its card's record names.
+    """
+    for batch in batch_writes.batches(wordings):
+        of_their_cards = Q(deck=deck, uid__in={row.wording_of for row in batch})
+        records = {record.uid: record for record in TranslatedCard.objects.filter(of_their_cards)}
+        tied, rows = set(TranslatedSide.objects.filter(of_their_cards).values_list("uid", "key")), []
+        for row in batch:
+            if record := records.get(row.wording_of):
+                rows += whole_card_rows(deck.pk, record.uid, row.as_card().keys, record.keys, black=record.black)
+        save([row for row in rows if (row.uid, row.key) not in tied])
+
+
+def inherit(deck: Deck, pairs: Sequence[tuple[pack.Card, pack.Card]]) -> None:
+    """Tie each card to whatever its original translates in turn, as the cards of a copied translation do."""
+    in_original, rows = Q(deck__translations__deck=deck), []
+    uids, keys = [card.id for card, _ in pairs], {key for _, original in pairs for key in original.keys}
+    records = {record.uid: record for record in TranslatedCard.objects.filter(in_original, uid__in=uids)}
+    ties = defaultdict(list)
+    for tie in TranslatedSide.objects.filter(in_original, key__in=keys):
+        ties[tie.key].append(tie.original_key)
+    for card, original in pairs:
+        if record := records.get(card.id):
+            rows += whole_card_rows(deck.pk, card.id, card.keys, record.keys)
+        for side in whole_card_rows(deck.pk, card.id, card.keys, original.keys):
+            rows += [
+                TranslatedSide(deck=deck, key=side.key, uid=card.id, original_key=key)
+                for key in ties[side.original_key]
+            ]
+    save(rows)
 
 
 def keep_rulings(deck: Deck) -> None:

@@ -22,7 +22,7 @@ from accounts import adult as adults
 from accounts.models import User
 from decks import access, signals
 from decks import pack as packs
-from decks.core import batch_writes, licensing, quotas, working_copy
+from decks.core import batch_writes, licensing, quotas, translated_sides, working_copy
 from decks.core.notifications import notify_coauthors
 from decks.drafts import black_marks, overwritten_text
 from decks.errors import Refused, Stale
@@ -255,6 +255,7 @@ def try_rewrite_draft(
     deleted_bytes, wordings = sum(row.size for row in deleted), sum(row.size for row in kept)
     with transaction.atomic():
         quotas.check_storage(deck.owner, growth + deleted_bytes - deck.deleted_bytes, wordings=wordings)
+    translated_sides.carry(deck, cards_with_new_ids(old, cards), deck)
     with working_copy.staged_generation(deck, rows + deleted) as generation, working_copy.locked(deck):
         if deck.revision != started:
             raise Stale
@@ -263,6 +264,12 @@ def try_rewrite_draft(
         save_columns(deck, changes, cards=more, size=growth, deleted=more_deleted, wordings=wordings)
         black_marks.add(deck)
         in_commit()
+
+
+def cards_with_new_ids(old: Sequence[Card], cards: Cards) -> Cards:
+    """Return the old cards whose ids are missing from `cards`, while one of their sides is still there."""
+    ids, keys = {card.id for card in cards}, {key for card in cards for key in card.keys if key}
+    return tuple(row.as_card() for row in old if row.uid not in ids and {row.standard_key, row.extended_key} & keys)
 
 
 def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:

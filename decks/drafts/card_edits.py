@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts import adult as adults
 from decks import access, pack
 from decks.cards import cells, pasted_lists
-from decks.core import working_copy
+from decks.core import translated_sides, working_copy
 from decks.drafts import authoring, bulk_edits, overwritten_text
 from decks.drafts.bulk_edits import Changes
 from decks.errors import HiddenCard, Refused
@@ -238,6 +238,7 @@ def undelete(*, deck: Deck, uids: Collection[str], adult: bool) -> int:
         live = {row.uid: row for row in targets}
         wordings = restored_wordings(deck, {row.wording_of: row for row in rows if row.wording_of in live}, live)
         cards = [row for row in rows if row.wording_of not in live]
+        translated_sides.carry_wordings(deck, [row for row in cards if row.wording_of])
         black = set(overwritten_text.hidden_ids(deck, adult=False))
         for row in cards:
             row.adult, row.deleted_at, row.wording_of = row.adult or row.wording_of in black, None, ""

@@ -108,8 +108,8 @@ class SheetImport:
         packs = (pack for pack in reading.translations if tokenizer.base_language(pack.language) == language)
         for seen in (card for pack in packs for card in pack.cards if card.id in own):
             if not (current := self.originals.get(seen.id)) or current.keys != seen.keys:
-                is_black = not black_keys.isdisjoint(seen.keys)
-                rows += translated_sides.new_rows(self.deck.pk, seen.id, own[seen.id].keys, seen.keys, black=is_black)
+                keys, is_black = own[seen.id].keys, not black_keys.isdisjoint(seen.keys)
+                rows += translated_sides.whole_card_rows(self.deck.pk, seen.id, keys, seen.keys, black=is_black)
         translated_sides.save(rows)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
@@ -150,14 +151,18 @@ def render_page(
         total=len(states) - counts[State.REMOVED],
         showing="card" if only else "to_do" if to_do else "all",
         with_choices=deck.deck_kind.extra.field == "choices",
-        hidden_black=0 if adults.sees_black(request) else black_count(source),
+        hidden_black=0 if adults.sees_black(request) else black_count(deck, source),
         storage_key=f"{storage_key(request, deck)}:translation",
         csrf_cookie=settings.CSRF_COOKIE_NAME,
     )
 
 
-def black_count(source: side_by_side.Source) -> int:
-    return 0 if isinstance(source.details, Deck) else access.black_count(source.details)
+def black_count(deck: Deck, source: side_by_side.Source) -> int:
+    """Count the rows that only an adult sees. A translation can stay black after its original stops being so."""
+    if isinstance(source.details, Deck):
+        return 0
+    black_here = access.playtest_cards(deck, adult=True).filter(Q(black=True)).values("uid")
+    return access.version_cards(source.details, adult=True).filter(Q(black=True) | Q(uid__in=black_here)).count()
 
 
 @Limits(body=FILE_BYTES)

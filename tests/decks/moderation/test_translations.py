@@ -10,7 +10,7 @@ from django.utils import timezone
 from decks import access, publishing
 from decks.collaboration import copying, side_by_side, suggestions, translating
 from decks.core import translated_cards
-from decks.drafts import card_edits, overwritten_text, pairing
+from decks.drafts import authoring, card_edits, overwritten_text, pairing, single_cards
 from decks.models import Deck, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.library import Listing
@@ -408,3 +408,129 @@ def test_the_inbox_and_a_report_hide_a_translation_of_a_black_card(
     assert shown() == [True, True]
     hide(how)
     assert shown() == [False, False]
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_a_suggestion_stays_hidden_once_its_card_is_translated_afresh(
+    original, french, stranger, hide, revise, client_of, how
+):
+    CoAuthor.objects.create(deck=french, user=stranger, accepted_at=timezone.now())
+    old, new = Card(Side(RUDE_FRENCH), id="who"), Card(Side("Qui est un nigaud ?"), id="who")
+    suggestions.suggest(deck=french, card=new, sender=None, rewords=old)
+    co_author, inbox = client_of(stranger), f"/decks/{french.slug}/inbox/"
+    assert "nigaud" in co_author.get(inbox).text
+
+    hide(how)
+    revise(original, [TEA, POLITE])
+    card_edits.delete(deck=french, uids=["who"], adult=True)
+    assert translate(french, POLITE, POLITE_FRENCH)
+    assert "nigaud" not in co_author.get(inbox).text
+
+
+def restore_as_new_card(deck):
+    """Deletes the rude card, and restores its one earlier wording."""
+    deck.refresh_from_db()
+    card_edits.delete(deck=deck, uids=["who"], adult=True)
+    wording = overwritten_text.deleted_cards(deck, adult=True).get(wording_of="who")
+    assert card_edits.undelete(deck=deck, uids=[wording.uid], adult=True) == 1
+    publish(deck)
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_an_earlier_wording_that_becomes_a_card_is_hidden_with_its_original(empty, hide, how):
+    assert translate(empty, RUDE, RUDE_FRENCH)
+    assert translate(empty, RUDE, "Qui est un nigaud ?", was=RUDE_FRENCH)
+    restore_as_new_card(empty)
+    assert published(empty) == [RUDE_FRENCH]
+    hide(how)
+    assert published(empty) == []
+
+
+def test_an_earlier_wording_that_becomes_a_card_is_spared_by_a_ruling_on_a_later_original(original, empty, revise):
+    assert translate(empty, RUDE, RUDE_FRENCH)
+    revise(original, [TEA, POLITE])
+    assert translate(empty, POLITE, POLITE_FRENCH, was=RUDE_FRENCH)
+    restore_as_new_card(empty)
+    CardRuling.objects.create(key=POLITE.standard.key, action="down")
+    assert published(empty) == [RUDE_FRENCH]
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_a_translation_that_is_put_back_without_ids_is_hidden_with_its_original(french, hide, revise, how):
+    revise(french, [Card(Side(THE)), Card(Side(RUDE_FRENCH))])
+    assert published(french) == [THE, RUDE_FRENCH]
+    hide(how)
+    assert published(french) == [THE]
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_a_card_that_is_added_under_its_originals_id_is_hidden_with_it(empty, hide, how):
+    for card in (Card(Side(THE), id="tea"), Card(Side(RUDE_FRENCH), id="who")):
+        single_cards.add(deck=empty, card=card, adult=True)
+    hide(how)
+    publish(empty)
+    assert published(empty) == [THE]
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_a_translation_from_a_page_that_was_left_open_is_hidden_with_what_that_showed(
+    original, empty, hide, revise, how
+):
+    hide(how)
+    revise(original, [TEA, POLITE])
+    assert translate(empty, RUDE, RUDE_FRENCH)
+    publish(empty)
+    assert published(empty) == []
+    card_edits.delete(deck=empty, uids=["who"], adult=True)
+    assert translate(empty, POLITE, POLITE_FRENCH)
+    publish(empty)
+    assert published(empty) == [POLITE_FRENCH]
+
+
+def translate_into_german(deck, user):
+    german = translating.start(original=deck, language="de", title="Unterwegs", by=user)
+    assert translate(german, Card(Side(THE), id="tea"), "Tee oder Kaffee?")
+    assert translate(german, Card(Side(RUDE_FRENCH), id="who"), "Wer ist ein Trottel?")
+    publish(german)
+    return german
+
+
+@pytest.mark.parametrize("how", ["author", "blacken"])
+def test_a_card_that_is_black_through_a_deleted_original_has_a_black_translation(original, french, hide, how):
+    hide(how)
+    authoring.destroy_deck(deck=original)
+    french.refresh_from_db()
+    assert published(translate_into_german(french, french.owner)) == ["Tee oder Kaffee?"]
+
+
+@pytest.mark.parametrize("how", RULINGS)
+def test_a_ruling_reaches_the_translation_of_a_copied_translation(french, stranger, hide, how):
+    fork = copying.fork(version=french.latest, by=stranger, adult=False)
+    publish(fork)
+    german = translate_into_german(fork, french.owner)
+    hide(how)
+    assert published(german) == ["Tee oder Kaffee?"]
+
+
+def test_a_translation_with_one_side_is_hidden_with_either_side_of_its_original(original, empty, revise, stranger):
+    who = Card(Side("Who?"), RUDE.standard, id="who")
+    revise(original, [TEA, who])
+    assert translate(empty, TEA, THE)
+    assert translate(empty, who, RUDE_FRENCH)
+    publish(empty)
+    fork = copying.fork(version=empty.latest, by=stranger, adult=False)
+    publish(fork)
+    CardRuling.objects.create(key=RUDE.standard.key, action="down")
+    assert (published(empty), published(fork)) == ([THE], [THE])
+
+
+@pytest.mark.parametrize("ordinary_again", [False, True])
+def test_the_tab_counts_a_row_that_only_an_adult_sees(original, french, hide, revise, client_of, ordinary_again):
+    hide("author")
+    if ordinary_again:
+        revise(original, [TEA, RUDE])
+    french.owner.is_adult = False
+    french.owner.save()
+    assert (
+        "1 black card, for adults, is hidden." in client_of(french.owner).get(f"/decks/{french.slug}/translation/").text
+    )
