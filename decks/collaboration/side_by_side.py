@@ -176,7 +176,8 @@ def record_saved(deck: Deck, source: Source, saved: Sequence[Pair], seen: Mappin
     translated_cards.record_unchecked(deck, list(originals.values()))
     stale = {card.id: card for card, original in written if seen[card.id] != translated_cards.wording(original)}
     translated_cards.record(deck, [(card, original) for card, original in written if card.id not in stale])
-    translated_cards.tie_to_seen(deck, source.original, stale, seen)
+    had = {(pair.uid, key) for pair in saved if pair.card for key in pair.card.keys}
+    translated_cards.tie_to_seen(deck, source.original, stale, seen, had)
     if set(ordinary.all()) != ordinary_before:
         listing.refresh(deck)
     if isinstance(source.details, Version):

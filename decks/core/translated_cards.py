@@ -3,11 +3,11 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from accounts.request_types import Visitor
 from decks import access, pack
@@ -103,20 +103,29 @@ def record_strays(deck: Deck) -> None:
 def tie_to_taken_down(deck: Deck, cards: Mapping[str, pack.Card], version: Version) -> None:
     """Tie cards to the version's taken-down ones with their ids. A record would hold a text that nobody may read."""
     published, rows = access.all_version_cards(version), []
-    for down in published.filter(access.is_ruled(published, CardRuling.Action.DOWN)):
+    marked = published.annotate(marked=access.as_boolean(access.is_marked_black(published)))
+    for down in marked.filter(access.is_ruled(published, CardRuling.Action.DOWN)):
         if card := cards.get(down.uid):
-            rows += translated_sides.whole_card_rows(deck.pk, card.id, card.keys, down.as_card().keys)
+            keys = down.as_card().keys
+            rows += translated_sides.whole_card_rows(deck.pk, card.id, card.keys, keys, black=down.marked)
     translated_sides.save(rows)
 
 
-def tie_to_seen(deck: Deck, original: Deck, cards: Mapping[str, pack.Card], seen: Mapping[str, str]) -> None:
-    """Tie cards to the earlier wordings of their originals that their translator was looking at. Both are by id."""
+def tie_to_seen(
+    deck: Deck, original: Deck, cards: Mapping[str, pack.Card], seen: Mapping[str, str], had: Container[tuple[str, str]]
+) -> None:
+    """Tie cards to the earlier wordings of their originals that their translator was looking at. Both are by id.
+
+    `had` has the id and key of each side from before the save, which is left alone. A wording that was published both
+    black and ordinary counts as it was published last.
+    """
     published, rows = FrozenCard.objects.filter(deck=original, uid__in=cards), []
-    for frozen in published.annotate(marked=access.as_boolean(access.is_marked_black(published))):
+    marked = published.annotate(marked=access.as_boolean(access.is_marked_black(published)))
+    for frozen in marked.alias(last=Max("places__version__number")).order_by("-last"):
         if wording(earlier := frozen.as_card(black=frozen.marked)) == seen[earlier.id]:
             keys = cards[earlier.id].keys
             rows += translated_sides.whole_card_rows(deck.pk, earlier.id, keys, earlier.keys, black=earlier.adult)
-    translated_sides.save(rows)
+    translated_sides.save([row for row in rows if (row.uid, row.key) not in had])
 
 
 def record(deck: Deck, pairs: Iterable[tuple[pack.Card, pack.Card]]) -> None:
@@ -155,7 +164,7 @@ def record_batch(deck: Deck, pairs: Sequence[tuple[pack.Card, pack.Card]]) -> No
         unpublished[earlier.wording_of].append(earlier.as_card())
     for suggestion in Suggestion.objects.filter(deck=deck, uid__in=known):
         unpublished[suggestion.uid].append(suggestion.as_card())
-    for uid, key in TranslatedSide.objects.filter(deck=deck, uid__in=known).values_list("uid", "key"):
+    for uid, key in translated_sides.tied_sides(deck, known):
         tied[uid].add(key)
     rows, sides = [], []
     for card, original in pairs:

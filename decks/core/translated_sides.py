@@ -5,7 +5,7 @@ such a wording with its original, whenever that is ruled on.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import F, Q
 
@@ -72,15 +72,25 @@ def carry(source: Deck, cards: Sequence[pack.Card], into: Deck) -> None:
         save(rows)
 
 
+def tied_sides(deck: Deck, uids: Collection[str]) -> set[tuple[str, str]]:
+    """Return the id and key of these cards' sides that have a tie, other than one from `inherit`."""
+    in_original = Q(deck__translations__deck=deck)
+    records, ties = TranslatedCard.objects.filter(in_original, uid__in=uids), TranslatedSide.objects.filter(in_original)
+    rows = TranslatedSide.objects.filter(deck=deck, uid__in=uids)
+    for keys in (records.values("standard_key"), records.values("extended_key"), ties.values("original_key")):
+        rows = rows.exclude(original_key__in=keys)
+    return set(rows.values_list("uid", "key"))
+
+
 def carry_wordings(deck: Deck, wordings: Sequence[Card]) -> None:
     """Remember what these earlier wordings translate, before they become cards with ids of their own.
 
     A side that already has a tie was written for an earlier original than its card's record names.
     """
     for batch in batch_writes.batches(wordings):
-        of_their_cards = Q(deck=deck, uid__in={row.wording_of for row in batch})
-        records = {record.uid: record for record in TranslatedCard.objects.filter(of_their_cards)}
-        tied, rows = set(TranslatedSide.objects.filter(of_their_cards).values_list("uid", "key")), []
+        uids = {row.wording_of for row in batch}
+        records = {record.uid: record for record in TranslatedCard.objects.filter(deck=deck, uid__in=uids)}
+        tied, rows = tied_sides(deck, uids), []
         for row in batch:
             if record := records.get(row.wording_of):
                 rows += whole_card_rows(deck.pk, record.uid, row.as_card().keys, record.keys, black=record.black)

@@ -267,9 +267,19 @@ def try_rewrite_draft(
 
 
 def cards_with_new_ids(old: Sequence[Card], cards: Cards) -> Cards:
-    """Return the old cards whose ids are missing from `cards`, while one of their sides is still there."""
-    ids, keys = {card.id for card in cards}, {key for card in cards for key in card.keys if key}
-    return tuple(row.as_card() for row in old if row.uid not in ids and {row.standard_key, row.extended_key} & keys)
+    """Return the old cards whose ids are missing from `cards`, while one of their sides is there under another.
+
+    A side that another card already had does not count.
+    """
+    ids, live = {card.id for card in cards}, [row for row in old if not row.deleted_at]
+    keys = {key for card in cards for key in card.keys if key}
+    moved = keys - {key for row in live if row.uid in ids for key in (row.standard_key, row.extended_key)}
+    added = keys - {key for row in live for key in (row.standard_key, row.extended_key)}
+    return tuple(
+        row.as_card()
+        for row in old
+        if row.uid not in ids and {row.standard_key, row.extended_key} & (added if row.deleted_at else moved)
+    )
 
 
 def rows_to_keep_as_deleted(old: Sequence[Card], cards: Cards) -> list[Card]:

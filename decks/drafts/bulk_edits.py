@@ -26,7 +26,7 @@ class Changes:
 def apply(deck: Deck, plan: Callable[[], Changes], *, size: int) -> int:
     """Make all the changes that `plan` returns, or none, and return their count. `size` is how many cards are selected.
 
-    `plan` reads rows and writes nothing. It is called again if somebody saves meanwhile, and if they keep doing so this
+    `plan` reads cards and changes none. It is called again if somebody saves meanwhile, and if they keep doing so this
     raises `Stale`. The deck's totals, limits and black marks are seen to here.
     """
     if size <= batch_writes.BATCH_SIZE:

@@ -534,3 +534,83 @@ def test_the_tab_counts_a_row_that_only_an_adult_sees(original, french, hide, re
     assert (
         "1 black card, for adults, is hidden." in client_of(french.owner).get(f"/decks/{french.slug}/translation/").text
     )
+
+
+def put_back(deck, revise, *, without=()):
+    deck.refresh_from_db()
+    revise(deck, [row.as_card() for row in access.working_cards(deck, adult=True) if row.uid not in without])
+
+
+@pytest.mark.parametrize("how", WAYS_TO_HIDE)
+def test_text_deleted_from_the_wrong_row_does_not_hide_the_right_one(empty, hide, revise, how):
+    assert translate(empty, RUDE, THE)
+    card_edits.delete(deck=empty, uids=["who"], adult=True)
+    assert translate(empty, TEA, THE)
+    hide(how)
+    put_back(empty, revise)
+    assert published(empty) == [THE]
+
+
+@pytest.mark.parametrize("deleted_first", [True, False])
+def test_removing_a_hidden_translation_spares_a_card_with_the_same_side(original, empty, hide, revise, deleted_first):
+    assert translate(empty, RUDE, THE)
+    assert translate(empty, TEA, THE)
+    hide("blacken")
+    if deleted_first:
+        card_edits.delete(deck=empty, uids=["who"], adult=True)
+    put_back(empty, revise, without=["who"])
+    assert published(empty) == [THE]
+
+
+@pytest.mark.parametrize("how", RULINGS)
+def test_a_deleted_translation_that_comes_back_under_a_new_id_is_hidden(french, hide, revise, how):
+    card_edits.delete(deck=french, uids=["who"], adult=True)
+    revise(french, [Card(Side(THE), id="tea"), Card(Side(RUDE_FRENCH), id="new")])
+    hide(how)
+    assert published(french) == [THE]
+
+
+def test_a_card_added_while_its_black_original_is_down_stays_black_when_that_is_undone(empty, hide, undo):
+    decision = hide("card_down")
+    hide("author")
+    for card in (Card(Side(THE), id="tea"), Card(Side(RUDE_FRENCH), id="who")):
+        single_cards.add(deck=empty, card=card, adult=True)
+    publish(empty)
+    undo(decision)
+    assert published(empty) == [THE]
+    assert published(empty, adult=True) == [THE, RUDE_FRENCH]
+
+
+def test_a_save_from_a_page_left_open_ties_only_the_side_that_it_wrote(original, empty, hide, revise):
+    old, new = (replace(card, extended=Side("Why?")) for card in (RUDE, POLITE))
+    revise(original, [TEA, old])
+    assert translate(empty, old, RUDE_FRENCH)
+    assert translate(empty, old, "Pourquoi", side="extended")
+    revise(original, [TEA, new])
+    assert translate(empty, new, POLITE_FRENCH, was=RUDE_FRENCH)
+    hide("card_down")
+    assert translate(empty, old, "Pourquoi ?", was="Pourquoi", side="extended")
+    publish(empty)
+    assert published(empty) == [POLITE_FRENCH, "Pourquoi ?"]
+
+
+@pytest.mark.parametrize("marks", [(True, False), (False, True), (False, True, False)])
+def test_a_save_from_a_page_left_open_is_black_if_its_wording_last_was(original, empty, revise, marks):
+    for black in marks:
+        revise(original, [TEA, replace(POLITE, adult=black)])
+    revise(original, [TEA, Card(Side("Who is next?"), id="who")])
+    assert translate(empty, POLITE, POLITE_FRENCH)
+    publish(empty)
+    assert published(empty) == ([] if marks[-1] else [POLITE_FRENCH])
+
+
+def test_a_restored_wording_goes_down_with_an_original_that_is_itself_a_translation(french, stranger):
+    fork, rude = copying.fork(version=french.latest, by=stranger, adult=False), Card(Side(RUDE_FRENCH), id="who")
+    publish(fork)
+    german = translating.start(original=fork, language="de", title="Unterwegs", by=french.owner)
+    assert translate(german, rude, "Wer ist ein Trottel?")
+    assert translate(german, rude, "Wer ist ein Depp?", was="Wer ist ein Trottel?")
+    restore_as_new_card(german)
+    assert published(german) == ["Wer ist ein Trottel?"]
+    CardRuling.objects.create(key=rude.standard.key, action="down")
+    assert published(german) == []
