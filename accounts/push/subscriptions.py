@@ -1,6 +1,5 @@
 """Starting and ending a browser's subscription. A cookie tells the server which subscription is a browser's own."""
 
-import hashlib
 import secrets
 from typing import Any
 
@@ -10,18 +9,15 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import PushSubscription, User
+from accounts.models.token import digest_of
 
 COOKIE = "parlour_push"
 COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow
 MAX_PER_ACCOUNT = 10
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
 def session_digest(user: User) -> str:
-    return digest(user.get_session_auth_hash())
+    return digest_of(user.get_session_auth_hash())
 
 
 def of_account(user: User) -> QuerySet[PushSubscription]:
@@ -31,7 +27,7 @@ def of_account(user: User) -> QuerySet[PushSubscription]:
 
 def from_browser(request: HttpRequest) -> Q:
     """Match the subscription that this browser made, for whichever account."""
-    return Q(cookie_digest=digest(request.COOKIES[COOKIE])) if COOKIE in request.COOKIES else Q(pk__in=[])
+    return Q(cookie_digest=digest_of(request.COOKIES[COOKIE])) if COOKIE in request.COOKIES else Q(pk__in=[])
 
 
 @transaction.atomic
@@ -41,7 +37,7 @@ def subscribe(request: HttpRequest, *, user: User, endpoint: str, public_key: st
     PushSubscription.objects.filter(from_browser(request)).exclude(endpoint=endpoint).delete()
     fields = {"public_key": public_key, "auth_key": auth_key, "session_digest": session_digest(user)}
     PushSubscription.objects.update_or_create(
-        endpoint=endpoint, defaults={"user": user, "cookie_digest": digest(cookie), **fields}
+        endpoint=endpoint, defaults={"user": user, "cookie_digest": digest_of(cookie), **fields}
     )
     newest = list(of_account(user).order_by("-pk").values_list("pk", flat=True)[:MAX_PER_ACCOUNT])
     user.push_subscriptions.exclude(pk__in=newest).exclude(endpoint=endpoint).delete()
