@@ -12,13 +12,12 @@ from django_tasks.base import Task
 from django_tasks_db.models import DBTaskResult
 
 # A worker runs one job of each queue at a time, so a long job holds up only its own queue.
+# `TASKS` in the settings lists them all. A task that names none is in "default".
 MAIL = "mail"
 PUSH = "push"
 WEBHOOKS = "webhooks"
 GAMES = "games"  # deadlines, and calling people to play
 INTERACTIVE = "interactive"  # somebody is watching its progress
-BACKGROUND = "default"
-QUEUES = (MAIL, PUSH, WEBHOOKS, GAMES, INTERACTIVE, BACKGROUND)
 
 KEPT_ONCE_DONE = timedelta(hours=1)
 KEPT_ONCE_FAILED = timedelta(days=14)
