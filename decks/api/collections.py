@@ -136,10 +136,10 @@ delete_collection = openapi.operation(
 
 
 def collections_data(request: Request, shown: Sequence[ShownCollection]) -> list[dict[str, Any]]:
-    versions = collections.shown_versions(request.user, {deck for each in shown for deck in each.decks})
+    by_deck = collections.details_by_deck(request.user, list({deck for each in shown for deck in each.decks}))
 
     def deck_data(deck: Deck) -> dict[str, str]:
-        details = versions[deck.pk] or deck
+        details = by_deck[deck.pk]
         return {"id": deck.slug, "title": details.title, "kind": details.kind, "language": details.language}
 
     return [

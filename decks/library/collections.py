@@ -104,6 +104,12 @@ def shown_versions(user: Visitor, decks: Iterable[Deck]) -> dict[int, Version | 
     }
 
 
+def details_by_deck(user: Visitor, decks: list[Deck]) -> dict[int, Version | Deck]:
+    """Return what the user is shown of each deck, by its id: a version or, if it has none yet, the deck."""
+    versions = shown_versions(user, decks)
+    return {deck.pk: versions[deck.pk] or deck for deck in decks}
+
+
 def as_shown(user: Visitor, collection: DeckCollection, decks: Iterable[Deck] = ()) -> ShownCollection:
     if collection.visibility == Visibility.PUBLIC and not is_owner(user, collection):
         return ShownCollection(collection, collection.approved_title, collection.approved_description, list(decks))

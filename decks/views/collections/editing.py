@@ -23,7 +23,7 @@ from decks.collaboration import collection_edits
 from decks.library import collections, favourites, search
 from decks.models import Deck, Visibility
 from decks.models.collections import DeckCollection
-from decks.views.collections.reading import DeckCover, details_by_deck
+from decks.views.collections.reading import DeckCover
 from decks.views.form_errors import errors_as_messages, errors_on_form
 
 MAX_OFFERED = 12
@@ -56,7 +56,7 @@ class EntryRow:
 
 
 def covers_of(user: User, decks: list[Deck]) -> list[DeckCover]:
-    details = details_by_deck(user, decks)
+    details = collections.details_by_deck(user, decks)
     return [DeckCover(deck, details[deck.pk]) for deck in decks]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
@@ -27,6 +26,7 @@ from decks.models import Deck, Version, Visibility
 from decks.models.collections import DeckCollection
 from decks.models.columns import kind_choices
 from decks.transfer import collection_zip
+from decks.views.pagination import get_page
 
 PAGE_SIZE = 24
 
@@ -38,14 +38,8 @@ class DeckCover:
     cards: int = 0
 
 
-def details_by_deck(user: Visitor, decks: list[Deck]) -> dict[int, Version | Deck]:
-    """Return what the user is shown of each deck, by its id: a version or, if it has none yet, the deck."""
-    versions = collections.shown_versions(user, decks)
-    return {deck.pk: versions[deck.pk] or deck for deck in decks}
-
-
 def with_covers(user: Visitor, shown: list[ShownCollection]) -> list[tuple[ShownCollection, list[DeckCover]]]:
-    details = details_by_deck(user, [deck for each in shown for deck in each.decks[:4]])
+    details = collections.details_by_deck(user, [deck for each in shown for deck in each.decks[:4]])
     return [(each, [DeckCover(deck, details[deck.pk]) for deck in each.decks[:4]]) for each in shown]
 
 
@@ -53,7 +47,7 @@ def with_covers(user: Visitor, shown: list[ShownCollection]) -> list[tuple[Shown
 @cached_page
 def collection_list(request: HttpRequest) -> HttpResponse:
     user = request.user
-    page = Paginator(collections.listed_collections(), PAGE_SIZE).get_page(request.GET.get("page", "")[:9])
+    page = get_page(request, collections.listed_collections(), PAGE_SIZE)
     own = collections.own_collections(user) if user.is_authenticated and page.number == 1 else []
     context = {
         "page": page,
@@ -69,14 +63,12 @@ def playable_versions(user: Visitor, collection: DeckCollection) -> list[tuple[D
     return [(deck, version) for deck in decks if (version := versions[deck.pk])]
 
 
-def unlisted_decks(collection: DeckCollection, decks: Iterable[Deck]) -> list[DeckCover]:
+def unlisted_decks(collection: DeckCollection, covers: Iterable[DeckCover]) -> list[DeckCover]:
     """Those of a public collection's decks that its visitors do not see."""
     if collection.visibility != Visibility.PUBLIC:
         return []
     shared = set(collections.shared_decks(collection).values_list("pk", flat=True))
-    hidden = [deck for deck in decks if deck.pk not in shared]
-    details = details_by_deck(collection.owner, hidden)
-    return [DeckCover(deck, details[deck.pk]) for deck in hidden]
+    return [cover for cover in covers if cover.deck.pk not in shared]
 
 
 @require_safe
@@ -85,10 +77,11 @@ def collection_page(request: HttpRequest, collection_id: str) -> HttpResponse:
     user = request.user
     collection = collections.readable_collection(user, collection_id)
     shown = collections.as_shown(user, collection, collections.shown_decks(user, collection))
-    details, playable = details_by_deck(user, shown.decks), playable_versions(user, collection)
+    details, playable = collections.details_by_deck(user, shown.decks), playable_versions(user, collection)
     counts = card_counts.for_versions(version for _deck, version in playable)
     sees_black = adult.sees_black(request)
     sizes = {deck.pk: counts[version.pk].cards + counts[version.pk].black * sees_black for deck, version in playable}
+    covers = [DeckCover(deck, details[deck.pk], sizes.get(deck.pk, 0)) for deck in shown.decks]
     games = defaultdict(list)
     for deck, version in playable:
         games[version.kind].append(deck.slug)
@@ -97,13 +90,13 @@ def collection_page(request: HttpRequest, collection_id: str) -> HttpResponse:
     context = {
         "collection": collection,
         "shown": shown,
-        "covers": [DeckCover(deck, details[deck.pk], sizes.get(deck.pk, 0)) for deck in shown.decks],
+        "covers": covers,
         "size": sum(sizes.values()),
         "games": [(kind_choices()[kind], deck_ids) for kind, deck_ids in games.items()],
         "is_owner": is_owner,
         "unshared": collection_edits.unshared_own_decks(collection) if is_owner else [],
         "unpublished": collection_edits.unpublished_own_decks(collection) if is_owner else [],
-        "unlisted": unlisted_decks(collection, shown.decks) if is_owner else [],
+        "unlisted": unlisted_decks(collection, covers) if is_owner else [],
         "listed": listed,
         "by_link": collection.visibility == Visibility.LINK and not collection.taken_down,
         "address": public_url(request, collection.get_absolute_url()),
