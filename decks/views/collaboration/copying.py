@@ -118,8 +118,9 @@ def copy_cards(request: SignedInRequest, deck_id: str) -> HttpResponse:
         return redirect(deck)
     rows = access.version_cards(version, adult=adults.sees_black(request))
     posted = request.POST
-    query = pack.tidy((posted if "search" in posted else request.GET).get("q", "")[: pack.MAX_TEXT])
-    tags = TagFilter.parse((posted if "search" in posted else request.GET).getlist("tag"))
+    searched = posted if "search" in posted else request.GET
+    query = pack.tidy(searched.get("q", "")[: pack.MAX_TEXT])
+    tags = TagFilter.parse(searched.getlist("tag"))
     found = filters.matching_ids(access.with_tags(rows, tags), query)
     sent = {*posted.getlist("card"), *posted.get("elsewhere", "").split()}
     ticked = sent.intersection(rows.values_list("uid", flat=True)) if sent else set()
