@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from decks import access
 from decks.cards.tags import TagFilter
+from decks.cards.tokenizer import base_language
 from decks.pack import MAX_CARDS
 from decks.similarity.pairs import surest_matches
 from play import models, wordings, written_cards
@@ -49,7 +50,7 @@ def deck_cards(opened: OpenDeck, setup: Setup, *, adult: bool) -> Iterator[PoolC
 def cards_from_rows(
     opened: OpenDeck, rows: QuerySet[Any], in_play: str = "mixed", off: Collection[str] = ()
 ) -> Iterator[PoolCard]:
-    language, originals = wordings.base_language(opened.language), opened.original_keys()
+    language, originals = base_language(opened.language), opened.original_keys()
     for row in rows.values("uid", "black", "tags", *SIDE_COLUMNS):
         if row["standard_key"] in off:
             continue
@@ -156,7 +157,7 @@ def asked_among(cards: Sequence[PoolCard], decks: Sequence[OpenDeck], circle: st
 
 def as_pool_cards(cards: Iterable[Written], setup: Setup, decks: Sequence[OpenDeck]) -> list[PoolCard]:
     """Players' cards, given the decks' side and language, so that none stands out or points to its writer."""
-    languages = Counter(wordings.base_language(opened.language) for opened in decks)
+    languages = Counter(base_language(opened.language) for opened in decks)
     language = max(languages, key=languages.__getitem__, default="")
     blank = PoolSide("", "", None, None, setup.sides == "extended", False, NO_DECK, language=language, written=True)
     return [(blank._replace(**card._asdict()),) for card in cards]

@@ -11,6 +11,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from accounts.request_types import Visitor
 from decks import access, pack
 from decks.caching.results import cached
+from decks.cards.tokenizer import base_language as base_language
 from decks.library import translations
 from decks.models import Version
 
@@ -30,11 +31,6 @@ class Wording(NamedTuple):
 
 
 Wordings = dict[str, Wording]  # by language
-
-
-def base_language(code: str) -> str:
-    """The language without its region, so that `pt-BR` and `pt` are read by the same people."""
-    return code.lower().partition("-")[0]
 
 
 def site_speaks(language: str) -> bool:

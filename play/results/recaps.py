@@ -8,12 +8,13 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from decks import access
+from decks.cards.tokenizer import base_language
 from play.models import Game, RoundResult, Seat
 from play.results import awards, pair_scores, side_play
 from play.rules import characters, ranking
 from play.rules.awards import Award
 from play.rules.results import RoundData, SideData
-from play.wordings import Wording, base_language
+from play.wordings import Wording
 
 
 class Player(NamedTuple):
