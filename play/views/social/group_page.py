@@ -65,15 +65,12 @@ def detail(request: HtmxRequest, slug: str) -> HttpResponse:
     membership, hosts = members.find(group, request.user), groups.hosted_by(request.user).contains(group)
     if membership and membership.removed:
         return render(request, "play/social/removed.html", {"group": group}, status=403)
-    evening, by_turns = evenings.find(group), series.find(group)
-    coming = schedule.next_occurrence(evening, timezone.now())
+    by_turns = series.find(group)
     context: dict[str, object] = {
         "group": group,
         "membership": membership,
         "hosts": hosts,
         "code": groups.open_room_code(group),
-        "evening": evening,
-        "coming": coming,
         "series": by_turns,
         "going": series.is_going(by_turns),
         "under_way": series.has_game_under_way(by_turns),
@@ -82,8 +79,12 @@ def detail(request: HtmxRequest, slug: str) -> HttpResponse:
         return render(request, "play/rooms/groups/detail.html#meeting", context)
     if request.user.is_authenticated:
         notifications.mark_read(request.user, url=reverse("play:own_group", args=[group.pk]))
+    evening = evenings.find(group)
+    coming = schedule.next_occurrence(evening, timezone.now())
     people = roster.of(group, coming.starts if coming else None)
     context |= {
+        "evening": evening,
+        "coming": coming,
         "address": site_urls.public_url(request, group.get_absolute_url()),
         "people": people,
         "replies": Membership.Reply.choices,
