@@ -46,7 +46,6 @@ def plan(request: SignedInRequest, slug: str) -> HttpResponse:
         initial = {"at": evening.time, "zone": evening.zone}
         initial |= {"day": coming.usual_date, "weekly": evening.weekly} if coming else {}
     form = EveningForm(request.POST or None if action == "plan" else None, initial=initial, label_suffix="")
-    form.offer_zones()
     moving = WhenForm(request.POST if action == "move" else None, auto_id="moved_%s", label_suffix="")
     if request.method == "POST" and not (form.errors or moving.errors):
         try:

@@ -1,6 +1,7 @@
 """The forms that set a group's evening, and move one week of it."""
 
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
@@ -25,8 +26,9 @@ class EveningForm(WhenForm):
     zone = forms.ChoiceField(label=_("Time zone"), help_text=_("Everyone sees the time in their own zone."))
     weekly = forms.BooleanField(label=_("Every week"), required=False)
 
-    def offer_zones(self) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         """Fill in the zones, with the one that is chosen even if it is an old name, as some browsers give."""
+        super().__init__(*args, **kwargs)
         zone = self.fields["zone"]
         assert isinstance(zone, forms.ChoiceField)
         zone.choices = zone_choices(str(self["zone"].value()))
