@@ -123,11 +123,9 @@ class Chooser:
         ticked, kept = self.form.picked("deck"), self.kept_offers()
         named, had = self.offers.named(ticked, draft=self.form.is_play_test()), {source.deck for source in self.had}
         offers = deck_offers.distinct([*named, *(offer for offer in self.listed if offer.deck.pk not in had)])
-        counts = deck_offers.count_cards([*kept.values(), *offers])
-        editions = self.offers.editions([*kept.values(), *offers])
-        facts = {
-            deck.pk: self.facts(deck, counts[deck.pk], len(editions[deck.pk])) for deck, _ in [*kept.values(), *offers]
-        }
+        every = [*kept.values(), *offers]
+        counts, editions = deck_offers.count_cards(every), self.offers.editions(every)
+        facts = {deck.pk: self.facts(deck, counts[deck.pk], len(editions[deck.pk])) for deck, _ in every}
         # A ticked deck stands for its other languages.
         covered = {each.pk for offer in [*kept.values(), *named] for each in editions[offer.deck.pk]}
         offers = [offer for offer in offers if offer in named or offer.deck.pk not in covered]
@@ -150,11 +148,15 @@ class Chooser:
     def had(self) -> tuple[DeckSource, ...]:
         return self.form.before.sources if self.form.before else ()
 
+    @cached_property
+    def readable_had(self) -> list[DeckSource]:
+        return card_preview.readable_sources(self.request.user, self.had)
+
     def kept_offers(self) -> dict[int, Offer]:
         """The room's decks that this host may still read, by id."""
         if not self.had:
             return {}
-        sources = card_preview.readable_sources(self.request.user, self.had)
+        sources = self.readable_had
         drafts = {source.deck: source.draft for source in sources}
         decks = deck_sources.reachable_decks(self.request.user, sources).select_related(*deck_offers.RELATED)
         return {deck.pk: self.offers.offer(deck, draft=drafts[deck.pk]) for deck in decks}
@@ -202,8 +204,7 @@ class Chooser:
         saved = self.form.before.tags if self.form.before else ()
         if not saved:
             return []
-        readable = card_preview.readable_sources(self.request.user, self.had)
-        seen = card_preview.theme_counts(readable, adult=self.shows_black) | self.theme_counts
+        seen = card_preview.theme_counts(self.readable_had, adult=self.shows_black) | self.theme_counts
         return [term for term in saved if term.removeprefix("-") not in seen]
 
     @cached_property
