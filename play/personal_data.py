@@ -6,11 +6,10 @@ from functools import partial
 from django.db import transaction
 
 from accounts.models import User
-from play import models
+from play import devices, models
 from play.models import Seat
 from play.results import favourite_characters, recaps, seats, side_play
 from play.rooms import groups, lookup, moderation
-from play.rules.room.state import Identity
 from play.social import members, notifications
 
 
@@ -18,7 +17,7 @@ def download(user: User) -> dict[str, object]:
     played = Seat.objects.filter(user=user).select_related("game").prefetch_related("game__rounds")
     return {
         **download_groups(user),
-        "character": {"picked": favourite_characters.picked_by(Identity("", user.pk)) or None},
+        "character": {"picked": favourite_characters.picked_by(devices.identify_account(user.pk)) or None},
         "games": [export_seat(seat, user) for seat in played.order_by("game__ended_at").iterator(100)],
     }
 

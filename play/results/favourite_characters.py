@@ -50,10 +50,10 @@ def on_sign_in(*, request: HttpRequest, user: User, **_signal: object) -> None:
     """Give the account this browser's pick, unless it has its own."""
     if devices.COOKIE not in request.COOKIES:
         return
-    guest = Identity(devices.device_id(request))
-    if (character := picked_by(guest)) and not picked_by(Identity("", user.pk)):
+    guest, account = Identity(devices.device_id(request)), devices.identify_account(user.pk)
+    if (character := picked_by(guest)) and not picked_by(account):
         FavouriteCharacter.objects.filter(device=guest.device).delete()
-        save(who=Identity("", user.pk), character=character)
+        save(who=account, character=character)
 
 
 def sweep() -> None:
