@@ -8,6 +8,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from decks.cards.tokenizer import base_language
+
 LIBRARIES = ("onnxruntime", "tokenizers", "numpy")
 TOKENIZER = "tokenizer.json"
 # In order of preference: quantized weights are a quarter of the size, and quicker.
@@ -25,7 +27,7 @@ class Model:
     languages: tuple[str, ...]  # empty for any
 
     def reads(self, language: str) -> bool:
-        return not self.languages or language.partition("-")[0].lower() in self.languages
+        return not self.languages or base_language(language) in self.languages
 
 
 def is_off() -> bool:

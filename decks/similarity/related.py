@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from accounts.models import User
 from decks import access
+from decks.cards.tokenizer import base_language
 from decks.models import Card, Deck, FrozenCard
 from decks.pack import License
 from decks.similarity import embedding, model_files, pairs, ranking, repeats
@@ -30,7 +31,7 @@ class Related(NamedTuple):
 
 
 def reusable_decks(like: Deck, user: User) -> list[Deck]:
-    language = repeats.base_language(like)
+    language = base_language(like.language)
     decks = access.listed_decks().filter(
         Q(approved__language__iexact=language) | Q(approved__language__istartswith=f"{language}-"),
         approved__kind=like.kind,
@@ -56,7 +57,7 @@ def best(keys: Sequence[str], among: Iterable[Question], decks: Collection[Deck]
 def find(*, deck: Deck, user: User, examples: Sequence[Card], tag: str = "", adult: bool) -> Related:
     """Rank cards by their likeness to the examples, which are the deck's. Those that have `tag` are left out."""
     mine = repeats.recent_decks(access.authored_decks(user).exclude(pk=deck.pk))
-    mine = [deck, *(other for other in mine if repeats.base_language(other) == repeats.base_language(deck))]
+    mine = [deck, *(other for other in mine if base_language(other.language) == base_language(deck.language))]
     cards, shown = repeats.working_cards(mine, adult=adult), {(deck.pk, card.uid) for card in examples}
     if tag:
         shown.update((pk, uid) for pk, uid, tags in cards.values_list("deck", "uid", "tags") if tag in tags)

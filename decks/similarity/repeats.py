@@ -11,6 +11,7 @@ from django.db.models import Count, Max, QuerySet
 from rapidfuzz import fuzz
 
 from decks import access
+from decks.cards.tokenizer import base_language
 from decks.models import Card, Deck
 from decks.models.similarity import DistinctPair, SimilarPair
 from decks.pack import Side
@@ -64,10 +65,6 @@ def recent_decks(decks: QuerySet[Deck]) -> list[Deck]:
             break
         found.append(deck)
     return found
-
-
-def base_language(deck: Deck) -> str:
-    return deck.language.partition("-")[0].lower()
 
 
 def links(model: Model | None, texts: Mapping[str, str]) -> Links:
@@ -127,7 +124,7 @@ def find(decks: Sequence[Deck], *, adult: bool) -> Repeats:
     """Group these decks' cards from what is stored so far. Cards of different games or languages are kept apart."""
     alike = defaultdict(list)
     for deck in decks:
-        alike[deck.kind, base_language(deck)].append(deck)
+        alike[deck.kind, base_language(deck.language)].append(deck)
     repeats = Repeats()
     for (_kind, language), some in alike.items():
         cards = access.with_taken_down(Card.objects.filter(deck__in=some).kept(), adult=adult)
