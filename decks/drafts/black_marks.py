@@ -31,8 +31,10 @@ def add(deck: Deck, uids: Collection[str] | None = None) -> None:
         return
     with working_copy.locked(deck):
         black = black_cards(deck) if uids is None else black_cards(deck).filter(uid__in=uids)
+        if not black.exists():
+            return
         unmarked = FrozenCard.objects.filter(matches_any(black), deck=deck, adult=False, black_mark=None)
-        if black.exists() and (ids := list(unmarked.values_list("pk", flat=True))):
+        if ids := list(unmarked.values_list("pk", flat=True)):
             BlackMark.objects.bulk_create(BlackMark(deck=deck, card_id=pk) for pk in ids)
             listing.refresh(deck)
         for translation in translated_cards.mark_black(deck, matches_any(black)):
