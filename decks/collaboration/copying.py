@@ -40,6 +40,10 @@ def inherited_license(user: User, source: Deck | Version) -> str:
     return licensing.strictest(deck.borrowed_license, "" if access.is_author(user, deck) else source.license)
 
 
+def names_to_credit(source: Deck | Version) -> Sequence[str]:
+    return source.authors if isinstance(source, Version) else [*licensing.author_names(source), *source.credits]
+
+
 def fork(*, version: Version, by: User, adult: bool) -> Deck:
     """Creates a private copy of the version, with the cards that the user may see."""
     check_may_copy(by, version)
@@ -78,7 +82,7 @@ def copy_cards(
     """
     check_may_copy(by, source)
     borrowed = inherited_license(by, source)
-    names = source.authors if isinstance(source, Version) else [*licensing.author_names(source), *source.credits]
+    names = names_to_credit(source)
     source_deck = source.deck if isinstance(source, Version) else source
     if not access.is_author(by, source_deck):
         credit = credit_line(source.title, names)

@@ -46,8 +46,7 @@ def accept_terms(deck: Deck, source: Deck | Version, by: User) -> None:
     check_may_translate(by, source)
     borrowed = licensing.strictest(deck.borrowed_license, copying.inherited_license(by, source))
     licensing.check_compatible(deck.license, borrowed)
-    names = source.authors if isinstance(source, Version) else [*licensing.author_names(source), *source.credits]
-    credits = licensing.merged_credits(deck, names)
+    credits = licensing.merged_credits(deck, copying.names_to_credit(source))
     if (borrowed, credits) != (deck.borrowed_license, deck.credits):
         working_copy.record_edit(deck, borrowed_license=borrowed, credits=credits)
 
