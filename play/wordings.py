@@ -11,7 +11,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from accounts.request_types import Visitor
 from decks import access, pack
 from decks.caching.results import cached
-from decks.cards.tokenizer import base_language as base_language
+from decks.cards.tokenizer import base_language
 from decks.library import translations
 from decks.models import Version
 

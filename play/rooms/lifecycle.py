@@ -9,6 +9,7 @@ from django.utils.translation import get_language
 
 from accounts import notices
 from accounts.models import NoticeKind
+from decks.cards.tokenizer import base_language
 from play import models, pool_building, pools, signals
 from play.live import move_log, screening, turn_index, turn_notices, wall_clock
 from play.live.hub import hub
@@ -18,7 +19,6 @@ from play.rules import VERSION, codec
 from play.rules.room import moves as rules
 from play.rules.room.events import Event, Join
 from play.rules.room.state import Party, Room, Setup
-from play.wordings import base_language
 
 
 def open_room(
