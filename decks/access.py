@@ -183,9 +183,12 @@ def original_of(user: Visitor, deck: Deck) -> Deck | None:
 
 def shown_version(user: Visitor, deck: Deck) -> Version | None:
     """Return the version of a readable deck that the user sees. Only an author can get None (never published)."""
-    if deck.visibility == Visibility.PUBLIC and not is_author(user, deck):
-        return deck.approved
-    return deck.latest
+    return version_for(deck, author=deck.visibility == Visibility.PUBLIC and is_author(user, deck))
+
+
+def version_for(deck: Deck, *, author: bool) -> Version | None:
+    """Like `shown_version`, for a caller who already knows whether the reader is an author."""
+    return deck.approved if deck.visibility == Visibility.PUBLIC and not author else deck.latest
 
 
 def readable_versions(user: Visitor, deck: Deck) -> QuerySet[Version]:

@@ -98,10 +98,7 @@ def shown_versions(user: Visitor, decks: Iterable[Deck]) -> dict[int, Version | 
     """Like `access.shown_version` for several decks, by deck id, in one query."""
     decks = list(decks)
     own = set(access.authored_decks(user).filter(pk__in=[deck.pk for deck in decks]).values_list("pk", flat=True))
-    return {
-        deck.pk: deck.approved if deck.visibility == Visibility.PUBLIC and deck.pk not in own else deck.latest
-        for deck in decks
-    }
+    return {deck.pk: access.version_for(deck, author=deck.pk in own) for deck in decks}
 
 
 def details_by_deck(user: Visitor, decks: list[Deck]) -> dict[int, Version | Deck]:

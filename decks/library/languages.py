@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from accounts.request_types import Visitor
 from decks import access
 from decks.caching.results import cached
-from decks.models import Deck, Visibility
+from decks.models import Deck
 from decks.models.columns import Details, language_name
 from decks.models.translations import Translation
 from decks.pack import MAX_TITLE
@@ -52,8 +52,7 @@ def relatives(viewer: Visitor, deck_ids: Collection[int]) -> dict[int, Relatives
     own = set(access.authored_decks(viewer).values_list("pk", flat=True))
 
     def edition(deck: Deck) -> Edition:
-        shown = deck.approved if deck.visibility == Visibility.PUBLIC and deck.pk not in own else deck.latest
-        return edition_of(deck, shown or deck)
+        return edition_of(deck, access.version_for(deck, author=deck.pk in own) or deck)
 
     translations = defaultdict(list)
     for deck in offered.filter(latest__isnull=False).annotate(root=F("translation__original")).order_by("pk"):

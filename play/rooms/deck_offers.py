@@ -13,7 +13,7 @@ from decks.cards import tokenizer
 from decks.kinds import DECK_KINDS
 from decks.library import card_counts, collections, favourites, languages, search
 from decks.library.card_counts import CardCounts
-from decks.models import Deck, Version, Visibility
+from decks.models import Deck, Version
 from decks.models.columns import Details
 
 DECKS_PER_GAME = 12
@@ -51,10 +51,9 @@ class DeckOffers:
         self.own_ids = set(self.own.values_list("pk", flat=True))
 
     def offer(self, deck: Deck, *, draft: bool = False) -> Offer:
-        """The offer of a playable deck. This is `access.shown_version`, without a query for each deck."""
-        if deck.pk in self.own_ids:
-            return Offer(deck, deck if draft else deck.latest or deck)
-        return Offer(deck, (deck.approved if deck.visibility == Visibility.PUBLIC else deck.latest) or deck)
+        """The offer of a playable deck."""
+        own = deck.pk in self.own_ids
+        return Offer(deck, deck if own and draft else access.version_for(deck, author=own) or deck)
 
     def named(self, slugs: Sequence[str], *, draft: bool = False) -> list[Offer]:
         """The playable decks among these, in the same order."""
