@@ -37,7 +37,7 @@ def stop_mail_of_kind(*, user: User, kind: NoticeKind) -> None:
 
 def remember_browser(request: HttpRequest, user: User, *, time_zone: str = "") -> None:
     """Keep the address that this browser uses, and its time zone, for messages that are written without a request."""
-    found = {"site_url": site_urls.public_url(request, "/").removesuffix("/")}
+    found = {"site_url": site_urls.public_root(request)}
     if time_zone:
         found["time_zone"] = time_zone
     NoticePreferences.objects.update_or_create(user=user, defaults=found)

@@ -19,6 +19,11 @@ def public_url(request: HttpRequest, path: str) -> str:
     return request.build_absolute_uri(path)
 
 
+def public_root(request: HttpRequest) -> str:
+    """The site's `public_url` with no slash at the end, ready for a path."""
+    return public_url(request, "/").rstrip("/")
+
+
 def lan_choices() -> list[str]:
     """The addresses that a host can choose between. Empty with a public address, or with only one."""
     several = len(settings.PARLOUR_LAN_URLS) > 1 and not settings.PARLOUR_URL

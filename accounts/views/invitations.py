@@ -22,7 +22,7 @@ def invite(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         sending = list_invitations.Sending(
             by=request.user,
-            site_url=site_urls.public_url(request, "/").rstrip("/"),
+            site_url=site_urls.public_root(request),
             renew="renew" in request.POST,
             **{name: form.cleaned_data[name] for name in ("nonce", "places", "days", "send_mail")},
         )

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.site_urls import public_url
+from accounts.site_urls import public_root
 from decks.api import card_selection, openapi, pagination, request_serializers
 from decks.api.base import DeckAPIView, validate
 from decks.cards.tags import TagFilter
@@ -26,7 +26,7 @@ class CardListView(DeckAPIView):
         cursor = Cursor(*pagination.unsign_cursor(query["cursor"], purpose)) if query["cursor"] else None
         page = find_cards(wanted, size=query["page_size"], cursor=cursor)
         next_url = page.next and pagination.url_with_cursor(request, pagination.sign_cursor(page.next, purpose))
-        site = public_url(request, "/").removesuffix("/")
+        site = public_root(request)
         return Response({"results": [card_data(found, site) for found in page.cards], "next": next_url})
 
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from accounts.models import Scope, User
 from accounts.request_limits import Limits, Work
-from accounts.site_urls import public_url
+from accounts.site_urls import public_root, public_url
 from decks.api import openapi
 from decks.api.base import BaseAPIView, check_rate, require_user
 from decks.api.exceptions import APIError
@@ -149,7 +149,7 @@ class RoomListView(RoomAPIView):
 
     def post(self, request: Request) -> Response:
         user, settings = require_user(request), room_settings.read(request.data)
-        site = public_url(request, "/").rstrip("/")
+        site = public_root(request)
         if "group" in settings:
             # A group has one room at a time, so doing this again opens no other.
             response = self.open_for_group(request, user, settings, site)

@@ -38,7 +38,7 @@ def new_room(request: SignedInRequest) -> HttpResponse:
         name = form.cleaned_data["name"] or request.user.name[:MAX_NAME]
         who = devices.identify(request)
         host = Join(who, name, watching=form.cleaned_data["watch"], cohost=True, character=favourite_of(who))
-        site = site_urls.public_url(request, "/").rstrip("/")
+        site = site_urls.public_root(request)
         try:
             code = lifecycle.open_room(site=site, setup=form.setup(), host=host, classroom=form.is_classroom())
         except MoveRefused as refused:
@@ -96,7 +96,7 @@ def practise(request: HttpRequest) -> HttpResponse:
     rules, who = GAMES[PRACTICE_KIND], devices.identify(request)
     source = DeckSource(deck.pk, visible_details(request.user, deck).title)
     code = lifecycle.open_room(
-        site=site_urls.public_url(request, "/").rstrip("/"),
+        site=site_urls.public_root(request),
         setup=Setup(PRACTICE_KIND, rules.Options(), (source,), rules.SIDES, timers="off"),
         host=Join(who, gettext("Newcomer"), cohost=True, character=favourite_of(who)),
         then=(Act(who, "robot"),) * PRACTICE_ROBOTS,

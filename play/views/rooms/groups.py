@@ -64,7 +64,7 @@ def meet(request: SignedInRequest, slug: str) -> HttpResponse:
     group = get_hosted_group(request, slug)
     if wait := ratelimit.hit("rooms", f"user{request.user.pk}"):
         return ratelimit.too_many_requests(request, wait)
-    name, site = groups.name_at_table(group, request.user), site_urls.public_url(request, "/").rstrip("/")
+    name, site = groups.name_at_table(group, request.user), site_urls.public_root(request)
     who = devices.identify(request)
     host = Join(who, name, watching="watch" in request.POST, cohost=True, character=favourite_of(who))
     try:

@@ -32,6 +32,6 @@ def rematch(request: HttpRequest, key: str) -> HttpResponse:
     )
     with refusal_as_message(request):
         count_announcement(request.user)
-        site = site_urls.public_url(request, "/").rstrip("/")
+        site = site_urls.public_root(request)
         return redirect("play:table", rematches.offer(game=game, by=request.user, host=host, site=site))
     return redirect(game)

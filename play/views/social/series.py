@@ -33,7 +33,7 @@ def run(request: SignedInRequest, slug: str) -> HttpResponse:
             if pace not in STEP_MS:
                 raise MoveRefused(gettext_noop("Choose how long each step may take."))
             count_announcement(request.user)
-            site = site_urls.public_url(request, "/").rstrip("/")
+            site = site_urls.public_root(request)
             series.start(group=group, by=request.user, pace=pace, site=site)
             return redirect(group)
     context = {
