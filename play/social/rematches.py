@@ -47,7 +47,7 @@ def room_still_hosted(game: Game, who: Identity) -> str:
     if game.room and not game.room.closed_at:
         with suppress(RoomClosed):
             room = gateway.get_state(game.room.code)
-            hosts = any(member.seat == room.party.host for member in room.party.held_by(who))
+            hosts = room.party.is_hosted_by(who)
             if hosts and room.phase != "playing" and not room.party.locked:
                 return game.room.code
     return ""

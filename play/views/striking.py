@@ -87,5 +87,5 @@ def strike_in_open_room(game: Game, who: Identity, texts: tuple[TypedText, ...])
         if game.room and not game.room.closed_at:
             live = hub.call(gateway.get_scheduler, game.room.code).live
             party, shown = live.state.party, {table.key for table in live.state.tables}
-            if game.key in shown or any(member.seat == party.host for member in party.held_by(who)):
+            if game.key in shown or party.is_hosted_by(who):
                 hub.call(live_striking.strike, live, Strike(who, texts))

@@ -234,6 +234,9 @@ class Party:
         held = [m for m in self.members if (m.device == device or (m.user == user > 0 and not m.moved)) and not m.gone]
         return tuple(held)
 
+    def is_hosted_by(self, who: Identity) -> bool:
+        return any(member.seat == self.host for member in self.held_by(who))
+
     def bans_on(self, who: Identity) -> list[Identity]:
         """The bans that keep somebody out. An expelled account that is signed in has been reinstated."""
         bans = [out for out in self.banned if out.device == who.device or (who.user and out.user == who.user)]

@@ -36,7 +36,7 @@ def may_keep(request: HttpRequest, game: Game) -> bool:
     with suppress(RoomClosed, DatabaseUnavailable):
         room = gateway.get_state(game.room.code) if game.room else None
         if room and any(table.key == game.pk for table in room.tables):
-            return any(member.seat == room.party.host for member in room.party.held_by(who))
+            return room.party.is_hosted_by(who)
     return False
 
 
