@@ -291,6 +291,11 @@ def is_marked_black(cards: QuerySet[Row]) -> Q:
     return Q(adult=True)
 
 
+def is_black_by_authors(cards: QuerySet[Row]) -> Q:
+    """Match the cards that their authors marked black, or the authors of a card that they translate."""
+    return is_marked_black(cards) | original_matches(Q(black=True), Q(black=True))
+
+
 def as_boolean(condition: Q) -> ExpressionWrapper[Q]:
     return ExpressionWrapper(condition, output_field=fields.BooleanField())
 

@@ -62,9 +62,12 @@ def original_cards(
     else:
         return {}
     rows = rows if uids is None else rows.filter(uid__in=uids)
-    by_authors = access.is_marked_black(rows) | access.original_matches(Q(black=True), Q(black=True))
-    marked = rows.annotate(marked=access.as_boolean(by_authors))
-    return {row.uid: row.as_card(black=row.marked) for row in marked}
+    return {row.uid: row.as_card(black=row.marked) for row in with_marks(rows)}
+
+
+def with_marks(rows: QuerySet[Any]) -> QuerySet[Any]:
+    marked: QuerySet[Any] = rows.annotate(marked=access.as_boolean(access.is_black_by_authors(rows)))
+    return marked
 
 
 def new_row(deck: Deck, original: pack.Card, **columns: Any) -> TranslatedCard:
@@ -103,8 +106,7 @@ def record_strays(deck: Deck) -> None:
 def tie_to_taken_down(deck: Deck, cards: Mapping[str, pack.Card], version: Version) -> None:
     """Tie cards to the version's taken-down ones with their ids. A record would hold a text that nobody may read."""
     published, rows = access.all_version_cards(version), []
-    marked = published.annotate(marked=access.as_boolean(access.is_marked_black(published)))
-    for down in marked.filter(access.is_ruled(published, CardRuling.Action.DOWN)):
+    for down in with_marks(published).filter(access.is_ruled(published, CardRuling.Action.DOWN)):
         if card := cards.get(down.uid):
             keys = down.as_card().keys
             rows += translated_sides.whole_card_rows(deck.pk, card.id, card.keys, keys, black=down.marked)
@@ -120,8 +122,7 @@ def tie_to_seen(
     black and ordinary counts as it was published last.
     """
     published, rows = FrozenCard.objects.filter(deck=original, uid__in=cards), []
-    marked = published.annotate(marked=access.as_boolean(access.is_marked_black(published)))
-    for frozen in marked.alias(last=Max("places__version__number")).order_by("-last"):
+    for frozen in with_marks(published).alias(last=Max("places__version__number", default=0)).order_by("-last"):
         if wording(earlier := frozen.as_card(black=frozen.marked)) == seen[earlier.id]:
             keys = cards[earlier.id].keys
             rows += translated_sides.whole_card_rows(deck.pk, earlier.id, keys, earlier.keys, black=earlier.adult)

@@ -614,3 +614,16 @@ def test_a_restored_wording_goes_down_with_an_original_that_is_itself_a_translat
     assert published(german) == ["Wer ist ein Trottel?"]
     CardRuling.objects.create(key=rude.standard.key, action="down")
     assert published(german) == []
+
+
+def test_a_card_added_while_its_original_is_down_keeps_the_mark_that_the_original_inherited(original, french, hide):
+    hide("author")
+    authoring.destroy_deck(deck=original)
+    french.refresh_from_db()
+    german = translating.start(original=french, language="de", title="Unterwegs", by=french.owner)
+    ruling = CardRuling.objects.create(key=Side(RUDE_FRENCH).key, action="down")
+    for card in (Card(Side("Tee?"), id="tea"), Card(Side("Trottel?"), id="who")):
+        single_cards.add(deck=german, card=card, adult=True)
+    publish(german)
+    ruling.delete()
+    assert published(german) == ["Tee?"]
