@@ -478,19 +478,24 @@ class SideRulings:
 
 def version_stamp(version: Version) -> str:
     """Return a token for cache keys and ETags, which changes whenever the version's visible cards may have."""
-    found = BlackMark.objects.filter(deck=version.deck_id).aggregate(made=Count("id"), last=Max("id"))
+    return deck_stamp(version.deck_id)
+
+
+def deck_stamp(deck_id: int) -> str:
+    """Return a token that changes whenever any of the deck's cards may be hidden or shown without being edited."""
+    found = BlackMark.objects.filter(deck=deck_id).aggregate(made=Count("id"), last=Max("id"))
     stamp = f"{rulings_stamp()}.{found['made']}.{found['last'] or 0}"
-    rows = TranslatedCard.objects.filter(deck=version.deck_id).order_by("uid")
+    rows = TranslatedCard.objects.filter(deck=deck_id).order_by("uid")
     inherited = rows.filter(Q(black=True) | has_any_ruling()).values_list("uid", "black", "wording")
     hidden = Q(black=True) | original_has_ruling(CardRuling.Action.BLACK) | original_has_ruling(CardRuling.Action.DOWN)
-    sides = TranslatedSide.objects.filter(hidden, deck=version.deck_id).order_by("pk").values_list("key", "black")
+    sides = TranslatedSide.objects.filter(hidden, deck=deck_id).order_by("pk").values_list("key", "black")
     return f"{stamp}.{zlib.crc32(repr(cards).encode())}" if (cards := [*inherited, *sides]) else stamp
 
 
 def rulings_stamp() -> str:
     """Return a token that changes with any ruling, or the site's black card setting.
 
-    A version needs `version_stamp`.
+    A deck's cards need `deck_stamp`.
     """
     found = CardRuling.objects.aggregate(made=Count("id"), last=Max("id"), lifted=Count("lifted_at"))
     return f"{found['made']}.{found['last'] or 0}.{found['lifted']}.{int(adults.is_enabled())}"

@@ -97,7 +97,7 @@ def draft_etag(deck: Deck, *, adult: bool | None = None) -> str:
 
     `If-Match` compares only the revision.
     """
-    rest = repr((deck.pk, deck.created_at, adult, access.rulings_stamp()))
+    rest = repr((deck.pk, deck.created_at, adult, access.deck_stamp(deck.pk)))
     return f'"{deck.revision}-{hashlib.blake2b(rest.encode(), digest_size=8).hexdigest()}"'
 
 

@@ -86,7 +86,7 @@ def compute_health(deck: Deck, adult: bool) -> DeckHealth:
 def deck_health(deck: Deck, *, adult: bool) -> DeckHealth:
     """Check the cards that this author sees. Each edit overwrites the cache entry, so typing cannot fill the cache."""
     key = f"health:{deck.slug}:{adult}"
-    stamp = (deck.revision, deck.latest_id, access.rulings_stamp(), repeats.stamp(deck))
+    stamp = (deck.revision, deck.latest_id, access.deck_stamp(deck.pk), repeats.stamp(deck))
     cached: tuple[object, DeckHealth] | None = cache.get(key)
     if cached and cached[0] == stamp:
         return cached[1]

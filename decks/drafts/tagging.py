@@ -23,7 +23,7 @@ class TagCounts:
 
 def counts(deck: Deck, *, adult: bool) -> TagCounts:
     """Count the cards that this author sees. Each edit overwrites the cache entry, so typing cannot fill the cache."""
-    key, stamp = f"tags:{deck.slug}:{adult}", (deck.revision, access.rulings_stamp())
+    key, stamp = f"tags:{deck.slug}:{adult}", (deck.revision, access.deck_stamp(deck.pk))
     cached: tuple[object, TagCounts] | None = cache.get(key)
     if cached and cached[0] == stamp:
         return cached[1]

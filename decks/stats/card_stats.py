@@ -60,7 +60,7 @@ def ids_with_advice(deck: Deck, *, adult: bool) -> list[str]:
     """Return the ids of the cards that have advice, among those that this author sees."""
     if not deck.plays:
         return []
-    key, stamp = f"advised:{deck.slug}:{adult}", (deck.revision, deck.plays, access.rulings_stamp())
+    key, stamp = f"advised:{deck.slug}:{adult}", (deck.revision, deck.plays, access.deck_stamp(deck.pk))
     cached: tuple[object, list[str]] | None = cache.get(key)
     if cached and cached[0] == stamp:
         return cached[1]

@@ -112,7 +112,7 @@ class Export:
             return access.version_cache_key(self.version)
         deck = self.version
         # Includes the time of the last edit, since revision numbers repeat after a backup is restored.
-        return f"{DRAFT}:{deck.pk}:{deck.revision}:{deck.edited_at.timestamp()}:{access.rulings_stamp()}"
+        return f"{DRAFT}:{deck.pk}:{deck.revision}:{deck.edited_at.timestamp()}:{access.deck_stamp(deck.pk)}"
 
     def tag(self) -> str:
         """The ETag, computed without rendering the file.

@@ -10,12 +10,13 @@ from django.utils import timezone
 from decks import access, publishing
 from decks.collaboration import copying, side_by_side, suggestions, translating
 from decks.core import translated_cards
-from decks.drafts import authoring, card_edits, overwritten_text, pairing, single_cards
+from decks.drafts import authoring, card_edits, checks, overwritten_text, pairing, single_cards, tagging
 from decks.models import Deck, Visibility
 from decks.models.collaboration import CoAuthor
 from decks.models.library import Listing
 from decks.models.moderation import CardRuling
 from decks.pack import Card, License, Side
+from tests.support.api_client import ApiClient
 from tests.support.import_page import Preview
 
 pytestmark = [pytest.mark.django_db, pytest.mark.slow]
@@ -627,3 +628,22 @@ def test_a_card_added_while_its_original_is_down_keeps_the_mark_that_the_origina
     publish(german)
     ruling.delete()
     assert published(german) == ["Tee?"]
+
+
+def test_what_is_cached_of_a_draft_follows_its_originals_black_mark_at_once(french, hide):
+    api, path = ApiClient.of(french.owner), f"decks/{french.slug}"
+
+    def read():
+        french.refresh_from_db()
+        return {
+            "tags": tagging.counts(french, adult=False).tags,
+            "health": checks.deck_health(french, adult=False) == checks.compute_health(french, False),
+            "exported": len(api.get(f"{path}/export.json?version=draft").json()["cards"]),
+        }
+
+    tagging.add(deck=french, uids=["who"], tags=["rude"], adult=True)
+    assert read() == {"tags": {"rude": 1}, "health": True, "exported": 2}
+    tag = api.get(f"{path}/draft/?adult=exclude")["ETag"]
+    hide("author")
+    assert read() == {"tags": {}, "health": True, "exported": 1}
+    assert api.get(f"{path}/draft/?adult=exclude")["ETag"] != tag
