@@ -9,9 +9,8 @@ import sys
 from collections.abc import Sequence
 
 from config.cli import commands
+from config.cli.data_option import add_data_option
 from config.exceptions import CommandError
-
-DATA = "the data folder (default: PARLOUR_DATA, or your own)"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -41,7 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="parlour", description="Question decks, and the party games played with them.")
     top.add_argument("--version", action="version", version=f"parlour {importlib.metadata.version('parlour')}")
-    top.add_argument("--data", metavar="DIR", help=DATA)
+    add_data_option(top)
+    top.set_defaults(data=None)
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
@@ -49,6 +49,6 @@ def parser() -> argparse.ArgumentParser:
         sub = subparsers.add_parser(found.name.rstrip("_"), help=summary, description=module.__doc__)
         module.add_arguments(sub)
         if module.DATABASE:
-            sub.add_argument("--data", metavar="DIR", help=DATA, default=argparse.SUPPRESS)
+            add_data_option(sub)
         sub.set_defaults(command=module)
     return top

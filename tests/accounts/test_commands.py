@@ -55,9 +55,12 @@ def test_an_account_without_a_password_gets_a_link_and_resetlink_gives_another(p
     assert parlour("resetlink", "nobody")[0] == 1
 
 
-@pytest.mark.parametrize("words", ["--data here adduser maya", "adduser maya --data here", "--data here manage"])
-def test_the_data_folder_may_be_named_before_the_command_or_after(words):
-    assert cli.parser().parse_args(words.split()).data == "here"
+@pytest.mark.parametrize(
+    "command", ["adduser maya", "backup a.zip", "manage", "model", "restore a.zip", "serve", "worker"]
+)
+@pytest.mark.parametrize("words", ["--data here {}", "{} --data here"])
+def test_the_data_folder_may_be_named_before_the_command_or_after(words, command):
+    assert cli.parser().parse_args(words.format(command).split()).data == "here"
 
 
 def test_manage_takes_the_data_folder_after_djangos_own_words(parlour, monkeypatch, tmp_path):

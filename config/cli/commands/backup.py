@@ -10,6 +10,7 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
+from config.cli.data_option import add_data_option
 from config.exceptions import CommandError
 
 DATABASE = False  # a backup made just before an upgrade must not be what migrates the database
@@ -17,7 +18,7 @@ DATABASE = False  # a backup made just before an upgrade must not be what migrat
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="where to write it; - is standard output")
-    parser.add_argument("--data", metavar="DIR", help="the data folder (default: PARLOUR_DATA, or your own)")
+    add_data_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

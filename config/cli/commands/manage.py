@@ -3,13 +3,14 @@
 import argparse
 import os
 
+from config.cli.data_option import add_data_option
 from config.exceptions import CommandError
 
 DATABASE = False
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", metavar="DIR", help="the data folder", default=argparse.SUPPRESS)
+    add_data_option(parser)
     parser.add_argument("words", nargs=argparse.REMAINDER, metavar="...", help="the command and its arguments")
 
 

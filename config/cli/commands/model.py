@@ -7,6 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from config.cli.data_option import add_data_option
 from config.exceptions import CommandError
 
 DATABASE = False
@@ -15,7 +16,7 @@ WITHOUT = "Until there is a model, cards are compared by spelling."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data", metavar="DIR", default=argparse.SUPPRESS, help="the data folder, in which it is kept")
+    add_data_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from config.backups.archive import Backup, BackupError
+from config.cli.data_option import add_data_option
 from config.exceptions import CommandError
 
 DATABASE = False  # the file is checked before the database is created
@@ -21,7 +22,7 @@ DATABASE = False  # the file is checked before the database is created
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="what `parlour backup` wrote; - is standard input")
     parser.add_argument("--force", action="store_true", help="delete the accounts, decks and games that are there now")
-    parser.add_argument("--data", metavar="DIR", help="the data folder (default: PARLOUR_DATA, or your own)")
+    add_data_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:

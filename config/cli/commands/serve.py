@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable
 from contextlib import nullcontext
 
+from config.cli.data_option import add_data_option
 from config.server import runner, sockets, startup, worker_process
 from config.server.sockets import ALL_INTERFACES
 
@@ -31,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="processes; several need PostgreSQL and Redis",
     )
     parser.add_argument("--no-worker", action="store_true", help="leave background jobs to `parlour worker`")
-    parser.add_argument("--data", metavar="DIR", help="the data folder (default: PARLOUR_DATA, or your own)")
+    add_data_option(parser)
 
 
 def number_between(least: int, most: int) -> Callable[[str], int]:

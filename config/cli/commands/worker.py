@@ -8,14 +8,14 @@ import argparse
 import os
 import signal
 
+from config.cli.data_option import add_data_option
+
 DATABASE = False  # a server's own worker leaves migrating to the server, so this command starts Django itself
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
-    parser.add_argument(
-        "--data", metavar="DIR", default=argparse.SUPPRESS, help="the data folder (default: PARLOUR_DATA, or your own)"
-    )
+    add_data_option(parser)
 
 
 def run(args: argparse.Namespace) -> None:
