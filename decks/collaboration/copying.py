@@ -30,7 +30,7 @@ SAME_NEW_DECK_WITHIN = timedelta(minutes=1)
 def check_may_copy(user: User, source: Deck | Version) -> None:
     deck = source.deck if isinstance(source, Version) else source
     access.check_active(deck)
-    if not (licensing.allows_copying(source.license) or access.is_author(user, deck)):
+    if not licensing.may_copy(user, deck, source.license):
         raise Refused(_("This deck’s authors reserve all rights, so its cards cannot be copied."))
 
 

@@ -37,7 +37,7 @@ def check_may_link(deck: Deck, source: Deck | Version, original: Deck) -> None:
 def check_may_translate(user: User, source: Deck | Version) -> None:
     original = source.deck if isinstance(source, Version) else source
     access.check_active(original)
-    if not (licensing.allows_copying(source.license) or access.is_author(user, original)):
+    if not licensing.may_copy(user, original, source.license):
         raise Refused(_("The original’s authors reserve all rights, so only they can translate it."))
 
 

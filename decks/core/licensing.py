@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
+from accounts.request_types import Visitor
+from decks import access
 from decks.errors import Refused
 from decks.models import Deck
 from decks.models.columns import LICENSES
@@ -20,6 +22,11 @@ COMPATIBLE_LICENSES: dict[str, tuple[License, ...]] = {
 
 def allows_copying(license: str) -> bool:
     return license != License.RESERVED
+
+
+def may_copy(user: Visitor, deck: Deck, license: str) -> bool:
+    """Whether the user may copy from a draft or version of the deck that has this licence. Its authors always may."""
+    return allows_copying(license) or access.is_author(user, deck)
 
 
 def compatible_licenses(borrowed: str) -> tuple[License, ...]:

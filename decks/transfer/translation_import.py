@@ -44,7 +44,7 @@ class SheetImport:
         self.originals: dict[str, Card] = {}
         if original := access.original_of(by, deck):
             details = access.shown_version(by, original) or original
-            if licensing.allows_copying(details.license) or access.is_author(by, original):
+            if licensing.may_copy(by, original, details.license):
                 self.originals = translated_cards.original_cards(by, original, adult=True)
                 self.language = tokenizer.base_language(details.language)
 

@@ -107,8 +107,7 @@ def cards_context(request: HttpRequest, chosen: dict[str, Any]) -> dict[str, Any
     add_urls = {
         deck.pk: reverse("decks:add_to_deck", args=[deck.slug])
         for _card, deck, version in page.cards
-        if request.user.is_authenticated
-        and (licensing.allows_copying(version.license) or deck.owner_id == request.user.pk)
+        if request.user.is_authenticated and licensing.may_copy(request.user, deck, version.license)
     }
     return {
         "cards": [(*found, add_urls.get(found.deck.pk)) for found in page.cards],

@@ -5,6 +5,7 @@ from urllib.parse import urljoin
 import pytest
 from lxml import html
 
+from decks.collaboration import coauthors
 from decks.drafts import authoring
 from decks.library import browse
 from decks.models import Deck
@@ -102,3 +103,15 @@ def test_one_press_adds_a_card_with_its_credit_where_the_licence_allows(client, 
     assert client.post(button.get("formaction"), fields).url == address.format(kitchen.slug)
     mine = authoring.draft_as_pack(Deck.objects.get(owner=stranger))
     assert ([card.standard.text for card in mine.cards], mine.authors) == (["Apple pie?"], ("owner",))
+
+
+def test_a_co_author_may_add_a_reserved_card_from_the_search(client, make_deck, owner, stranger):
+    reserved = make_deck([Card(Side("Apple tart?"))], visibility="public")
+    client.force_login(stranger)
+    address = "/decks/?show=cards&q=apple"
+    coauthors.invite(deck=reserved, name=stranger.username, by=owner)
+    assert not page_at(client, address).cssselect("button.add")
+    coauthors.accept(deck=reserved, user=stranger)
+    assert len(page_at(client, address).cssselect("button.add")) == 1
+    coauthors.remove(deck=reserved, user=stranger)
+    assert not page_at(client, address).cssselect("button.add")
