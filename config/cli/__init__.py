@@ -8,8 +8,7 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 
-from config.cli import commands
-from config.cli.data_option import add_data_option
+from config.cli import commands, data_option
 from config.exceptions import CommandError
 
 
@@ -40,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(prog="parlour", description="Question decks, and the party games played with them.")
     top.add_argument("--version", action="version", version=f"parlour {importlib.metadata.version('parlour')}")
-    add_data_option(top)
+    data_option.add_data_option(top)
     top.set_defaults(data=None)
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for found in pkgutil.iter_modules(commands.__path__):
@@ -49,6 +48,6 @@ def parser() -> argparse.ArgumentParser:
         sub = subparsers.add_parser(found.name.rstrip("_"), help=summary, description=module.__doc__)
         module.add_arguments(sub)
         if module.DATABASE:
-            add_data_option(sub)
+            data_option.add_data_option(sub)
         sub.set_defaults(command=module)
     return top
