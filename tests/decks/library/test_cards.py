@@ -3,6 +3,8 @@
 from urllib.parse import urljoin
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from lxml import html
 
 from decks.collaboration import coauthors
@@ -115,3 +117,18 @@ def test_a_co_author_may_add_a_reserved_card_from_the_search(client, make_deck, 
     assert len(page_at(client, address).cssselect("button.add")) == 1
     coauthors.remove(deck=reserved, user=stranger)
     assert not page_at(client, address).cssselect("button.add")
+
+
+def test_finding_many_reserved_cards_takes_no_more_queries_than_one(client, make_deck, stranger):
+    make_deck(
+        [Card(Side(f"Apple {n}?")) for n in range(12)] + [Card(Side("Pear?")), Card(Side("Fig?"))], visibility="public"
+    )
+    client.force_login(stranger)
+
+    def queries(word, expected):
+        with CaptureQueriesContext(connection) as made:
+            assert len(questions(client, f"/decks/?show=cards&q={word}")) == expected
+        return len(made)
+
+    queries("fig", 1)  # fills what every search shares
+    assert queries("apple", 12) == queries("pear", 1)
