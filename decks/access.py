@@ -417,6 +417,17 @@ def black_marked_keys(deck_ids: Collection[int]) -> set[tuple[int, str]]:
     return {(deck, key) for deck, *keys in marks for key in keys if key}
 
 
+def black_mark_rows(deck_ids: Collection[int]) -> dict[int, set[tuple[str, str]]]:
+    """Return, for each deck, a value that changes with its authors' black marks and with those that it inherits."""
+    own = BlackMark.objects.filter(deck__in=deck_ids).values_list("deck", "card__standard_key", "card__extended_key")
+    cards = TranslatedCard.objects.filter(deck__in=deck_ids, black=True).values_list("deck", "uid", "wording")
+    sides = TranslatedSide.objects.filter(deck__in=deck_ids, black=True).values_list("deck", "key", "original_key")
+    found: dict[int, set[tuple[str, str]]] = {deck: set() for deck in deck_ids}
+    for deck, first, second in own.union(cards, sides, all=True):
+        found[deck].add((first, second))
+    return found
+
+
 def inherited_keys(deck_ids: Collection[int], action: CardRuling.Action) -> set[tuple[int, str]]:
     """Return `(deck id, side key)` for each published side that is black, or taken down, because its original is."""
     by_id, by_key = (Exists(model.objects.filter(deck=OuterRef("pk"))) for model in (TranslatedCard, TranslatedSide))

@@ -213,8 +213,7 @@ class DeckStatus:
     def hinted(self) -> list[FlaggedCard]:
         """The flagged cards that the reviewer will see: those changed since the last approval."""
         deck = self.deck
-        stamp = access.version_stamp(deck.approved) if deck.approved else access.rulings_stamp()
-        key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{stamp}"
+        key = f"hints:{deck.pk}:{deck.revision}:{deck.approved_id}:{self.adult}:{access.deck_stamp(deck.pk)}"
         found: list[FlaggedCard] | None = cache.get(key)
         if found is None:
             cards = access.as_cards(access.working_cards(deck, adult=self.adult))

@@ -101,7 +101,7 @@ class SheetImport:
         if not (reading.translations and (original := Deck.objects.filter(translations__deck=self.deck).first())):
             return
         published = FrozenCard.objects.filter(deck=original)
-        marked = published.filter(access.is_marked_black(published)).values_list("standard_key", "extended_key")
+        marked = published.filter(access.is_black_by_authors(published)).values_list("standard_key", "extended_key")
         black_keys = {key for keys in marked for key in keys if key}
         own, rows = {card.id: card for card in cards}, []
         language = self.language or tokenizer.base_language(original.language)

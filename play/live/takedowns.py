@@ -49,11 +49,9 @@ def rulings_by_pool(pools: set[Pool]) -> dict[Pool, RuledCards]:
     """Return each pool's ruled cards. This takes three queries in all, unless something has changed."""
     stamp, decks = access.rulings_stamp(), {deck for pool in pools for deck in pool.quoted_decks}
     removed_decks = access.taken_down_deck_ids(decks)
-    black_keys: dict[int, set[str]] = {deck: set() for deck in decks}
-    for deck, key in access.black_marked_keys(decks):
-        black_keys[deck].add(key)
+    marks = access.black_mark_rows(decks)
     for pool in pools:
-        version = stamp, removed_decks.intersection(pool.quoted_decks), [black_keys[deck] for deck in pool.quoted_decks]
+        version = stamp, removed_decks.intersection(pool.quoted_decks), [marks[deck] for deck in pool.quoted_decks]
         if pool not in rulings_cache or rulings_cache[pool][0] != version:
             rulings_cache[pool] = version, read_rulings(pool)
     return {pool: rulings_cache[pool][1] for pool in pools}

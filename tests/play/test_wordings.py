@@ -128,6 +128,16 @@ def test_a_ruling_or_a_black_mark_on_another_translation_removes_only_that_wordi
     assert (down, black, read(shown, "ja")) == (set(), set(), ["ja0?", f"{chosen}1?", f"{chosen}2?"])
 
 
+def test_a_black_mark_on_an_original_that_was_never_published_reaches_the_game(make_deck):
+    original = make_deck(cards_in("en", range(3)), published=False)
+    french = make_deck(cards_in("fr", range(3)), language="fr")
+    translating.link(deck=french, original=original, by=french.owner)
+    pool = pool_of(french)
+    assert takedowns.rulings_by_pool({pool})[pool].black == set()
+    card_edits.set_black(deck=original, uids=["card2"], black=True, adult=True)
+    assert takedowns.rulings_by_pool({pool})[pool].black == {2}
+
+
 def test_a_translation_of_a_deck_that_was_taken_down_without_its_copies_can_be_played(make_deck):
     decks = make_linked(make_deck, size=2, fr=range(2))
     Deck.objects.filter(pk=decks["en"].pk).update(taken_down=True)

@@ -647,3 +647,26 @@ def test_what_is_cached_of_a_draft_follows_its_originals_black_mark_at_once(fren
     hide("author")
     assert read() == {"tags": {}, "health": True, "exported": 1}
     assert api.get(f"{path}/draft/?adult=exclude")["ETag"] != tag
+
+
+def test_the_hints_on_a_draft_follow_its_originals_black_mark_at_once(empty, hide, client_of):
+    assert translate(empty, RUDE, "Qui dort nu ?")
+    empty.owner.is_adult = False
+    empty.owner.save()
+    translator, standing = client_of(empty.owner), f"/decks/{empty.slug}/standing/"
+    assert "Qui dort nu" in translator.get(standing).text
+    hide("author")
+    assert "Qui dort nu" not in translator.get(standing).text
+
+
+def test_a_sheet_with_an_earlier_wording_keeps_the_mark_that_the_original_inherited(original, french, hide, client_of):
+    hide("author")
+    authoring.destroy_deck(deck=original)
+    french.refresh_from_db()
+    german = translating.start(original=french, language="de", title="Unterwegs", by=french.owner)
+    card_edits.delete(deck=french, uids=["who"], adult=True)
+    publish(french)
+    sheet = f"id,French,German\ntea,{THE},Tee?\nwho,{RUDE_FRENCH},Trottel?\n"
+    Preview(client_of(french.owner), sheet, "de.csv", deck=german.slug).accept()
+    publish(german)
+    assert published(german) == ["Tee?"]
