@@ -51,7 +51,8 @@ def opponents(who: Identity) -> QuerySet[Seat]:
     """
     own = seats.own_seats(who).filter(game__practice=False)
     others = Seat.objects.filter(game__in=own.values("game"), bot=False).exclude(pk__in=own).exclude(name="")
-    return others.exclude(user=None, name=Concat(Value("#"), Cast("number", CharField())))
+    replacement = Concat(Value("^#"), Cast("number", CharField()), Value("[A-Z]?$"))  # as in `typed.is_replacement`
+    return others.exclude(user=None, name__regex=replacement)
 
 
 def record(who: Identity, other: Seat) -> Record:

@@ -1,5 +1,6 @@
 """A text that the host may strike, and what stands in its place afterwards."""
 
+import re
 from collections.abc import Collection
 from itertools import count, product
 from string import ascii_uppercase
@@ -43,6 +44,4 @@ def typed_name(name: str, seat: int, taken: Collection[str]) -> TypedText:
 
 def is_replacement(text: str, seat: int = 0) -> bool:
     """Whether this is what a strike leaves behind."""
-    return text in (STRUCK, f"#{seat}") or (
-        not seat and len(text) == 2 and text[0] == "#" and text[1] in ascii_uppercase
-    )
+    return text == STRUCK or bool(re.fullmatch(f"#{seat}[A-Z]?" if seat else "#[A-Z]", text))

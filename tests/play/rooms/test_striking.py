@@ -112,6 +112,16 @@ def test_a_struck_name_leaves_the_chat_and_the_news_and_its_owner_cannot_bring_i
     assert "has struck that already" in Page(rude.post(rude.room, {"name": "zorgle"}).text).says("main")
 
 
+def test_a_struck_name_whose_number_is_taken_gets_a_letter_and_is_not_struck_again(gather, deck):
+    people = gather(deck)
+    for name in ("#5", "#5RUDE"):
+        HttpPlayer(Client(), name, people[0].room).join()
+
+    assert people[0].move("strike::name", "#5RUDE") == ""
+    assert "#5A" in everything_shown(people)
+    assert "has gone already" in people[0].move("strike::name", "#5A")
+
+
 def test_the_name_of_somebody_who_was_removed_can_be_struck_from_the_news(gather, deck):
     people = gather(deck)
     HttpPlayer(Client(), "Zorgle", people[0].room).join()
@@ -211,11 +221,12 @@ def test_a_struck_card_cannot_be_read_through_a_report_or_come_back_in_the_next_
     assert key not in pool_building.keys_of(pools.load(state(people[0]).party.pool).cards)
 
 
-def test_guests_whose_names_were_struck_do_not_share_a_row_of_the_standings_or_of_a_history(owner):
+@pytest.mark.parametrize("struck", ["#2", "#2A"])
+def test_guests_whose_names_were_struck_do_not_share_a_row_of_the_standings_or_of_a_history(owner, struck):
     group = Group.objects.create(name="9B", owner=owner, circle="9b", setup={})
     for key in ("monday", "friday"):
         game = Game.objects.create(key=key, circle=group.circle, kind="personal", ended_at=timezone.now())
-        for number, name in enumerate(("Di", "#2", "Ed"), 1):
+        for number, name in enumerate(("Di", struck, "Ed"), 1):
             Seat.objects.create(game=game, number=number, name=name, user=owner if name == "Ed" else None)
     assert sorted((row.name, row.games) for row in standings.for_group(group)) == [("Di", 2), ("Ed", 2)]
     opponents = history.frequent_opponents(Identity("phone", owner.pk))
