@@ -104,15 +104,13 @@ def cards_context(request: HttpRequest, chosen: dict[str, Any]) -> dict[str, Any
         page = card_search.find_cards(query, size=browse.PAGE_SIZE, cursor=cursor)
         if page.cards:
             break
-    own_decks = set(
-        access.authored_decks(request.user)
-        .filter(pk__in=[it.deck.pk for it in page.cards])
-        .values_list("pk", flat=True)
-    )
+    reserved = {deck.pk for _card, deck, version in page.cards if not licensing.allows_copying(version.license)}
+    if reserved:
+        reserved -= set(access.authored_decks(request.user).filter(pk__in=reserved).values_list("pk", flat=True))
     add_urls = {
         deck.pk: reverse("decks:add_to_deck", args=[deck.slug])
         for _card, deck, version in page.cards
-        if request.user.is_authenticated and (licensing.allows_copying(version.license) or deck.pk in own_decks)
+        if request.user.is_authenticated and deck.pk not in reserved
     }
     return {
         "cards": [(*found, add_urls.get(found.deck.pk)) for found in page.cards],
